@@ -1,0 +1,1 @@
+//! Argument parsing, and the wiring of the other crates into commands.

@@ -1,0 +1,1 @@
+//! Drawing: the draw list, its renderer, and everything that can be drawn.

@@ -1,0 +1,1 @@
+//! Questions about dependencies, their layout, and SVG and DOT.

@@ -1,0 +1,1 @@
+//! Glossaries, overview and cookbook as one page model, with search and export.

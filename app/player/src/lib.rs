@@ -1,0 +1,1 @@
+//! A bare game window, and the viewport that the studio shares with it.

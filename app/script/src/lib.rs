@@ -1,0 +1,1 @@
+//! The Lua VM: sandbox, loaders, wiring, classes, refresh and the runaway guard.

@@ -1,0 +1,1 @@
+//! Rope, selections, edits as values, undo and incremental highlighting.
