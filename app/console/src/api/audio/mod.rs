@@ -1,0 +1,3 @@
+//! `love.audio`.
+
+pub fn bind(_api: &mut crate::bind::Api) {}

@@ -1,0 +1,3 @@
+//! `love.data`.
+
+pub fn bind(_api: &mut crate::bind::Api) {}

@@ -1,0 +1,3 @@
+//! `love.image`.
+
+pub fn bind(_api: &mut crate::bind::Api) {}

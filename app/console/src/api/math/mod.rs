@@ -1,0 +1,3 @@
+//! `love.math`.
+
+pub fn bind(_api: &mut crate::bind::Api) {}

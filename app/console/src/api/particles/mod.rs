@@ -1,0 +1,3 @@
+//! `love.particles`.
+
+pub fn bind(_api: &mut crate::bind::Api) {}

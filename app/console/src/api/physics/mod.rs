@@ -1,0 +1,3 @@
+//! `love.physics`.
+
+pub fn bind(_api: &mut crate::bind::Api) {}

@@ -1,0 +1,51 @@
+//! Compression, with a bound on what a small input may expand to.
+
+use std::io::{self, Read};
+
+use flate2::bufread::{DeflateDecoder, DeflateEncoder, GzDecoder, GzEncoder, ZlibDecoder, ZlibEncoder};
+
+use super::MAX_BYTES;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Compression {
+    /// One block, after its original size as four little-endian bytes.
+    Lz4,
+    Zlib,
+    Gzip,
+    Deflate,
+}
+
+impl Compression {
+    /// `level` runs from 0 to 9; a negative one is the format's default.
+    pub fn compress(self, bytes: &[u8], level: i64) -> io::Result<Vec<u8>> {
+        let level = u32::try_from(level).map_or(Default::default(), |level| flate2::Compression::new(level.min(9)));
+        match self {
+            Self::Lz4 => Ok(lz4_flex::compress_prepend_size(bytes)),
+            Self::Zlib => read_bounded(ZlibEncoder::new(bytes, level)),
+            Self::Gzip => read_bounded(GzEncoder::new(bytes, level)),
+            Self::Deflate => read_bounded(DeflateEncoder::new(bytes, level)),
+        }
+    }
+
+    pub fn decompress(self, bytes: &[u8]) -> io::Result<Vec<u8>> {
+        match self {
+            Self::Lz4 => match lz4_flex::block::uncompressed_size(bytes).map_err(io::Error::other)? {
+                (size, block) if size <= MAX_BYTES => lz4_flex::decompress(block, size).map_err(io::Error::other),
+                _ => Err(too_large()),
+            },
+            // LÖVE takes either of these under either name, and games rely on it.
+            Self::Zlib | Self::Gzip if bytes.starts_with(b"\x1f\x8b") => read_bounded(GzDecoder::new(bytes)),
+            Self::Zlib | Self::Gzip => read_bounded(ZlibDecoder::new(bytes)),
+            Self::Deflate => read_bounded(DeflateDecoder::new(bytes)),
+        }
+    }
+}
+
+fn read_bounded(reader: impl Read) -> io::Result<Vec<u8>> {
+    let mut bytes = Vec::new();
+    if reader.take(MAX_BYTES as u64 + 1).read_to_end(&mut bytes)? > MAX_BYTES { Err(too_large()) } else { Ok(bytes) }
+}
+
+fn too_large() -> io::Error {
+    io::Error::other("the result would be larger than 1 GiB")
+}
