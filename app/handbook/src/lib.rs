@@ -1,1 +1,30 @@
-//! Glossaries, overview and cookbook as one page model, with search and export.
+//! The manual, overview, glossaries and cookbook of a project as one page model, with search and export.
+
+mod book;
+mod contents;
+mod coverage;
+mod crossings;
+mod export;
+mod links;
+mod markdown;
+mod page;
+mod pages;
+mod plain;
+mod recipe;
+mod search;
+mod shelf;
+
+pub use book::Handbook;
+pub use contents::Topic;
+pub use coverage::api_coverage;
+pub use export::{Export, Exported, Format};
+pub use links::preview;
+pub use page::{Align, Block, Entry, Link, Origin, Page, PageId, Part, Picture, Span, Style, Text, Tone, plain_text};
+pub use plain::{glossary_json, glossary_text};
+pub use recipe::{Recipe, RecipeResult};
+pub use search::Hit;
+
+/// Why the handbook could not be written, as a sentence for the user.
+#[derive(Debug, Clone, PartialEq, Eq, thiserror::Error)]
+#[error("{0}")]
+pub struct Error(pub String);

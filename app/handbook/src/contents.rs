@@ -1,0 +1,137 @@
+//! The table of contents: every page, in reading order.
+
+use std::collections::{BTreeMap, BTreeSet};
+
+use source::{File, FileRole, paths};
+
+use crate::Handbook;
+use crate::page::{Origin, PageId, Part};
+
+/// The manual's pages in the order in which a newcomer needs them. Any others follow by name.
+const MANUAL_ORDER: [&str; 10] = [
+    "tutorial",
+    "love-games",
+    "window",
+    "editor",
+    "framework",
+    "reload",
+    "graph",
+    "stack-comments",
+    "handbook",
+    "command-line",
+];
+
+/// A line of the contents. It holds the deeper lines that follow it.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Topic {
+    pub depth: usize,
+    pub title: String,
+    /// `None` for a line that only groups others.
+    pub page: Option<PageId>,
+    /// Whether it starts closed.
+    pub folded: bool,
+    /// Whether it is a recipe that is outdated or fails.
+    pub flagged: bool,
+}
+
+impl Topic {
+    fn page(depth: usize, title: &str, page: PageId) -> Self {
+        Self { page: Some(page), ..Self::group(depth, title) }
+    }
+
+    fn group(depth: usize, title: &str) -> Self {
+        Self { depth, title: title.to_owned(), page: None, folded: true, flagged: false }
+    }
+
+    fn part(part: Part) -> Self {
+        Self::page(0, part.title(), PageId::Part(part))
+    }
+
+    fn open(self) -> Self {
+        Self { folded: false, ..self }
+    }
+}
+
+/// The heading under which a file is folded away, unless it is the project's own code.
+pub(crate) fn folded_group(file: &File) -> Option<&'static str> {
+    match file.role {
+        FileRole::Code => None,
+        FileRole::Vendored => Some("Libraries"),
+        FileRole::Data => Some("Data"),
+        FileRole::Recipe | FileRole::Test => Some("Tests and recipes"),
+    }
+}
+
+impl Handbook {
+    pub fn contents(&self) -> Vec<Topic> {
+        let parts = [Part::Glossaries, Part::Cookbook, Part::Engine, Part::Key];
+        self.overview_topics().into_iter().chain(parts.into_iter().flat_map(|part| self.topics_of(part))).collect()
+    }
+
+    /// A part's own line, then the lines under it.
+    pub(crate) fn topics_of(&self, part: Part) -> Vec<Topic> {
+        let (head, topics) = match part {
+            Part::Key => (Topic::part(part), self.note_topics(Origin::BuiltIn)),
+            Part::Glossaries => (Topic::part(part).open(), self.glossary_topics()),
+            Part::Cookbook => (Topic::part(part).open(), self.recipe_topics()),
+            Part::Engine => {
+                let topic = |name: &String| Topic::page(1, name, PageId::Capability(name.clone()));
+                (Topic::part(part), source::api().modules().iter().map(|module| topic(&module.name)).collect())
+            }
+        };
+        std::iter::once(head).chain(topics).collect()
+    }
+
+    fn overview_topics(&self) -> Vec<Topic> {
+        let ends = |path: &str| path.match_indices('/').map(|(end, _)| end).collect::<Vec<_>>();
+        let mut folders = BTreeSet::new();
+        for file in self.own.index.files() {
+            folders.extend(ends(&file.path).into_iter().map(|end| file.path[..end].split('/').collect::<Vec<_>>()));
+        }
+        let folders = folders.iter().map(|parts| {
+            Topic::page(parts.len(), &format!("{}/", parts[parts.len() - 1]), PageId::Overview(parts.join("/")))
+        });
+        let head = Topic::page(0, "Overview", PageId::HOME).open();
+        std::iter::once(head).chain(self.note_topics(Origin::Project)).chain(folders).collect()
+    }
+
+    fn note_topics(&self, origin: Origin) -> Vec<Topic> {
+        let mut notes: Vec<_> = self.shelf(origin).notes.iter().collect();
+        let rank = |path: &str| MANUAL_ORDER.iter().position(|name| path == format!("docs/{name}.md"));
+        notes.sort_by_key(|(path, _)| rank(path).unwrap_or(usize::MAX));
+        notes.into_iter().map(|(path, note)| Topic::page(1, &note.unlinked.title, PageId::Note(origin, path.clone()))).collect()
+    }
+
+    fn glossary_topics(&self) -> Vec<Topic> {
+        let mut groups: BTreeMap<_, Vec<&str>> = BTreeMap::new();
+        for file in self.own.index.files() {
+            let group = folded_group(file);
+            let folder = if group.is_some() { "" } else { paths::parent(&file.path) };
+            groups.entry((group, folder)).or_default().push(&file.path);
+        }
+        let mut topics = vec![Topic::page(1, "A to Z", PageId::AToZ)];
+        for ((group, folder), files) in groups {
+            let heading = group.map(str::to_owned).or((!folder.is_empty()).then(|| format!("{folder}/")));
+            topics.extend(heading.as_ref().map(|heading| Topic::group(1, heading)));
+            topics.extend(files.into_iter().map(|path| {
+                let title = if group.is_some() { path } else { paths::file_name(path) };
+                Topic::page(1 + usize::from(heading.is_some()), title, PageId::Glossary(path.to_owned()))
+            }));
+        }
+        topics
+    }
+
+    fn recipe_topics(&self) -> Vec<Topic> {
+        let of = |origin, depth| {
+            let mut topics: Vec<_> = (self.recipes(origin).iter())
+                .map(|recipe| Topic {
+                    flagged: recipe.is_outdated() || recipe.has_failed(),
+                    ..Topic::page(depth, &recipe.title, PageId::Recipe(origin, recipe.id.clone()))
+                })
+                .collect();
+            topics.sort_by(|a, b| a.title.cmp(&b.title));
+            topics
+        };
+        [of(Origin::Project, 1), vec![Topic::group(1, "Built in")], of(Origin::BuiltIn, 2)].concat()
+    }
+}

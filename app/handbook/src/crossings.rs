@@ -1,0 +1,70 @@
+//! Look-ups in the other direction, made in one pass so that no page has to search the whole project.
+
+use rayon::prelude::*;
+use rustc_hash::FxHashMap;
+use source::{EdgeKind, Target, paths};
+
+use crate::page::{PageId, Span};
+use crate::shelf::Shelf;
+
+/// What crosses the border of one file or folder, as positions in the index's lists.
+#[derive(Default)]
+pub(crate) struct Border {
+    pub edges_out: Vec<usize>,
+    pub edges_in: Vec<usize>,
+    pub capability_uses: Vec<usize>,
+}
+
+#[derive(Default)]
+pub(crate) struct Crossings {
+    /// By the path of a file or folder.
+    pub borders: FxHashMap<String, Border>,
+    /// For each word of the engine, the positions of the files that use it.
+    pub engine_users: FxHashMap<&'static str, Vec<usize>>,
+    /// Links to the recipes that use a word, by its file (`None` for the engine) and its name.
+    pub shown_in: FxHashMap<(Option<String>, String), Vec<Span>>,
+}
+
+/// A path, then each folder that holds it, up to the root.
+pub(crate) fn upwards(path: &str) -> impl Iterator<Item = &str> {
+    std::iter::successors(Some(path), |path| (!path.is_empty()).then(|| paths::parent(path)))
+}
+
+impl Crossings {
+    pub fn new(own: &Shelf, built_in: &Shelf) -> Self {
+        let (mut this, index) = (Self::default(), &own.index);
+        for (at, edge) in index.edges().iter().enumerate() {
+            for inside in upwards(&edge.from.path).take_while(|path| !paths::is_within(&edge.to, path)) {
+                this.border(inside).edges_out.push(at);
+            }
+            // Mounting a folder uses nothing in it.
+            if edge.kind != EdgeKind::Mount {
+                for inside in upwards(&edge.to).take_while(|path| !paths::is_within(&edge.from.path, path)) {
+                    this.border(inside).edges_in.push(at);
+                }
+            }
+        }
+        for (at, used) in index.capability_uses().iter().enumerate() {
+            upwards(&used.from.path).for_each(|inside| this.border(inside).capability_uses.push(at));
+        }
+        let used: Vec<_> = index.files().par_iter().map(|file| index.words_used(&file.path, 1..=file.line_count())).collect();
+        for (at, targets) in used.into_iter().enumerate() {
+            for target in targets {
+                if let Target::Engine(word) = target {
+                    this.engine_users.entry(&word.name).or_default().push(at);
+                }
+            }
+        }
+        for recipe in own.recipes.iter().chain(&built_in.recipes) {
+            let link = Span::plain(&recipe.title).linked(PageId::Recipe(recipe.origin, recipe.id.clone()));
+            for word in recipe.words.iter().filter(|word| recipe.origin == own.origin || word.file.is_none()) {
+                this.shown_in.entry((word.file.clone(), word.name.clone())).or_default().push(link.clone());
+            }
+        }
+        this
+    }
+
+    fn border(&mut self, path: &str) -> &mut Border {
+        self.borders.entry(path.to_owned()).or_default()
+    }
+}

@@ -1,0 +1,100 @@
+//! Writes an export into a folder, and never deletes or overwrites a file that an export did not write.
+
+use std::collections::{BTreeMap, BTreeSet};
+use std::io;
+use std::path::Path;
+
+use cap_std::fs::Dir;
+use rayon::prelude::*;
+use serde::{Deserialize, Serialize};
+use source::{Project, paths};
+
+use crate::Error;
+
+const MANIFEST: &str = ".cartwright-export.json";
+const VERSION: u32 = 1;
+
+/// What the last export wrote. A file that has been edited since no longer counts as ours.
+#[derive(Default, PartialEq, Serialize, Deserialize)]
+struct Manifest {
+    version: u32,
+    /// Each path with the checksum of its bytes. While an export is under way, a path has both the old and the new.
+    files: BTreeSet<(String, u32)>,
+}
+
+impl Manifest {
+    fn parse(bytes: &[u8]) -> Option<Self> {
+        serde_json::from_slice(bytes).ok().filter(|manifest: &Self| manifest.version == VERSION)
+    }
+
+    fn write(&self, folder: &Dir) -> io::Result<()> {
+        folder.write(MANIFEST, serde_json::to_vec(self)?)
+    }
+}
+
+/// Drops the files that an export into the project wrote, so that they do not come back as sources of the next.
+pub(crate) fn not_exported<'a>(project: &Project, files: impl Iterator<Item = &'a String>) -> Vec<&'a String> {
+    let mut files: Vec<_> = files.collect();
+    let folders: BTreeSet<&str> = files.iter().flat_map(|path| crate::crossings::upwards(paths::parent(path))).collect();
+    let mut written = BTreeSet::new();
+    for folder in folders {
+        let manifest = project.read(&paths::join(folder, MANIFEST)).ok().and_then(|bytes| Manifest::parse(&bytes));
+        written.extend(manifest.iter().flat_map(|manifest| &manifest.files).map(|(path, _)| paths::join(folder, path)));
+    }
+    files.retain(|path| !written.contains(*path));
+    files
+}
+
+/// The checksum of what is at `path`; `None` if nothing is. Only a plain file has one.
+fn found_at(folder: &Dir, path: &str) -> io::Result<Option<u32>> {
+    match folder.symlink_metadata(path) {
+        Ok(found) if found.is_file() => Ok(Some(crc32fast::hash(&folder.read(path)?))),
+        Ok(_) => Err(io::ErrorKind::AlreadyExists.into()),
+        Err(error) if error.kind() == io::ErrorKind::NotFound => Ok(None),
+        Err(error) => Err(error),
+    }
+}
+
+/// Makes `out` hold `files`, and removes what an earlier export wrote besides. If anything is in the way, it writes nothing.
+pub(super) fn write(out: &Path, files: &BTreeMap<String, Vec<u8>>) -> Result<(), Error> {
+    let fault = |path: &str, error: io::Error| Error(format!("Cannot write {}: {error}.", out.join(path).display()));
+    let in_the_way = |path: &str| {
+        let path = out.join(path);
+        Error(format!("{} is in the way: it is not as an export left it. Move it, or choose another folder.", path.display()))
+    };
+    let opened = std::fs::create_dir_all(out).and_then(|()| Dir::open_ambient_dir(out, cap_std::ambient_authority()));
+    let folder = &opened.map_err(|error| fault("", error))?;
+    let old = match found_at(folder, MANIFEST).map_err(|_| in_the_way(MANIFEST))? {
+        Some(_) => folder.read(MANIFEST).ok().and_then(|bytes| Manifest::parse(&bytes)).ok_or_else(|| in_the_way(MANIFEST))?,
+        None => Manifest::default(),
+    };
+
+    let surveyed: Vec<_> = files.par_iter().map(|(path, bytes)| (path, crc32fast::hash(bytes), found_at(folder, path))).collect();
+    let (mut new, mut changed) = (Manifest { version: VERSION, ..Manifest::default() }, Vec::new());
+    for (path, checksum, found) in surveyed {
+        match found {
+            Ok(Some(found)) if old.files.contains(&(path.clone(), found)) => changed.extend((found != checksum).then_some(path)),
+            Ok(None) => changed.push(path),
+            // Somebody's identical file, such as a copy of the site without its manifest, stays theirs.
+            Ok(Some(found)) if found == checksum => continue,
+            _ => return Err(in_the_way(path)),
+        }
+        new.files.insert((path.clone(), checksum));
+    }
+
+    // Listed before they are written, so that an export that is cut short can be repeated.
+    let both = Manifest { version: VERSION, files: old.files.union(&new.files).cloned().collect() };
+    both.write(folder).map_err(|error| fault(MANIFEST, error))?;
+    for parent in changed.iter().map(|path| paths::parent(path)).collect::<BTreeSet<_>>() {
+        folder.create_dir_all(parent).map_err(|error| fault(parent, error))?;
+    }
+    changed.par_iter().try_for_each(|path| folder.write(path, &files[*path]).map_err(|error| fault(path, error)))?;
+    for (path, checksum) in old.files.iter().filter(|(path, _)| !files.contains_key(path)) {
+        if found_at(folder, path).is_ok_and(|found| found == Some(*checksum)) {
+            folder.remove_file(path).map_err(|error| fault(path, error))?;
+            // This stops at the first folder that still holds something.
+            let _ = crate::crossings::upwards(paths::parent(path)).try_for_each(|parent| folder.remove_dir(parent));
+        }
+    }
+    if both == new { Ok(()) } else { new.write(folder).map_err(|error| fault(MANIFEST, error)) }
+}

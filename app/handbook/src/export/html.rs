@@ -1,0 +1,159 @@
+//! Writes a page as HTML. Every piece of text passes through `HtmlWriter::text`, and every address is encoded.
+
+use source::WordKind;
+use text::{Language, Role};
+
+use super::{Addresses, pulled};
+use crate::page::{Align, Block, Entry, Link, Page, Span, Text, Tone};
+
+pub(super) fn escaped(text: &str) -> String {
+    pulled(|out| pulldown_cmark_escape::escape_html(out, text))
+}
+
+pub(super) fn body(page: &Page, addresses: Addresses) -> String {
+    let mut writer = HtmlWriter { out: String::new(), addresses };
+    writer.raw(&["<h1>"]).text(&page.title).raw(&["</h1>\n"]);
+    if !page.subtitle.is_empty() {
+        writer.raw(&["<p class=\"subtitle\">"]).spans(&page.subtitle).raw(&["</p>\n"]);
+    }
+    writer.blocks(&page.blocks);
+    writer.out
+}
+
+struct HtmlWriter<'a> {
+    out: String,
+    addresses: Addresses<'a>,
+}
+
+impl HtmlWriter<'_> {
+    /// Our own markup.
+    fn raw(&mut self, pieces: &[&str]) -> &mut Self {
+        self.out.extend(pieces.iter().copied());
+        self
+    }
+
+    fn text(&mut self, text: &str) -> &mut Self {
+        pulldown_cmark_escape::escape_html(&mut self.out, text).expect("a String takes any text");
+        self
+    }
+
+    fn spans(&mut self, spans: &[Span]) -> &mut Self {
+        for Span { text, style, link } in spans {
+            let address = link.as_ref().and_then(|link| self.addresses.of(link));
+            let tags = [
+                (style.muted, "<span class=\"muted\">", "</span>"),
+                (style.strong, "<strong>", "</strong>"),
+                (style.emphasis, "<em>", "</em>"),
+                (style.struck, "<s>", "</s>"),
+                (style.code, "<code>", "</code>"),
+            ];
+            let tags = tags.iter().filter(|(applies, ..)| *applies);
+            if let Some(address) = &address {
+                self.raw(&["<a href=\"", address, "\">"]);
+            }
+            self.out.extend(tags.clone().map(|(_, open, _)| *open));
+            for (number, line) in text.split('\n').enumerate() {
+                self.raw(&[if number > 0 { "<br>" } else { "" }]).text(line);
+            }
+            self.out.extend(tags.rev().map(|(.., close)| *close).chain(address.map(|_| "</a>")));
+        }
+        self
+    }
+
+    fn blocks(&mut self, blocks: &[Block]) -> &mut Self {
+        blocks.iter().fold(self, |writer, block| writer.block(block).raw(&["\n"]))
+    }
+
+    fn block(&mut self, block: &Block) -> &mut Self {
+        match block {
+            Block::Heading { level, anchor, text } => {
+                let level = (*level).max(2).to_string();
+                self.raw(&["<h", &level, " id=\""]).text(anchor).raw(&["\">"]).spans(text).raw(&["</h", &level, ">"])
+            }
+            Block::Paragraph(text) => self.raw(&["<p>"]).spans(text).raw(&["</p>"]),
+            Block::Code { language, text } => self.raw(&["<pre>"]).code(text, Language::named(language), None).raw(&["</pre>"]),
+            Block::Listing { text, highlighted } => {
+                let language = if *highlighted { Language::Lua } else { Language::Plain };
+                self.raw(&["<pre class=\"listing\">"]).line_number(1).code(text, language, Some(1)).raw(&["</pre>"])
+            }
+            Block::List { first_number, items } => {
+                match first_number {
+                    Some(number) => self.raw(&["<ol start=\"", &number.to_string(), "\">"]),
+                    None => self.raw(&["<ul>"]),
+                };
+                let writer = items.iter().fold(self, |writer, item| writer.raw(&["<li>"]).blocks(item).raw(&["</li>"]));
+                writer.raw(&[if first_number.is_some() { "</ol>" } else { "</ul>" }])
+            }
+            Block::Quote(blocks) => self.raw(&["<blockquote>"]).blocks(blocks).raw(&["</blockquote>"]),
+            Block::Table { aligns, head, rows } => {
+                self.raw(&["<div class=\"wide\"><table>"]).row("th", aligns, head);
+                rows.iter().fold(self, |writer, cells| writer.row("td", aligns, cells)).raw(&["</table></div>"])
+            }
+            Block::Picture(picture) => {
+                let address = self.addresses.of_file(&picture.path);
+                self.raw(&["<img src=\"", &address, "\" alt=\""]).text(&picture.description).raw(&["\">"])
+            }
+            Block::Rule => self.raw(&["<hr>"]),
+            Block::Notice(tone, text) => {
+                let tone = if *tone == Tone::Error { "error" } else { "warning" };
+                self.raw(&["<p class=\"notice ", tone, "\">"]).spans(text).raw(&["</p>"])
+            }
+            Block::Entry(entry) => self.entry(entry),
+            Block::Fold { title, blocks } => {
+                self.raw(&["<details><summary>"]).text(title).raw(&["</summary>\n"]).blocks(blocks).raw(&["</details>"])
+            }
+        }
+    }
+
+    fn row(&mut self, tag: &str, aligns: &[Align], cells: &[Text]) -> &mut Self {
+        self.raw(&["<tr>"]);
+        for (cell, align) in cells.iter().zip(aligns) {
+            let class = match align {
+                Align::Left => "",
+                Align::Center => " class=\"center\"",
+                Align::Right => " class=\"right\"",
+            };
+            self.raw(&["<", tag, class, ">"]).spans(cell).raw(&["</", tag, ">"]);
+        }
+        self.raw(&["</tr>\n"])
+    }
+
+    /// With a `line` to count on from, each line starts with its number.
+    fn code(&mut self, code: &str, language: Language, mut line: Option<usize>) -> &mut Self {
+        for span in text::highlight(code, language) {
+            let is_plain = matches!(span.role, Role::Plain | Role::Operator | Role::Punctuation);
+            for piece in code[span.range].split_inclusive('\n') {
+                if is_plain {
+                    self.text(piece);
+                } else {
+                    self.raw(&["<span class=\"", span.role.name(), "\">"]).text(piece).raw(&["</span>"]);
+                }
+                if let Some(line) = line.as_mut().filter(|_| piece.ends_with('\n')) {
+                    *line += 1;
+                    self.line_number(*line);
+                }
+            }
+        }
+        self
+    }
+
+    fn line_number(&mut self, line: usize) -> &mut Self {
+        let line = line.to_string();
+        self.raw(&["<a id=\"L", &line, "\" href=\"#L", &line, "\"></a>"])
+    }
+
+    fn entry(&mut self, entry: &Entry) -> &mut Self {
+        self.raw(&["<section class=\"entry\" id=\""]).text(&entry.anchor).raw(&["\"><h3>"]);
+        if let Some(place) = &entry.place {
+            let line = Span::plain(format!("line {}", place.line)).linked(Link::Source(place.clone()));
+            self.raw(&["<small class=\"place\">"]).spans(&[line]).raw(&["</small>"]);
+        }
+        let class = if entry.kind == WordKind::Constant { "number" } else { "stack-effect" };
+        self.raw(&["<span class=\"name\">"]).text(&entry.name).raw(&["</span> <span class=\"", class, "\">"]);
+        self.text(&entry.detail).raw(&["</span> <small>", &entry.marks.join(", "), "</small></h3>\n"]).blocks(&entry.prose);
+        for (label, text) in &entry.facts {
+            self.raw(&["<p class=\"fact\"><span class=\"muted\">", label, "</span> "]).spans(text).raw(&["</p>\n"]);
+        }
+        self.raw(&["</section>"])
+    }
+}

@@ -1,0 +1,143 @@
+//! Exports the handbook as a static site, or as Markdown.
+
+mod folder;
+mod html;
+mod markdown;
+mod site;
+
+use std::collections::BTreeMap;
+use std::path::{Path, PathBuf};
+
+use percent_encoding::{AsciiSet, NON_ALPHANUMERIC, utf8_percent_encode};
+use rayon::prelude::*;
+use source::paths;
+
+use crate::page::{Block, Link, Origin, PageId};
+use crate::{Error, Handbook};
+pub(crate) use folder::not_exported;
+
+const ESCAPED_IN_PATHS: &AsciiSet = &NON_ALPHANUMERIC.remove(b'/').remove(b'.').remove(b'-').remove(b'_').remove(b'~');
+const ESCAPED_IN_ANCHORS: &AsciiSet = &ESCAPED_IN_PATHS.remove(b':');
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub enum Format {
+    #[default]
+    Html,
+    Markdown,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Export {
+    pub format: Format,
+    /// Whether a site holds the project's source, for its `file:line` links. Markdown never does.
+    pub listings: bool,
+}
+
+impl Default for Export {
+    fn default() -> Self {
+        Self { format: Format::Html, listings: true }
+    }
+}
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Exported {
+    pub front_page: PathBuf,
+    pub pages: usize,
+}
+
+impl Export {
+    fn has_listings(self) -> bool {
+        self.listings && self.format == Format::Html
+    }
+
+    fn path_of(self, id: &PageId) -> String {
+        let stem = match id {
+            PageId::Overview(folder) if folder.is_empty() => "index".to_owned(),
+            PageId::Overview(folder) => format!("overview/{folder}"),
+            PageId::Part(part) => part.title().to_lowercase(),
+            PageId::AToZ => "a-to-z".to_owned(),
+            PageId::Glossary(path) => format!("glossary/{path}"),
+            PageId::Capability(name) => format!("engine/{name}"),
+            PageId::Listing(path) => format!("source/{path}"),
+            PageId::Note(origin, path) => {
+                let folder = if *origin == Origin::Project { "notes" } else { "key" };
+                format!("{folder}/{}", &path["docs/".len()..path.len() - ".md".len()])
+            }
+            PageId::Recipe(Origin::Project, id) => format!("recipes/project/{id}"),
+            PageId::Recipe(Origin::BuiltIn, id) => format!("recipes/built-in/{}", paths::file_name(id)),
+        };
+        format!("{stem}.{}", if self.format == Format::Html { "html" } else { "md" })
+    }
+}
+
+/// Makes addresses that are relative to one folder of an export.
+#[derive(Clone, Copy)]
+struct Addresses<'a> {
+    export: Export,
+    folder: &'a str,
+}
+
+impl Addresses<'_> {
+    fn of_file(self, path: &str) -> String {
+        utf8_percent_encode(&paths::relative(self.folder, path), ESCAPED_IN_PATHS).to_string()
+    }
+
+    /// `None` for a line of source, in an export that has none.
+    fn of(self, link: &Link) -> Option<String> {
+        let page = |id: &PageId| self.of_file(&self.export.path_of(id));
+        Some(match link {
+            Link::Page { id, anchor: None } => page(id),
+            Link::Page { id, anchor: Some(anchor) } => format!("{}#{}", page(id), utf8_percent_encode(anchor, ESCAPED_IN_ANCHORS)),
+            Link::Source(place) if self.export.has_listings() && paths::is_lua(&place.path) => {
+                format!("{}#L{}", page(&PageId::Listing(place.path.clone())), place.line)
+            }
+            Link::Source(_) => return None,
+            Link::Web(address) => pulled(|text| pulldown_cmark_escape::escape_href(text, address)),
+        })
+    }
+}
+
+/// The text that `write` writes, which for a `String` cannot fail.
+fn pulled(write: impl FnOnce(&mut String) -> std::fmt::Result) -> String {
+    let mut text = String::new();
+    write(&mut text).expect("a String takes any text");
+    text
+}
+
+impl Handbook {
+    /// Writes the handbook into `out`. The same project gives the same bytes.
+    pub fn export(&self, out: &Path, export: Export) -> Result<Exported, Error> {
+        let (files, pages) = self.render(export);
+        folder::write(out, &files)?;
+        Ok(Exported { front_page: out.join(export.path_of(&PageId::HOME)), pages })
+    }
+
+    /// Every file of an export by path, and how many of them are pages.
+    fn render(&self, export: Export) -> (BTreeMap<String, Vec<u8>>, usize) {
+        let contents = self.contents();
+        // Made here, because a worker that waited for them could be handed the very job that makes them.
+        self.crossings();
+        let listings = self.own.index.files().iter().filter(|_| export.has_listings());
+        let listings = listings.map(|file| PageId::Listing(file.path.clone()));
+        let ids: Vec<_> = contents.iter().filter_map(|topic| topic.page.clone()).chain(listings).collect();
+        let pages = ids.par_iter().with_max_len(1).filter_map(|id| {
+            let (page, path) = (self.page(id)?, export.path_of(id));
+            let addresses = Addresses { export, folder: paths::parent(&path) };
+            let text = match export.format {
+                Format::Html => site::page(&self.title, &page, &path, addresses),
+                Format::Markdown => markdown::page(&page, addresses),
+            };
+            let mut files = vec![(path, text.into_bytes())];
+            Block::walk(&page.blocks, &mut |block| {
+                if let Block::Picture(picture) = block {
+                    files.push((picture.path.clone(), picture.bytes.to_vec()));
+                }
+            });
+            Some(files)
+        });
+        let shared = || if export.format == Format::Html { site::shared_files(self, &contents, export) } else { Vec::new() };
+        let (shared, pages): (_, Vec<_>) = rayon::join(shared, || pages.collect());
+        let count = pages.len();
+        (pages.into_iter().flatten().chain(shared).collect(), count)
+    }
+}

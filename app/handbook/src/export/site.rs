@@ -1,0 +1,43 @@
+//! What surrounds the pages of the site: their frame, the contents, the search index, the style and the script.
+
+use super::html::{self, escaped};
+use super::{Addresses, Export};
+use crate::page::{Page, PageId, Part};
+use crate::plain::json;
+use crate::{Handbook, Topic};
+
+/// The whole file for the page at `path`.
+pub(super) fn page(book_title: &str, page: &Page, path: &str, addresses: Addresses) -> String {
+    let parts = [Part::Glossaries, Part::Cookbook, Part::Engine, Part::Key].map(|part| {
+        format!("<a href=\"{}\">{}</a>", addresses.of(&PageId::Part(part).into()).unwrap_or_default(), part.title())
+    });
+    format!(
+        include_str!("../../site/page.html"),
+        root = "../".repeat(path.matches('/').count()),
+        address = Addresses { folder: "", ..addresses }.of_file(path),
+        book = escaped(book_title),
+        title = escaped(&page.title),
+        parts = parts.concat(),
+        body = html::body(page, addresses),
+    )
+}
+
+/// The contents and the search index are scripts, since a page from `file://` may load those and cannot fetch data.
+pub(super) fn shared_files(book: &Handbook, contents: &[Topic], export: Export) -> Vec<(String, Vec<u8>)> {
+    let addresses = Addresses { export, folder: "" };
+    let topics = contents.iter().map(|topic| {
+        let address = topic.page.clone().and_then(|id| addresses.of(&id.into()));
+        (topic.depth, &topic.title, address, topic.folded, topic.flagged)
+    });
+    let items = book.items().iter().map(|item| {
+        let hit = &item.hit;
+        (&hit.title, &hit.detail, &hit.context, &hit.prose, addresses.of(&hit.link), item.bonus)
+    });
+    let files = [
+        ("contents.js", format!("showContents({});\n", json(&topics.collect::<Vec<_>>()))),
+        ("search-index.js", format!("takeSearchIndex({});\n", json(&items.collect::<Vec<_>>()))),
+        ("site.js", include_str!("../../site/site.js").to_owned()),
+        ("site.css", include_str!("../../site/site.css").to_owned()),
+    ];
+    files.into_iter().map(|(path, text)| (path.to_owned(), text.into_bytes())).collect()
+}

@@ -1,0 +1,155 @@
+//! Where the words, addresses and pictures in a file's prose lead.
+
+use percent_encoding::percent_decode_str;
+use source::{Index, Place, Project, Target, Word, paths};
+
+use crate::markdown::{self, Resolve};
+use crate::page::{Block, Link, Origin, PageId, Picture, Span, Text};
+use crate::shelf::Shelf;
+
+/// Larger pictures are left out of pages.
+const PICTURE_BYTES: u64 = 32 << 20;
+
+/// The prose of one file.
+pub(crate) struct Scope<'a> {
+    pub shelf: &'a Shelf,
+    pub path: &'a str,
+}
+
+impl Scope<'_> {
+    pub fn parse(&self, text: &str) -> Vec<Block> {
+        markdown::parse(text, self)
+    }
+
+    pub fn summary(&self, text: &str) -> Text {
+        markdown::summary(text, self)
+    }
+}
+
+impl Resolve for Scope<'_> {
+    fn word(&self, name: &str) -> Option<Link> {
+        let target = self.shelf.index.find_word(name, self.path)?;
+        let has_page = self.shelf.origin == Origin::Project || matches!(target, Target::Engine(_));
+        has_page.then(|| word_link(&self.shelf.index, target))
+    }
+
+    fn address(&self, address: &str) -> Option<Link> {
+        if is_web(address) {
+            return Some(Link::Web(address.to_owned()));
+        }
+        let (shelf, (path, fragment)) = (self.shelf, locate(self.path, address)?);
+        if let Some(note) = shelf.notes.get(&path) {
+            let is_there = |block: &Block| matches!(block, Block::Heading { anchor, .. } if *anchor == fragment);
+            let anchor = note.unlinked.blocks.iter().any(is_there).then_some(fragment);
+            return Some(Link::Page { id: PageId::Note(shelf.origin, path), anchor });
+        }
+        if shelf.recipe(&path).is_some() {
+            return Some(PageId::Recipe(shelf.origin, path).into());
+        }
+        if shelf.origin == Origin::BuiltIn {
+            return None;
+        }
+        if let Some(file) = shelf.index.file(&path) {
+            let line = line_in(&fragment).filter(|line| (1..=file.line_count()).contains(line));
+            return Some(line.map_or(PageId::Glossary(path.clone()).into(), |line| Link::Source(Place::new(path, line))));
+        }
+        let is_readme = paths::file_name(&path).eq_ignore_ascii_case("readme.md");
+        let folder = if is_readme { paths::parent(&path) } else { &path };
+        (!shelf.files_under(folder).is_empty()).then(|| PageId::Overview(folder.to_owned()).into())
+    }
+
+    fn picture(&self, address: &str, description: &str) -> Option<Picture> {
+        read_picture(&self.shelf.project, self.shelf.origin, &locate(self.path, address)?.0, description)
+    }
+}
+
+/// Markdown that is being edited, whose links to files open those files.
+pub fn preview(project: &Project, index: &Index, path: &str, text: &str) -> Vec<Block> {
+    markdown::parse(text.trim_start_matches('\u{feff}'), &Preview { project, index, path })
+}
+
+struct Preview<'a> {
+    project: &'a Project,
+    index: &'a Index,
+    path: &'a str,
+}
+
+impl Resolve for Preview<'_> {
+    fn word(&self, name: &str) -> Option<Link> {
+        Some(word_link(self.index, self.index.find_word(name, self.path)?))
+    }
+
+    fn address(&self, address: &str) -> Option<Link> {
+        if is_web(address) {
+            return Some(Link::Web(address.to_owned()));
+        }
+        let (path, fragment) = locate(self.path, address)?;
+        if path == self.path {
+            return Some(Link::Page { id: PageId::Note(Origin::Project, path), anchor: Some(fragment) });
+        }
+        self.project.is_file(&path).then(|| Link::Source(Place::new(path, line_in(&fragment).unwrap_or(1))))
+    }
+
+    fn picture(&self, address: &str, description: &str) -> Option<Picture> {
+        read_picture(self.project, Origin::Project, &locate(self.path, address)?.0, description)
+    }
+}
+
+/// Only these schemes become links; `javascript:`, `data:` and `file:` stay text.
+fn is_web(address: &str) -> bool {
+    address.split_once(':').is_some_and(|(scheme, _)| ["http", "https", "mailto"].contains(&&*scheme.to_lowercase()))
+}
+
+/// The path and the fragment that an address in the file `from` names, unless it leaves the project.
+fn locate(from: &str, address: &str) -> Option<(String, String)> {
+    let (path, fragment) = address.split_once('#').unwrap_or((address, ""));
+    let [path, fragment] = [path, fragment].map(|part| percent_decode_str(part).decode_utf8_lossy());
+    let folder = if path.starts_with('/') { "" } else { paths::parent(from) };
+    let path = if path.is_empty() { from.to_owned() } else { paths::normalize(&paths::join(folder, &path))? };
+    Some((path, fragment.into_owned()))
+}
+
+/// The line in a fragment such as `L12`.
+fn line_in(fragment: &str) -> Option<u32> {
+    fragment.strip_prefix('L')?.parse().ok()
+}
+
+/// SVG is not among the formats, since it can hold scripts.
+fn read_picture(project: &Project, origin: Origin, path: &str, description: &str) -> Option<Picture> {
+    let extension = path.rsplit_once('.')?.1.to_lowercase();
+    if !["png", "jpg", "jpeg", "gif"].contains(&extension.as_str()) || project.info(path)?.size > PICTURE_BYTES {
+        return None;
+    }
+    let bytes = project.read(path).ok()?.into();
+    Some(Picture { description: description.to_owned(), path: picture_path(origin, path), bytes })
+}
+
+pub(crate) fn picture_path(origin: Origin, path: &str) -> String {
+    format!("pictures/{}/{path}", if origin == Origin::Project { "project" } else { "built-in" })
+}
+
+/// To a word's entry in its glossary.
+pub(crate) fn word_link(index: &Index, target: Target) -> Link {
+    match target {
+        Target::Project(id) => project_word_link(index.word(id)),
+        Target::Engine(word) => {
+            let module = source::api().module_of(word).map(|module| module.name.clone()).unwrap_or_default();
+            Link::Page { id: PageId::Capability(module), anchor: Some(word.name.clone()) }
+        }
+    }
+}
+
+pub(crate) fn project_word_link(word: &Word) -> Link {
+    Link::Page { id: PageId::Glossary(word.place.path.clone()), anchor: Some(word.name.clone()) }
+}
+
+/// A file's path, as a link to its glossary.
+pub(crate) fn file_span(path: &str) -> Span {
+    Span::plain(path).linked(PageId::Glossary(path.to_owned()))
+}
+
+/// A module of the engine, as a link to its glossary if it has one.
+pub(crate) fn capability_span(name: &str) -> Span {
+    let is_described = source::api().modules().iter().any(|module| module.name == name);
+    Span { link: is_described.then(|| PageId::Capability(name.to_owned()).into()), ..Span::code(name) }
+}

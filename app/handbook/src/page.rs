@@ -1,0 +1,266 @@
+//! The page model, which the reader and both exports draw. Its text is never markup.
+
+use std::sync::Arc;
+
+use source::{Place, WordKind};
+
+/// Whose files a page is made from.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum Origin {
+    Project,
+    /// The manual and the recipes that every handbook has.
+    BuiltIn,
+}
+
+/// A part of the handbook whose first page is a list of the others.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum Part {
+    Key,
+    Glossaries,
+    Engine,
+    Cookbook,
+}
+
+impl Part {
+    pub fn title(self) -> &'static str {
+        match self {
+            Self::Key => "Key",
+            Self::Glossaries => "Glossaries",
+            Self::Engine => "Engine",
+            Self::Cookbook => "Cookbook",
+        }
+    }
+}
+
+/// Names a page. It stays valid across edits for as long as its subject exists.
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+pub enum PageId {
+    Part(Part),
+    /// A Markdown file in `docs/`, by path.
+    Note(Origin, String),
+    /// A folder; the root's is the handbook's front page.
+    Overview(String),
+    /// A Lua file, by path.
+    Glossary(String),
+    AToZ,
+    /// A module of the engine, by name.
+    Capability(String),
+    /// By [`crate::Recipe::id`].
+    Recipe(Origin, String),
+    /// The text of a Lua file, for a site, which has no editor to open it in.
+    Listing(String),
+}
+
+impl PageId {
+    pub const HOME: Self = Self::Overview(String::new());
+
+    /// A page of the manual, by its file's name without `.md`.
+    pub fn manual(name: &str) -> Self {
+        Self::Note(Origin::BuiltIn, format!("docs/{name}.md"))
+    }
+}
+
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+pub enum Link {
+    Page { id: PageId, anchor: Option<String> },
+    Source(Place),
+    /// An `http`, `https` or `mailto` address.
+    Web(String),
+}
+
+impl From<PageId> for Link {
+    fn from(id: PageId) -> Self {
+        Self::Page { id, anchor: None }
+    }
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+pub struct Style {
+    pub strong: bool,
+    pub emphasis: bool,
+    pub struck: bool,
+    pub code: bool,
+    pub muted: bool,
+}
+
+/// A run of text in one style. A `\n` in it breaks the line.
+#[derive(Clone, Debug, Default, PartialEq, Eq, Hash)]
+pub struct Span {
+    pub text: String,
+    pub style: Style,
+    pub link: Option<Link>,
+}
+
+impl Span {
+    pub fn plain(text: impl Into<String>) -> Self {
+        Self { text: text.into(), ..Self::default() }
+    }
+
+    pub fn code(text: impl Into<String>) -> Self {
+        Self { text: text.into(), style: Style { code: true, ..Style::default() }, link: None }
+    }
+
+    pub fn muted(self) -> Self {
+        Self { style: Style { muted: true, ..self.style }, ..self }
+    }
+
+    pub fn linked(self, link: impl Into<Link>) -> Self {
+        Self { link: Some(link.into()), ..self }
+    }
+
+    /// `path:line`, as a link to that line.
+    pub fn place(place: &Place) -> Self {
+        Self::plain(place.to_string()).linked(Link::Source(place.clone()))
+    }
+}
+
+pub type Text = Vec<Span>;
+
+pub fn plain_text(text: &[Span]) -> String {
+    text.iter().map(|span| span.text.as_str()).collect()
+}
+
+/// Puts commas between items. Past a number that is still readable, the rest are counted.
+pub(crate) fn comma_list<I: IntoIterator<Item = Span>>(items: impl IntoIterator<Item = I>) -> Text {
+    const MOST: usize = 60;
+    let (mut text, mut items) = (Text::new(), items.into_iter());
+    for item in items.by_ref().take(MOST) {
+        text.extend((!text.is_empty()).then(|| Span::plain(", ").muted()));
+        text.extend(item);
+    }
+    let rest = items.count();
+    text.extend((rest > 0).then(|| Span::plain(format!(" and {rest} more")).muted()));
+    text
+}
+
+/// `1 word`, `2 words`.
+pub(crate) fn counted(count: usize, noun: &str) -> String {
+    format!("{count} {noun}{}", if count == 1 { "" } else { "s" })
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum Tone {
+    Warning,
+    Error,
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+pub enum Align {
+    #[default]
+    Left,
+    Center,
+    Right,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+pub struct Picture {
+    pub description: String,
+    /// Where an export puts it.
+    pub path: String,
+    /// A PNG, JPEG or GIF file.
+    pub bytes: Arc<[u8]>,
+}
+
+/// A word in a glossary.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Entry {
+    pub anchor: String,
+    pub name: String,
+    pub kind: WordKind,
+    /// Its effect, or `= ` and its value.
+    pub detail: String,
+    /// Short remarks: `inferred`, `local`, `deprecated`.
+    pub marks: Vec<&'static str>,
+    pub place: Option<Place>,
+    pub prose: Vec<Block>,
+    /// Lines such as "Used by", each with its label.
+    pub facts: Vec<(&'static str, Text)>,
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub enum Block {
+    Heading { level: u8, anchor: String, text: Text },
+    Paragraph(Text),
+    Code { language: String, text: String },
+    /// Lua whose lines are numbered, and can be linked to.
+    Listing { text: String, highlighted: bool },
+    List { first_number: Option<u64>, items: Vec<Vec<Block>> },
+    Quote(Vec<Block>),
+    Table { aligns: Vec<Align>, head: Vec<Text>, rows: Vec<Vec<Text>> },
+    Picture(Picture),
+    Rule,
+    Notice(Tone, Text),
+    Entry(Box<Entry>),
+    /// Closed until it is asked for.
+    Fold { title: String, blocks: Vec<Block> },
+}
+
+impl Block {
+    pub(crate) fn heading(title: &str) -> Self {
+        Self::Heading { level: 2, anchor: Self::anchor_of(title), text: vec![Span::plain(title)] }
+    }
+
+    /// Of a heading that we add. No word and no heading of the user's has a `~`.
+    pub(crate) fn anchor_of(title: &str) -> String {
+        format!("~{}", title.replace(' ', "-"))
+    }
+
+    pub(crate) fn table(head: &[&str], rows: Vec<Vec<Text>>) -> Self {
+        let aligns = vec![Align::Left; head.len()];
+        Self::Table { aligns, head: head.iter().map(|title| vec![Span::plain(*title)]).collect(), rows }
+    }
+
+    /// Calls `visit` with each block, at any depth, in reading order.
+    pub fn walk<'a>(blocks: &'a [Self], visit: &mut impl FnMut(&'a Self)) {
+        for block in blocks {
+            visit(block);
+            match block {
+                Self::List { items, .. } => items.iter().for_each(|item| Self::walk(item, visit)),
+                Self::Quote(blocks) | Self::Fold { blocks, .. } => Self::walk(blocks, visit),
+                Self::Entry(entry) => Self::walk(&entry.prose, visit),
+                _ => {}
+            }
+        }
+    }
+
+    /// The text that the block itself shows, without that of the blocks inside it.
+    pub fn texts(&self) -> Vec<&Text> {
+        match self {
+            Self::Heading { text, .. } | Self::Paragraph(text) | Self::Notice(_, text) => vec![text],
+            Self::Table { head, rows, .. } => head.iter().chain(rows.iter().flatten()).collect(),
+            Self::Entry(entry) => entry.facts.iter().map(|(_, text)| text).collect(),
+            _ => Vec::new(),
+        }
+    }
+}
+
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct Page {
+    pub title: String,
+    /// A quiet line under the title.
+    pub subtitle: Text,
+    pub blocks: Vec<Block>,
+}
+
+impl Page {
+    pub(crate) fn new(title: impl Into<String>) -> Self {
+        Self { title: title.into(), ..Self::default() }
+    }
+
+    /// Takes a first-level heading at the start of `blocks` as the title.
+    pub(crate) fn titled_by(mut blocks: Vec<Block>, otherwise: &str) -> Self {
+        let Some(Block::Heading { level: 1, text, .. }) = blocks.first() else {
+            return Self { blocks, ..Self::new(otherwise) };
+        };
+        let title = plain_text(text);
+        blocks.remove(0);
+        Self { blocks, ..Self::new(title) }
+    }
+
+    /// Adds a heading and a table, unless there are no rows.
+    pub(crate) fn add_table(&mut self, heading: &str, head: &[&str], rows: Vec<Vec<Text>>) {
+        if !rows.is_empty() {
+            self.blocks.extend([Block::heading(heading), Block::table(head, rows)]);
+        }
+    }
+}

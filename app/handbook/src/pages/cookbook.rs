@@ -1,0 +1,75 @@
+//! A recipe's page: its prose and code, what came of running it, and whether it can still be trusted.
+
+use source::paths;
+
+use crate::Handbook;
+use crate::links::{Scope, picture_path};
+use crate::page::{Block, Origin, Page, Picture, Span, Tone, comma_list};
+use crate::recipe::{Piece, Recipe, RecipeResult};
+
+pub(super) fn page(book: &Handbook, recipe: &Recipe) -> Page {
+    let scope = Scope { shelf: book.shelf(recipe.origin), path: &recipe.place.path };
+    let mut blocks = Vec::new();
+    for piece in &recipe.pieces {
+        match piece {
+            Piece::Prose(text) => blocks.extend(scope.parse(text)),
+            Piece::Code(text) => blocks.push(Block::Code { language: "lua".to_owned(), text: text.clone() }),
+            Piece::Included { path, text } => {
+                let caption = Span::plain(paths::relative(paths::parent(scope.path), path)).muted();
+                let extension = path.rsplit('.').next().unwrap_or_default();
+                let language = extension.chars().filter(char::is_ascii_alphanumeric).collect();
+                blocks.extend([Block::Paragraph(vec![caption]), Block::Code { language, text: text.clone() }]);
+            }
+        }
+    }
+    let mut page = Page { title: recipe.title.clone(), ..Page::titled_by(blocks, "") };
+    page.subtitle = match recipe.origin {
+        Origin::Project => vec![Span::plain("A recipe, from "), Span::place(&recipe.place)],
+        Origin::BuiltIn => vec![Span::plain("A built-in recipe")],
+    };
+    page.blocks.splice(0..0, notices(recipe));
+    page.blocks.extend(recipe.result.iter().flat_map(|result| outcome(recipe, result)));
+
+    let linked = recipe.words.iter().filter(|word| recipe.origin == Origin::Project || word.file.is_none());
+    let words = comma_list(linked.map(|word| [Span::code(&word.name).linked(word.link.clone())]));
+    if !words.is_empty() {
+        page.blocks.extend([Block::heading("Words used"), Block::Paragraph(words)]);
+    }
+    page
+}
+
+fn notices(recipe: &Recipe) -> Vec<Block> {
+    let failure = recipe.result.iter().flat_map(|result| &result.failure);
+    let mut blocks: Vec<_> = (failure.chain(&recipe.faults))
+        .map(|fault| vec![Span::place(&fault.place), Span::plain(format!(": {}", fault.message))])
+        .map(|text| Block::Notice(Tone::Error, text))
+        .collect();
+    if recipe.is_outdated() {
+        let text = "This recipe is outdated: words that it uses have changed. Bring it up to date, then accept it again.";
+        let rows = recipe.changes.iter().map(|change| {
+            let now = change.now.as_ref().map_or(Span::plain("gone"), Span::code);
+            vec![vec![Span::code(&change.name)], vec![Span::code(&change.accepted)], vec![now]]
+        });
+        let table = Block::table(&["Word", "Was", "Is now"], rows.collect());
+        blocks.extend([Block::Notice(Tone::Warning, vec![Span::plain(text)]), table]);
+    }
+    blocks
+}
+
+fn outcome(recipe: &Recipe, result: &RecipeResult) -> Vec<Block> {
+    const MOST_LINES: usize = 200;
+    let mut blocks = Vec::new();
+    if !result.output.is_empty() {
+        let mut text = result.output[..result.output.len().min(MOST_LINES)].join("\n");
+        if result.output.len() > MOST_LINES {
+            text += &format!("\n… and {} more lines", result.output.len() - MOST_LINES);
+        }
+        blocks.extend([Block::heading("It prints"), Block::Code { language: String::new(), text }]);
+    }
+    if let Some(bytes) = result.picture.clone() {
+        let path = picture_path(recipe.origin, &format!("{}.png", recipe.id));
+        let description = format!("The last frame of “{}”", recipe.title);
+        blocks.extend([Block::heading("It draws"), Block::Picture(Picture { description, path, bytes })]);
+    }
+    blocks
+}

@@ -1,0 +1,182 @@
+//! Glossaries: of a file, of a module of the engine, and the A to Z.
+
+use std::collections::BTreeMap;
+
+use rustc_hash::FxHashSet;
+use source::{EffectOrigin, Index, Place, Use, Word, WordId, WordKind, paths};
+
+use super::overview::{add_border, add_ports};
+use crate::Handbook;
+use crate::contents::folded_group;
+use crate::links::{Scope, file_span, project_word_link};
+use crate::page::{Block, Entry, Link, Origin, Page, PageId, Span, Text, Tone, comma_list, counted};
+
+pub(super) fn of_file(book: &Handbook, path: &str) -> Option<Page> {
+    let index = &book.own.index;
+    let (file, number) = (index.file(path)?, index.file_number(path)?);
+    let scope = Scope { shelf: &book.own, path };
+    let folder = paths::parent(path);
+    let mut page = Page::new(paths::file_name(path));
+    page.subtitle = vec![
+        Span::plain(format!("{} in ", counted(file.words.len(), "word"))),
+        Span::plain(if folder.is_empty() { &book.title } else { folder }).linked(PageId::Overview(folder.to_owned())),
+        Span::plain(" · "),
+        Span::plain(counted(file.line_count() as usize, "line")).linked(Link::Source(Place::new(path, 1))),
+    ];
+    page.blocks.extend(problems(index, path));
+    if book.own.recipe(path).is_none() {
+        page.blocks.extend(scope.parse(&file.doc));
+    }
+
+    let (mut sections, mut private, mut names) = ([const { Vec::new() }; 3], Vec::new(), FxHashSet::default());
+    for (at, word) in file.words.iter().enumerate() {
+        let id = WordId { file: number, word: at as u32 };
+        let mut entry = entry(book, &scope, word, [callers(index, index.uses(id)), callers(index, index.possible_uses(id))]);
+        if !names.insert(&word.name) {
+            entry.anchor = format!("{}-{at}", word.name);
+        }
+        let section = match word.kind {
+            _ if word.is_private() => &mut private,
+            WordKind::Constant => &mut sections[0],
+            WordKind::Function if word.is_local => &mut sections[2],
+            _ => &mut sections[1],
+        };
+        section.push(Block::Entry(entry.into()));
+    }
+    for (title, entries) in ["Constants", "Words", "Local functions"].into_iter().zip(sections) {
+        page.blocks.extend((!entries.is_empty()).then(|| Block::heading(title)).into_iter().chain(entries));
+    }
+    if !private.is_empty() {
+        page.blocks.push(Block::Fold { title: counted(private.len(), "private word"), blocks: private });
+    }
+    add_ports(index, index.wiring().slot(path).map(|(_, slot)| slot), &mut page);
+    add_border(book, path, &mut page);
+    Some(page)
+}
+
+/// The first few errors of a file, since its glossary may be incomplete or wrong while they last.
+fn problems(index: &Index, path: &str) -> Vec<Block> {
+    let all = index.diagnostics();
+    let from_here = &all[all.partition_point(|found| found.place.path.as_str() < path)..];
+    let errors = from_here.iter().take_while(|found| found.place.path == path).filter(|found| found.is_error());
+    let notice = |found: &source::Diagnostic| vec![Span::place(&found.place), Span::plain(format!(": {}", found.message))];
+    errors.take(5).map(|found| Block::Notice(Tone::Error, notice(found))).collect()
+}
+
+/// Each function or file that uses a word, once, with the line at which it first does.
+fn callers(index: &Index, uses: Vec<Use>) -> Text {
+    let mut seen = FxHashSet::default();
+    let first_uses = uses.iter().filter(|used| seen.insert((used.within, &used.place.path)));
+    comma_list(first_uses.map(|used| {
+        let name = used.within.map_or(&used.place.path, |id| &index.word(id).name);
+        [Span::plain(name).linked(Link::Source(used.place.clone()))]
+    }))
+}
+
+/// `users` are those that certainly use the word, then those that may.
+fn entry(book: &Handbook, scope: &Scope, word: &Word, users: [Text; 2]) -> Entry {
+    let file = (scope.shelf.origin == Origin::Project).then(|| word.place.path.clone());
+    let mut prose = scope.parse(&word.doc);
+    let items = word.effect.iter().flat_map(|effect| effect.inputs.iter().chain(&effect.outputs));
+    let items: Vec<_> = (items.filter(|item| !item.description.is_empty()))
+        .map(|item| [vec![Span::code(&item.name), Span::plain(" ")], scope.summary(&item.description)].concat())
+        .map(|text| vec![Block::Paragraph(text)])
+        .collect();
+    prose.extend((!items.is_empty()).then_some(Block::List { first_number: None, items }));
+
+    let is_inferred = word.effect.as_ref().is_some_and(|effect| effect.origin == EffectOrigin::Inferred);
+    let marks = [(word.kind == WordKind::Class, "class"), (is_inferred, "inferred"), (word.deprecated.is_some(), "deprecated")];
+    let base = word.base.iter().map(|base| {
+        let link = crate::markdown::Resolve::word(scope, base);
+        Span { link, ..Span::plain(base) }
+    });
+    let recipes = book.crossings().shown_in.get(&(file.clone(), word.name.clone()));
+    let [certain, possible] = users;
+    let facts = [
+        ("Deprecated", scope.summary(word.deprecated.as_deref().unwrap_or_default())),
+        ("Extends", base.collect()),
+        ("Used by", certain),
+        ("Perhaps used by", possible),
+        ("Shown in", comma_list(recipes.into_iter().flatten().map(|recipe| [recipe.clone()]))),
+    ];
+    Entry {
+        anchor: word.name.clone(),
+        name: word.name.clone(),
+        kind: word.kind,
+        detail: detail(word),
+        marks: marks.into_iter().filter_map(|(holds, mark)| holds.then_some(mark)).collect(),
+        place: file.map(|_| word.place.clone()),
+        prose,
+        facts: facts.into_iter().filter(|(_, text)| !text.is_empty()).collect(),
+    }
+}
+
+/// A word's effect, or `= ` and its value.
+pub(crate) fn detail(word: &Word) -> String {
+    word.signature()[word.name.len()..].trim_start().to_owned()
+}
+
+pub(super) fn of_capability(book: &Handbook, name: &str) -> Option<Page> {
+    let module = source::api().modules().iter().find(|module| module.name == name)?;
+    let scope = Scope { shelf: book.shelf(Origin::BuiltIn), path: "" };
+    let mut page = Page { blocks: scope.parse(&module.summary), ..Page::new(name) };
+    page.subtitle = vec![Span::plain(format!("{} of the engine", counted(module.words.len(), "word")))];
+
+    // The module's own functions come first, then each kind of object.
+    let mut owners: BTreeMap<_, Vec<&Word>> = BTreeMap::new();
+    for word in &module.words {
+        owners.entry((word.kind == WordKind::Method, word.owner().unwrap_or("Functions"))).or_default().push(word);
+    }
+    let link = |owner: &str| Link::Page { id: PageId::Capability(name.to_owned()), anchor: Some(Block::anchor_of(owner)) };
+    if owners.len() > 2 {
+        page.blocks.push(Block::Paragraph(comma_list(owners.keys().map(|(_, owner)| [Span::code(*owner).linked(link(owner))]))));
+    }
+    for ((_, owner), words) in owners {
+        page.blocks.push(Block::heading(owner));
+        page.blocks.extend(words.into_iter().map(|word| {
+            let users = book.crossings().engine_users.get(word.name.as_str()).into_iter().flatten();
+            let users = comma_list(users.map(|file| [file_span(&book.own.index.files()[*file].path)]));
+            Block::Entry(entry(book, &scope, word, [users, Text::new()]).into())
+        }));
+    }
+    Some(page)
+}
+
+pub(super) fn a_to_z(book: &Handbook) -> Page {
+    let (mut shown, mut folded) = (Vec::new(), BTreeMap::<_, Vec<_>>::new());
+    for file in book.own.index.files() {
+        for word in &file.words {
+            match folded_group(file).or(word.is_private().then_some("Private")) {
+                Some(group) => folded.entry(group).or_default().push(word),
+                None => shown.push(word),
+            }
+        }
+    }
+    let table = |words: &[&Word]| {
+        let row = |word: &&Word| {
+            let name = Span::code(&word.name).linked(project_word_link(word));
+            let detail = Some(detail(word)).filter(|detail| !detail.is_empty());
+            let detail = detail.into_iter().flat_map(|detail| [Span::plain(" "), Span::code(detail).muted()]);
+            let summary = Scope { shelf: &book.own, path: &word.place.path }.summary(&word.summary);
+            let about = if summary.is_empty() { vec![Span::plain(&word.place.path).muted()] } else { summary };
+            vec![std::iter::once(name).chain(detail).collect(), about]
+        };
+        Block::table(&["Word", "About"], words.iter().map(row).collect())
+    };
+    let letter = |word: &Word| word.name.chars().next().filter(char::is_ascii_alphabetic).map(|c| c.to_ascii_uppercase());
+    let sort = |words: &mut Vec<&Word>| words.sort_by_cached_key(|word| (letter(word), word.name.to_lowercase()));
+
+    let mut page = Page { subtitle: vec![Span::plain(counted(shown.len(), "word"))], ..Page::new("A to Z") };
+    sort(&mut shown);
+    for words in shown.chunk_by(|a, b| letter(a) == letter(b)) {
+        let title = letter(words[0]).map_or("Other".to_owned(), String::from);
+        let link = Link::Page { id: PageId::AToZ, anchor: Some(Block::anchor_of(&title)) };
+        page.subtitle.extend([Span::plain(" · "), Span::plain(&title).linked(link)]);
+        page.blocks.extend([Block::heading(&title), table(words)]);
+    }
+    for (group, mut words) in folded {
+        sort(&mut words);
+        page.blocks.push(Block::Fold { title: format!("{group}: {}", counted(words.len(), "word")), blocks: vec![table(&words)] });
+    }
+    page
+}

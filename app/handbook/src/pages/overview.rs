@@ -1,0 +1,135 @@
+//! The bird's-eye view of a folder: what is in it, how that is wired, what it needs and what it offers.
+
+use std::collections::{BTreeMap, BTreeSet};
+use std::sync::Arc;
+
+use source::wiring::{Origin, Port, Slot};
+use source::{File, Index, paths};
+
+use super::part::first_sentence;
+use crate::Handbook;
+use crate::contents::folded_group;
+use crate::links::{Scope, capability_span, file_span};
+use crate::page::{Block, Page, PageId, Span, Text, Tone, comma_list, counted};
+
+pub(super) fn page(book: &Handbook, folder: &str) -> Option<Page> {
+    let (index, files) = (&book.own.index, book.own.files_under(folder));
+    if files.is_empty() && !folder.is_empty() {
+        return None;
+    }
+    let name = if folder.is_empty() { book.title.clone() } else { format!("{folder}/") };
+    let mut page = Page::titled_by(introduction(book, folder), &name);
+    let words = files.iter().map(|file| file.words.len()).sum();
+    page.subtitle = vec![Span::plain(format!("{} · {}", counted(files.len(), "Lua file"), counted(words, "word")))];
+
+    let (mut rows, mut folded) = (Vec::new(), BTreeMap::<_, Vec<_>>::new());
+    for child in files.chunk_by(|a, b| child_of(folder, &a.path) == child_of(folder, &b.path)) {
+        let group = folded_group(&child[0]).filter(|_| child.iter().all(|file| folded_group(file).is_some()));
+        group.map_or(&mut rows, |group| folded.entry(group).or_default()).push(child_row(book, folder, child));
+    }
+    // Inside a library, there is nothing else to show.
+    if rows.is_empty() {
+        rows.extend(std::mem::take(&mut folded).into_values().flatten());
+    }
+    page.add_table("Files", &["Name", "About"], rows);
+    page.blocks.extend(folded.into_iter().map(|(group, rows)| Block::Fold {
+        title: format!("{group} ({})", rows.len()),
+        blocks: vec![Block::table(&["Name", "About"], rows)],
+    }));
+
+    if let Some(module) = index.wiring().modules.iter().find(|module| module.folder == folder) {
+        page.subtitle.extend([Span::plain(" · mounted at "), Span::place(&module.mounted_at)]);
+        let grants = module.grants.iter().map(|grant| vec![vec![Span::code(&grant.name)], vec![origin_span(&grant.origin)]]);
+        page.add_table("Grants", &["Name", "From"], grants.collect());
+        add_ports(index, module.all_slots(), &mut page);
+    }
+    add_border(book, folder, &mut page);
+    Some(page)
+}
+
+/// The folder's README, else the leading comment of the file that stands for it.
+fn introduction(book: &Handbook, folder: &str) -> Vec<Block> {
+    let shelf = &book.own;
+    if let Some((text, path)) = shelf.readme(folder) {
+        return Scope { shelf, path: &path }.parse(&text);
+    }
+    let heads = ["config.lua", "init.lua", "main.lua"].map(|name| paths::join(folder, name));
+    let entry = shelf.project.entry().filter(|_| folder.is_empty());
+    let files = entry.into_iter().chain(heads.iter().map(String::as_str)).filter_map(|path| shelf.index.file(path));
+    let described = files.into_iter().find(|file| !file.doc.is_empty());
+    described.map(|file| Scope { shelf, path: &file.path }.parse(&file.doc)).unwrap_or_default()
+}
+
+/// The file or sub-folder of `folder` that holds `path`.
+fn child_of<'a>(folder: &str, path: &'a str) -> &'a str {
+    let start = if folder.is_empty() { 0 } else { folder.len() + 1 };
+    path[start..].find('/').map_or(path, |end| &path[..start + end])
+}
+
+fn child_row(book: &Handbook, folder: &str, files: &[Arc<File>]) -> Vec<Text> {
+    let (first, path) = (&files[0], child_of(folder, &files[0].path));
+    let name = paths::file_name(path);
+    let (link, about, otherwise) = if path == first.path {
+        let about = Scope { shelf: &book.own, path }.summary(&first.summary);
+        (Span::plain(name).linked(PageId::Glossary(path.to_owned())), about, counted(first.words.len(), "word"))
+    } else {
+        let link = Span::plain(format!("{name}/")).linked(PageId::Overview(path.to_owned()));
+        (link, first_sentence(&introduction(book, path)), counted(files.len(), "file"))
+    };
+    let is_blank = about.iter().all(|span| span.text.is_empty());
+    vec![vec![link], if is_blank { vec![Span::plain(otherwise).muted()] } else { about }]
+}
+
+fn origin_span(origin: &Origin) -> Span {
+    match origin {
+        Origin::Capability(name) => capability_span(name),
+        Origin::File(path) => file_span(path),
+        Origin::Module(folder) => Span::plain(format!("{folder}/")).linked(PageId::Overview(folder.clone())),
+        Origin::Value(place) => Span::place(place),
+    }
+}
+
+/// Adds what fills each parameter of some slots, and why any of them is left out.
+pub(super) fn add_ports<'a>(index: &Index, slots: impl IntoIterator<Item = &'a Slot>, page: &mut Page) {
+    let (mut rows, mut notices) = (Vec::new(), Vec::new());
+    for slot in slots {
+        let port = |port: &Port| {
+            let link = port.origin.as_ref().and_then(|origin| origin_span(origin).link);
+            [Span { link, ..Span::code(&port.parameter) }, Span::plain(format!(" ({})", port.fill.label())).muted()]
+        };
+        if !slot.ports.is_empty() {
+            rows.push(vec![vec![Span::code(&slot.name)], comma_list(slot.ports.iter().map(port))]);
+        }
+        let left_out = &index.wiring().left_out;
+        if let Ok(found) = left_out.binary_search_by(|left_out| left_out.path.cmp(&slot.path)) {
+            let reason = &left_out[found].reason;
+            let text = vec![Span::place(&reason.place), Span::plain(format!(": {}", reason.message))];
+            notices.push(Block::Notice(Tone::Warning, text));
+        }
+    }
+    page.add_table("Parameters", &["Slot", "Takes"], rows);
+    page.blocks.extend(notices);
+}
+
+/// Adds what a file or folder takes from outside itself, and what is taken from it.
+pub(super) fn add_border(book: &Handbook, path: &str, page: &mut Page) {
+    let Some(border) = book.crossings().borders.get(path) else { return };
+    let index = &book.own.index;
+    let mut capabilities: BTreeMap<&str, BTreeSet<&String>> = BTreeMap::new();
+    for used in border.capability_uses.iter().map(|at| &index.capability_uses()[*at]) {
+        capabilities.entry(&used.capability).or_default().extend(&used.names);
+    }
+    let by_file = |edges: &[usize], outwards: bool| {
+        let mut files: BTreeMap<&str, BTreeSet<&String>> = BTreeMap::new();
+        for edge in edges.iter().map(|at| &index.edges()[*at]) {
+            files.entry(if outwards { &edge.to } else { &edge.from.path }).or_default().extend(&edge.names);
+        }
+        files.into_iter().map(|(path, names)| (file_span(path), names))
+    };
+    let row = |(link, names): (Span, BTreeSet<&String>)| {
+        vec![vec![link], comma_list(names.into_iter().map(|name| [Span::code(name).muted()]))]
+    };
+    let capabilities = capabilities.into_iter().map(|(name, names)| (capability_span(name), names));
+    page.add_table("Needs", &["From", "Names"], by_file(&border.edges_out, true).chain(capabilities).map(row).collect());
+    page.add_table("Offers", &["To", "Names"], by_file(&border.edges_in, false).map(row).collect());
+}

@@ -1,0 +1,45 @@
+//! The first page of each part: its other pages, with a sentence about each.
+
+use crate::links::Scope;
+use crate::markdown::{self, NoLinks};
+use crate::page::{Block, Page, PageId, Part, Span, Text, plain_text};
+use crate::{Handbook, Topic};
+
+pub(super) fn page(book: &Handbook, part: Part) -> Page {
+    let introduction = match part {
+        Part::Key => "How Cartwright works.",
+        Part::Glossaries => "Every named function, class and constant of this project, by file.",
+        Part::Engine => "What a game can ask of the engine. In a cart, `love.graphics` is also plain `graphics`.",
+        Part::Cookbook => "Short programs that are run to make their pages. Put your own in `cookbook/`.",
+    };
+    let mut page = Page { subtitle: markdown::summary(introduction, &NoLinks), ..Page::new(part.title()) };
+    let topics = book.topics_of(part);
+    for group in topics[1..].chunk_by(|a, b| b.page.is_some() && (a.page.is_none() || a.depth == b.depth)) {
+        let rows = group.iter().filter_map(|topic| row(book, topic)).collect();
+        page.blocks.extend(group[0].page.is_none().then(|| Block::heading(&group[0].title)));
+        page.blocks.push(Block::table(&["Page", "About"], rows));
+    }
+    page
+}
+
+fn row(book: &Handbook, topic: &Topic) -> Option<Vec<Text>> {
+    let id = topic.page.as_ref()?;
+    let about = match id {
+        PageId::AToZ => vec![Span::plain("All of them in one list.")],
+        PageId::Glossary(path) => Scope { shelf: &book.own, path }.summary(&book.own.index.file(path)?.summary),
+        PageId::Capability(name) => {
+            markdown::summary(&source::api().modules().iter().find(|module| module.name == *name)?.summary, &NoLinks)
+        }
+        PageId::Note(origin, path) => first_sentence(&book.shelf(*origin).notes.get(path)?.unlinked.blocks),
+        _ => first_sentence(&book.page(id)?.blocks),
+    };
+    let flag = topic.flagged.then(|| Span::plain(" (needs attention)").muted());
+    Some(vec![std::iter::once(Span::plain(&topic.title).linked(id.clone())).chain(flag).collect(), about])
+}
+
+/// Of the first paragraph, as plain text.
+pub(super) fn first_sentence(blocks: &[Block]) -> Text {
+    let paragraph = |block: &Block| if let Block::Paragraph(text) = block { Some(plain_text(text)) } else { None };
+    let text = blocks.iter().find_map(paragraph).unwrap_or_default();
+    vec![Span::plain(text.split_inclusive(". ").next().unwrap_or_default().trim_end().trim_end_matches(':'))]
+}

@@ -1,0 +1,129 @@
+//! One search over names, effects and prose. `site/site.js` ranks the same items in the same way.
+
+use source::{Target, Word};
+
+use crate::Handbook;
+use crate::contents::folded_group;
+use crate::links::{project_word_link, word_link};
+use crate::markdown::{self, NoLinks};
+use crate::page::{Block, Link, Origin, PageId, plain_text};
+use crate::pages::detail;
+use crate::recipe::Piece;
+
+/// Something that can be found.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Hit {
+    pub title: String,
+    /// A word's effect or value.
+    pub detail: String,
+    /// The file, module or page that it is in.
+    pub context: String,
+    pub prose: String,
+    pub link: Link,
+}
+
+pub(crate) struct Item {
+    pub hit: Hit,
+    /// Breaks ties in favour of the project's own words.
+    pub bonus: u32,
+    /// The title, the detail and the prose in lower case.
+    lower: [String; 3],
+}
+
+impl Item {
+    fn new(title: &str, detail: String, context: &str, prose: String, link: Link, bonus: u32) -> Self {
+        let lower = [title, &detail, &prose].map(str::to_lowercase);
+        Self { hit: Hit { title: title.to_owned(), detail, context: context.to_owned(), prose, link }, bonus, lower }
+    }
+
+    fn word(word: &Word, context: &str, link: Link, bonus: u32) -> Self {
+        Self::new(&word.name, detail(word), context, word.doc.replace('\n', " "), link, bonus)
+    }
+
+    fn score(&self, query: &str) -> Option<u32> {
+        let [title, detail, prose] = &self.lower;
+        let total = if let Some((inputs, outputs)) = query.split_once("--") {
+            let (takes, gives) = detail.strip_prefix('(')?.split_once("--")?;
+            each_term(inputs, |term| in_effect(takes, term))? + each_term(outputs, |term| in_effect(gives, term))?
+        } else {
+            let short = title.rsplit(['.', ':']).next().unwrap_or_default();
+            each_term(query, |term| match term {
+                _ if title == term || short == term => Some(100),
+                _ if title.starts_with(term) || short.starts_with(term) => Some(60),
+                _ if title.contains(term) => Some(40),
+                _ if detail.contains(term) => Some(20),
+                _ => prose.contains(term).then_some(10),
+            })?
+        };
+        (total > 0).then_some(total + self.bonus)
+    }
+}
+
+/// The sum of the terms' scores, if all of them match.
+fn each_term(query: &str, score: impl Fn(&str) -> Option<u32>) -> Option<u32> {
+    query.split([' ', '(', ')']).filter(|term| !term.is_empty()).map(score).sum()
+}
+
+fn in_effect(side: &str, term: &str) -> Option<u32> {
+    if side.split([' ', ':', '?']).any(|name| name == term) { Some(100) } else { side.contains(term).then_some(40) }
+}
+
+impl Handbook {
+    /// The best matches first. A query with `--` matches effects: `-- bullet` finds what yields a bullet.
+    pub fn search(&self, query: &str, most: usize) -> Vec<Hit> {
+        let query = query.to_lowercase();
+        let mut found: Vec<_> = self.items().iter().filter_map(|item| Some((item.score(&query)?, &item.hit))).collect();
+        found.sort_by_key(|(score, hit)| (std::cmp::Reverse(*score), hit.title.len()));
+        found.into_iter().take(most).map(|(_, hit)| hit.clone()).collect()
+    }
+
+    pub(crate) fn items(&self) -> &[Item] {
+        self.search_items.get_or_init(|| {
+            let mut items = Vec::new();
+            for file in self.own.index.files() {
+                let (bonus, link) = (if folded_group(file).is_none() { 8 } else { 0 }, PageId::Glossary(file.path.clone()));
+                items.push(Item::new(&file.path, String::new(), "Glossaries", file.doc.replace('\n', " "), link.into(), bonus));
+                items.extend(file.words.iter().map(|word| Item::word(word, &file.path, project_word_link(word), bonus)));
+            }
+            for module in source::api().modules() {
+                let link = |word| word_link(&self.own.index, Target::Engine(word));
+                items.extend(module.words.iter().map(|word| Item::word(word, &module.name, link(word), 2)));
+            }
+            [(Origin::Project, 9), (Origin::BuiltIn, 4)].into_iter().for_each(|(origin, bonus)| self.add_prose(origin, bonus, &mut items));
+            items
+        })
+    }
+
+    /// Adds each recipe, and each section of each note.
+    fn add_prose(&self, origin: Origin, bonus: u32, items: &mut Vec<Item>) {
+        let shelf = self.shelf(origin);
+        for recipe in &shelf.recipes {
+            let prose = recipe.pieces.iter().filter_map(|piece| if let Piece::Prose(text) = piece { Some(text) } else { None });
+            let blocks: Vec<_> = prose.flat_map(|text| markdown::parse(text, &NoLinks)).collect();
+            let link = PageId::Recipe(origin, recipe.id.clone()).into();
+            items.push(Item::new(&recipe.title, String::new(), "Cookbook", prose_of(&blocks), link, bonus));
+        }
+        for (path, note) in &shelf.notes {
+            let page = &note.unlinked;
+            for section in page.blocks.chunk_by(|_, next| !matches!(next, Block::Heading { .. })) {
+                let (title, anchor) = match &section[0] {
+                    Block::Heading { text, anchor, .. } => (plain_text(text), Some(anchor.clone())),
+                    _ => (page.title.clone(), None),
+                };
+                let link = Link::Page { id: PageId::Note(origin, path.clone()), anchor };
+                items.push(Item::new(&title, String::new(), &page.title, prose_of(section), link, bonus));
+            }
+        }
+    }
+}
+
+/// The words of some blocks on one line, without the headings.
+fn prose_of(blocks: &[Block]) -> String {
+    let mut texts = Vec::new();
+    Block::walk(blocks, &mut |block| {
+        if !matches!(block, Block::Heading { .. }) {
+            texts.extend(block.texts().into_iter().map(|text| plain_text(text)));
+        }
+    });
+    texts.join(" ").replace('\n', " ")
+}

@@ -1,0 +1,100 @@
+//! The files that pages are made from: a project's, or the built-in ones.
+
+use std::collections::BTreeMap;
+use std::sync::{Arc, LazyLock};
+
+use include_dir::{Dir, DirEntry, include_dir};
+use source::{Index, Project, limits, paths};
+
+use crate::export;
+use crate::markdown::{self, NoLinks};
+use crate::page::{Origin, Page};
+use crate::recipe::{self, Recipe};
+
+static DOCS: Dir = include_dir!("$CARGO_MANIFEST_DIR/../../docs");
+static COOKBOOK: Dir = include_dir!("$CARGO_MANIFEST_DIR/../../cookbook");
+
+pub(crate) static BUILT_IN: LazyLock<Shelf> = LazyLock::new(|| {
+    let mut files = Vec::new();
+    gather("docs", &DOCS, &mut files);
+    gather("cookbook", &COOKBOOK, &mut files);
+    let project = Project::from_files("cookbook", files);
+    let index = Arc::new(Index::build(&project));
+    let mut shelf = Shelf::new(Origin::BuiltIn, project, index);
+    shelf.recipes.iter_mut().for_each(|recipe| recipe.read_recorded_result(&shelf.project));
+    shelf
+});
+
+fn gather(root: &str, folder: &Dir<'static>, files: &mut Vec<(String, &'static [u8])>) {
+    for entry in folder.entries() {
+        match entry {
+            DirEntry::Dir(folder) => gather(root, folder, files),
+            DirEntry::File(file) => files.push((format!("{root}/{}", file.path().display()), file.contents())),
+        }
+    }
+}
+
+/// A Markdown file in `docs/`.
+pub(crate) struct Note {
+    pub text: String,
+    /// Without links, which lead to other notes: for its title, its anchors and the search.
+    pub unlinked: Page,
+}
+
+pub(crate) struct Shelf {
+    pub origin: Origin,
+    pub project: Project,
+    pub index: Arc<Index>,
+    /// By path.
+    pub notes: BTreeMap<String, Note>,
+    /// Sorted by id.
+    pub recipes: Vec<Recipe>,
+}
+
+impl Shelf {
+    pub fn new(origin: Origin, project: Project, index: Arc<Index>) -> Self {
+        let markdown = export::not_exported(&project, index.paths().iter().filter(|path| path.ends_with(".md")));
+        let notes = markdown.iter().filter(|path| path.starts_with("docs/")).filter_map(|&path| {
+            let text = read_text(&project, path).ok()?;
+            let unlinked = Page::titled_by(markdown::parse(&text, &NoLinks), paths::file_name(path));
+            Some((path.clone(), Note { text, unlinked }))
+        });
+        let (notes, recipes) = (notes.collect(), recipe::find_all(origin, &project, &index, &markdown));
+        Self { origin, project, index, notes, recipes }
+    }
+
+    pub fn recipe(&self, id: &str) -> Option<&Recipe> {
+        self.recipes.binary_search_by(|recipe| recipe.id.as_str().cmp(id)).ok().map(|found| &self.recipes[found])
+    }
+
+    /// The Lua files under a folder, at any depth.
+    pub fn files_under(&self, folder: &str) -> &[Arc<source::File>] {
+        let prefix = paths::join(folder, "");
+        let rest = &self.index.files()[self.index.files().partition_point(|file| file.path < prefix)..];
+        &rest[..rest.partition_point(|file| file.path.starts_with(&prefix))]
+    }
+
+    /// The text of a folder's README, with its path.
+    pub fn readme(&self, folder: &str) -> Option<(String, String)> {
+        let names = ["README.md", "Readme.md", "readme.md"].map(|name| paths::join(folder, name));
+        let path = names.into_iter().find(|path| self.index.paths().binary_search(path).is_ok())?;
+        Some((read_text(&self.project, &path).ok()?, path))
+    }
+}
+
+/// Reads a file of a project as text, or says why it cannot be.
+pub(crate) fn read_text(project: &Project, path: &str) -> Result<String, String> {
+    match project.info(path) {
+        Some(info) if info.size > limits::SOURCE_BYTES => {
+            Err(format!("`{path}` is larger than the limit of {} MiB. Split it.", limits::SOURCE_BYTES >> 20))
+        }
+        Some(info) if !info.is_dir => {
+            project.read(path).map(|bytes| decode(&bytes)).map_err(|error| format!("Cannot read `{path}`: {error}."))
+        }
+        _ => Err(project.explain_missing(path)),
+    }
+}
+
+pub(crate) fn decode(bytes: &[u8]) -> String {
+    String::from_utf8_lossy(bytes).trim_start_matches('\u{feff}').replace("\r\n", "\n")
+}

@@ -1,0 +1,27 @@
+--- # Move with the keyboard
+--- Ask [love.keyboard.isDown] on every step, and multiply speeds by `dt` so that they are in pixels a second.
+local SPEED = 240
+local player = { x = 400, y = 300 }
+
+local function axis(less, more)
+  return (keyboard.isDown(more) and 1 or 0) - (keyboard.isDown(less) and 1 or 0)
+end
+
+--- Divide by the length of the direction, or a diagonal is 41% faster than a straight line.
+local Cart = {}
+
+function Cart:update(dt)
+  local dx, dy = axis("left", "right"), axis("up", "down")
+  local length = math.max(1, math.sqrt(dx * dx + dy * dy))
+  player.x = player.x + dx / length * SPEED * dt
+  player.y = player.y + dy / length * SPEED * dt
+end
+
+function Cart:render()
+  graphics.clear(0.07, 0.08, 0.15)
+  graphics.setColor(0.36, 0.89, 0.72)
+  graphics.circle("fill", player.x, player.y, 40)
+  graphics.print("Hold the arrow keys", 24, 24, 0, 2)
+end
+
+return Cart

@@ -1,0 +1,2 @@
+local roster = import "roster"
+table.insert(roster, { name = "bat", speed = 90 })

@@ -1,0 +1,2 @@
+--- Every kind of enemy. The other files of this folder fill it.
+return {}
