@@ -1,0 +1,3 @@
+//! `love.bullets`.
+
+pub fn bind(_api: &mut crate::bind::Api) {}

@@ -1,0 +1,125 @@
+//! A layered layout of one flat graph: users on the left, what they use on the right.
+//!
+//! It differs from the textbook method in what real projects need. An arc that a longer chain already implies takes no
+//! room, a tall layer is folded into several columns, and the long arcs that leave one box share a trunk.
+
+mod flow;
+mod order;
+mod place;
+mod rank;
+#[cfg(test)]
+mod tests;
+
+use rustc_hash::FxHashMap;
+
+use crate::geometry::{Curve, Point, Rect, Size};
+use order::Columns;
+
+/// Between boxes in a column.
+const ROW_GAP: f32 = 10.0;
+/// Between columns.
+const COLUMN_GAP: f32 = 44.0;
+/// Width over height of the space that a layout tries to fill.
+const ASPECT: f32 = 1.4;
+/// Past this many bends in all, the longest arcs are drawn directly.
+const MAX_BENDS: usize = 40_000;
+
+/// A dependency of one box on another. There is at most one for each ordered pair.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Arc {
+    pub from: usize,
+    pub to: usize,
+    /// How strongly it should point to the right, when a cycle means that not all can.
+    pub weight: u32,
+}
+
+/// An arc's part in the picture.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Role {
+    /// It points to the right and shapes the layout.
+    Outline,
+    /// A chain of outline arcs leads to the same box.
+    Shortcut,
+    /// It closes a cycle.
+    Return,
+}
+
+/// Where the boxes of one graph are, from (0, 0).
+#[derive(Clone, Debug, Default)]
+pub(crate) struct Layout {
+    pub size: Size,
+    pub boxes: Vec<Rect>,
+    /// Curves that go round the boxes, by the arcs' ends.
+    pub routes: FxHashMap<(usize, usize), Curve>,
+}
+
+/// Decides each arc's role. A sparse graph is readable as it is, so there none is a shortcut.
+pub(crate) fn roles(count: usize, arcs: &[Arc]) -> Vec<Role> {
+    let sequence = flow::sequence(count, arcs);
+    flow::roles(&sequence, arcs, arcs.len() <= count + 2)
+}
+
+pub(crate) fn lay_out(sizes: &[Size], arcs: &[Arc], roles: &[Role]) -> Layout {
+    let outline: Vec<Arc> = arcs.iter().zip(roles).filter(|(_, role)| **role == Role::Outline).map(|(arc, _)| *arc).collect();
+    let column_of = rank::columns(sizes, &outline);
+    let mut columns = Columns::new(&column_of, &outline, longest_routed_span(&column_of, &outline));
+    columns.untangle();
+    let placed = place::place(&columns, sizes);
+
+    let mut layout = Layout { size: placed.size, boxes: placed.boxes, routes: FxHashMap::default() };
+    for arc in &outline {
+        let Some(bends) = columns.bends(arc) else { continue };
+        let (from, to) = (layout.boxes[arc.from], layout.boxes[arc.to]);
+        let first = columns.column_of[arc.from];
+        let mut points = vec![Point { x: from.right(), y: from.center().y }];
+        // A narrow box in a wide column runs level to the column's side, and so clears its neighbours.
+        points.push(Point { x: placed.spans[first].1, ..points[0] });
+        for (&bend, &(left, right)) in bends.iter().zip(&placed.spans[first + 1..]) {
+            points.extend([left, right].map(|x| Point { x, y: placed.centres[bend] }));
+        }
+        points.extend([placed.spans[columns.column_of[arc.to]].0, to.x].map(|x| Point { x, y: to.center().y }));
+        points.dedup();
+        layout.routes.insert((arc.from, arc.to), Curve::through(&points));
+    }
+    let loose: Vec<usize> = (0..sizes.len()).filter(|&node| column_of[node].is_none()).collect();
+    shelve(&mut layout, sizes, &loose);
+    layout
+}
+
+fn longest_routed_span(column_of: &[Option<usize>], outline: &[Arc]) -> usize {
+    let mut spans: Vec<usize> = outline.iter().filter_map(|arc| Some(column_of[arc.to]? - column_of[arc.from]?)).collect();
+    spans.sort_unstable();
+    let mut bends = 0;
+    let first_over = spans.into_iter().find(|span| {
+        bends += span - 1;
+        bends > MAX_BENDS
+    });
+    first_over.map_or(usize::MAX, |span| span - 1)
+}
+
+/// Puts boxes that have no arcs in rows under the rest.
+pub(crate) fn shelve(layout: &mut Layout, sizes: &[Size], loose: &[usize]) {
+    let area: f32 = loose.iter().map(|&node| (sizes[node].width + ROW_GAP) * (sizes[node].height + ROW_GAP)).sum();
+    let width = layout.size.width.max((area * ASPECT).sqrt());
+    let (mut x, mut y) = (0.0, if layout.size.height > 0.0 { layout.size.height + 2.0 * ROW_GAP } else { 0.0 });
+    let mut by_height = loose.to_vec();
+    by_height.sort_by(|&a, &b| sizes[a].height.total_cmp(&sizes[b].height));
+    for node in by_height {
+        if x > 0.0 && x + sizes[node].width > width {
+            (x, y) = (0.0, layout.size.height + ROW_GAP);
+        }
+        let rect = Rect::new(x, y, sizes[node]);
+        layout.boxes[node] = rect;
+        layout.size = Size { width: layout.size.width.max(rect.right()), height: layout.size.height.max(rect.bottom()) };
+        x = rect.right() + ROW_GAP;
+    }
+}
+
+/// For each box, the indices of the arcs whose `end` is that box.
+fn arcs_by(count: usize, arcs: &[Arc], end: impl Fn(&Arc) -> usize) -> Vec<Vec<usize>> {
+    let mut lists = vec![Vec::new(); count];
+    for (index, arc) in arcs.iter().enumerate() {
+        lists[end(arc)].push(index);
+    }
+    lists
+}

@@ -1,0 +1,255 @@
+//! Files and capabilities as nodes, joined by what the source says and what the running game did.
+
+use std::collections::BTreeSet;
+use std::ops::Range;
+
+use rustc_hash::FxHashSet;
+use source::wiring::Origin;
+use source::{EdgeKind, FileRole, Index, Place, Unresolved, UnresolvedReason};
+
+/// Names a node or a folder in a way that outlives an edit.
+#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub enum Key {
+    File(String),
+    Folder(String),
+    Capability(String),
+}
+
+impl Key {
+    /// The path, or the capability's name: what `--without` takes.
+    pub fn name(&self) -> &str {
+        match self {
+            Self::File(name) | Self::Folder(name) | Self::Capability(name) => name,
+        }
+    }
+}
+
+/// Whether the game runs a file.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Loading {
+    /// It runs though nothing loads it: an entry, a test or a recipe.
+    Root,
+    Loaded,
+    /// Only a computed name could lead to it, and none has been seen to.
+    Perhaps,
+    Never,
+}
+
+#[derive(Clone, Debug)]
+pub struct Node {
+    pub key: Key,
+    /// `None` for a capability.
+    pub role: Option<FileRole>,
+    pub loading: Loading,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub enum LinkKind {
+    File(EdgeKind),
+    Capability,
+}
+
+impl LinkKind {
+    pub fn name(self) -> &'static str {
+        match self {
+            Self::File(kind) => kind.name(),
+            Self::Capability => "capability",
+        }
+    }
+
+    pub fn loads(self) -> bool {
+        matches!(self, Self::File(kind) if kind.loads())
+    }
+}
+
+/// The node `from` depends on the node `to`.
+#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub struct Link {
+    pub from: usize,
+    pub line: u32,
+    pub to: usize,
+    pub kind: LinkKind,
+    /// The globals, members or functions that cross it.
+    pub names: Vec<String>,
+    /// Whether it is used while `from` loads, rather than only inside functions.
+    pub at_load: bool,
+    pub optional: bool,
+    /// Whether only the running game revealed it.
+    pub seen_only: bool,
+}
+
+/// A loader call that the running game made.
+#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub struct SeenLoad {
+    pub from: Place,
+    pub to: String,
+    pub kind: EdgeKind,
+}
+
+impl SeenLoad {
+    /// `kind` is a loader's name, as [`EdgeKind::name`] gives it.
+    pub fn new(from: &str, line: u32, to: &str, kind: &str) -> Option<Self> {
+        let kind = EdgeKind::ALL.into_iter().find(|known| known.name() == kind)?;
+        Some(Self { from: Place::new(from, line), to: to.to_owned(), kind })
+    }
+}
+
+pub struct Graph {
+    pub index: Index,
+    /// The index's files in its order, then the capabilities that they use, by name.
+    pub nodes: Vec<Node>,
+    /// Sorted by file and line.
+    pub links: Vec<Link>,
+    /// The loader calls that lead to no known file.
+    pub unresolved: Vec<Unresolved>,
+    leaving: Vec<Range<usize>>,
+    entering: Vec<Vec<usize>>,
+}
+
+impl Graph {
+    pub fn new(index: &Index, seen: &[SeenLoad]) -> Self {
+        let node = |key, role| Node { key, role, loading: Loading::Loaded };
+        let files = index.files().iter().map(|file| node(Key::File(file.path.clone()), Some(file.role)));
+        let uses = capability_links(index);
+        let capabilities: BTreeSet<&str> = uses.iter().map(|(name, _)| *name).collect();
+        let capabilities: Vec<&str> = capabilities.into_iter().collect();
+        let nodes: Vec<Node> =
+            files.chain(capabilities.iter().map(|&name| node(Key::Capability(name.to_owned()), None))).collect();
+
+        let mut links = file_links(index, seen);
+        links.extend(uses.into_iter().map(|(name, link)| Link {
+            to: index.files().len() + capabilities.partition_point(|&other| other < name),
+            ..link
+        }));
+        links.sort_unstable();
+        links.dedup();
+        let mut entering = vec![Vec::new(); nodes.len()];
+        links.iter().enumerate().for_each(|(at, link)| entering[link.to].push(at));
+        let first_of = |node| links.partition_point(|link| link.from < node);
+        let leaving = (0..nodes.len()).map(|node| first_of(node)..first_of(node + 1)).collect();
+
+        let followed: FxHashSet<(&str, u32)> = seen.iter().map(|load| (load.from.path.as_str(), load.from.line)).collect();
+        let unresolved = index.unresolved().iter().filter(|call| !followed.contains(&(&call.from.path, call.from.line)));
+        let unresolved = unresolved.cloned().collect();
+        let mut graph = Self { index: index.clone(), nodes, links, unresolved, leaving, entering };
+        graph.mark_loading();
+        graph
+    }
+
+    pub fn name(&self, node: usize) -> &str {
+        self.nodes[node].key.name()
+    }
+
+    pub fn file(&self, path: &str) -> Option<usize> {
+        file_node(&self.index, path)
+    }
+
+    /// The node with this key, or all those in a folder. They are neighbours, as paths are sorted.
+    pub fn members(&self, key: &Key) -> Range<usize> {
+        let files = self.index.files();
+        let one = |node: Option<usize>| node.map_or(0..0, |node| node..node + 1);
+        match key {
+            Key::File(path) => one(self.file(path)),
+            Key::Capability(_) => one((files.len()..self.nodes.len()).find(|&node| self.nodes[node].key == *key)),
+            Key::Folder(folder) if folder.is_empty() => 0..files.len(),
+            Key::Folder(folder) => {
+                let prefix = format!("{folder}/");
+                let first = files.partition_point(|file| file.path < prefix);
+                first..first + files[first..].partition_point(|file| file.path.starts_with(&prefix))
+            }
+        }
+    }
+
+    /// What a node depends on.
+    pub fn leaving(&self, node: usize) -> &[Link] {
+        &self.links[self.leaving[node].clone()]
+    }
+
+    /// What depends on a node.
+    pub fn entering(&self, node: usize) -> impl Iterator<Item = &Link> {
+        self.entering[node].iter().map(|&link| &self.links[link])
+    }
+
+    pub fn place(&self, link: &Link) -> Place {
+        Place::new(self.name(link.from), link.line)
+    }
+
+    pub(crate) fn roots(&self) -> Vec<usize> {
+        self.index.roots().into_iter().filter_map(|path| self.file(path)).collect()
+    }
+
+    fn mark_loading(&mut self) {
+        let roots = self.roots();
+        // In a plain folder of Lua, something outside may load any file.
+        if self.index.project().entry().is_none() {
+            return;
+        }
+        let files = self.index.files().len();
+        self.nodes[..files].iter_mut().for_each(|node| node.loading = Loading::Never);
+        self.spread(roots.clone(), Loading::Loaded);
+        roots.into_iter().for_each(|root| self.nodes[root].loading = Loading::Root);
+
+        let computed = self.index.unresolved().iter().filter(|call| call.reason == UnresolvedReason::Computed);
+        let prefixes: BTreeSet<&str> = computed.map(|call| call.prefix.as_deref().unwrap_or("")).collect();
+        let matching = (0..files).filter(|&file| prefixes.iter().any(|prefix| self.name(file).starts_with(prefix)));
+        self.spread(matching.collect(), Loading::Perhaps);
+    }
+
+    /// Marks these files and all that they load, except those that are marked already.
+    fn spread(&mut self, mut waiting: Vec<usize>, loading: Loading) {
+        while let Some(node) = waiting.pop() {
+            if self.nodes[node].loading == Loading::Never {
+                self.nodes[node].loading = loading;
+                waiting.extend(self.leaving(node).iter().filter(|link| link.kind.loads()).map(|link| link.to));
+            }
+        }
+    }
+}
+
+fn file_node(index: &Index, path: &str) -> Option<usize> {
+    index.file_number(path).map(|number| number as usize)
+}
+
+fn link(index: &Index, from: &str, line: u32, kind: LinkKind) -> Option<Link> {
+    let from = file_node(index, from)?;
+    Some(Link { from, line, to: 0, kind, names: Vec::new(), at_load: true, optional: false, seen_only: false })
+}
+
+fn file_links(index: &Index, seen: &[SeenLoad]) -> Vec<Link> {
+    let between = |from: &Place, to: &str, kind| {
+        Some(Link { to: file_node(index, to)?, ..link(index, &from.path, from.line, LinkKind::File(kind))? })
+    };
+    let written = index.edges().iter().filter_map(|edge| {
+        let Link { from, line, to, kind, seen_only, .. } = between(&edge.from, &edge.to, edge.kind)?;
+        let (names, at_load, optional) = (edge.names.clone(), edge.at_load, edge.optional);
+        Some(Link { from, line, to, kind, names, at_load, optional, seen_only })
+    });
+    let mut links: Vec<Link> = written.collect();
+    // Not by line, as an edit moves lines after the game has reported them.
+    let mut known: FxHashSet<_> = links.iter().map(|link| (link.from, link.to, link.kind.name())).collect();
+    let seen = seen.iter().filter_map(|load| between(&load.from, &load.to, load.kind));
+    let news = seen.filter(|link| known.insert((link.from, link.to, link.kind.name())));
+    links.extend(news.map(|link| Link { seen_only: true, ..link }));
+    links
+}
+
+/// Direct uses of the engine, and parameters that a grant fills with a part of it. Each link still lacks its `to`.
+fn capability_links(index: &Index) -> Vec<(&str, Link)> {
+    let direct = index.capability_uses().iter().filter_map(|used| {
+        let link = link(index, &used.from.path, used.from.line, LinkKind::Capability)?;
+        Some((used.capability.as_str(), Link { names: used.names.clone(), at_load: used.at_load, ..link }))
+    });
+    let mut links: Vec<(&str, Link)> = direct.collect();
+    let mut known: FxHashSet<(&str, usize)> = links.iter().map(|(name, link)| (*name, link.from)).collect();
+    for slot in index.wiring().modules.iter().flat_map(|module| module.all_slots()) {
+        for port in &slot.ports {
+            if let Some(Origin::Capability(name)) = &port.origin
+                && let Some(link) = link(index, &slot.path, port.line, LinkKind::Capability)
+                && known.insert((name, link.from))
+            {
+                links.push((name, Link { optional: port.optional, ..link }));
+            }
+        }
+    }
+    links
+}

@@ -1,0 +1,146 @@
+//! Lays out each folder from the inside out, and keeps earlier layouts so that an edit moves nothing.
+
+use std::collections::BTreeMap;
+
+use rustc_hash::FxHashMap;
+use source::EdgeKind;
+
+use super::{BOX_HEIGHT, Line, Picture, ShapeKind};
+use crate::layout::{self, Arc, Layout};
+use crate::{Curve, Graph, Key, Link, LinkKind, Point, Role, Size};
+
+/// Between a frame and its contents.
+const PADDING: f32 = 12.0;
+/// A change that adds more lines than this to a folder is no small edit, and gets a fresh layout.
+const FEW_LINES: usize = 4;
+
+/// The layouts of the last picture.
+#[derive(Default)]
+pub struct Memory(FxHashMap<Option<Key>, Level>);
+
+/// What is directly inside one frame, or inside none.
+struct Level {
+    boxes: Vec<(Key, Size)>,
+    roles: FxHashMap<(usize, usize), Role>,
+    layout: Layout,
+}
+
+/// The links between two shapes of one level.
+#[derive(Clone, Copy, Default)]
+struct Bundle {
+    links: usize,
+    weight: u32,
+    at_load: bool,
+}
+
+type Bundles = BTreeMap<(usize, usize), Bundle>;
+
+pub(super) fn arrange<'a>(picture: &mut Picture, graph: &Graph, links: impl Iterator<Item = &'a Link>, memory: &mut Memory) {
+    // Level 0 is the top, and level n + 1 the inside of shape n.
+    let level_of = |parent: Option<usize>| parent.map_or(0, |frame| frame + 1);
+    let mut children = vec![Vec::new(); picture.shapes.len() + 1];
+    let mut rank = Vec::new();
+    for (index, shape) in picture.shapes.iter().enumerate() {
+        rank.push(children[level_of(shape.parent)].len());
+        children[level_of(shape.parent)].push(index);
+    }
+    let mut bundles = vec![Bundles::new(); children.len()];
+    for link in links.filter(|link| link.kind != LinkKind::Capability) {
+        let Some((from, to)) = siblings(picture, link) else { continue };
+        let bundle = bundles[level_of(picture.shapes[from].parent)].entry((rank[from], rank[to])).or_default();
+        bundle.links += 1;
+        bundle.weight = bundle.weight.saturating_add(weight(graph, link));
+        bundle.at_load |= link.at_load;
+    }
+
+    let mut remembered = std::mem::take(&mut memory.0);
+    let levels = || (0..children.len()).filter(|&level| !children[level].is_empty());
+    let key_of = |picture: &Picture, level: usize| level.checked_sub(1).map(|frame| picture.shapes[frame].key.clone());
+    for level in levels().rev() {
+        let shapes = children[level].iter().map(|&child| &picture.shapes[child]);
+        let files = shapes.filter(|shape| shape.kind != ShapeKind::Capability);
+        let boxes = files.map(|shape| (shape.key.clone(), shape.rect.size())).collect();
+        let key = key_of(picture, level);
+        let laid_out = Level::new(boxes, &bundles[level], remembered.remove(&key));
+        if let Some(frame) = level.checked_sub(1).map(|frame| &mut picture.shapes[frame].rect) {
+            frame.width = frame.width.max(laid_out.layout.size.width + 2.0 * PADDING);
+            frame.height = BOX_HEIGHT + 4.0 + laid_out.layout.size.height + PADDING;
+        } else {
+            picture.size = laid_out.layout.size;
+        }
+        memory.0.insert(key, laid_out);
+    }
+
+    for level in levels() {
+        let Level { layout, roles, .. } = &memory.0[&key_of(picture, level)];
+        let frame = level.checked_sub(1).map(|frame| picture.shapes[frame].rect);
+        let origin = frame.map_or(Point::default(), |rect| Point { x: rect.x + PADDING, y: rect.y + BOX_HEIGHT + 4.0 });
+        for (&child, rect) in children[level].iter().zip(&layout.boxes) {
+            picture.shapes[child].rect = rect.moved(origin);
+        }
+        picture.lines.extend(bundles[level].iter().map(|(&(from, to), bundle)| {
+            let direct = || Curve::between(layout.boxes[from], layout.boxes[to]).moved(origin);
+            Line {
+                from: children[level][from],
+                to: children[level][to],
+                curve: layout.routes.get(&(from, to)).map_or_else(direct, |route| route.moved(origin)),
+                role: roles[&(from, to)],
+                at_load: bundle.at_load,
+                is_mutual: bundles[level].contains_key(&(to, from)),
+                links: bundle.links,
+            }
+        }));
+    }
+    shelve_capabilities(picture);
+}
+
+/// The two shapes in one frame, or in none, that hold a link's ends.
+fn siblings(picture: &Picture, link: &Link) -> Option<(usize, usize)> {
+    let outermost_without = |node: usize, other: usize| {
+        picture.enclosing(picture.shape_of(node)?).take_while(|&shape| !picture.shapes[shape].members.contains(&other)).last()
+    };
+    Some((outermost_without(link.from, link.to)?, outermost_without(link.to, link.from)?))
+}
+
+/// In a cycle, who loads whom decides the direction before who uses more of whose names, and the entry comes first.
+fn weight(graph: &Graph, link: &Link) -> u32 {
+    let is_entry = graph.index.project().entry().is_some_and(|entry| entry == graph.name(link.from));
+    match link.kind {
+        _ if is_entry => 1000,
+        LinkKind::File(EdgeKind::Global) => link.names.len().clamp(1, 8) as u32 + if link.at_load { 8 } else { 0 },
+        _ if link.at_load => 20,
+        _ => 8,
+    }
+}
+
+impl Level {
+    fn new(boxes: Vec<(Key, Size)>, bundles: &Bundles, before: Option<Self>) -> Self {
+        let arcs: Vec<Arc> = bundles.iter().map(|(&(from, to), bundle)| Arc { from, to, weight: bundle.weight }).collect();
+        let fresh_roles = layout::roles(boxes.len(), &arcs);
+        let mut roles: FxHashMap<_, _> = bundles.keys().copied().zip(fresh_roles.iter().copied()).collect();
+        if let Some(before) = before
+            && before.boxes == boxes
+            && bundles.keys().filter(|ends| !before.roles.contains_key(ends)).count() <= FEW_LINES
+        {
+            // No line goes out of sight, and one that the edit added is seen whatever its role.
+            for (ends, role) in &mut roles {
+                if before.roles.get(ends).is_none_or(|&was| was == Role::Outline) {
+                    *role = Role::Outline;
+                }
+            }
+            return Self { boxes, roles, layout: before.layout };
+        }
+        let sizes: Vec<Size> = boxes.iter().map(|(_, size)| *size).collect();
+        Self { layout: layout::lay_out(&sizes, &arcs, &fresh_roles), boxes, roles }
+    }
+}
+
+/// Nearly every file uses the engine, so its modules go in a row underneath, where they pull on nothing.
+fn shelve_capabilities(picture: &mut Picture) {
+    let first = picture.shapes.partition_point(|shape| shape.kind != ShapeKind::Capability);
+    let sizes: Vec<Size> = picture.shapes[first..].iter().map(|shape| shape.rect.size()).collect();
+    let mut shelf = Layout { size: picture.size, boxes: vec![Default::default(); sizes.len()], ..Layout::default() };
+    layout::shelve(&mut shelf, &sizes, &(0..sizes.len()).collect::<Vec<_>>());
+    picture.shapes[first..].iter_mut().zip(shelf.boxes).for_each(|(shape, rect)| shape.rect = rect);
+    picture.size = shelf.size;
+}

@@ -1,0 +1,224 @@
+//! The lists under the graph: the selection's edges, cycles, files that nothing loads, unresolved loads, and the what-if.
+
+use eframe::egui::{Button, Id, Popup, RichText, ScrollArea, Ui};
+use graph::{Fate, Key, Link};
+use source::UnresolvedReason;
+use source::wiring::CAPABILITIES;
+
+use super::GraphView;
+use super::emphasis::Trail;
+use super::scene::{fate_icon, lit_color};
+use super::survey::Survey;
+use crate::theme::{GAP, PADDING, ROW_HEIGHT, Theme, Tone};
+use crate::widgets::{Row, icon, list, secondary_button, toolbar};
+use crate::{Context, Request};
+
+const NAMES_SHOWN: usize = 12;
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(super) enum Tab {
+    Edges,
+    Cycles,
+    Unloaded,
+    Unresolved,
+    WhatIf,
+}
+
+#[derive(Default)]
+pub(super) struct Drawer {
+    tab: Option<Tab>,
+    /// What the game was last restarted without.
+    playing_without: Vec<String>,
+}
+
+impl Drawer {
+    pub fn open(&mut self, tab: Tab) {
+        self.tab = Some(tab);
+    }
+
+    pub fn is_open(&self) -> bool {
+        self.tab.is_some()
+    }
+
+    pub fn height(&self, available: f32) -> f32 {
+        ROW_HEIGHT + GAP + if self.is_open() { (available * 0.3).clamp(3.0 * ROW_HEIGHT, 9.0 * ROW_HEIGHT) } else { 0.0 }
+    }
+}
+
+/// A link's kind, when it is used, and the names that cross it.
+pub(super) fn describe(link: &Link) -> String {
+    let when = match (link.seen_only, link.at_load) {
+        (true, _) => ", seen in play",
+        (false, true) => "",
+        (false, false) => ", in functions",
+    };
+    let names = link.names[..link.names.len().min(NAMES_SHOWN)].join(", ");
+    let (colon, rest) = (if names.is_empty() { "" } else { ": " }, if link.names.len() > NAMES_SHOWN { ", …" } else { "" });
+    format!("{}{when}{colon}{names}{rest}", link.kind.name())
+}
+
+fn note(ui: &mut Ui, text: &str) {
+    ui.horizontal_wrapped(|ui| {
+        ui.add_space(PADDING);
+        ui.label(RichText::new(text).color(Theme::of(ui).text_muted));
+    });
+}
+
+impl GraphView {
+    pub(super) fn drawer_ui(&mut self, ui: &mut Ui, cx: &mut Context, survey: &Survey) {
+        let gone = survey.what_if.outcomes.values().filter(|outcome| outcome.fate > Fate::Lacks).count();
+        let tabs = [
+            (Tab::Edges, "Edges", 0),
+            (Tab::Cycles, "Cycles", survey.cycles.len()),
+            (Tab::Unloaded, "Not loaded", survey.unloaded.len()),
+            (Tab::Unresolved, "Unresolved", survey.graph.unresolved.len()),
+            (Tab::WhatIf, "What if", gone),
+        ];
+        toolbar(ui, |ui| {
+            for (tab, title, count) in tabs {
+                let is_open = self.drawer.tab == Some(tab);
+                let title = if count == 0 { title.to_owned() } else { format!("{title} {count}") };
+                if ui.add(Button::selectable(is_open, title)).clicked() {
+                    self.drawer.tab = (!is_open).then_some(tab);
+                    ui.ctx().request_repaint();
+                }
+            }
+        });
+        match self.drawer.tab {
+            Some(Tab::Edges) => self.edges(ui, cx, survey),
+            Some(Tab::Cycles) => self.cycles(ui, survey),
+            Some(Tab::Unloaded) => self.unloaded(ui, cx, survey),
+            Some(Tab::Unresolved) => unresolved(ui, cx, survey),
+            Some(Tab::WhatIf) => self.what_if(ui, cx, survey),
+            None => {}
+        }
+    }
+
+    /// Those of the path, or else of the selection. A click opens the line.
+    fn edges(&self, ui: &mut Ui, cx: &mut Context, survey: &Survey) {
+        let (graph, theme) = (&survey.graph, Theme::of(ui));
+        let trail = self.attention.trail_links(survey);
+        let members = self.attention.picked.as_ref().map_or(0..0, |key| graph.members(key));
+        let mut links: Vec<&Link> = trail.as_ref().map_or_else(|| graph.crossing(members.clone()).collect(), |it| it.iter().collect());
+        let is_incoming = |link: &Link| trail.is_none() && members.contains(&link.to);
+        links.sort_by_key(|link| is_incoming(link));
+        match (&trail, &self.attention.picked) {
+            _ if !links.is_empty() => {}
+            (Some(_), _) => return note(ui, "Neither depends on the other, even indirectly."),
+            (None, Some(_)) => return note(ui, "It uses nothing, and nothing uses it."),
+            (None, None) => return note(ui, "Click a box to list what it uses and what uses it."),
+        }
+        list(ui, links.len(), None, |ui, at| {
+            let link = links[at];
+            let (arrow, label) = match is_incoming(link) {
+                _ if trail.is_some() => (icon::ARROW_RIGHT, format!("{} uses {}", graph.name(link.from), graph.name(link.to))),
+                true => (icon::ARROW_LEFT, format!("used by {}", graph.name(link.from))),
+                false => (icon::ARROW_RIGHT, format!("uses {}", graph.name(link.to))),
+            };
+            let detail = describe(link);
+            let row = Row::new(Id::new(("link", link.from, link.line, link.to, &detail)), &label).detail(&detail);
+            let row = row.tinted_icon(arrow, lit_color(is_incoming(link), theme)).badge(format!("line {}", link.line), theme.accent);
+            if row.show(ui).clicked() {
+                cx.open_place(&graph.place(link));
+            }
+        });
+    }
+
+    fn cycles(&mut self, ui: &mut Ui, survey: &Survey) {
+        if survey.cycles.is_empty() {
+            return note(ui, "No file depends on itself through others.");
+        }
+        let theme = Theme::of(ui);
+        list(ui, survey.cycles.len(), None, |ui, at| {
+            let cycle = &survey.cycles[at];
+            let round = cycle.members[..1].iter().chain(cycle.example.iter().map(|link| &link.to)).take(NAMES_SHOWN);
+            let label = round.map(|&node| source::paths::stem(survey.graph.name(node))).collect::<Vec<_>>().join(" → ");
+            let when = if cycle.at_load { "while loading" } else { "through their functions" };
+            let detail = format!("{} files need each other {when}", cycle.members.len());
+            let (glyph, color) = if cycle.at_load { (Tone::Warning.icon(), theme.warning) } else { (icon::ARROWS_CLOCKWISE, theme.text_muted) };
+            let (trail, first) = (Some(Trail::Cycle(at)), &survey.graph.nodes[cycle.members[0]].key);
+            let row = Row::new(Id::new(("cycle", first, cycle.at_load)), &label).detail(&detail).tinted_icon(glyph, color);
+            if row.selected(self.attention.trail == trail).show(ui).clicked() {
+                cycle.example.iter().for_each(|link| self.open_folders_round(survey.graph.name(link.to)));
+                self.attention.trail = trail;
+                self.destination = Some(first.clone());
+            }
+        });
+    }
+
+    fn unloaded(&mut self, ui: &mut Ui, cx: &mut Context, survey: &Survey) {
+        if survey.unloaded.is_empty() {
+            return note(ui, "Every file is loaded, or might be by a computed name.");
+        }
+        list(ui, survey.unloaded.len(), None, |ui, at| {
+            let key = &survey.graph.nodes[survey.unloaded[at]].key;
+            let row = Row::new(Id::new(("unloaded", key)), key.name()).icon(icon::GHOST);
+            if row.selected(self.attention.picked.as_ref() == Some(key)).show(ui).clicked() {
+                self.reveal(cx, survey, key.clone());
+            }
+        });
+    }
+
+    fn what_if(&mut self, ui: &mut Ui, cx: &mut Context, survey: &Survey) {
+        ScrollArea::horizontal().show(ui, |ui| toolbar(ui, |ui| self.switches(ui, cx, survey)));
+        let mut outcomes: Vec<_> = survey.what_if.outcomes.iter().filter(|(_, outcome)| outcome.cause.is_some()).collect();
+        outcomes.sort_by_key(|(_, outcome)| std::cmp::Reverse(outcome.fate));
+        if outcomes.is_empty() {
+            let hint = "Switch off a capability here, or right-click any box, to see what would be left out.";
+            return note(ui, if self.question.without.is_empty() { hint } else { "Everything else still runs." });
+        }
+        let theme = Theme::of(ui);
+        list(ui, outcomes.len(), None, |ui, at| {
+            let (&node, outcome) = outcomes[at];
+            let Some((cause, place)) = &outcome.cause else { return };
+            let verb = if outcome.fate == Fate::Lacks { ", but uses" } else { ": it needs" };
+            let (detail, (glyph, color)) = (format!("{}{verb} {cause}", outcome.fate.label()), fate_icon(outcome.fate, theme));
+            let row = Row::new(Id::new(("outcome", node)), survey.graph.name(node)).detail(&detail).tinted_icon(glyph, color);
+            if row.badge(format!("line {}", place.line), theme.accent).show(ui).clicked() {
+                cx.open_place(place);
+            }
+        });
+    }
+
+    fn switches(&mut self, ui: &mut Ui, cx: &mut Context, survey: &Survey) {
+        Popup::menu(&secondary_button(ui, "Switch off…")).show(|ui| {
+            let is_used = |name: &&str| !survey.graph.members(&Key::Capability((*name).to_owned())).is_empty();
+            for name in CAPABILITIES.into_iter().filter(is_used) {
+                if ui.add(Button::selectable(self.question.without.iter().any(|off| off == name), name)).clicked() {
+                    self.toggle_switch(name);
+                }
+            }
+        });
+        for name in self.question.without.clone() {
+            if ui.button(format!("{name} {}", icon::X)).on_hover_text("Switch it back on").clicked() {
+                self.toggle_switch(&name);
+            }
+        }
+        let without = &self.question.without;
+        let label = if without.is_empty() { "Restart with everything" } else { "Restart without" };
+        let is_wanted = !without.is_empty() || !self.drawer.playing_without.is_empty();
+        if is_wanted && cx.project.entry().is_some() && secondary_button(ui, label).clicked() {
+            self.drawer.playing_without.clone_from(without);
+            cx.request(Request::PlayWithout(without.clone()));
+        }
+    }
+}
+
+fn unresolved(ui: &mut Ui, cx: &mut Context, survey: &Survey) {
+    let calls = &survey.graph.unresolved;
+    if calls.is_empty() {
+        return note(ui, "Every load leads to a known file.");
+    }
+    list(ui, calls.len(), None, |ui, at| {
+        let call = &calls[at];
+        let (glyph, detail) = match call.reason {
+            UnresolvedReason::Computed => (icon::QUESTION, "computed; it joins the graph when the game runs it"),
+            UnresolvedReason::Missing => (icon::LINK_BREAK, "no such file"),
+        };
+        let label = format!("{} {}", call.kind, call.text);
+        let row = Row::new(Id::new(("unresolved", &call.from, &label)), &label).icon(glyph).detail(detail);
+        if row.badge(call.from.to_string(), Theme::of(ui).accent).show(ui).clicked() {
+            cx.open_place(&call.from);
+        }
+    });
+}

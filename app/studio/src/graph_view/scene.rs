@@ -1,0 +1,256 @@
+//! Decides what of a picture is in view, in how much detail, and in which colours.
+
+use std::collections::{BTreeMap, BTreeSet};
+use std::rc::Rc;
+
+use eframe::egui::emath::TSTransform;
+use eframe::egui::{Color32, Mesh, Pos2, Rect, Stroke};
+use graph::{Curve, Fate, Key, Loading, Role, ShapeKind};
+
+use super::emphasis::{Attention, Emphasis};
+use super::ports::port_look;
+use super::shapes::{ArrowLook, BoxLook, Drawing, position};
+use super::survey::{Survey, curve_bounds};
+use crate::theme::Theme;
+use crate::widgets::icon;
+
+/// With more boxes than this in view, they are drawn as plain rectangles in one mesh.
+const DETAILED_BOXES: usize = 700;
+/// The same for lines, which also must not be longer in all than [`DETAILED_LENGTH`] pixels.
+const DETAILED_LINES: usize = 500;
+const DETAILED_LENGTH: f32 = 120_000.0;
+/// How much of its colour something keeps while other things are lit.
+const FADED: f32 = 0.32;
+
+pub(super) struct Scene<'a> {
+    pub survey: &'a Survey,
+    pub attention: &'a Attention,
+    pub emphasis: &'a Emphasis,
+    pub theme: &'a Theme,
+    pub screen_from_picture: TSTransform,
+    /// The part of the picture that is on screen.
+    pub window: Rect,
+}
+
+/// A line that is in view.
+struct Arrow<'a> {
+    line: Option<usize>,
+    ends: (usize, usize),
+    curve: &'a Curve,
+    bounds: Rect,
+    stroke: Stroke,
+    at_load: bool,
+    is_mutual: bool,
+}
+
+pub(super) fn kind_icon(kind: ShapeKind, theme: &Theme) -> (&'static str, Color32) {
+    match kind {
+        ShapeKind::Entry => (icon::PLAY_CIRCLE, theme.accent),
+        ShapeKind::Code => (icon::FILE_CODE, theme.text_muted),
+        ShapeKind::Data => (icon::TABLE, theme.syntax.string),
+        ShapeKind::Library => (icon::PACKAGE, theme.syntax.keyword),
+        ShapeKind::Capability => (icon::CPU, theme.syntax.type_name),
+        ShapeKind::ClosedFolder => (icon::FOLDER, theme.syntax.function),
+        ShapeKind::Frame => (icon::FOLDER_OPEN, theme.syntax.function),
+    }
+}
+
+pub(super) fn fate_icon(fate: Fate, theme: &Theme) -> (&'static str, Color32) {
+    match fate {
+        Fate::Lacks => (icon::PLUGS, theme.text_muted),
+        Fate::LeftOut => (icon::PROHIBIT, theme.warning),
+        Fate::Breaks => (icon::X_CIRCLE, theme.error),
+        Fate::SwitchedOff => (icon::POWER, theme.accent),
+    }
+}
+
+/// The colour of edges into the subject, or out of it.
+pub(super) fn lit_color(is_incoming: bool, theme: &Theme) -> Color32 {
+    if is_incoming { theme.syntax.stack_comment } else { theme.accent }
+}
+
+impl Scene<'_> {
+    /// What egui_graphs is to draw, and a mesh of what is too plentiful for that, to go behind it.
+    pub fn build(&self) -> (Drawing, Mesh) {
+        let mut mesh = Mesh::default();
+        let mut arrows = self.detailed(self.quiet_arrows(), &mut mesh);
+        arrows.extend(self.detailed(self.lit_arrows(), &mut mesh));
+
+        let shapes = &self.survey.picture.shapes;
+        let mut boxes: Vec<usize> = (0..shapes.len()).filter(|&shape| self.window.intersects(self.survey.rect_of(shape))).collect();
+        if boxes.len() > DETAILED_BOXES {
+            let is_landmark = |shape: usize, rect: Rect| {
+                self.emphasis.ringed.contains(&shape) || shapes[shape].kind == ShapeKind::Frame && rect.size().min_elem() > 24.0
+            };
+            boxes.retain(|&shape| {
+                let rect = self.screen_from_picture * self.survey.rect_of(shape);
+                let is_kept = is_landmark(shape, rect);
+                if !is_kept {
+                    mesh.add_colored_rect(rect.union(Rect::from_min_size(rect.min, [1.0; 2].into())), self.distant_color(shape));
+                }
+                is_kept
+            });
+            arrows.retain(|arrow| {
+                self.add_hairline(arrow, true, &mut mesh);
+                false
+            });
+        }
+
+        let mut drawing = Drawing::new();
+        let needed: BTreeSet<usize> = arrows.iter().flat_map(|arrow| [arrow.ends.0, arrow.ends.1]).chain(boxes).collect();
+        let mut add = |shape| {
+            let centre = self.survey.rect_of(shape).center();
+            (shape, drawing.add_node_custom(Rc::new(self.box_look(shape)), |node| node.set_location(centre)))
+        };
+        let nodes: BTreeMap<_, _> = needed.into_iter().map(&mut add).collect();
+        for Arrow { line, ends, curve, stroke, at_load, is_mutual, .. } in arrows {
+            let look = ArrowLook { line, curve: curve.clone(), stroke, is_dashed: !at_load, is_mutual };
+            drawing.add_edge_custom(nodes[&ends.0], nodes[&ends.1], Rc::new(look), |_| {});
+        }
+        (drawing, mesh)
+    }
+
+    fn quiet_arrows(&self) -> Vec<Arrow<'_>> {
+        let lines = self.survey.picture.lines.iter().zip(&self.survey.line_bounds).enumerate();
+        let fade = if self.emphasis.lit.is_empty() { 1.0 } else { FADED };
+        let shade = |strength: f32| self.theme.canvas.lerp_to_gamma(self.theme.text_muted, strength * fade);
+        let (outline, other) = (Stroke::new(1.1, shade(0.68)), Stroke::new(1.0, self.theme.text_muted.gamma_multiply(0.25 * fade)));
+        let arrows = lines.filter_map(|(at, (line, &bounds))| {
+            let stroke = match line.role {
+                _ if self.attention.hovered_line == Some(at) => Stroke::new(1.8, self.theme.accent),
+                Role::Outline => outline,
+                _ if self.attention.all_edges => other,
+                _ => return None,
+            };
+            let (ends, is_mutual) = ((line.from, line.to), line.is_mutual && !self.attention.all_edges);
+            let arrow = Arrow { line: Some(at), ends, curve: &line.curve, bounds, stroke, at_load: line.at_load, is_mutual };
+            self.window.intersects(bounds).then_some(arrow)
+        });
+        arrows.collect()
+    }
+
+    fn lit_arrows(&self) -> Vec<Arrow<'_>> {
+        let arrows = self.emphasis.lines.iter().map(|lit| Arrow {
+            line: None,
+            ends: lit.ends,
+            curve: &lit.curve,
+            bounds: curve_bounds(&lit.curve),
+            stroke: Stroke::new(1.4, lit_color(lit.is_incoming, self.theme)),
+            at_load: lit.at_load,
+            is_mutual: false,
+        });
+        arrows.filter(|arrow| self.window.intersects(arrow.bounds)).collect()
+    }
+
+    /// The arrows if they are few enough to draw well; otherwise none, and they are added to the mesh.
+    fn detailed<'a>(&self, arrows: Vec<Arrow<'a>>, mesh: &mut Mesh) -> Vec<Arrow<'a>> {
+        let length = |arrow: &Arrow<'_>| arrow.bounds.intersect(self.window).size().length() * self.screen_from_picture.scaling;
+        if arrows.len() <= DETAILED_LINES && arrows.iter().map(length).sum::<f32>() <= DETAILED_LENGTH {
+            return arrows;
+        }
+        let follows_bends = arrows.len() <= 4 * DETAILED_LINES;
+        arrows.iter().for_each(|arrow| self.add_hairline(arrow, follows_bends, mesh));
+        Vec::new()
+    }
+
+    fn add_hairline(&self, arrow: &Arrow<'_>, follows_bends: bool, mesh: &mut Mesh) {
+        let points = &arrow.curve.0;
+        let stride = if follows_bends { 3 } else { points.len() - 1 };
+        let color = arrow.stroke.color.gamma_multiply(if follows_bends { 0.6 } else { 0.3 });
+        for piece in points.windows(stride + 1).step_by(stride) {
+            let ends = [piece[0], piece[stride]].map(position);
+            if self.window.intersects(Rect::from_two_pos(ends[0], ends[1])) {
+                let [start, end]: [Pos2; 2] = ends.map(|end| self.screen_from_picture * end);
+                let (across, first) = ((end - start).normalized().rot90() * 0.5, mesh.vertices.len() as u32);
+                [start - across, start + across, end - across, end + across].into_iter().for_each(|at| mesh.colored_vertex(at, color));
+                mesh.indices.extend([0, 1, 2, 1, 2, 3].map(|corner| first + corner));
+            }
+        }
+    }
+
+    fn step_color(&self) -> Color32 {
+        if self.emphasis.is_forecast { self.theme.accent } else { self.theme.success }
+    }
+
+    /// The fate that all the files of a shape share, or the mildest, and how many are gone.
+    fn fate(&self, shape: usize) -> (Option<Fate>, usize) {
+        let members = self.survey.picture.shapes[shape].members.clone();
+        let fates = || self.survey.what_if.outcomes.range(members.clone()).map(|(_, outcome)| outcome.fate);
+        (fates().min().filter(|_| fates().count() == members.len()), fates().filter(|&fate| fate > Fate::Lacks).count())
+    }
+
+    fn distant_color(&self, shape: usize) -> Color32 {
+        let graph::Shape { kind, key, .. } = &self.survey.picture.shapes[shape];
+        let problem = || self.attention.badges.get(key)?.problems.map(|(tone, _)| self.theme.tone(tone));
+        let fate = || self.fate(shape).0.map(|fate| fate_icon(fate, self.theme).1);
+        match kind {
+            ShapeKind::Frame => self.theme.hover,
+            _ if self.emphasis.steps.contains_key(&shape) => self.step_color(),
+            _ if self.emphasis.lit.contains(&shape) => self.theme.accent,
+            _ => problem().or_else(fate).unwrap_or_else(|| kind_icon(*kind, self.theme).1.gamma_multiply(0.7)),
+        }
+    }
+
+    fn box_look(&self, shape: usize) -> BoxLook {
+        let (theme, Survey { graph, picture, what_if, .. }) = (self.theme, self.survey);
+        let graph::Shape { kind, key, label, caption, members, .. } = &picture.shapes[shape];
+        let is_frame = *kind == ShapeKind::Frame;
+        let (fate, gone) = self.fate(shape);
+        let is_gone = fate > Some(Fate::Lacks);
+        let is_unloaded = graph.nodes[members.clone()].iter().all(|node| node.loading == Loading::Never);
+        let is_faded = !is_frame && !self.emphasis.lit.is_empty() && !self.emphasis.lit.contains(&shape);
+        let faded = |color: Color32| if is_faded { color.gamma_multiply(FADED) } else { color };
+
+        let (glyph, tint) = match fate {
+            Some(fate) if is_gone => fate_icon(fate, theme),
+            _ if is_unloaded && !is_frame => (icon::GHOST, theme.text_faint),
+            _ => kind_icon(*kind, theme),
+        };
+        let (fill, border) = match kind {
+            ShapeKind::Frame => (theme.current_line, theme.border_strong.gamma_multiply(0.7)),
+            _ if is_gone || is_unloaded => (theme.canvas, tint.gamma_multiply(0.55)),
+            ShapeKind::Code | ShapeKind::Data => (theme.raised, theme.border_strong),
+            _ => (theme.raised.lerp_to_gamma(tint, 0.1), tint.gamma_multiply(0.5)),
+        };
+        let step = self.emphasis.steps.get(&shape);
+        let stroke = if self.emphasis.ringed.contains(&shape) {
+            Stroke::new(2.0, theme.accent)
+        } else if self.attention.hovered.as_ref() == Some(key) {
+            Stroke::new(1.0, theme.text)
+        } else {
+            step.map_or(Stroke::new(1.0, faded(border)), |_| Stroke::new(1.5, self.step_color()))
+        };
+
+        let badge = self.attention.badges.get(key).copied().unwrap_or_default();
+        let (lacks, left_out) = (fate_icon(Fate::Lacks, theme), fate_icon(Fate::LeftOut, theme));
+        let badges = [
+            step.map(|step| (step.to_string(), self.step_color())),
+            badge.problems.map(|(tone, count)| (format!("{} {count}", tone.icon()), theme.tone(tone))),
+            badge.is_unsaved.then(|| (icon::PENCIL_SIMPLE.to_owned(), theme.accent)),
+            (gone > 0 && !is_gone && !is_frame).then(|| (format!("{} {gone}", left_out.0), left_out.1)),
+            (fate == Some(Fate::Lacks) && gone == 0 && !is_frame).then(|| (lacks.0.to_owned(), lacks.1)),
+        ];
+        let slot = matches!(key, Key::File(_)).then(|| what_if.wiring.slot(key.name())).flatten();
+        let ports = slot.iter().flat_map(|(_, slot)| &slot.ports).map(|port| port_look(port, theme));
+        let text = if is_gone || is_unloaded { theme.text_muted } else if is_frame { theme.text_strong } else { theme.text };
+        BoxLook {
+            shape,
+            rect: self.survey.rect_of(shape),
+            is_frame,
+            radius: match kind {
+                ShapeKind::Capability => 13.0,
+                ShapeKind::Frame => 8.0,
+                _ => 5.0,
+            },
+            fill: faded(fill),
+            stroke,
+            icon: (glyph.to_owned(), faded(tint)),
+            label: (label.clone(), faded(text)),
+            is_struck_out: is_gone,
+            caption: (caption.clone(), faded(theme.text_muted)),
+            badges: badges.into_iter().flatten().collect(),
+            badge_text: theme.on_accent,
+            ports: ports.map(|port| (port.is_filled, faded(port.color))).collect(),
+        }
+    }
+}

@@ -1,0 +1,95 @@
+//! Builds the graph, its layout and its findings on another thread.
+
+use std::sync::{Arc, Mutex, PoisonError};
+
+use eframe::egui::{self, Rect, pos2};
+use graph::{Cycle, Graph, Memory, Picture, SeenLoad, View, WhatIf};
+use source::Index;
+
+use crate::Context;
+use crate::task::Task;
+use crate::theme::Tone;
+
+/// Everything that a survey depends on.
+#[derive(Clone, Default, PartialEq, Eq)]
+pub(super) struct Question {
+    pub revision: u64,
+    pub seen: Arc<Vec<SeenLoad>>,
+    pub view: View,
+    /// What the what-if has switched off.
+    pub without: Vec<String>,
+    /// How often a fresh layout has been asked for.
+    pub tidied: u32,
+}
+
+pub(super) struct Survey {
+    pub question: Question,
+    pub graph: Arc<Graph>,
+    pub picture: Picture,
+    /// A box round each of the picture's lines.
+    pub line_bounds: Vec<Rect>,
+    pub what_if: WhatIf,
+    pub cycles: Vec<Cycle>,
+    pub unloaded: Vec<usize>,
+}
+
+#[derive(Default)]
+pub(super) struct Surveyor {
+    pub latest: Option<Arc<Survey>>,
+    asked: Option<Question>,
+    working: Option<Task<Survey>>,
+    /// Of the whole project, so that it looks the same after a focus.
+    memory: Arc<Mutex<Memory>>,
+}
+
+impl Surveyor {
+    /// Takes a finished survey, and starts another if that was for an older question. Only one runs at a time.
+    pub fn update(&mut self, ctx: &egui::Context, cx: &mut Context, question: &Question) {
+        match Task::take_finished(&mut self.working) {
+            Some(Ok(survey)) => {
+                self.latest = Some(Arc::new(survey));
+                ctx.request_repaint();
+            }
+            Some(Err(message)) => cx.notify(Tone::Error, format!("The graph could not be drawn. {message}")),
+            None => {}
+        }
+        if self.working.is_some() || question.revision == 0 || self.asked.as_ref() == Some(question) {
+            return;
+        }
+        let is_alike = |asked: Question| asked.tidied == question.tidied && asked.view.hidden_kinds == question.view.hidden_kinds;
+        if !self.asked.replace(question.clone()).is_some_and(is_alike) {
+            self.memory = Arc::default();
+        }
+        let memory = if question.view.focus.is_some() { Arc::default() } else { self.memory.clone() };
+        let (index, question, before) = (cx.index.clone(), question.clone(), self.latest.clone());
+        self.working = Some(Task::spawn(ctx, move || {
+            Ok(Survey::new(&index, question, before.as_deref(), &mut memory.lock().unwrap_or_else(PoisonError::into_inner)))
+        }));
+    }
+}
+
+impl Survey {
+    fn new(index: &Index, question: Question, before: Option<&Self>, memory: &mut Memory) -> Self {
+        let same = before.filter(|before| before.question.revision == question.revision && before.question.seen == question.seen);
+        let graph = same.map_or_else(|| Arc::new(Graph::new(index, &question.seen)), |before| before.graph.clone());
+        let picture = Picture::new(&graph, &question.view, memory);
+        Self {
+            line_bounds: picture.lines.iter().map(|line| curve_bounds(&line.curve)).collect(),
+            what_if: WhatIf::new(&graph, &question.without),
+            cycles: graph.cycles(),
+            unloaded: graph.unloaded().collect(),
+            question,
+            graph,
+            picture,
+        }
+    }
+
+    pub fn rect_of(&self, shape: usize) -> Rect {
+        let rect = self.picture.shapes[shape].rect;
+        Rect::from_min_max(pos2(rect.x, rect.y), pos2(rect.right(), rect.bottom()))
+    }
+}
+
+pub(super) fn curve_bounds(curve: &graph::Curve) -> Rect {
+    curve.0.iter().fold(Rect::NOTHING, |bounds, point| bounds.union(Rect::from_pos(pos2(point.x, point.y))))
+}

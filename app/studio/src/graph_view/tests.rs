@@ -1,0 +1,135 @@
+//! The panel, driven as a user would.
+
+use eframe::egui::{self, Event, Modifiers, PointerButton, Pos2, accesskit::Role};
+use egui_kittest::Harness;
+use egui_kittest::kittest::Queryable;
+use source::Change;
+
+use super::*;
+use crate::testing::{context, harness, wait_until};
+
+type Panel = Harness<'static, (GraphView, Context)>;
+
+fn panel() -> Panel {
+    let cx = context(&[
+        ("app/main.lua", "mount('world', { graphics = graphics })"),
+        ("app/world/tuning.lua", "return { speed = 2 }"),
+        ("app/world/sprite.lua", "return function(graphics, tuning) return {} end"),
+        ("app/world/hud.lua", "return function(sprite) return {} end"),
+        ("app/old/spare.lua", "return {}"),
+    ]);
+    let mut panel = harness(GraphView::default(), cx, GraphView::ui);
+    settle(&mut panel);
+    panel
+}
+
+/// Waits for the picture. `run` then fails if the panel keeps asking for frames.
+fn settle(panel: &mut Panel) {
+    wait_until(panel, "the graph is laid out", |panel| panel.state().0.is_current(&panel.state().1));
+    panel.run();
+}
+
+fn survey(panel: &Panel) -> Arc<Survey> {
+    panel.state().0.surveyor.latest.clone().unwrap()
+}
+
+fn place_of(panel: &Panel, label: &str) -> Pos2 {
+    let survey = survey(panel);
+    let shape = survey.picture.shapes.iter().position(|shape| shape.label == label).unwrap();
+    let title = survey.rect_of(shape).min + egui::vec2(30.0, 13.0);
+    panel.state().0.camera.transform * title + panel.get_by_label("Dependency graph").rect().min.to_vec2()
+}
+
+fn click(panel: &mut Panel, label: &str, clicks: usize, modifiers: Modifiers) {
+    let pos = place_of(panel, label);
+    panel.hover_at(pos);
+    // Long enough that it does not make a double click with the one before.
+    panel.run_steps(45);
+    for pressed in [true, false].repeat(clicks) {
+        panel.event_modifiers(Event::PointerButton { pos, button: PointerButton::Primary, pressed, modifiers }, modifiers);
+    }
+    settle(panel);
+}
+
+fn press(panel: &mut Panel, label: &str) {
+    panel.get_by_label(label).click();
+    settle(panel);
+}
+
+#[test]
+fn a_still_graph_asks_for_no_frames_and_stays_drawn() {
+    let mut panel = panel();
+    let drawn = panel.output().shapes.len();
+    assert_eq!(panel.run(), 1);
+    assert_eq!(panel.output().shapes.len(), drawn);
+    let is_label = |clipped: &egui::epaint::ClippedShape| matches!(&clipped.shape, egui::Shape::Text(text) if text.galley.text() == "hud");
+    assert!(panel.output().shapes.iter().any(is_label));
+}
+
+#[test]
+fn a_click_shows_a_factorys_ports_and_a_double_click_opens_it() {
+    let mut panel = panel();
+    click(&mut panel, "sprite", 1, Modifiers::NONE);
+    panel.get_by_label("sprite takes");
+    panel.get_by_label("tuning.lua");
+    click(&mut panel, "hud", 2, Modifiers::NONE);
+    assert!(matches!(panel.state().1.requests.last(), Some(Request::OpenFile { path, .. }) if path == "app/world/hud.lua"));
+}
+
+#[test]
+fn two_selected_boxes_show_the_path_between_them() {
+    let mut panel = panel();
+    click(&mut panel, "tuning", 1, Modifiers::NONE);
+    click(&mut panel, "hud", 1, Modifiers::SHIFT);
+    panel.get_by_label_contains("app/world/hud.lua uses app/world/sprite.lua");
+    panel.get_by_label_contains("app/world/sprite.lua uses app/world/tuning.lua");
+}
+
+#[test]
+fn search_opens_a_closed_folder_to_reach_its_file() {
+    let mut panel = panel();
+    click(&mut panel, "world", 2, Modifiers::NONE);
+    assert!(survey(&panel).picture.shapes.iter().all(|shape| shape.label != "hud"));
+    panel.get_by_role(Role::TextInput).focus();
+    panel.run();
+    panel.get_by_role(Role::TextInput).type_text("HUD");
+    panel.key_press(egui::Key::Enter);
+    settle(&mut panel);
+    assert!(panel.get_by_label("Dependency graph").rect().contains(place_of(&panel, "hud")));
+    assert_eq!(panel.state().0.attention.picked, Some(Key::File("app/world/hud.lua".to_owned())));
+}
+
+#[test]
+fn switching_graphics_off_lists_what_is_left_out_and_restarts_the_game() {
+    let mut panel = panel();
+    click(&mut panel, "graphics", 1, Modifiers::NONE);
+    press(&mut panel, "What if the selection were switched off?");
+    panel.get_by_label_contains("app/world/hud.lua");
+    assert!(panel.query_by_label_contains("app/world/tuning.lua").is_none());
+    press(&mut panel, "Restart without");
+    assert!(matches!(panel.state().1.requests.last(), Some(Request::PlayWithout(names)) if names == &["graphics"]));
+}
+
+#[test]
+fn a_saved_edit_changes_the_findings_and_moves_no_box() {
+    let mut panel = panel();
+    let before = survey(&panel);
+    panel.get_by_label("Not loaded 1");
+    let cx = &mut panel.state_mut().1;
+    let edit = Change::write("app/main.lua", b"mount('world', { graphics = graphics }) import 'old/spare'".to_vec());
+    (cx.index, cx.index_revision) = (Arc::new(cx.index.update(&[edit])), 2);
+    settle(&mut panel);
+    panel.get_by_label("Not loaded");
+    assert_eq!(survey(&panel).picture.shapes, before.picture.shapes);
+}
+
+#[test]
+fn a_refresh_lights_its_files_in_order_and_then_rests() {
+    let mut panel = panel();
+    panel.state_mut().0.show_refresh(vec!["app/world/tuning.lua".to_owned(), "app/world/sprite.lua".to_owned()]);
+    for (frames, lit) in [(1, 1), (20, 2), (200, 0)] {
+        panel.run_steps(frames);
+        assert_eq!(panel.state().0.attention.refreshed.len(), lit);
+    }
+    assert_eq!(panel.run(), 1);
+}
