@@ -15,8 +15,8 @@ pub(crate) struct Border {
     pub capability_uses: Vec<usize>,
 }
 
-#[derive(Default)]
 pub(crate) struct Crossings {
+    pub graph: graph::Graph,
     /// By the path of a file or folder.
     pub borders: FxHashMap<String, Border>,
     /// For each word of the engine, the positions of the files that use it.
@@ -32,7 +32,13 @@ pub(crate) fn upwards(path: &str) -> impl Iterator<Item = &str> {
 
 impl Crossings {
     pub fn new(own: &Shelf, built_in: &Shelf) -> Self {
-        let (mut this, index) = (Self::default(), &own.index);
+        let index = &own.index;
+        let mut this = Self {
+            graph: graph::Graph::new(index, &[]),
+            borders: FxHashMap::default(),
+            engine_users: FxHashMap::default(),
+            shown_in: FxHashMap::default(),
+        };
         for (at, edge) in index.edges().iter().enumerate() {
             for inside in upwards(&edge.from.path).take_while(|path| !paths::is_within(&edge.to, path)) {
                 this.border(inside).edges_out.push(at);

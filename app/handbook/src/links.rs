@@ -132,11 +132,13 @@ pub(crate) fn picture_path(origin: Origin, path: &str) -> String {
 pub(crate) fn word_link(index: &Index, target: Target) -> Link {
     match target {
         Target::Project(id) => project_word_link(index.word(id)),
-        Target::Engine(word) => {
-            let module = source::api().module_of(word).map(|module| module.name.clone()).unwrap_or_default();
-            Link::Page { id: PageId::Capability(module), anchor: Some(word.name.clone()) }
-        }
+        Target::Engine(word) => engine_word_link(word),
     }
+}
+
+pub(crate) fn engine_word_link(word: &Word) -> Link {
+    let module = source::api().module_of(word).map(|module| module.name.clone()).unwrap_or_default();
+    Link::Page { id: PageId::Capability(module), anchor: Some(word.name.clone()) }
 }
 
 pub(crate) fn project_word_link(word: &Word) -> Link {

@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use source::{Place, WordKind};
+use source::{Place, WordKind, paths};
 
 /// Whose files a page is made from.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -54,6 +54,18 @@ pub enum PageId {
 impl PageId {
     pub const HOME: Self = Self::Overview(String::new());
 
+    /// The page about a file or a folder of the project. For one of its words, a recipe's page will not do.
+    pub fn of_path(path: &str, for_word: bool) -> Self {
+        let (is_lua, is_markdown) = (paths::is_lua(path), path.ends_with(".md"));
+        match path.to_owned() {
+            path if crate::recipe::is_recipe(&path) && !for_word => Self::Recipe(Origin::Project, path),
+            path if is_lua => Self::Glossary(path),
+            path if is_markdown && path.starts_with("docs/") => Self::Note(Origin::Project, path),
+            path if is_markdown => Self::Overview(paths::parent(&path).to_owned()),
+            path => Self::Overview(path),
+        }
+    }
+
     /// A page of the manual, by its file's name without `.md`.
     pub fn manual(name: &str) -> Self {
         Self::Note(Origin::BuiltIn, format!("docs/{name}.md"))
@@ -66,6 +78,12 @@ pub enum Link {
     Source(Place),
     /// An `http`, `https` or `mailto` address.
     Web(String),
+}
+
+impl Link {
+    pub fn to_engine_word(name: &str) -> Option<Self> {
+        source::api().word(name).map(crate::links::engine_word_link)
+    }
 }
 
 impl From<PageId> for Link {
@@ -161,8 +179,31 @@ pub struct Picture {
     pub bytes: Arc<[u8]>,
 }
 
+/// How the files of one folder depend on each other.
+#[derive(Debug)]
+pub struct Diagram {
+    pub folder: String,
+    pub picture: graph::Picture,
+}
+
+impl Diagram {
+    /// The page that a box stands for.
+    pub fn link(shape: &graph::Shape) -> Option<Link> {
+        match &shape.key {
+            graph::Key::File(path) => Some(PageId::Glossary(path.clone()).into()),
+            graph::Key::Folder(path) => Some(PageId::Overview(path.clone()).into()),
+            graph::Key::Capability(name) => crate::links::capability_span(name).link,
+        }
+    }
+
+    /// Where a Markdown export puts it.
+    pub(crate) fn path(&self) -> String {
+        format!("diagrams/{}", paths::join(&self.folder, "wiring.svg"))
+    }
+}
+
 /// A word in a glossary.
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Clone, Debug)]
 pub struct Entry {
     pub anchor: String,
     pub name: String,
@@ -177,7 +218,7 @@ pub struct Entry {
     pub facts: Vec<(&'static str, Text)>,
 }
 
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Clone, Debug)]
 pub enum Block {
     Heading { level: u8, anchor: String, text: Text },
     Paragraph(Text),
@@ -188,6 +229,7 @@ pub enum Block {
     Quote(Vec<Block>),
     Table { aligns: Vec<Align>, head: Vec<Text>, rows: Vec<Vec<Text>> },
     Picture(Picture),
+    Diagram(Arc<Diagram>),
     Rule,
     Notice(Tone, Text),
     Entry(Box<Entry>),
@@ -234,7 +276,7 @@ impl Block {
     }
 }
 
-#[derive(Clone, Debug, Default, PartialEq)]
+#[derive(Clone, Debug, Default)]
 pub struct Page {
     pub title: String,
     /// A quiet line under the title.

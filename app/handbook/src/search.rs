@@ -1,10 +1,10 @@
 //! One search over names, effects and prose. `site/site.js` ranks the same items in the same way.
 
-use source::{Target, Word};
+use source::Word;
 
 use crate::Handbook;
 use crate::contents::folded_group;
-use crate::links::{project_word_link, word_link};
+use crate::links::{engine_word_link, project_word_link};
 use crate::markdown::{self, NoLinks};
 use crate::page::{Block, Link, Origin, PageId, plain_text};
 use crate::pages::detail;
@@ -86,8 +86,7 @@ impl Handbook {
                 items.extend(file.words.iter().map(|word| Item::word(word, &file.path, project_word_link(word), bonus)));
             }
             for module in source::api().modules() {
-                let link = |word| word_link(&self.own.index, Target::Engine(word));
-                items.extend(module.words.iter().map(|word| Item::word(word, &module.name, link(word), 2)));
+                items.extend(module.words.iter().map(|word| Item::word(word, &module.name, engine_word_link(word), 2)));
             }
             [(Origin::Project, 9), (Origin::BuiltIn, 4)].into_iter().for_each(|(origin, bonus)| self.add_prose(origin, bonus, &mut items));
             items

@@ -4,7 +4,7 @@ use source::WordKind;
 use text::{Language, Role};
 
 use super::{Addresses, pulled};
-use crate::page::{Align, Block, Entry, Link, Page, Span, Text, Tone};
+use crate::page::{Align, Block, Diagram, Entry, Link, Page, Span, Text, Tone};
 
 pub(super) fn escaped(text: &str) -> String {
     pulled(|out| pulldown_cmark_escape::escape_html(out, text))
@@ -92,6 +92,10 @@ impl HtmlWriter<'_> {
             Block::Picture(picture) => {
                 let address = self.addresses.of_file(&picture.path);
                 self.raw(&["<img src=\"", &address, "\" alt=\""]).text(&picture.description).raw(&["\">"])
+            }
+            Block::Diagram(diagram) => {
+                let svg = graph::svg(&diagram.picture, |shape| self.addresses.of(&Diagram::link(shape)?));
+                self.raw(&["<figure>", &svg, "</figure>"])
             }
             Block::Rule => self.raw(&["<hr>"]),
             Block::Notice(tone, text) => {

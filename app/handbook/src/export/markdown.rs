@@ -108,6 +108,7 @@ impl MarkdownWriter<'_> {
             Block::Quote(blocks) => prefixed(&self.blocks(blocks), "> ", "> "),
             Block::Table { aligns, head, rows } => self.table(aligns, head, rows),
             Block::Picture(picture) => format!("![{}]({})", escaped(&picture.description), self.addresses.of_file(&picture.path)),
+            Block::Diagram(diagram) => format!("![Wiring diagram]({})", self.addresses.of_file(&diagram.path())),
             Block::Rule => "***".to_owned(),
             Block::Notice(tone, text) => {
                 format!("> **{}:** {}", if *tone == Tone::Error { "Error" } else { "Warning" }, self.spans(text))

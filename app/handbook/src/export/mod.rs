@@ -128,10 +128,14 @@ impl Handbook {
                 Format::Markdown => markdown::page(&page, addresses),
             };
             let mut files = vec![(path, text.into_bytes())];
-            Block::walk(&page.blocks, &mut |block| {
-                if let Block::Picture(picture) = block {
-                    files.push((picture.path.clone(), picture.bytes.to_vec()));
+            Block::walk(&page.blocks, &mut |block| match block {
+                Block::Picture(picture) => files.push((picture.path.clone(), picture.bytes.to_vec())),
+                Block::Diagram(diagram) if export.format == Format::Markdown => {
+                    // A colour that can be read on a light and on a dark page.
+                    let svg = graph::svg(&diagram.picture, |_| None).replace("\"currentColor\"", "\"#777c91\"");
+                    files.push((diagram.path(), svg.into_bytes()));
                 }
+                _ => {}
             });
             Some(files)
         });

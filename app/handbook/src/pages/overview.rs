@@ -10,7 +10,10 @@ use super::part::first_sentence;
 use crate::Handbook;
 use crate::contents::folded_group;
 use crate::links::{Scope, capability_span, file_span};
-use crate::page::{Block, Page, PageId, Span, Text, Tone, comma_list, counted};
+use crate::page::{Block, Diagram, Page, PageId, Span, Text, Tone, comma_list, counted};
+
+/// A diagram of more would be too small to read in a column of text.
+const MOST_BOXES: usize = 120;
 
 pub(super) fn page(book: &Handbook, folder: &str) -> Option<Page> {
     let (index, files) = (&book.own.index, book.own.files_under(folder));
@@ -26,6 +29,13 @@ pub(super) fn page(book: &Handbook, folder: &str) -> Option<Page> {
     for child in files.chunk_by(|a, b| child_of(folder, &a.path) == child_of(folder, &b.path)) {
         let group = folded_group(&child[0]).filter(|_| child.iter().all(|file| folded_group(file).is_some()));
         group.map_or(&mut rows, |group| folded.entry(group).or_default()).push(child_row(book, folder, child));
+    }
+    let children = rows.len() + folded.values().map(Vec::len).sum::<usize>();
+    let picture = (children <= MOST_BOXES).then(|| graph::Picture::of_folder(&book.crossings().graph, folder));
+    if let Some(picture) = picture.filter(|picture| !picture.lines.is_empty()) {
+        let legend = Span::plain("An arrow leads to what is used, and is dashed if that happens only in play.").muted();
+        let diagram = Block::Diagram(Diagram { folder: folder.to_owned(), picture }.into());
+        page.blocks.extend([Block::heading("Wiring"), diagram, Block::Paragraph(vec![legend])]);
     }
     // Inside a library, there is nothing else to show.
     if rows.is_empty() {

@@ -99,10 +99,14 @@ impl Recipe {
     }
 }
 
+pub(crate) fn is_recipe(path: &str) -> bool {
+    let is_markdown = path.ends_with(".md") && !path.eq_ignore_ascii_case("cookbook/readme.md");
+    paths::parent(path) == "cookbook" && (paths::is_lua(path) || is_markdown)
+}
+
 /// Sorted by id. `markdown` has the paths of the project's own Markdown files.
 pub(crate) fn find_all(origin: Origin, project: &Project, index: &Index, markdown: &[&String]) -> Vec<Recipe> {
     let finder = Finder { origin, project, index };
-    let is_recipe = |path: &str| paths::parent(path) == "cookbook" && !path.eq_ignore_ascii_case("cookbook/readme.md");
     let lua = index.files().iter().filter(|file| is_recipe(&file.path));
     let mut recipes: Vec<_> = lua.map(|file| finder.lua_file(&file.path, &decode(&file.bytes))).collect();
     recipes.extend(markdown.iter().filter(|path| is_recipe(path)).map(|path| finder.markdown_file(path)));

@@ -1,0 +1,122 @@
+//! Glossaries, overviews, Markdown and the search.
+
+use source::Place;
+
+use super::*;
+use crate::{Origin, glossary_json, glossary_text};
+
+fn gun() -> PageId {
+    PageId::Glossary("app/lib/gun.lua".to_owned())
+}
+
+#[test]
+fn a_glossary_gives_effects_values_and_callers_and_folds_what_is_private() {
+    let book = book(GAME);
+    let expected = [
+        "Things that shoot.",
+        "Gun.RANGE = 40\nin pixels",
+        "Gun:fire ( x y -- bullet )\nUsed by: volley\nFires once. See Gun.reload.",
+        "Gun.reload ( bullet -- ) inferred",
+        "<fold>1 private word\nGun._jam",
+    ];
+    assert_in_order(&text_of(&book, &gun()), &expected);
+    let links = links_of(&book, &gun());
+    assert!(links.contains(&Link::Source(Place::new("app/main.lua", 2))));
+    assert!(links.contains(&Link::Page { id: gun(), anchor: Some("Gun.reload".to_owned()) }));
+}
+
+#[test]
+fn the_engines_glossary_names_the_files_and_recipes_that_use_a_word() {
+    let text = text_of(&book(GAME), &PageId::Capability("graphics".to_owned()));
+    let entry = text.split_once("love.graphics.circle (").unwrap().1.lines().take(3).collect::<Vec<_>>().join("\n");
+    assert_in_order(&entry, &["Used by: app/main.lua", "Shown in: ", "Move with the keyboard"]);
+}
+
+#[test]
+fn an_overview_has_the_readme_the_wiring_and_what_crosses_its_border() {
+    let book = book(GAME);
+    assert_in_order(&text_of(&book, &PageId::HOME), &["Gun range\nShoot with Gun:fire.", "app/", "Needs", "graphics\ncircle"]);
+    let plan = PageId::Note(Origin::Project, "docs/plan.md".to_owned());
+    assert!(links_of(&book, &PageId::HOME).contains(&Link::Page { id: plan, anchor: Some("what-is-next".to_owned()) }));
+    let lib = text_of(&book, &PageId::Overview("app/lib".to_owned()));
+    assert_in_order(&lib, &["gun.lua\nThings that shoot.", "Offers", "app/main.lua\nfire"]);
+    let app = book.page(&PageId::Overview("app".to_owned())).unwrap();
+    assert!(app.blocks.iter().any(|block| matches!(block, Block::Diagram(diagram) if diagram.picture.lines.len() == 1)));
+}
+
+#[test]
+fn a_modules_overview_says_what_fills_each_parameter() {
+    let book = book(
+        "@write app/main.lua\nmount('world', { graphics = graphics })\n\
+         @write app/world/tuning.lua\nreturn {}\n\
+         @write app/world/ship.lua\nreturn function(tuning, graphics, fuel) return {} end\n",
+    );
+    let expected = ["Grants", "graphics", "tuning (sibling), graphics (grant), fuel (missing)", "app/world/ship.lua:1: "];
+    assert_in_order(&text_of(&book, &PageId::Overview("app/world".to_owned())), &expected);
+}
+
+#[test]
+fn a_broken_file_shows_its_error_and_the_words_that_can_be_read() {
+    let book = book("@write main.lua\nfunction before(a) end\nfunction broken(\n");
+    assert_in_order(&text_of(&book, &PageId::Glossary("main.lua".to_owned())), &["main.lua:", "before ( a -- )"]);
+}
+
+#[test]
+fn files_as_people_save_them_give_the_same_pages() {
+    let clean = Project::from_fixture("range", &format!("{GAME}@write cookbook/a.lua\n--- # A\n--- Prose.\nprint(1)\nprint(2)\n"));
+    let saved = clean.files().into_iter().map(|path| {
+        let text = String::from_utf8(clean.read(&path).unwrap()).unwrap();
+        (path, format!("\u{feff}{}", text.replace('\n', "\r\n")))
+    });
+    let (saved, clean) = (book_of(Project::from_files("range", saved)), book_of(clean.clone()));
+    assert_eq!(saved.contents(), clean.contents());
+    for id in clean.contents().into_iter().filter_map(|topic| topic.page) {
+        assert_eq!(text_of(&saved, &id), text_of(&clean, &id));
+    }
+}
+
+#[test]
+fn markdown_keeps_its_structure_and_what_is_no_link_stays_as_typed() {
+    let note = "# Title\n1. one\n   - inner\n\n> quoted `code`\n\n| a | b |\n|---|--:|\n| c | d |\n\n\
+                grid[Gun] [nothing] <b>bold</b>\n\n![far](https://example.org/a.png) ![near](a.png)\n```lua\nx = 1\n```\n";
+    let book = book(&format!("{GAME}@write docs/a.png\nbytes\n@write docs/note.md\n{note}"));
+    let expected = "Title\none\ninner\nquoted code\na\nb\nc\nd\ngrid[Gun] [nothing] <b>bold</b>\nfar \n\
+                    <picture>pictures/project/docs/a.png\n<code>x = 1</code>";
+    assert_eq!(text_of(&book, &PageId::Note(Origin::Project, "docs/note.md".to_owned())), expected);
+}
+
+#[test]
+fn markdown_nested_without_end_is_flattened() {
+    let note = format!("{}quote\n\n{}item\n\n{}\n\nafter\n", ">".repeat(20_000), "- ".repeat(5_000), "*a ".repeat(5_000));
+    let book = book(&format!("@write docs/deep.md\n{note}"));
+    assert_in_order(&text_of(&book, &PageId::Note(Origin::Project, "docs/deep.md".to_owned())), &["quote", "item", "after"]);
+}
+
+#[test]
+fn one_search_covers_names_effects_and_prose() {
+    let book = book(GAME);
+    let first = |query| book.search(query, 1).pop().map(|hit| hit.title);
+    assert_eq!(first("FIRE").as_deref(), Some("Gun:fire"));
+    assert_eq!(first("-- bullet").as_deref(), Some("Gun:fire"));
+    assert_eq!(first("( bullet -- )").as_deref(), Some("Gun.reload"));
+    assert_eq!(first("crossbow").as_deref(), Some("What is next"));
+    assert_eq!(first("graphics circle").as_deref(), Some("love.graphics.circle"));
+    assert_eq!([first("crossbow fires"), first("--"), first(" ")], [None, None, None]);
+}
+
+#[test]
+fn text_and_json_list_every_word() {
+    let book = book(GAME);
+    assert!(glossary_text(&book.own.index).lines().any(|line| line == "Gun:fire ( x y -- bullet ) Fires once."));
+    let json: serde_json::Value = serde_json::from_str(&glossary_json(&book.own.index)).unwrap();
+    let fire = json["files"][0]["words"].as_array().unwrap().iter().find(|word| word["name"] == "Gun:fire").unwrap();
+    assert_eq!(fire["used_by"], serde_json::json!([{ "path": "app/main.lua", "line": 2, "within": "volley" }]));
+}
+
+#[test]
+fn the_built_in_recipes_have_no_broken_link_or_include() {
+    let book = book("");
+    assert!(book.recipes(Origin::BuiltIn).len() >= 17);
+    let faults: Vec<_> = book.recipes(Origin::BuiltIn).iter().flat_map(|recipe| &recipe.faults).collect();
+    assert!(faults.is_empty(), "{faults:#?}");
+}

@@ -1,0 +1,50 @@
+//! Paints a folder's wiring diagram, whose boxes are links.
+
+use eframe::egui::{Align2, CursorIcon, FontId, Id, Pos2, Rect, Sense, Shape, Stroke, StrokeKind, Ui, vec2};
+use eframe::egui::{WidgetInfo, WidgetType};
+use graph::{Key, Point, ShapeKind};
+use handbook::{Diagram, Link};
+
+use crate::theme::{RADIUS, Theme};
+
+/// Shrinks it to the width of `room` if need be. Returns its height, and the link that was clicked.
+pub fn show(ui: &Ui, id: Id, diagram: &Diagram, room: Rect) -> (f32, Option<Link>) {
+    let (theme, picture, painter) = (Theme::of(ui), &diagram.picture, ui.painter());
+    let scale = (room.width() / picture.size.width).clamp(0.1, 1.0);
+    let on_screen = |point: Point| room.min + vec2(point.x, point.y) * scale;
+    let (mut clicked, mut hovered) = (None, None);
+
+    for (at, shape) in picture.shapes.iter().enumerate() {
+        let corner = on_screen(Point { x: shape.rect.x, y: shape.rect.y });
+        let rect = Rect::from_min_size(corner, vec2(shape.rect.width, shape.rect.height) * scale);
+        let label = if matches!(shape.key, Key::Folder(_)) { format!("{}/", shape.label) } else { shape.label.clone() };
+        let response = ui.interact(rect, id.with(shape.key.name()), Sense::click());
+        response.widget_info(|| WidgetInfo::labeled(WidgetType::Link, true, format!("{label} in the diagram")));
+        let is_lit = response.hovered() || response.has_focus();
+        hovered = hovered.or(is_lit.then_some(at));
+        let outline = if is_lit || shape.kind == ShapeKind::Entry { theme.accent } else { theme.border_strong };
+        painter.rect(rect, RADIUS, theme.raised, Stroke::new(1.0, outline), StrokeKind::Inside);
+        let color = if matches!(shape.kind, ShapeKind::Library | ShapeKind::Data) { theme.text_muted } else { theme.text_strong };
+        // Whole and half sizes only, or resizing the panel would fill the font atlas.
+        let font = FontId::proportional((graph::FONT_SIZE * scale * 2.0).round() / 2.0);
+        painter.text(rect.center(), Align2::CENTER_CENTER, label, font, color);
+        if response.on_hover_cursor(CursorIcon::PointingHand).on_hover_text(shape.key.name()).clicked() {
+            clicked = Diagram::link(shape);
+        }
+    }
+
+    for line in picture.outline() {
+        let is_lit = hovered.is_some_and(|at| at == line.from || at == line.to);
+        let color = if is_lit { theme.accent } else { theme.text_faint };
+        let points: Vec<Pos2> = line.curve.flatten(12).into_iter().map(on_screen).collect();
+        if line.at_load {
+            painter.line(points, Stroke::new(1.2, color));
+        } else {
+            painter.extend(Shape::dashed_line(&points, Stroke::new(1.2, color), 4.0, 3.0));
+        }
+        for at_end in [true, false].into_iter().filter(|at_end| *at_end || line.is_mutual) {
+            painter.add(Shape::convex_polygon(line.curve.arrowhead(at_end, 7.0).map(on_screen).into(), color, Stroke::NONE));
+        }
+    }
+    (picture.size.height * scale + 4.0, clicked)
+}

@@ -1,0 +1,222 @@
+//! Flattens a page into rows, each of which is laid out only while it is in view. This runs off the window's thread.
+
+use std::hash::{DefaultHasher, Hash, Hasher};
+use std::sync::Arc;
+
+use eframe::egui::ColorImage;
+use handbook::{Align, Block, Diagram, Entry, Page, Picture, Text, Tone, plain_text};
+use text::Language;
+
+/// A longer block of code becomes several rows.
+const CODE_LINES: usize = 40;
+/// No line or paragraph shows more, so that one huge one cannot stall a frame.
+const TEXT_BYTES: usize = 20_000;
+/// A picture is scaled down to fit a square of this many pixels.
+const PICTURE_SIDE: u32 = 2048;
+
+/// A value that is costly to compare, which stands in a row's key as its own hash.
+pub struct Keyed<T> {
+    pub key: u64,
+    pub value: T,
+}
+
+impl<T> Hash for Keyed<T> {
+    fn hash<H: Hasher>(&self, state: &mut H) {
+        self.key.hash(state);
+    }
+}
+
+#[derive(Hash)]
+pub enum Kind {
+    /// Level 0 is the page's title.
+    Heading(u8, Text),
+    Subtitle(Text),
+    Paragraph(Text),
+    Code(Code),
+    Cells(Cells),
+    Picture(String, Keyed<Arc<ColorImage>>),
+    Diagram(Keyed<Arc<Diagram>>),
+    Rule,
+    Notice(Tone, Text),
+    /// The first line of a glossary's entry.
+    Word(Keyed<Box<Entry>>),
+    Fact(&'static str, Text),
+    Fold(String),
+}
+
+#[derive(Hash)]
+pub struct Code {
+    /// Each piece of these lines with its role.
+    pub pieces: Vec<(String, text::Role)>,
+    /// The whole block, on the first of its rows, for the button that copies it.
+    pub whole: Option<String>,
+    pub is_last: bool,
+}
+
+#[derive(Hash)]
+pub struct Cells {
+    pub cells: Vec<Text>,
+    /// The weight and the alignment of each column.
+    pub columns: Arc<[(u16, Align)]>,
+    pub is_head: bool,
+}
+
+/// What a row stands inside.
+#[derive(Clone, Default, Hash)]
+pub struct Nesting {
+    pub lists: u8,
+    pub quotes: u8,
+    pub in_entry: bool,
+    /// The title of the fold that hides it.
+    pub fold: Option<Arc<str>>,
+}
+
+pub struct Row {
+    pub kind: Kind,
+    pub nesting: Nesting,
+    /// The bullet or number of the list item that starts here.
+    pub marker: Option<String>,
+    pub anchor: Option<String>,
+    /// Equal for a row that an edit has left alone.
+    pub key: u64,
+}
+
+fn hash(value: &impl Hash) -> u64 {
+    let mut hasher = DefaultHasher::new();
+    value.hash(&mut hasher);
+    hasher.finish()
+}
+
+pub fn of_page(page: Page) -> Vec<Row> {
+    let mut rows = Rows::default();
+    rows.push(Kind::Heading(0, vec![handbook::Span::plain(page.title)]), None);
+    if !page.subtitle.is_empty() {
+        rows.push(Kind::Subtitle(page.subtitle), None);
+    }
+    rows.add_all(page.blocks);
+    rows.rows
+}
+
+pub fn of_blocks(blocks: Vec<Block>) -> Vec<Row> {
+    let mut rows = Rows::default();
+    rows.add_all(blocks);
+    rows.rows
+}
+
+#[derive(Default)]
+struct Rows {
+    rows: Vec<Row>,
+    nesting: Nesting,
+    marker: Option<String>,
+}
+
+impl Rows {
+    fn push(&mut self, kind: Kind, anchor: Option<String>) {
+        let key = hash(&(&kind, &self.nesting));
+        self.rows.push(Row { kind, nesting: self.nesting.clone(), marker: self.marker.take(), anchor, key });
+    }
+
+    fn add_all(&mut self, blocks: Vec<Block>) {
+        blocks.into_iter().for_each(|block| self.add(block));
+    }
+
+    fn add_nested(&mut self, nesting: Nesting, blocks: Vec<Block>) {
+        let outer = std::mem::replace(&mut self.nesting, nesting);
+        self.add_all(blocks);
+        self.nesting = outer;
+    }
+
+    fn add(&mut self, block: Block) {
+        let outer = self.nesting.clone();
+        match block {
+            Block::Heading { level, anchor, text } => self.push(Kind::Heading(level, clipped(text)), Some(anchor)),
+            Block::Paragraph(text) => self.push(Kind::Paragraph(clipped(text)), None),
+            Block::Code { language, text } => self.add_code(&text, Language::named(&language)),
+            Block::Listing { text, .. } => self.add_code(&text, Language::Lua),
+            Block::List { first_number, items } => {
+                for (item, at) in items.into_iter().zip(0..) {
+                    self.marker = Some(first_number.map_or("•".to_owned(), |first| format!("{}.", first + at)));
+                    self.add_nested(Nesting { lists: outer.lists + 1, ..outer.clone() }, item);
+                }
+                self.marker = None;
+            }
+            Block::Quote(blocks) => self.add_nested(Nesting { quotes: outer.quotes + 1, ..outer }, blocks),
+            Block::Table { aligns, head, rows } => self.add_table(&aligns, head, rows),
+            Block::Picture(picture) => self.push(decoded(picture), None),
+            Block::Diagram(value) => {
+                let key = hash(&(&value.folder, value.picture.size.height.to_bits()));
+                self.push(Kind::Diagram(Keyed { key, value }), None);
+            }
+            Block::Rule => self.push(Kind::Rule, None),
+            Block::Notice(tone, text) => self.push(Kind::Notice(tone, clipped(text)), None),
+            Block::Entry(mut entry) => {
+                let (prose, facts) = (std::mem::take(&mut entry.prose), std::mem::take(&mut entry.facts));
+                let anchor = Some(entry.anchor.clone());
+                self.push(Kind::Word(Keyed { key: hash(&anchor), value: entry }), anchor);
+                self.add_nested(Nesting { in_entry: true, ..outer }, prose);
+                facts.into_iter().for_each(|(label, text)| self.push(Kind::Fact(label, text), None));
+            }
+            Block::Fold { title, blocks } => {
+                self.push(Kind::Fold(title.clone()), None);
+                self.add_nested(Nesting { fold: Some(title.into()), ..outer }, blocks);
+            }
+        }
+    }
+
+    fn add_code(&mut self, code: &str, language: Language) {
+        let mut lines = vec![Vec::new()];
+        for span in text::highlight(code, language) {
+            for piece in code[span.range].split_inclusive('\n') {
+                let line = lines.len() - 1;
+                lines[line].push((piece[..piece.floor_char_boundary(TEXT_BYTES)].replace('\n', ""), span.role));
+                lines.extend(piece.ends_with('\n').then(Vec::new));
+            }
+        }
+        let chunks = lines.len().div_ceil(CODE_LINES);
+        for (at, chunk) in lines.chunks(CODE_LINES).enumerate() {
+            let pieces = chunk.join(&("\n".to_owned(), text::Role::Plain));
+            self.push(Kind::Code(Code { pieces, whole: (at == 0).then(|| code.to_owned()), is_last: at + 1 == chunks }), None);
+        }
+    }
+
+    fn add_table(&mut self, aligns: &[Align], head: Vec<Text>, rows: Vec<Vec<Text>>) {
+        // A column's weight follows its longest cell, but a very long one must wrap rather than crowd out the others.
+        let weight = |column: usize| {
+            let cells = std::iter::once(&head).chain(&rows).filter_map(|cells| cells.get(column));
+            cells.map(|cell| plain_text(cell).chars().count()).max().unwrap_or(0).clamp(6, 56) as u16 + 8
+        };
+        let columns: Arc<[_]> = aligns.iter().enumerate().map(|(column, align)| (weight(column), *align)).collect();
+        for (at, cells) in std::iter::once(head).chain(rows).enumerate() {
+            let cells = cells.into_iter().map(clipped).collect();
+            self.push(Kind::Cells(Cells { cells, columns: columns.clone(), is_head: at == 0 }), None);
+        }
+    }
+}
+
+fn clipped(mut text: Text) -> Text {
+    let mut room = TEXT_BYTES;
+    text.retain_mut(|span| {
+        let had_room = room > 0;
+        if span.text.len() > room {
+            span.text.replace_range(span.text.floor_char_boundary(room).., "…");
+        }
+        room = room.saturating_sub(span.text.len());
+        had_room
+    });
+    text
+}
+
+fn decoded(picture: Picture) -> Kind {
+    match image::load_from_memory(&picture.bytes) {
+        Ok(image) => {
+            let is_huge = image.width().max(image.height()) > PICTURE_SIDE;
+            let image = if is_huge { image.thumbnail(PICTURE_SIDE, PICTURE_SIDE) } else { image }.into_rgba8();
+            let value = ColorImage::from_rgba_unmultiplied([image.width() as usize, image.height() as usize], &image).into();
+            Kind::Picture(picture.description, Keyed { key: hash(&picture.bytes), value })
+        }
+        Err(error) => {
+            let message = format!("Cannot show the picture “{}”: {error}", picture.description);
+            Kind::Notice(Tone::Warning, vec![handbook::Span::plain(message)])
+        }
+    }
+}

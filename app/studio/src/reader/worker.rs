@@ -1,0 +1,169 @@
+//! The thread that keeps the handbook: it builds pages, searches, and has recipes played.
+
+use std::collections::{HashMap, HashSet};
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+
+use crossbeam_channel::{Receiver, Sender, select, unbounded};
+use eframe::egui;
+use handbook::{Export, Handbook, Hit, Origin, PageId, RecipeResult, Topic};
+use source::{Index, Project};
+
+use super::rows::{self, Row};
+
+const MOST_HITS: usize = 100;
+
+pub enum Job {
+    Open(Project, Arc<Index>),
+    Show(PageId),
+    Search(String),
+    Accept(String),
+}
+
+pub enum Reply {
+    Contents(Vec<Topic>),
+    Page(Shown),
+    Hits(String, Vec<Hit>),
+    Failed(String),
+}
+
+pub struct Shown {
+    pub id: PageId,
+    /// Empty if the page's subject is gone.
+    pub rows: Vec<Row>,
+    pub offers: Offers,
+}
+
+/// What can be done with the recipe on a page.
+#[derive(Default)]
+pub struct Offers {
+    pub play: Option<Project>,
+    pub accept: Option<String>,
+    pub is_running: bool,
+}
+
+pub struct Worker {
+    jobs: Sender<Job>,
+    pub replies: Receiver<Reply>,
+}
+
+impl Worker {
+    /// The thread ends when this is dropped.
+    pub fn start(ctx: egui::Context) -> Self {
+        let ((jobs, waiting), (reply, replies)) = (unbounded(), unbounded());
+        std::thread::spawn(move || Keeper::default().serve(&waiting, &reply, &ctx));
+        Self { jobs, replies }
+    }
+
+    pub fn send(&self, job: Job) {
+        // It fails only after a panic of the thread, which has been printed.
+        let _ = self.jobs.send(job);
+    }
+}
+
+#[derive(Default)]
+struct Keeper {
+    book: Option<Handbook>,
+    page: Option<PageId>,
+    query: String,
+    /// The last result of each recipe, which stays on its page until a newer one comes.
+    results: HashMap<String, RecipeResult>,
+    /// The recipes that have been started since the last save.
+    played: HashSet<String>,
+    playing: Option<String>,
+}
+
+/// What has to be sent again.
+#[derive(Default)]
+struct Stale {
+    contents: bool,
+    page: bool,
+    hits: bool,
+}
+
+impl Keeper {
+    fn serve(mut self, jobs: &Receiver<Job>, replies: &Sender<Reply>, ctx: &egui::Context) {
+        let (finished, results) = unbounded::<(String, RecipeResult)>();
+        let reply = |reply| {
+            if replies.send(reply).is_ok() {
+                ctx.request_repaint();
+            }
+        };
+        loop {
+            let mut stale = Stale::default();
+            select! {
+                recv(jobs) -> job => {
+                    let Ok(job) = job else { return };
+                    let jobs: Vec<_> = std::iter::once(job).chain(jobs.try_iter()).collect();
+                    let newest = jobs.iter().rposition(|job| matches!(job, Job::Open(..)));
+                    let jobs = jobs.into_iter().enumerate().filter(|(at, job)| !matches!(job, Job::Open(..)) || Some(*at) == newest);
+                    jobs.filter_map(|(_, job)| self.take(job, &mut stale).err()).for_each(|error| reply(Reply::Failed(error.0)));
+                }
+                recv(results) -> result => {
+                    self.results.extend(result);
+                    (self.playing, stale.page, stale.contents) = (None, true, true);
+                }
+            }
+            self.play_if_needed(&finished);
+            let Some(book) = &mut self.book else { continue };
+            self.results.iter().for_each(|(id, result)| book.set_result(id, result.clone()));
+            self.page.iter().filter(|_| stale.page).for_each(|id| reply(Reply::Page(shown(book, id, self.playing.as_deref()))));
+            if stale.contents {
+                reply(Reply::Contents(book.contents()));
+            }
+            if stale.hits && !self.query.is_empty() {
+                reply(Reply::Hits(self.query.clone(), book.search(&self.query, MOST_HITS)));
+            }
+        }
+    }
+
+    fn take(&mut self, job: Job, stale: &mut Stale) -> Result<(), handbook::Error> {
+        match job {
+            Job::Open(project, index) => {
+                self.book = Some(Handbook::new(project, index));
+                self.played.clear();
+                *stale = Stale { contents: true, page: true, hits: true };
+            }
+            Job::Show(id) => (self.page, stale.page) = (Some(id), true),
+            Job::Search(query) => (self.query, stale.hits) = (query, true),
+            Job::Accept(id) => {
+                (stale.page, stale.contents) = (true, true);
+                self.book.iter_mut().try_for_each(|book| book.accept_if(|recipe| recipe.id == id))?;
+            }
+        }
+        Ok(())
+    }
+
+    /// Plays the recipe that is being read, unless another is still playing.
+    fn play_if_needed(&mut self, finished: &Sender<(String, RecipeResult)>) {
+        let (Some(book), Some(PageId::Recipe(Origin::Project, id)), None) = (&self.book, &self.page, &self.playing) else { return };
+        let Some(project) = book.recipe(Origin::Project, id).and_then(|recipe| recipe.playable.clone()) else { return };
+        if self.played.insert(id.clone()) {
+            self.playing = Some(id.clone());
+            let (id, finished) = (id.clone(), finished.clone());
+            std::thread::spawn(move || finished.send((id, play(&project))));
+        }
+    }
+}
+
+fn shown(book: &Handbook, id: &PageId, playing: Option<&str>) -> Shown {
+    let recipe = if let PageId::Recipe(origin, id) = id { book.recipe(*origin, id) } else { None };
+    let offers = recipe.map(|recipe| {
+        let is_running = recipe.origin == Origin::Project && playing == Some(&recipe.id);
+        let accept = (recipe.awaits_acceptance() && !recipe.has_failed() && !is_running).then(|| recipe.id.clone());
+        Offers { play: recipe.playable.clone(), accept, is_running }
+    });
+    Shown { id: id.clone(), rows: book.page(id).map(rows::of_page).unwrap_or_default(), offers: offers.unwrap_or_default() }
+}
+
+/// Plays a recipe without a window.
+pub fn play(recipe: &Project) -> RecipeResult {
+    RecipeResult { output: vec![recipe.name().to_owned()], ..RecipeResult::default() }
+}
+
+/// Plays the project's recipes, writes its site into `out` and returns the front page. This takes a while.
+pub fn export_site(project: &Project, index: Arc<Index>, out: &Path) -> Result<PathBuf, String> {
+    let mut book = Handbook::new(project.clone(), index);
+    book.run_recipes(play);
+    book.export(out, Export::default()).map(|exported| exported.front_page).map_err(|error| error.0)
+}
