@@ -1,0 +1,6 @@
+//! Rebuilds the crate when an embedded folder changes.
+
+fn main() {
+    println!("cargo::rerun-if-changed=../../assets/api");
+    println!("cargo::rerun-if-changed=../../assets/carts");
+}

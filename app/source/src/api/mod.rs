@@ -1,0 +1,131 @@
+//! The engine's API, read from its description in `assets/api` by the same parser as any project.
+
+mod luals;
+
+use std::sync::LazyLock;
+
+use include_dir::{Dir, include_dir};
+use rayon::prelude::*;
+use rustc_hash::{FxHashMap, FxHashSet};
+
+use crate::roles::Setting;
+use crate::syntax::WORKERS;
+use crate::{File, Word, paths, wiring};
+
+static DESCRIPTION: Dir = include_dir!("$CARGO_MANIFEST_DIR/../../assets/api");
+
+/// One file of the description.
+pub struct ApiModule {
+    /// `graphics`, `audio`, `framework`, …
+    pub name: String,
+    pub summary: String,
+    /// In the description's order. Named `love.audio.newSource`, `Source:play` or `import`.
+    pub words: Vec<Word>,
+}
+
+/// What a name in one of the engine's tables or types is.
+enum Entry {
+    /// A module, and a position in it.
+    Word(usize, usize),
+    /// The full name of a table.
+    Table(String),
+}
+
+pub(crate) enum ApiMember<'a> {
+    Word(&'a Word),
+    Table(&'a str),
+}
+
+pub struct Api {
+    modules: Vec<ApiModule>,
+    /// By owner: `love`, `love.audio`, `Source`, or the empty name for a cart's bare words.
+    owners: FxHashMap<String, FxHashMap<String, Entry>>,
+    methods: FxHashSet<String>,
+}
+
+pub fn api() -> &'static Api {
+    static API: LazyLock<Api> = LazyLock::new(|| {
+        let files: Vec<_> = DESCRIPTION.files().filter_map(|file| Some((file.path().to_str()?, file.contents()))).collect();
+        let read = |(path, bytes): &(&str, &[u8])| {
+            let file = File::parse(path, (*bytes).into(), Setting::default());
+            let summary = file.doc.split_whitespace().collect::<Vec<_>>().join(" ");
+            ApiModule { name: paths::stem(path).to_owned(), summary, words: file.words }
+        };
+        Api::new(WORKERS.install(|| files.par_iter().filter(|(path, _)| paths::is_lua(path)).map(read).collect()))
+    });
+    &API
+}
+
+impl Api {
+    fn new(mut modules: Vec<ApiModule>) -> Self {
+        modules.sort_by(|a, b| a.name.cmp(&b.name));
+        let mut owners = FxHashMap::<String, FxHashMap<String, Entry>>::default();
+        let mut methods = FxHashSet::default();
+        let mut add = |owner: &str, name: &str, entry| owners.entry(owner.to_owned()).or_default().insert(name.to_owned(), entry);
+        add("", "love", Entry::Table("love".to_owned()));
+        for (module_number, module) in modules.iter().enumerate() {
+            for (position, word) in module.words.iter().enumerate() {
+                let mut owner = word.owner().unwrap_or_default();
+                add(owner, word.short_name(), Entry::Word(module_number, position));
+                if word.name.contains(':') {
+                    methods.insert(word.short_name().to_owned());
+                    continue;
+                }
+                while !owner.is_empty() {
+                    let (above, name) = owner.rsplit_once('.').unwrap_or(("", owner));
+                    add(above, name, Entry::Table(owner.to_owned()));
+                    if above == "love" && wiring::CAPABILITIES.contains(&name) {
+                        add("", name, Entry::Table(owner.to_owned()));
+                    }
+                    owner = above;
+                }
+            }
+        }
+        Self { modules, owners, methods }
+    }
+
+    /// Sorted by name.
+    pub fn modules(&self) -> &[ApiModule] {
+        &self.modules
+    }
+
+    pub fn words(&self) -> impl Iterator<Item = &Word> {
+        self.modules.iter().flat_map(|module| &module.words)
+    }
+
+    /// By its full name; `graphics.draw` finds `love.graphics.draw`.
+    pub fn word(&self, name: &str) -> Option<&Word> {
+        let (owner, short) = name.rsplit_once(['.', ':']).unwrap_or(("", name));
+        match self.member(owner, short).or_else(|| self.member(&format!("love.{owner}"), short))? {
+            ApiMember::Word(word) => Some(word),
+            ApiMember::Table(_) => None,
+        }
+    }
+
+    /// The module that describes a word.
+    pub fn module_of(&self, word: &Word) -> Option<&ApiModule> {
+        self.modules.iter().find(|module| module.name == paths::stem(&word.place.path))
+    }
+
+    pub(crate) fn member(&self, owner: &str, name: &str) -> Option<ApiMember<'_>> {
+        Some(match self.owners.get(owner)?.get(name)? {
+            Entry::Word(module, position) => ApiMember::Word(&self.modules[*module].words[*position]),
+            Entry::Table(table) => ApiMember::Table(table),
+        })
+    }
+
+    pub(crate) fn names_in(&self, owner: &str) -> impl Iterator<Item = &str> {
+        self.owners.get(owner).into_iter().flat_map(|names| names.keys().map(String::as_str))
+    }
+
+    /// The type of the object that a function gives first.
+    pub(crate) fn result_type(&self, word: &Word) -> Option<&str> {
+        let type_name = word.effect.as_ref()?.outputs.first()?.type_name.as_ref()?;
+        self.owners.get_key_value(type_name).map(|(name, _)| name.as_str())
+    }
+
+    /// Whether any of the engine's types has a method of this name.
+    pub(crate) fn has_method(&self, name: &str) -> bool {
+        self.methods.contains(name)
+    }
+}

@@ -1,0 +1,110 @@
+//! Finds loads of files that are not there, and cycles of imports.
+
+use crate::facts::{Load, Term, When};
+use crate::index::{Linked, LoadTarget};
+use crate::{EdgeKind, FileRole, Problem, Severity, paths};
+
+pub fn check(linked: &Linked, problems: &mut Vec<Problem>) {
+    let (sources, booted) = (&linked.sources, booted(linked));
+    for (number, file) in sources.numbered().filter(|(_, file)| file.error.is_none()) {
+        for (_, load, target) in linked.targets.in_file(sources, number).filter(|(_, load, _)| !load.is_protected) {
+            let is_framework = !matches!(load.kind, EdgeKind::Require | EdgeKind::Load);
+            let stops_boot = booted[number as usize] && surely_runs(load);
+            let (severity, message) = match target {
+                LoadTarget::LeavesProject(message) if is_framework => (Severity::Error, message.clone()),
+                LoadTarget::BuiltIn(false) if file.role != FileRole::Test => (Severity::Warning, lacking_module(&load.spellings[0].text)),
+                LoadTarget::Missing(path) => {
+                    let is_miscased = || sources.paths.iter().any(|known| known.eq_ignore_ascii_case(path));
+                    let is_certain = load.kind == EdgeKind::Require && !linked.targets.search_is_changed && !preloads(linked);
+                    let severity = match load.kind {
+                        _ if is_framework && load.kind != EdgeKind::Optional => Severity::Error,
+                        _ if is_miscased() => Severity::Warning,
+                        _ if is_certain && stops_boot => Severity::Error,
+                        _ => continue,
+                    };
+                    (severity, paths::explain_missing(path, &sources.paths))
+                }
+                _ => continue,
+            };
+            problems.push(file.problem(severity, load.argument, message));
+        }
+    }
+    check_cycles(linked, problems);
+}
+
+fn surely_runs(load: &Load) -> bool {
+    load.when == When::Load && !load.is_conditional && !load.is_protected
+}
+
+/// Whether some file may give `require` modules that are no files.
+fn preloads(linked: &Linked) -> bool {
+    let tables = ["preload", "loaders", "searchers", "loaded", "cpath"];
+    linked.sources.files.iter().any(|file| {
+        let facts = &file.facts;
+        let is_hook = |term: &Term| matches!(*term, Term::Field(owner, name) if facts.global(owner) == Some("package") && tables.contains(&facts.name(name)));
+        facts.terms.iter().any(is_hook)
+    }) || linked.members.global("require").is_some()
+}
+
+fn lacking_module(name: &str) -> String {
+    match name {
+        "ffi" => "`ffi` is only for projects that you trust. Run this one with `--trust` if you do.".to_owned(),
+        _ => format!("Cartwright has no `{name}`, so this `require` will fail."),
+    }
+}
+
+/// For each file, whether starting the game surely runs it.
+fn booted(linked: &Linked) -> Vec<bool> {
+    let (mut booted, mut waiting) = (vec![false; linked.sources.files.len()], linked.sources.started());
+    while let Some(file) = waiting.pop() {
+        if !std::mem::replace(&mut booted[file as usize], true) {
+            waiting.extend(sure_loads(linked, file).map(|(_, target)| target));
+        }
+    }
+    booted
+}
+
+fn sure_loads(linked: &Linked, file: u32) -> impl Iterator<Item = (&Load, u32)> {
+    linked.targets.in_file(&linked.sources, file).filter_map(|(_, load, target)| match target {
+        LoadTarget::File(target) if surely_runs(load) && load.kind != EdgeKind::Load => Some((load, *target)),
+        _ => None,
+    })
+}
+
+#[derive(Clone, Copy, PartialEq)]
+enum Visit {
+    New,
+    Open,
+    Done,
+}
+
+fn check_cycles(linked: &Linked, problems: &mut Vec<Problem>) {
+    let sources = &linked.sources;
+    let imports = |file| sure_loads(linked, file).filter(|(load, _)| matches!(load.kind, EdgeKind::Import | EdgeKind::Optional));
+    let mut visits = vec![Visit::New; sources.files.len()];
+    for start in sources.started().into_iter().chain(0..sources.files.len() as u32) {
+        // Each open file, its imports that are still to be followed, and the one being followed.
+        let mut chain = Vec::new();
+        let mut next = Some(start);
+        while let Some(file) = next.take() {
+            if visits[file as usize] == Visit::New {
+                visits[file as usize] = Visit::Open;
+                chain.push((file, imports(file), None));
+            } else if let (Visit::Open, Some((last, _, Some(load)))) = (visits[file as usize], chain.last()) {
+                let links = chain.iter().skip_while(|(open, ..)| *open != file);
+                let places: Vec<String> = links.filter_map(|(open, _, span)| Some(sources.file(*open).place((*span)?).to_string())).collect();
+                let message = format!("import cycle: {} → {}. Change one `import` to `requires`.", places.join(" → "), sources.file(file).path);
+                problems.push(sources.file(*last).problem(Severity::Error, *load, message));
+            }
+            while let Some((open, rest, following)) = chain.last_mut().filter(|_| next.is_none()) {
+                match rest.next() {
+                    Some((load, target)) => (*following, next) = (Some(load.argument), Some(target)),
+                    None => {
+                        visits[*open as usize] = Visit::Done;
+                        chain.pop();
+                    }
+                }
+            }
+        }
+    }
+}

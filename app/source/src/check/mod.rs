@@ -1,0 +1,48 @@
+//! Finds what is certainly wrong, or certainly will not work here, without running anything.
+
+mod cart;
+mod comments;
+mod engine;
+mod loads;
+
+pub use cart::{declared_assets, scene_names};
+
+use crate::index::{Linked, Meanings, Sources};
+use crate::{Diagnostic, File, Place, Problem, Severity};
+
+pub fn syntax_error(file: &File) -> Option<Problem> {
+    file.error.as_ref().map(|fault| file.problem(Severity::Error, fault.span, &fault.message))
+}
+
+pub fn limit(sources: &Sources) -> Option<Problem> {
+    sources.limit.as_ref().map(|limit| Problem { diagnostic: Diagnostic::error(Place::new(".", 1), limit.to_string()), span: 0..0 })
+}
+
+pub fn file(meanings: &Meanings<'_>) -> Vec<Problem> {
+    // What follows a syntax error is read by guesswork, so nothing else is held against the file.
+    if let Some(error) = syntax_error(meanings.file) {
+        return vec![error];
+    }
+    let (project, mut problems) = (&meanings.linked.sources.project, Vec::new());
+    comments::check(meanings, &mut problems);
+    if project.entry().is_some() {
+        engine::check(meanings, &mut problems);
+    }
+    if project.is_cart() {
+        cart::check_file(meanings, &mut problems);
+    }
+    problems
+}
+
+pub fn project(linked: &Linked) -> Vec<Problem> {
+    let mut problems: Vec<Problem> = limit(&linked.sources).into_iter().collect();
+    if linked.sources.project.entry().is_some() {
+        loads::check(linked, &mut problems);
+    }
+    cart::check_wiring(linked, &mut problems);
+    if linked.sources.project.is_cart() {
+        cart::check_scenes(linked, &mut problems);
+        cart::check_assets(linked, &mut problems);
+    }
+    problems
+}

@@ -1,0 +1,104 @@
+//! Works out the name that a loader is given, from literals, constants, `...` and loops over literal lists.
+
+use rustc_hash::FxHashMap;
+
+use super::walker::Walker;
+use super::{Access, Term, TermId};
+
+/// How many terms are followed for one name, which also ends rings of variables.
+const STEPS: u32 = 64;
+const MOST_SPELLINGS: usize = 1_000;
+
+/// What a name starts with, before its text.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]
+pub enum Start {
+    Nothing,
+    /// The file's own module name.
+    OwnName,
+    /// Some part of the file's own module name, which is how a library finds its folder.
+    CutFromOwnName,
+}
+
+#[derive(Debug, Clone, PartialEq, Eq)]
+pub struct Spelling {
+    pub start: Start,
+    pub text: String,
+    /// If not, something computed follows `text`.
+    pub is_whole: bool,
+}
+
+impl Spelling {
+    const COMPUTED: Self = Self { start: Start::Nothing, text: String::new(), is_whole: false };
+
+    fn followed_by(&self, next: &Self) -> Self {
+        match (self.is_whole, next.start) {
+            (true, Start::Nothing) => Self { start: self.start, text: format!("{}{}", self.text, next.text), is_whole: next.is_whole },
+            _ => Self { is_whole: false, ..self.clone() },
+        }
+    }
+}
+
+/// The text of a string literal, given the bytes between its quotes.
+pub fn unescape(bytes: &[u8]) -> String {
+    let mut text = Vec::with_capacity(bytes.len());
+    let mut rest = bytes.iter().copied().peekable();
+    while let Some(byte) = rest.next() {
+        let escaped = if byte == b'\\' { rest.next() } else { None };
+        text.push(match escaped {
+            Some(b'n') => b'\n',
+            Some(b't') => b'\t',
+            Some(b'x') => rest.by_ref().take(2).fold(0, |sum, digit| sum << 4 | (digit as char).to_digit(16).unwrap_or(0) as u8),
+            Some(first @ b'0'..=b'9') => {
+                let digits = std::iter::from_fn(|| rest.next_if(u8::is_ascii_digit)).take(2);
+                digits.fold(first - b'0', |sum, digit| sum.wrapping_mul(10).wrapping_add(digit - b'0'))
+            }
+            other => other.unwrap_or(byte),
+        });
+    }
+    String::from_utf8_lossy(&text).into_owned()
+}
+
+impl Walker<'_> {
+    pub(super) fn spell_loads(&mut self) {
+        if self.facts.loads.is_empty() {
+            return;
+        }
+        let mut writes = FxHashMap::<TermId, u32>::default();
+        for reference in self.facts.references.iter().filter(|reference| reference.access == Access::Write) {
+            *writes.entry(reference.term).or_default() += 1;
+        }
+        for load in 0..self.facts.loads.len() {
+            self.facts.loads[load].spellings = self.spell(self.facts.loads[load].name, &writes, &mut { STEPS });
+        }
+    }
+
+    fn spell(&self, term: TermId, writes: &FxHashMap<TermId, u32>, steps: &mut u32) -> Vec<Spelling> {
+        let whole = |start, text| vec![Spelling { start, text, is_whole: true }];
+        let value = self.facts.value(term);
+        if *steps == 0 {
+            return vec![Spelling::COMPUTED];
+        }
+        *steps -= 1;
+        // A variable that is assigned again may hold anything, though a library may trim its own name.
+        let varies = writes.get(&term).is_some_and(|&count| count > 1);
+        match self.facts.term(value) {
+            Term::OwnName(start) => whole(if varies { Start::CutFromOwnName } else { start }, String::new()),
+            _ if varies => vec![Spelling::COMPUTED],
+            Term::Text(span) => whole(Start::Nothing, unescape(&self.bytes[span.range()])),
+            Term::Concat(left, right) => {
+                let (left, right) = (self.spell(left, writes, steps), self.spell(right, writes, steps));
+                if left.len() * right.len() > MOST_SPELLINGS {
+                    return vec![Spelling::COMPUTED];
+                }
+                let mut joined: Vec<Spelling> = left.iter().flat_map(|left| right.iter().map(|right| left.followed_by(right))).collect();
+                joined.dedup();
+                joined
+            }
+            Term::ItemOf(list) => match self.lists.get(&self.facts.value(list)) {
+                Some(items) => items.iter().flat_map(|&item| self.spell(item, writes, &mut 1)).collect(),
+                None => vec![Spelling::COMPUTED],
+            },
+            _ => vec![Spelling::COMPUTED],
+        }
+    }
+}

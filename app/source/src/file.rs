@@ -1,0 +1,123 @@
+//! One parsed Lua file.
+
+use std::borrow::Cow;
+use std::ops::Range;
+use std::sync::Arc;
+
+use crate::facts::{self, Facts, Walked};
+use crate::lines::Lines;
+use crate::roles::{self, FileRole, Setting};
+use crate::syntax::{self, Fault, Span};
+use crate::words::{self, Notes};
+use crate::{Diagnostic, Place, Problem, Severity, Word, limits};
+
+pub struct File {
+    pub path: String,
+    pub bytes: Arc<[u8]>,
+    pub role: FileRole,
+    /// The file's leading comment, as Markdown.
+    pub doc: String,
+    /// The first sentence of `doc`.
+    pub summary: String,
+    /// In source order, which is also the outline.
+    pub words: Vec<Word>,
+    /// Whether it has the line `-- @reload reset`.
+    pub resets: bool,
+    /// One for each word.
+    pub(crate) notes: Vec<Notes>,
+    pub(crate) facts: Facts,
+    pub(crate) comments: Vec<Span>,
+    /// Why it cannot be read or parsed.
+    pub(crate) error: Option<Fault>,
+    /// The first operator that LuaJIT lacks.
+    pub(crate) newer_syntax: Option<Span>,
+    library: Option<String>,
+    lines: Lines,
+}
+
+impl File {
+    pub(crate) fn parse(path: &str, bytes: Arc<[u8]>, setting: Setting) -> Self {
+        if bytes.len() as u64 > limits::SOURCE_BYTES {
+            return Self::too_large(path, setting);
+        }
+        let lines = Lines::new(&bytes);
+        let (walked, around) = match syntax::parse(&bytes, |root| facts::walk(root, &bytes, path)) {
+            Ok(parsed) => parsed,
+            Err(fault) => return Self { error: Some(fault), bytes, lines, ..Self::parse(path, Arc::default(), setting) },
+        };
+        let Walked { mut facts, drafts, list_items, fault } = walked;
+        let library = roles::library(path, &bytes, setting);
+        let is_data = roles::is_data(&facts, list_items, bytes.len());
+        let source = words::Source { path, bytes: &bytes, lines: &lines, around: &around, is_data };
+        let glossary = words::glossary(&source, &mut facts, &drafts);
+        let says_reset = |comment: &Span| {
+            let mut words = bytes[comment.range()].split(|byte| *byte == b'-' || byte.is_ascii_whitespace()).filter(|word| !word.is_empty());
+            words.next() == Some(b"@reload") && words.next() == Some(b"reset")
+        };
+        Self {
+            path: path.to_owned(),
+            role: roles::role(path, library.is_some(), is_data),
+            summary: words::first_sentence(&glossary.doc),
+            doc: glossary.doc,
+            words: glossary.words,
+            resets: around.comments.iter().any(says_reset),
+            notes: glossary.notes,
+            facts,
+            comments: around.comments,
+            error: around.error.or(fault),
+            newer_syntax: around.newer_syntax,
+            library,
+            lines,
+            bytes,
+        }
+    }
+
+    pub(crate) fn too_large(path: &str, setting: Setting) -> Self {
+        let limit = limits::SOURCE_BYTES >> 20;
+        Self::unreadable(path, format!("this file is larger than the limit of {limit} MiB for Lua. Split it."), setting)
+    }
+
+    pub(crate) fn unreadable(path: &str, message: String, setting: Setting) -> Self {
+        Self { error: Some(Fault { span: Span::default(), message }), ..Self::parse(path, Arc::default(), setting) }
+    }
+
+    pub fn line_count(&self) -> u32 {
+        self.line_at(self.bytes.len().saturating_sub(1))
+    }
+
+    /// The line that holds a byte offset.
+    pub fn line_at(&self, offset: usize) -> u32 {
+        self.lines.line_at(offset)
+    }
+
+    /// The bytes of a line, without its line end.
+    pub fn line_span(&self, line: u32) -> Range<usize> {
+        self.lines.span(line, &self.bytes)
+    }
+
+    /// The folder or file that is the vendored library to which this file belongs.
+    pub fn library(&self) -> Option<&str> {
+        self.library.as_deref()
+    }
+
+    pub(crate) fn before_on_line(&self, offset: usize) -> &[u8] {
+        self.lines.before(offset, &self.bytes)
+    }
+
+    pub(crate) fn source(&self, span: Span) -> Cow<'_, str> {
+        String::from_utf8_lossy(&self.bytes[span.range()])
+    }
+
+    /// The text of a string literal.
+    pub(crate) fn string(&self, span: Span) -> String {
+        facts::unescape(&self.bytes[span.range()])
+    }
+
+    pub(crate) fn place(&self, span: Span) -> Place {
+        Place::new(&self.path, self.line_at(span.start as usize))
+    }
+
+    pub(crate) fn problem(&self, severity: Severity, span: Span, message: impl Into<String>) -> Problem {
+        Problem { diagnostic: Diagnostic { place: self.place(span), severity, message: message.into() }, span: span.range() }
+    }
+}

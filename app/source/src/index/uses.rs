@@ -1,0 +1,126 @@
+//! What each name in a file means, and from that, where each word is used.
+
+use std::cell::Cell;
+
+use rustc_hash::FxHashMap;
+
+use super::{Entity, Linked, Member};
+use crate::facts::{Access, ENV, Reference, Term, TermId};
+use crate::{File, Target, Use, WordId, api, standard};
+
+/// A field's owner, and what its name means there.
+#[derive(Clone, Copy, Default)]
+pub struct Meaning {
+    pub owner: Option<Entity>,
+    pub member: Option<Member>,
+}
+
+/// One file's view of the project. Each of its terms is followed at most once.
+pub struct Meanings<'a> {
+    pub linked: &'a Linked,
+    pub number: u32,
+    pub file: &'a File,
+    known: Vec<Cell<Option<Meaning>>>,
+}
+
+impl<'a> Meanings<'a> {
+    pub fn new(linked: &'a Linked, number: u32) -> Self {
+        let file = linked.sources.file(number);
+        Self { linked, number, file, known: vec![Cell::new(None); file.facts.terms.len()] }
+    }
+
+    pub fn of(&self, term: TermId) -> Meaning {
+        let Term::Field(owner, name) = self.file.facts.term(term) else { return Meaning::default() };
+        let meaning = self.known[term as usize].get().unwrap_or_else(|| {
+            let owner = self.linked.entity(self.number, owner);
+            Meaning { owner, member: owner.and_then(|owner| self.linked.member(owner, self.file.facts.name(name), self.number)) }
+        });
+        self.known[term as usize].set(Some(meaning));
+        meaning
+    }
+
+    /// The word that a mention names.
+    pub fn target(&self, reference: &Reference) -> Option<Target> {
+        let facts = &self.file.facts;
+        if let Term::Local(local) = facts.term(reference.term) {
+            let local = &facts.locals[local as usize];
+            let aliased = || self.linked.word_of(self.linked.entity(self.number, local.value).filter(|_| facts.name(local.name) != "self")?);
+            return local.word.map(|word| Target::Project(WordId { file: self.number, word })).or_else(aliased);
+        }
+        match self.of(reference.term).member {
+            Some(member) => self.linked.target_of(member),
+            None => match self.candidates(reference) {
+                [only] if !api().has_method(facts.last_name(reference.term)?) => Some(Target::Project(*only)),
+                _ => None,
+            },
+        }
+    }
+
+    /// The functions that a call on a value of unknown class may reach, going by its name.
+    pub fn candidates(&self, reference: &Reference) -> &'a [WordId] {
+        let (facts, meaning) = (&self.file.facts, self.of(reference.term));
+        match facts.term(reference.term) {
+            Term::Field(owner, name) if reference.access == Access::Call && owner != ENV && meaning.member.is_none() => {
+                let is_foreign = matches!(meaning.owner, Some(Entity::Engine(_) | Entity::Foreign(_) | Entity::Text));
+                let methods = if is_foreign { &[] } else { self.linked.methods_named(facts.name(name)) };
+                if methods.is_empty() || standard::members("string").any(|method| method == facts.name(name)) { &[] } else { methods }
+            }
+            _ => &[],
+        }
+    }
+
+    /// Each mention that reads or calls, with the word that it names. The `Gun` of `function Gun:fire` is none.
+    pub fn uses(&self) -> impl Iterator<Item = (&'a Reference, Option<Target>)> {
+        let facts = &self.file.facts;
+        let is_use = move |&(position, reference): &(usize, &Reference)| {
+            let is_owner = |next: &Reference| next.access == Access::Write && matches!(facts.term(next.term), Term::Field(owner, _) if owner == reference.term);
+            reference.access != Access::Write && !facts.references.get(position + 1).is_some_and(is_owner)
+        };
+        facts.references.iter().enumerate().filter(is_use).map(|(_, reference)| (reference, self.target(reference)))
+    }
+}
+
+/// Every use in the project, gathered when one is first asked for.
+#[derive(Default)]
+pub struct Uses {
+    certain: FxHashMap<WordId, Vec<(u32, Reference)>>,
+    /// Under the first of the candidates that they share.
+    possible: FxHashMap<WordId, Vec<(u32, Reference)>>,
+}
+
+impl Uses {
+    pub fn new(linked: &Linked) -> Self {
+        let mut uses = Self::default();
+        for (number, _) in linked.sources.numbered() {
+            let meanings = Meanings::new(linked, number);
+            for (reference, target) in meanings.uses() {
+                let list = match (target, meanings.candidates(reference).first()) {
+                    (Some(Target::Project(id)), _) => uses.certain.entry(id),
+                    (None, Some(first)) => uses.possible.entry(*first),
+                    _ => continue,
+                };
+                list.or_default().push((number, *reference));
+            }
+        }
+        uses
+    }
+
+    pub fn certain(&self, linked: &Linked, id: WordId) -> Vec<Use> {
+        described(linked, self.certain.get(&id))
+    }
+
+    pub fn possible(&self, linked: &Linked, id: WordId) -> Vec<Use> {
+        let candidates = linked.methods_named(linked.sources.word(id).short_name());
+        described(linked, candidates.first().filter(|_| candidates.binary_search(&id).is_ok()).and_then(|first| self.possible.get(first)))
+    }
+}
+
+fn described(linked: &Linked, references: Option<&Vec<(u32, Reference)>>) -> Vec<Use> {
+    let describe = |&(file, reference): &(u32, Reference)| Use {
+        place: linked.sources.file(file).place(reference.span),
+        span: reference.span.range(),
+        within: reference.within.map(|word| WordId { file, word }),
+        is_call: reference.access == Access::Call,
+    };
+    references.into_iter().flatten().map(describe).collect()
+}

@@ -1,0 +1,5 @@
+//! The plain data that the index hands out.
+
+pub mod edge;
+pub mod effect;
+pub mod word;

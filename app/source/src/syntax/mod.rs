@@ -1,0 +1,163 @@
+//! Parses Lua 5.1 to 5.4 and LuaJIT from raw bytes, within limits and on a stack that is large enough.
+
+mod guard;
+mod node;
+
+use std::ops::Range;
+use std::sync::LazyLock;
+
+use emmylua_parser::{
+    LexerConfig, LuaFeaturesSet, LuaLanguageLevel, LuaLexer, LuaParseError, LuaParser, LuaTokenData, LuaTokenKind as Token,
+    ParserConfig, Reader,
+};
+use rayon::{ThreadPool, ThreadPoolBuilder};
+
+pub use node::Node;
+
+pub const BOM: &[u8] = b"\xEF\xBB\xBF";
+const WORKER_STACK_BYTES: usize = 128 << 20;
+/// The parser recurses, and in a broken file any keyword, bracket or operator may take it one level deeper.
+const STACK_BYTES_PER_TOKEN: usize = 1 << 10;
+
+/// Threads whose stacks hold any ordinary parse. Only the pages that are touched cost memory.
+pub static WORKERS: LazyLock<ThreadPool> = LazyLock::new(|| {
+    let builder = ThreadPoolBuilder::new().stack_size(WORKER_STACK_BYTES).thread_name(|n| format!("index {n}"));
+    builder.build().expect("the system should allow a few threads")
+});
+
+/// Some bytes of a file.
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub struct Span {
+    pub start: u32,
+    pub end: u32,
+}
+
+impl Span {
+    pub fn new(start: usize, end: usize) -> Self {
+        Self { start: start as u32, end: end as u32 }
+    }
+
+    pub fn range(self) -> Range<usize> {
+        self.start as usize..self.end as usize
+    }
+
+    /// Whether a cursor at `offset` is in it or at either end.
+    pub fn touches(self, offset: usize) -> bool {
+        (self.start as usize..=self.end as usize).contains(&offset)
+    }
+
+    fn of(token: &LuaTokenData) -> Self {
+        Self::new(token.range.start_offset, token.range.end_offset())
+    }
+}
+
+/// What is wrong with some bytes.
+#[derive(Debug, Clone)]
+pub struct Fault {
+    pub span: Span,
+    pub message: String,
+}
+
+/// What parsing finds beside the tree.
+#[derive(Default)]
+pub struct Surroundings {
+    pub comments: Vec<Span>,
+    /// Where the first token that is no comment starts.
+    pub code_start: u32,
+    /// Only the first error is kept, as the rest mostly follow from it.
+    pub error: Option<Fault>,
+    /// The first operator that LuaJIT lacks.
+    pub newer_syntax: Option<Span>,
+}
+
+/// Parses `bytes` and hands the tree to `read`. A file with errors still has a tree; one past a limit is refused.
+pub fn parse<T: Send>(bytes: &[u8], read: impl FnOnce(Node<'_>) -> T + Send) -> Result<(T, Surroundings), Fault> {
+    let mut text = as_ascii(bytes);
+    let mut errors = Vec::new();
+    let lexer = LexerConfig::new_with_extended_features(LuaLanguageLevel::Lua54, LuaFeaturesSet::features_luajit_legacy());
+    let tokens = LuaLexer::new(Reader::new(&String::from_utf8_lossy(&text)), lexer, Some(&mut errors)).tokenize();
+    let (mut around, code) = set_comments_aside(tokens, &mut text, errors.is_empty());
+    let depth = guard::check_limits(&code)?;
+    around.code_start = code.first().map_or(bytes.len(), |token| token.range.start_offset) as u32;
+    let is_newer = |token: &&LuaTokenData| {
+        matches!(token.kind, Token::TkIDiv | Token::TkShl | Token::TkShr | Token::TkBitAnd | Token::TkBitOr | Token::TkBitXor)
+    };
+    around.newer_syntax = code.iter().find(is_newer).map(Span::of);
+    drop(code);
+
+    let work = || {
+        let features = LuaFeaturesSet::features_luajit_legacy();
+        let config = ParserConfig::new(LuaLanguageLevel::Lua54, None, Default::default(), features, false);
+        let tree = LuaParser::parse(&String::from_utf8_lossy(&text), config);
+        let error = errors.first().or(tree.get_errors().first()).map(|error| explain(error, bytes));
+        (read(Node::root(&tree.get_red_root().green())), error)
+    };
+    let stack_bytes = WORKER_STACK_BYTES / 2 + depth * STACK_BYTES_PER_TOKEN;
+    let (value, error) = if stack_bytes <= WORKER_STACK_BYTES {
+        WORKERS.install(work)
+    } else {
+        let thread = std::thread::Builder::new().stack_size(stack_bytes);
+        let done = std::thread::scope(|scope| thread.spawn_scoped(scope, work).ok()?.join().ok());
+        done.ok_or(Fault { span: Span::default(), message: "this file has too much code to read. Split it.".into() })?
+    };
+    around.error = error;
+    Ok((value, around))
+}
+
+/// The same length and the same tokens, as LuaJIT takes any byte above 127 for a letter.
+fn as_ascii(bytes: &[u8]) -> Vec<u8> {
+    let plain = |&byte: &u8| match byte {
+        0 | 0x0B | 0x0C => b' ',
+        0x80.. => b'_',
+        _ => byte,
+    };
+    let mut text: Vec<u8> = bytes.iter().map(plain).collect();
+    let start = if bytes.starts_with(BOM) { BOM.len() } else { 0 };
+    let shebang = if bytes[start..].starts_with(b"#") { bytes[start..].iter().take_while(|byte| !b"\r\n".contains(byte)).count() } else { 0 };
+    text[..start + shebang].fill(b' ');
+    text
+}
+
+/// Blanks comments and line ends in `text`, which makes the tree much smaller, and returns the tokens of code.
+fn set_comments_aside(mut tokens: Vec<LuaTokenData>, text: &mut [u8], is_clean: bool) -> (Surroundings, Vec<LuaTokenData>) {
+    let mut around = Surroundings::default();
+    tokens.retain(|token| {
+        let span = Span::of(token);
+        match token.kind {
+            Token::TkShortComment | Token::TkLongComment => around.comments.push(span),
+            // An unfinished string stops at its line's end.
+            Token::TkEndOfLine if is_clean => {}
+            Token::TkEndOfLine | Token::TkWhitespace => return false,
+            _ => return true,
+        }
+        text[span.range()].fill(b' ');
+        false
+    });
+    // LuaJIT lets `goto` be a name wherever no label follows it.
+    for (at, token) in tokens.iter().enumerate().filter(|(_, token)| token.kind == Token::TkGoto) {
+        let is_field = at > 0 && matches!(tokens[at - 1].kind, Token::TkDot | Token::TkColon);
+        if is_field || tokens.get(at + 1).is_none_or(|next| next.kind != Token::TkName) {
+            text[token.range.start_offset] = b'_';
+        }
+    }
+    (around, tokens)
+}
+
+/// Words an error for a designer, who has never heard of the parser's names for tokens.
+fn explain(error: &LuaParseError, bytes: &[u8]) -> Fault {
+    let span = Span { start: error.range.start().into(), end: error.range.end().into() };
+    let found = String::from_utf8_lossy(bytes.get(span.range()).unwrap_or_default());
+    let found: String = found.lines().next().unwrap_or_default().chars().take(30).collect();
+    let parts = error.message.split('\'').map(|part| if part.starts_with("Tk") { found.as_str() } else { part });
+    let rest = bytes.get(span.range().start..).unwrap_or_default();
+    let hint = match rest {
+        [b'!', b'=', ..] => " Lua writes `~=` for \"not equal\".",
+        [b'!', ..] => " Lua writes `not`.",
+        [b'&', b'&', ..] | [b'|', b'|', ..] => " Lua writes `and` and `or`.",
+        [b'+' | b'-' | b'*' | b'/', b'=', ..] | [b'+', b'+', ..] => " Lua has no such shorthand: write `x = x + 1`.",
+        [b'/', b'/' | b'*', ..] => " A Lua comment starts with `--`.",
+        [b'=', ..] if error.message.contains("then") => " To compare, write `==`.",
+        _ => "",
+    };
+    Fault { span, message: format!("syntax error: {}.{hint}", parts.collect::<Vec<_>>().join("'")) }
+}

@@ -1,0 +1,15 @@
+//! How the files of a mounted folder are wired to each other.
+
+mod mounted;
+mod rule;
+mod trace;
+mod values;
+mod verdict;
+
+pub(crate) use mounted::Mounted;
+pub use rule::{
+    CAPABILITIES, CONFIG, Layout, MODULE_GLOBALS, Member, Need, Supply, is_identifier, left_out_message, no_global_message,
+    resolve, returns_nothing_message, spread_left_out, wanted_name,
+};
+pub(crate) use trace::trace;
+pub use verdict::{Fill, Grant, LeftOut, Module, Origin, Port, Slot, SlotKind, Wiring};

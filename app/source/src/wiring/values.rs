@@ -1,0 +1,136 @@
+//! Tells what a grant, or an argument of hand wiring, holds, and whether it will be there.
+
+use super::trace::Tracer;
+use super::{CAPABILITIES, Origin, SlotKind};
+use crate::facts::{Access, ENV, NIL, Term, TermId};
+use crate::index::LoadTarget;
+use crate::syntax::Span;
+use crate::{EdgeKind, File, api, loads, paths, standard};
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum Presence {
+    There,
+    /// Absent on purpose: by `--without`, or as an `optional` file.
+    Withheld,
+    Missing,
+}
+
+#[derive(Debug, Clone)]
+pub struct Value {
+    pub origin: Option<Origin>,
+    pub presence: Presence,
+}
+
+impl Value {
+    /// Nothing is known of it, so it is taken to be there.
+    pub const UNKNOWN: Self = Self { origin: None, presence: Presence::There };
+    pub const MISSING: Self = Self { origin: None, presence: Presence::Missing };
+
+    pub fn new(origin: Origin, is_withheld: bool) -> Self {
+        Self { origin: Some(origin), presence: if is_withheld { Presence::Withheld } else { Presence::There } }
+    }
+}
+
+/// What a folder is given.
+#[derive(Debug, Clone, Default)]
+pub struct Grants {
+    pub named: Vec<(String, Value)>,
+    /// Whether there may be others.
+    pub is_open: bool,
+}
+
+impl Grants {
+    pub fn get(&self, name: &str) -> Option<&Value> {
+        self.named.iter().find(|(granted, _)| granted == name).map(|(_, value)| value)
+    }
+
+    pub fn has(&self, name: &str) -> bool {
+        self.get(name).is_some_and(|value| value.presence == Presence::There)
+    }
+}
+
+/// Whether code other than `variable.name` gets at a local, so that anything may happen to what it holds.
+pub fn escapes(file: &File, variable: TermId, allowed: usize) -> bool {
+    let references = &file.facts.references;
+    let mentions = references.iter().filter(|reference| reference.term == variable).count();
+    let is_field = |term| matches!(file.facts.term(term), Term::Field(owner, _) if owner == variable);
+    let field_reads = references.iter().filter(|reference| is_field(reference.term) && reference.access != Access::Write).count();
+    // One mention is its declaration.
+    mentions > 1 + field_reads + allowed
+}
+
+impl Tracer<'_> {
+    pub(super) fn is_withheld(&self, path: &str) -> bool {
+        !self.without.is_empty() && std::iter::successors(Some(path), |path| Some(paths::parent(path)).filter(|parent| !parent.is_empty())).any(|path| {
+            // A folder that merely shares a capability's name is not what `--without graphics` means.
+            loads::is_withheld(path, &self.without) && (paths::is_lua(path) || !CAPABILITIES.contains(&paths::file_name(path)) || self.without.contains(&path))
+        })
+    }
+
+    /// The table that a `mount` call is given.
+    pub(super) fn grants(&self, number: u32, table: TermId) -> Grants {
+        let file = self.sources.file(number);
+        let facts = &file.facts;
+        let is_literal = match facts.term(table) {
+            Term::Local(_) => facts.term(facts.unalias(table)) == Term::Table { is_literal: true } && !escapes(file, table, 1),
+            term => term == Term::Table { is_literal: true } || table == NIL,
+        };
+        let named = facts.members(table).map(|grant| {
+            let value = self.value(number, grant.value, grant.span);
+            let presence = if is_literal { value.presence } else { Presence::There };
+            (facts.name(grant.name).to_owned(), Value { presence, ..value })
+        });
+        Grants { named: named.collect(), is_open: !is_literal }
+    }
+
+    pub(super) fn value(&self, number: u32, term: TermId, span: Span) -> Value {
+        let file = self.sources.file(number);
+        let facts = &file.facts;
+        let plain = Value::new(Origin::Value(file.place(span)), false);
+        let capability = |name: &str| Value::new(Origin::Capability(name.to_owned()), self.without.contains(&name));
+        match facts.term(facts.value(term)) {
+            Term::Nil => Value::MISSING,
+            Term::Field(ENV, name) if CAPABILITIES.contains(&facts.name(name)) => capability(facts.name(name)),
+            Term::Field(ENV, name) if !self.may_be_global(facts.name(name)) => Value::MISSING,
+            Term::Field(owner, name) if facts.global(owner) == Some("love") && CAPABILITIES.contains(&facts.name(name)) => capability(facts.name(name)),
+            Term::Field(owner, name) => self.slot_of(number, owner, facts.name(name)).unwrap_or(plain),
+            Term::Load(load) => match self.targets.only(number, load) {
+                Some(LoadTarget::File(target)) => {
+                    let path = &self.sources.file(*target).path;
+                    Value::new(Origin::File(path.clone()), self.is_withheld(path))
+                }
+                Some(LoadTarget::Missing(path)) if facts.loads[load as usize].kind == EdgeKind::Optional => Value::new(Origin::File(path.clone()), true),
+                _ => plain,
+            },
+            Term::Mount(_) => self.folder_of(number, term).map_or(plain, |folder| Value::new(Origin::Module(folder.to_owned()), false)),
+            _ => plain,
+        }
+    }
+
+    fn may_be_global(&self, name: &str) -> bool {
+        let assigns = |file: &File| file.facts.definitions.iter().any(|definition| definition.owner == ENV && file.facts.name(definition.name) == name);
+        name == "assets" || standard::is_global(name) || api().member("", name).is_some() || self.sources.files.iter().any(|file| assigns(file))
+    }
+
+    fn folder_of(&self, number: u32, term: TermId) -> Option<&str> {
+        let facts = &self.sources.file(number).facts;
+        let Term::Mount(mount) = facts.term(facts.value(term)) else { return None };
+        match self.targets.only(number, facts.mounts[mount as usize].load)? {
+            LoadTarget::Folder(folder) => Some(folder),
+            _ => None,
+        }
+    }
+
+    /// `world.hero`, where `world` is a module that is already mounted.
+    fn slot_of(&self, number: u32, module: TermId, name: &str) -> Option<Value> {
+        let folder = self.folder_of(number, module)?;
+        let slot = self.wiring.modules.iter().find(|module| module.folder == folder)?.slot_named(name)?;
+        let origin = if slot.kind == SlotKind::Module { Origin::Module } else { Origin::File };
+        let presence = match self.wiring.left_out.iter().find(|left_out| left_out.path == slot.path) {
+            Some(left_out) if left_out.reason.is_error() => Presence::Missing,
+            Some(_) => Presence::Withheld,
+            None => Presence::There,
+        };
+        Some(Value { origin: Some(origin(slot.path.clone())), presence })
+    }
+}

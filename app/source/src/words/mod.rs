@@ -1,0 +1,202 @@
+//! Makes a file's words from its definitions and the comments beside them.
+
+mod comments;
+mod doc;
+pub mod effects;
+
+use rustc_hash::{FxHashMap, FxHashSet};
+
+use crate::facts::{Access, Draft, DraftKind, Facts, PLAIN, Term, TermId, is_shouted};
+use crate::lines::Lines;
+use crate::syntax::{Span, Surroundings};
+use crate::{Place, Word, WordKind};
+use comments::Comments;
+pub use doc::first_sentence;
+use doc::Doc;
+
+/// The most characters of a constant's value that are kept.
+const VALUE_CHARS: usize = 80;
+
+/// What `check` and the quick fix need to know of a word.
+#[derive(Debug, Clone, Default)]
+pub struct Notes {
+    /// A position in the facts' functions.
+    pub function: Option<u32>,
+    /// The bytes of its written effect, from `(` to `)`.
+    pub effect: Option<Span>,
+    /// Each `[link]` in its stack comment.
+    pub links: Vec<Span>,
+    /// The comment line above it that starts its prose.
+    pub prose: Option<Span>,
+}
+
+#[derive(Default)]
+pub struct Glossary {
+    pub words: Vec<Word>,
+    pub notes: Vec<Notes>,
+    /// The file's leading comment.
+    pub doc: String,
+}
+
+pub struct Source<'a> {
+    pub path: &'a str,
+    pub bytes: &'a [u8],
+    pub lines: &'a Lines,
+    pub around: &'a Surroundings,
+    /// A data file's fields are not worth listing.
+    pub is_data: bool,
+}
+
+/// Decides which drafts are words, and renumbers the facts to match.
+pub fn glossary(source: &Source<'_>, facts: &mut Facts, drafts: &[Draft]) -> Glossary {
+    let usage = Usage::new(facts, drafts);
+    let mut named = FxHashSet::default();
+    let mut chosen: Vec<(usize, WordKind)> = (drafts.iter().enumerate())
+        .filter_map(|(number, draft)| Some((number, usage.kind_of(facts, draft)?)))
+        .filter(|&(number, kind)| {
+            let name = &drafts[number].name;
+            kind != WordKind::Constant || (!(source.is_data && name.contains('.')) && named.insert(name))
+        })
+        .collect();
+    chosen.sort_by_key(|&(number, _)| drafts[number].name_span.start);
+
+    let comments = Comments::new(source);
+    let mut glossary = Glossary::default();
+    let mut numbers = vec![None; drafts.len()];
+    let mut shares_leading_comment = true;
+    for (number, kind) in chosen {
+        let draft = &drafts[number];
+        numbers[number] = Some(glossary.words.len() as u32);
+        if kind != WordKind::Constant {
+            facts.word_of.entry(facts.value(draft.value)).or_insert(glossary.words.len() as u32);
+        }
+        let doc = comments.of(draft);
+        let is_file_itself = facts.returned.is_some_and(|returned| facts.value(returned) == facts.value(draft.value));
+        if draft.span.start == source.around.code_start && comments.leads_into_code() {
+            shares_leading_comment = is_file_itself || kind == WordKind::Class;
+        }
+        let (mut word, notes) = word(source, facts, draft, kind, doc);
+        word.is_local &= !usage.exported.contains(&facts.value(draft.value));
+        glossary.words.push(word);
+        glossary.notes.push(notes);
+    }
+    glossary.doc = comments.leading(shares_leading_comment);
+
+    let renumber = |word: &mut Option<u32>| *word = word.and_then(|draft| numbers[draft as usize]);
+    facts.references.iter_mut().for_each(|reference| renumber(&mut reference.within));
+    facts.definitions.iter_mut().for_each(|definition| renumber(&mut definition.word));
+    facts.locals.iter_mut().for_each(|local| renumber(&mut local.word));
+    glossary
+}
+
+fn word(source: &Source<'_>, facts: &Facts, draft: &Draft, kind: WordKind, doc: Doc) -> (Word, Notes) {
+    let one_line = |span: Span| one_line(source, span);
+    let mut notes = Notes { function: None, effect: doc.effect_span, links: doc.links.clone(), prose: doc.prose_start };
+    let (mut effect, mut value, mut base) = (doc.effect.clone(), None, None);
+    match draft.kind {
+        DraftKind::Function { number, .. } => {
+            notes.function = Some(number);
+            effect = Some(effects::of(source.bytes, facts, &facts.functions[number as usize], &doc));
+        }
+        DraftKind::Class { base: span } => base = span.map(one_line),
+        DraftKind::Table { .. } if kind == WordKind::Class => base = base_of(facts, draft),
+        DraftKind::Table { value: span } => value = span.map(one_line),
+        DraftKind::Constant { value: span } => value = Some(one_line(span)),
+    }
+    let word = Word {
+        name: draft.name.clone(),
+        kind,
+        place: Place::new(source.path, source.lines.line_at(draft.name_span.start as usize)),
+        last_line: source.lines.line_at((draft.span.end as usize).saturating_sub(1)),
+        name_span: draft.name_span.range(),
+        span: draft.span.range(),
+        effect,
+        summary: first_sentence(&doc.prose),
+        doc: doc.prose,
+        value,
+        base,
+        deprecated: doc.deprecated,
+        is_local: draft.is_local,
+    };
+    (word, notes)
+}
+
+/// The name that a hand-made class's metatable leads to.
+fn base_of(facts: &Facts, class: &Draft) -> Option<String> {
+    let delegate = |of: TermId| {
+        let others = facts.delegates.iter().filter(|(from, to)| facts.value(*from) == of && facts.value(*to) != of);
+        others.map(|(_, to)| *to).next()
+    };
+    let metatable = delegate(facts.value(class.value))?;
+    facts.last_name(delegate(metatable).unwrap_or(metatable)).map(str::to_owned)
+}
+
+/// Some code on one line, without its comments, and shortened.
+fn one_line(source: &Source<'_>, span: Span) -> String {
+    let end = span.end.min(span.start + 64 * VALUE_CHARS as u32);
+    let comments = &source.around.comments;
+    let inside = comments[comments.partition_point(|comment| comment.start < span.start)..].iter().take_while(|comment| comment.end <= end);
+    let (mut code, mut start) = (Vec::new(), span.start);
+    for comment in inside.chain([&Span { start: end, end }]) {
+        code.extend_from_slice(&source.bytes[start as usize..comment.start as usize]);
+        start = comment.end;
+    }
+    let code = String::from_utf8_lossy(&code);
+    let lines: Vec<&str> = code.split(['\n', '\r']).map(str::trim).filter(|line| !line.is_empty()).collect();
+    let text = lines.join(" ").replace('\t', " ");
+    match text.char_indices().nth(VALUE_CHARS) {
+        Some((cut, _)) => format!("{}…", text[..cut].trim_end()),
+        None => text,
+    }
+}
+
+/// How the file uses its tables and variables, which tells classes and constants from the rest.
+struct Usage {
+    /// How often each variable, and each field of each table, is assigned.
+    writes: FxHashMap<(TermId, u32), u32>,
+    with_functions: FxHashSet<TermId>,
+    delegated_to: FxHashSet<TermId>,
+    exported: FxHashSet<TermId>,
+}
+
+impl Usage {
+    fn new(facts: &Facts, drafts: &[Draft]) -> Self {
+        let mut writes = FxHashMap::default();
+        for reference in facts.references.iter().filter(|reference| reference.access == Access::Write) {
+            *writes.entry(Self::slot(facts, reference.term)).or_default() += 1;
+        }
+        let functions = drafts.iter().filter(|draft| matches!(draft.kind, DraftKind::Function { .. }));
+        let owner = |draft: &Draft| match facts.term(draft.target) {
+            Term::Field(owner, name) if !facts.name(name).starts_with("__") => Some(facts.value(owner)),
+            _ => None,
+        };
+        let members = facts.returned.into_iter().flat_map(|returned| facts.members(returned)).map(|member| member.value);
+        let built = facts.factory().map(|(_, factory)| factory.result);
+        let exported = facts.returned.into_iter().chain(members).chain(built).map(|term| facts.value(term));
+        Self {
+            writes,
+            with_functions: functions.filter_map(owner).collect(),
+            delegated_to: facts.delegates.iter().map(|(_, to)| facts.value(*to)).collect(),
+            exported: exported.filter(|&term| term > PLAIN).collect(),
+        }
+    }
+
+    fn slot(facts: &Facts, target: TermId) -> (TermId, u32) {
+        match facts.term(target) {
+            Term::Field(owner, name) => (facts.value(owner), name),
+            _ => (target, u32::MAX),
+        }
+    }
+
+    fn kind_of(&self, facts: &Facts, draft: &Draft) -> Option<WordKind> {
+        let value = facts.value(draft.value);
+        let is_steady = || is_shouted(&draft.name) || self.writes.get(&Self::slot(facts, draft.target)) == Some(&1);
+        match draft.kind {
+            DraftKind::Function { is_method, .. } => Some(if is_method { WordKind::Method } else { WordKind::Function }),
+            DraftKind::Class { .. } => Some(WordKind::Class),
+            DraftKind::Table { .. } if self.with_functions.contains(&value) => self.delegated_to.contains(&value).then_some(WordKind::Class),
+            DraftKind::Table { value: None } => None,
+            DraftKind::Table { .. } | DraftKind::Constant { .. } => is_steady().then_some(WordKind::Constant),
+        }
+    }
+}
