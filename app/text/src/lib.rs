@@ -1,1 +1,39 @@
-//! Rope, selections, edits as values, undo and incremental highlighting.
+//! Text without a window: a rope with edits as values, undo, search, highlighting and safe saving.
+//!
+//! Positions are byte offsets into the rope, and lines count from 0 inside this crate.
+
+mod buffer;
+mod compare;
+mod edit;
+mod editing;
+mod encoding;
+mod highlight;
+mod history;
+mod journal;
+mod line_editing;
+mod lines;
+pub mod literal;
+mod motion;
+mod save;
+mod search;
+mod selection;
+pub mod structure;
+mod style;
+#[cfg(test)]
+mod tests;
+
+pub use buffer::Buffer;
+pub use compare::{ComparedLine, compare};
+pub use edit::{Bias, Edit};
+pub use editing::Editing;
+pub use encoding::{Contents, MAX_FILE_BYTES, Refusal, is_raw_byte};
+pub use highlight::{Highlighter, LONG_LINE_BYTES, Language, Role, Span, highlight};
+pub use history::Grouping;
+pub use journal::{Journal, Recovered};
+pub use lines::{Lines, TAB_COLUMNS, is_word_char};
+pub use motion::Motion;
+pub use ropey::Rope;
+pub use save::save_atomically;
+pub use search::{Query, Search};
+pub use selection::{Selection, Selections};
+pub use style::{Indent, Style};

@@ -1,1 +1,35 @@
-//! editor
+//! The code editor: the open documents, the view that shows one in a tab, and search across the project.
+
+mod analysis;
+mod canvas;
+mod commands;
+mod completion;
+mod derived;
+mod document;
+mod documents;
+mod error;
+mod find;
+mod folds;
+mod hits;
+mod hover;
+mod keyboard;
+mod layout;
+mod navigation;
+mod notices;
+mod paint;
+mod pointer;
+mod project_search;
+mod recovery;
+mod rewrite;
+mod scroll;
+mod status;
+#[cfg(test)]
+mod tests;
+mod tuning;
+mod view;
+
+pub use documents::Documents;
+pub use error::{Fault, FileError};
+pub(crate) use layout::role_color;
+pub use project_search::ProjectSearch;
+pub use view::EditorView;

@@ -1,0 +1,112 @@
+//! The project's index with the open buffers in place of their files, kept up by a worker.
+//!
+//! It is given each buffer's own text, so its offsets are the rope's whatever the file's encoding.
+
+use std::collections::BTreeMap;
+use std::sync::Arc;
+use std::time::Duration;
+
+use eframe::egui;
+use source::{Change, Index, Problem};
+use text::Rope;
+
+use super::document::{Document, Version};
+use crate::Context;
+use crate::task::Task;
+
+/// How long typing must pause before it is checked, so that a half-typed line is not called wrong.
+const QUIET_SECS: f64 = 0.3;
+const MAX_PROBLEMS: usize = 200;
+
+#[derive(Clone, Default, PartialEq)]
+struct Inputs {
+    index_revision: u64,
+    versions: Vec<(String, Version)>,
+}
+
+struct Outcome {
+    inputs: Inputs,
+    index: Arc<Index>,
+    problems: Vec<Vec<Problem>>,
+}
+
+#[derive(Default)]
+pub(super) struct Analysis {
+    live: Option<(Inputs, Arc<Index>)>,
+    running: Option<Task<Outcome>>,
+    wanted: Inputs,
+    /// When to start on `wanted`, if that has not been done.
+    due_secs: Option<f64>,
+}
+
+impl Analysis {
+    /// The newest index, which may be some keystrokes behind.
+    pub fn index<'a>(&'a self, cx: &'a Context) -> &'a Arc<Index> {
+        self.live.as_ref().map_or(&cx.index, |(_, index)| index)
+    }
+
+    /// The index, if it knows `document` as it is now.
+    pub fn current(&self, document: &Document) -> Option<&Arc<Index>> {
+        let (inputs, index) = self.live.as_ref()?;
+        inputs.versions.iter().any(|(_, version)| *version == document.version()).then_some(index)
+    }
+
+    /// Does not wait for a pause, as the user has asked a question.
+    pub fn hurry(&mut self) {
+        self.due_secs = self.due_secs.map(|_| 0.0);
+    }
+
+    pub fn tick(&mut self, open: &mut BTreeMap<String, Document>, cx: &Context, ctx: &egui::Context) {
+        if let Some(Ok(outcome)) = Task::take_finished(&mut self.running) {
+            self.accept(outcome, open);
+        }
+        let scripts = || open.values().filter(|document| document.is_lua() && cx.index_revision > 0);
+        let versions = scripts().map(|document| (document.path.clone(), document.version())).collect();
+        let inputs = Inputs { index_revision: cx.index_revision, versions };
+        let now = ctx.input(|input| input.time);
+        if inputs != self.wanted {
+            self.due_secs = Some(if inputs.is_edited_from(&self.wanted) { now + QUIET_SECS } else { now });
+            self.wanted = inputs;
+        }
+        let Some(due_secs) = self.due_secs.filter(|_| self.running.is_none()) else { return };
+        if now < due_secs {
+            return ctx.request_repaint_after(Duration::from_secs_f64(due_secs - now));
+        }
+        self.due_secs = None;
+        let inputs = self.wanted.clone();
+        let previous = self.live.as_ref().filter(|(earlier, _)| inputs.is_edited_from(earlier));
+        let base = Arc::clone(previous.map_or(&cx.index, |(_, index)| index));
+        let ropes = scripts().map(|document| document.buffer.rope().clone()).collect();
+        self.running = Some(Task::spawn(ctx, move || Ok(analyse(inputs, ropes, base))));
+    }
+
+    fn accept(&mut self, outcome: Outcome, open: &mut BTreeMap<String, Document>) {
+        for ((path, (id, revision)), problems) in outcome.inputs.versions.iter().zip(outcome.problems) {
+            if let Some(document) = open.get_mut(path).filter(|document| document.version().0 == *id) {
+                (document.problems, document.problems_revision) = (problems, *revision);
+            }
+        }
+        let replaced = self.live.replace((outcome.inputs, outcome.index));
+        // Freeing what was known of a large file can take longer than a frame.
+        std::thread::spawn(move || drop(replaced));
+    }
+}
+
+impl Inputs {
+    /// Whether only typing lies between the two.
+    fn is_edited_from(&self, earlier: &Self) -> bool {
+        let id = |(_, (id, _)): &(String, Version)| *id;
+        self.index_revision == earlier.index_revision
+            && self.versions.iter().map(id).eq(earlier.versions.iter().map(id))
+    }
+}
+
+fn analyse(inputs: Inputs, ropes: Vec<Rope>, base: Arc<Index>) -> Outcome {
+    let paths = || inputs.versions.iter().map(|(path, _)| path);
+    let texts = paths().zip(ropes).map(|(path, rope)| Change::write(path, rope.to_string()));
+    let changes: Vec<_> =
+        texts.filter(|change| base.file(&change.path).map(|file| &file.bytes) != change.bytes.as_ref()).collect();
+    let index = if changes.is_empty() { base } else { Arc::new(base.update(&changes)) };
+    let problems = paths().map(|path| index.problems(path).into_iter().take(MAX_PROBLEMS).collect()).collect();
+    Outcome { inputs, index, problems }
+}

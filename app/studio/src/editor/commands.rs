@@ -1,0 +1,136 @@
+//! What the editor does for each of its entries in the table of commands.
+
+use text::{Buffer, Grouping, Language, Lines, Query, Rope, Selection, Selections, structure};
+
+use super::EditorView;
+use super::document::Document;
+use super::folds::Folds;
+use super::navigation::Question;
+use super::view::Desk;
+use crate::Command;
+use crate::theme::{CODE_SIZE, Tone};
+
+/// More cursors than this would make each keystroke slow; Replace all has no limit.
+pub(super) const MAX_CURSORS: usize = 10_000;
+const BRACKET_JUMP_BYTES: usize = 100_000;
+
+pub(super) fn zoomed(code_size: f32) -> f32 {
+    code_size.clamp(8.0, 40.0)
+}
+
+impl EditorView {
+    pub(super) fn carry_out(&mut self, command: Command, desk: &mut Desk) {
+        self.completer.close();
+        let document = &mut *desk.document;
+        let primary = self.selections.primary();
+        match command {
+            Command::Undo => self.retrace(document, Buffer::undo),
+            Command::Redo => self.retrace(document, Buffer::redo),
+            Command::Find | Command::Replace => {
+                self.find.open(self.selected_phrase(document), command == Command::Replace);
+            }
+            Command::FindNext => self.find_next(document, primary.range().end, true),
+            Command::FindPrevious => self.find_next(document, primary.range().start, false),
+            Command::SelectNextMatch => self.select_matches(document.buffer.rope(), false),
+            Command::SelectAllMatches => self.select_matches(document.buffer.rope(), true),
+            Command::AddCursorAbove => self.add_cursor(document.buffer.rope(), -1),
+            Command::AddCursorBelow => self.add_cursor(document.buffer.rope(), 1),
+            Command::ToggleComment => self.edit(document, |editing| editing.toggle_comment()),
+            Command::MoveLineUp => self.edit(document, |editing| editing.move_lines(false)),
+            Command::MoveLineDown => self.edit(document, |editing| editing.move_lines(true)),
+            Command::DuplicateLine => self.edit(document, |editing| editing.duplicate_lines()),
+            Command::DeleteLine => self.edit(document, |editing| editing.delete_lines()),
+            Command::ToggleFold => {
+                let rope = document.buffer.rope();
+                if let Some(head) = structure::block_head(rope, rope.byte_to_line(primary.head)) {
+                    self.folds.toggle(rope, head);
+                    self.leave_folds(rope);
+                }
+            }
+            Command::FoldAll => {
+                self.folds.fold_all(document.buffer.rope());
+                self.leave_folds(document.buffer.rope());
+            }
+            Command::UnfoldAll => {
+                self.folds = Folds::default();
+                self.jump_to(primary);
+            }
+            Command::MatchBracket => {
+                let (rope, highlighter) = document.buffer.highlighted();
+                let reach = primary.head.saturating_sub(BRACKET_JUMP_BYTES)..primary.head + BRACKET_JUMP_BYTES;
+                if let Some([_, partner]) = structure::matching_brackets(rope, highlighter, primary.head, reach) {
+                    self.jump_to(Selection::caret(partner));
+                }
+            }
+            Command::NextProblem => {
+                let starts = || document.problems.iter().map(|problem| document.buffer.rope().snap(problem.span.start));
+                if let Some(next) = starts().filter(|&start| start > primary.head).min().or_else(|| starts().min()) {
+                    self.jump_to(Selection::caret(next));
+                }
+            }
+            Command::Complete => self.completer.invoke(document, primary.head),
+            Command::GoToDefinition => self.ask(Question::Definition, document),
+            Command::FindUses => self.ask(Question::Uses, document),
+            Command::QuickFix => self.ask(Question::QuickFix, document),
+            Command::TogglePreview if document.buffer.language() == Language::Markdown => {
+                self.preview = self.preview.is_none().then(Default::default);
+            }
+            Command::TogglePreview => desk.cx.notify(Tone::Info, "Only Markdown files have a preview."),
+            Command::ZoomIn => *desk.code_size = zoomed(desk.code_size.round() + 1.0),
+            Command::ZoomOut => *desk.code_size = zoomed(desk.code_size.round() - 1.0),
+            Command::ZoomReset => *desk.code_size = CODE_SIZE,
+            _ => {}
+        }
+    }
+
+    /// Undoes or redoes. The game followed a tuned value, so it follows that back as well.
+    pub(super) fn retrace(&mut self, document: &mut Document, step: fn(&mut Buffer) -> Option<(Selections, Grouping)>) {
+        let mut was_tuning = false;
+        self.edit(document, |editing| {
+            if let Some((selections, grouping)) = step(editing.buffer) {
+                (*editing.selections, was_tuning) = (selections, grouping == Grouping::Tuning);
+            }
+        });
+        document.wants_preview |= was_tuning;
+    }
+
+    /// Moves the cursors that a fold has just hidden to its head.
+    pub(super) fn leave_folds(&mut self, rope: &Rope) {
+        self.selections = self.selections.map(|selection| {
+            let line = rope.byte_to_line(selection.head);
+            let shown = self.folds.shown_line(line);
+            if shown == line { selection } else { Selection::caret(rope.line_range(shown).end) }
+        });
+    }
+
+    fn add_cursor(&mut self, rope: &Rope, rows: isize) {
+        let all = self.selections.all();
+        let outermost = all[if rows < 0 { 0 } else { all.len() - 1 }];
+        if let Some(added) = self.rows_away(rope, outermost, rows, false) {
+            self.select(self.selections.with(added));
+        }
+    }
+
+    /// Selects the word at the cursor, and after that the next place with the same text, or all of them.
+    fn select_matches(&mut self, rope: &Rope, all: bool) {
+        if self.selections.primary().is_empty() {
+            self.selections = self.selections.map(|selection| rope.word_at(selection.head).into());
+            if !all {
+                return;
+            }
+        }
+        let own = self.selections.primary().range();
+        let (pattern, whole_words) = (rope.text(own.clone()).into_owned(), rope.word_at(own.start) == own);
+        let query = Query { pattern, is_regex: false, match_case: true, whole_words };
+        let Some(search) = query.compile().ok().filter(|_| !own.is_empty()) else { return };
+        let text = rope.to_string();
+        let found: Vec<Selection> = search.matches(&text).take(MAX_CURSORS).map(Selection::from).collect();
+        let after = found.partition_point(|selection| selection.anchor <= own.start);
+        let is_new = |next: &&Selection| !self.selections.all().iter().any(|old| old.range() == next.range());
+        if all && !found.is_empty() {
+            self.select(Selections::new(found, after.saturating_sub(1)));
+        } else if let Some(&next) = found[after..].iter().chain(&found[..after]).find(is_new) {
+            self.select(self.selections.with(next));
+        }
+    }
+}

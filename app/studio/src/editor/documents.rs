@@ -1,0 +1,159 @@
+//! The store of open files, which all views share.
+
+use std::collections::BTreeMap;
+use std::collections::btree_map::Entry;
+
+use eframe::egui;
+use source::{Change, Project, Word};
+use text::Language;
+
+use super::FileError;
+use super::analysis::Analysis;
+use super::document::{self, Document};
+use super::recovery::Recovery;
+use crate::theme::CODE_SIZE;
+use crate::{Context, Request};
+
+/// The shortest time between two texts sent to the game during a drag.
+const PREVIEW_INTERVAL_SECS: f64 = 0.03;
+
+pub struct Documents {
+    /// The size of the code font, in points.
+    pub code_size: f32,
+    pub(super) project: Project,
+    pub(super) open: BTreeMap<String, Document>,
+    pub(super) analysis: Analysis,
+    pub(super) recovery: Recovery,
+    /// Whole lines that were copied without a selection, which are pasted as whole lines too.
+    pub(super) copied_lines: Option<String>,
+    /// Saved texts for the game to go back to, of tuned files that were closed.
+    abandoned_previews: Vec<Change>,
+    next_preview_secs: f64,
+    ctx: egui::Context,
+}
+
+impl Documents {
+    pub fn new(cx: &Context, ctx: &egui::Context) -> Self {
+        Self {
+            code_size: CODE_SIZE,
+            project: cx.project.clone(),
+            open: BTreeMap::new(),
+            analysis: Analysis::default(),
+            recovery: Recovery::start(cx.state_dir.as_deref(), ctx),
+            copied_lines: None,
+            abandoned_previews: Vec::new(),
+            next_preview_secs: 0.0,
+            ctx: ctx.clone(),
+        }
+    }
+
+    pub fn open(&mut self, path: &str) -> Result<(), FileError> {
+        self.document(path).map(|_| ())
+    }
+
+    pub(super) fn document(&mut self, path: &str) -> Result<&mut Document, FileError> {
+        Ok(match self.open.entry(path.to_owned()) {
+            Entry::Occupied(entry) => entry.into_mut(),
+            Entry::Vacant(entry) => {
+                entry.insert(Document::new(&self.project, path, document::read(&self.project, path)?))
+            }
+        })
+    }
+
+    /// Drops the file's buffer, unsaved edits included.
+    pub fn close(&mut self, path: &str) {
+        let Some(document) = self.open.remove(path) else { return };
+        self.recovery.forget(path);
+        if document.previewed.is_some() {
+            self.abandoned_previews.push(Change::write(path, document.conflict.unwrap_or(document.saved).encode()));
+            self.ctx.request_repaint();
+        }
+    }
+
+    pub fn is_dirty(&self, path: &str) -> bool {
+        self.open.get(path).is_some_and(Document::is_dirty)
+    }
+
+    /// Whether the file changed on disk under unsaved edits, and its tab is asking which to keep.
+    pub fn has_conflict(&self, path: &str) -> bool {
+        self.open.get(path).is_some_and(|document| document.conflict.is_some())
+    }
+
+    pub fn dirty_paths(&self) -> Vec<String> {
+        self.open.keys().filter(|path| self.is_dirty(path)).cloned().collect()
+    }
+
+    /// The text of an open file, as it stands in its buffer.
+    pub fn text(&self, path: &str) -> Option<String> {
+        self.open.get(path).map(|document| document.buffer.rope().to_string())
+    }
+
+    /// The words of a file in source order, unsaved ones included.
+    pub fn words(&self, path: &str, cx: &Context) -> Vec<Word> {
+        self.analysis.index(cx).file(path).map(|file| file.words.clone()).unwrap_or_default()
+    }
+
+    /// Writes the file, unless it has also changed on disk. On any failure the buffer stays as it is.
+    pub fn save(&mut self, path: &str) -> Result<Change, FileError> {
+        let project = self.project.clone();
+        self.ctx.request_repaint();
+        self.document(path)?.save(&project)
+    }
+
+    pub fn save_all(&mut self) -> Vec<Result<Change, FileError>> {
+        self.dirty_paths().iter().map(|path| self.save(path)).collect()
+    }
+
+    /// Reloads the clean buffers among these files, and marks a conflict in the others.
+    pub fn changed_on_disk(&mut self, changes: &[Change]) {
+        for change in changes {
+            if let Some(document) = self.open.get_mut(&change.path) {
+                // A file that cannot be read now keeps its buffer; saving looks again, and reports it.
+                document.check_disk(&self.project).ok();
+            }
+        }
+    }
+
+    /// Follows a file or folder that was moved.
+    pub fn rename(&mut self, from: &str, to: &str) {
+        let moves: Vec<_> = self.open.keys().filter_map(|path| Some((path.clone(), moved(path, from, to)?))).collect();
+        for (old, new) in moves {
+            let Some(mut document) = self.open.remove(&old) else { continue };
+            self.recovery.forget(&old);
+            document.buffer.set_language(Language::of_path(&new));
+            (document.path, document.journaled, document.is_deleted) = (new.clone(), None, false);
+            document.problems.clear();
+            self.open.insert(new, document);
+        }
+        self.analysis = Analysis::default();
+    }
+
+    /// Keeps the recovery journal, the analysis and the game up to date. Call it once a frame.
+    pub fn tick(&mut self, cx: &mut Context) {
+        self.recovery.tick(self.open.values_mut(), cx);
+        self.analysis.tick(&mut self.open, cx, &self.ctx);
+        cx.requests.extend(self.abandoned_previews.drain(..).map(Request::Preview));
+        let now = self.ctx.input(|input| input.time);
+        for document in self.open.values_mut().filter(|document| document.wants_preview) {
+            if now < self.next_preview_secs {
+                self.ctx.request_repaint();
+                return;
+            }
+            self.next_preview_secs = now + PREVIEW_INTERVAL_SECS;
+            (document.wants_preview, document.previewed) = (false, Some(document.buffer.contents().clone()));
+            cx.request(Request::Preview(document.change()));
+        }
+    }
+}
+
+impl Drop for Documents {
+    fn drop(&mut self) {
+        self.open.values_mut().for_each(|document| self.recovery.note(document));
+    }
+}
+
+/// Where `path` is after the file or folder `from` became `to`, if it went along.
+pub(super) fn moved(path: &str, from: &str, to: &str) -> Option<String> {
+    let rest = path.strip_prefix(from).filter(|rest| rest.is_empty() || rest.starts_with('/'))?;
+    Some(format!("{to}{rest}"))
+}

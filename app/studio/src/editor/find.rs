@@ -1,0 +1,210 @@
+//! Find and replace in one file, and the form that it shares with the search across the project.
+
+use std::ops::Range;
+
+use eframe::egui::text::{CCursor, CCursorRange};
+use eframe::egui::{Key, Response, TextEdit, Ui};
+use text::{Query, Search, Selection};
+
+use super::EditorView;
+use super::derived::Derived;
+use super::document::{Document, Version};
+use super::view::Desk;
+use crate::Command;
+use crate::theme::{ROW_HEIGHT, Theme, Tone};
+use crate::widgets::{self, icon};
+
+const MAX_COUNTED: usize = 100_000;
+
+#[derive(Default)]
+pub(super) struct SearchForm {
+    pub query: Query,
+    pub replacement: String,
+    /// Nothing while the pattern is empty.
+    pub compiled: Option<Result<Search, String>>,
+    wants_focus: bool,
+}
+
+impl SearchForm {
+    pub fn focus(&mut self, phrase: Option<String>) {
+        if let Some(phrase) = phrase {
+            self.query.pattern = if self.query.is_regex { regex::escape(&phrase) } else { phrase };
+            self.compile();
+        }
+        self.wants_focus = true;
+    }
+
+    pub fn search(&self) -> Option<&Search> {
+        self.compiled.as_ref()?.as_ref().ok()
+    }
+
+    fn compile(&mut self) {
+        self.compiled = (!self.query.pattern.is_empty()).then(|| self.query.compile());
+    }
+
+    /// The pattern's field and its switches. The response is the field's, and has changed if the query has.
+    pub fn query_ui(&mut self, ui: &mut Ui, hint: &str, width: f32) -> Response {
+        let before = self.query.clone();
+        let mut field = widgets::search_field(ui, &mut self.query.pattern, hint, width);
+        if std::mem::take(&mut self.wants_focus) {
+            field.request_focus();
+            let mut state = TextEdit::load_state(ui.ctx(), field.id).unwrap_or_default();
+            let end = CCursor::new(self.query.pattern.chars().count());
+            state.cursor.set_char_range(Some(CCursorRange::two(CCursor::new(0), end)));
+            state.store(ui.ctx(), field.id);
+        }
+        for (icon, label, on) in [
+            (icon::TEXT_AA, "Match case", &mut self.query.match_case),
+            (icon::TEXT_UNDERLINE, "Whole words", &mut self.query.whole_words),
+            (icon::ASTERISK, "Regular expression", &mut self.query.is_regex),
+        ] {
+            *on ^= widgets::icon_toggle(ui, icon, label, *on).clicked();
+        }
+        if self.query != before {
+            self.compile();
+            field.mark_changed();
+        }
+        field
+    }
+
+    /// Says what is wrong with the pattern, if anything is.
+    pub fn fault_ui(&self, ui: &mut Ui) {
+        if let Some(Err(fault)) = &self.compiled {
+            ui.colored_label(Theme::of(ui).error, format!("{} Not a valid pattern: {fault}", Tone::Error.icon()));
+        }
+    }
+}
+
+#[derive(Default)]
+pub(super) struct FindBar {
+    form: SearchForm,
+    is_open: bool,
+    shows_replace: bool,
+    matches: Derived<(Query, Version), Vec<Range<usize>>>,
+}
+
+impl FindBar {
+    pub fn open(&mut self, phrase: Option<String>, with_replace: bool) {
+        (self.is_open, self.shows_replace) = (true, with_replace);
+        self.form.focus(phrase);
+    }
+
+    /// Returns whether it was open.
+    pub fn close(&mut self) -> bool {
+        std::mem::take(&mut self.is_open)
+    }
+
+    /// What to mark in the code.
+    pub fn search(&self) -> Option<&Search> {
+        self.form.search().filter(|_| self.is_open)
+    }
+}
+
+impl EditorView {
+    /// Selects the nearest match from `position`, going round the end of the file.
+    pub(super) fn find_next(&mut self, document: &Document, position: usize, forward: bool) {
+        let Some(search) = self.find.form.search() else {
+            return self.find.open(self.selected_phrase(document), false);
+        };
+        let text = document.buffer.rope().to_string();
+        let is_stuck = |found: &Range<usize>| *found == (position..position) && self.selections.primary().is_empty();
+        let found = if forward {
+            let ahead = search.matches(&text).find(|found| found.start >= position && !is_stuck(found));
+            ahead.or_else(|| search.matches(&text).next())
+        } else {
+            let behind = search.matches(&text).take_while(|found| found.start < position).last();
+            behind.or_else(|| search.matches(&text).last())
+        };
+        if let Some(found) = found {
+            self.jump_to(Selection::from(found));
+        }
+    }
+
+    fn replace(&mut self, document: &mut Document, all: bool) {
+        let Some(search) = self.find.form.search() else { return };
+        let (text, selected) = (document.buffer.rope().to_string(), self.selections.primary().range());
+        let wanted = |found: &Range<usize>| all || *found == selected;
+        let edit = search.replace(&text, &self.find.form.replacement, document.buffer.style(), wanted);
+        self.edit(document, |editing| editing.apply(edit));
+        if !all {
+            self.find_next(document, self.selections.primary().range().end, true);
+        }
+    }
+
+    pub(super) fn find_bar(&mut self, ui: &mut Ui, desk: &mut Desk) {
+        if !self.find.is_open {
+            return;
+        }
+        let width = (ui.available_width() - 11.0 * ROW_HEIGHT - 40.0).clamp(90.0, 320.0);
+        widgets::toolbar(ui, |ui| self.find_row(ui, width, desk.document));
+        if self.find.shows_replace {
+            widgets::toolbar(ui, |ui| {
+                ui.add_space(ROW_HEIGHT + ui.spacing().item_spacing.x);
+                let field = widgets::text_field(ui, &mut self.find.form.replacement, "Replace with", width);
+                if self.is_entered(&field) | widgets::secondary_button(ui, "Replace").clicked() {
+                    self.replace(desk.document, false);
+                }
+                if widgets::secondary_button(ui, "Replace all").clicked() {
+                    self.replace(desk.document, true);
+                    self.focus();
+                }
+            });
+        }
+    }
+
+    fn find_row(&mut self, ui: &mut Ui, width: f32, document: &Document) {
+        let arrow = if self.find.shows_replace { icon::CARET_DOWN } else { icon::CARET_RIGHT };
+        self.find.shows_replace ^= widgets::icon_button(ui, arrow, "Show or hide Replace").clicked();
+        let field = self.find.form.query_ui(ui, "Find", width);
+        let selected = self.selections.primary().range();
+        if field.changed() && self.find.form.search().is_some() {
+            self.find_next(document, selected.start, true);
+        }
+        let (is_entered, is_shifted) = (self.is_entered(&field), ui.input(|input| input.modifiers.shift));
+        let mut button = |icon, command: Command| widgets::command_button(ui, icon, command.label(), command, false);
+        if button(icon::ARROW_UP, Command::FindPrevious).clicked() || (is_entered && is_shifted) {
+            self.find_next(document, selected.start, false);
+        }
+        if button(icon::ARROW_DOWN, Command::FindNext).clicked() || (is_entered && !is_shifted) {
+            self.find_next(document, selected.end, true);
+        }
+        if widgets::icon_button(ui, icon::X, "Close Find").clicked() {
+            self.find.close();
+            self.focus();
+        }
+        self.find.form.fault_ui(ui);
+        self.count_ui(ui, document);
+    }
+
+    fn count_ui(&mut self, ui: &mut Ui, document: &Document) {
+        let FindBar { form, matches, .. } = &mut self.find;
+        let Some(search) = form.search() else { return };
+        matches.get(ui.ctx(), &(form.query.clone(), document.version()), || {
+            let (search, rope) = (search.clone(), document.buffer.rope().clone());
+            move || search.matches(&rope.to_string()).take(MAX_COUNTED).collect()
+        });
+        let Some(all) = matches.latest() else { return };
+        let start = self.selections.primary().range().start;
+        ui.weak(match (all.len(), all.binary_search_by_key(&start, |found| found.start)) {
+            (0, _) => "No matches".to_owned(),
+            (MAX_COUNTED, _) => "Very many".to_owned(),
+            (count, Ok(index)) => format!("{} of {count}", index + 1),
+            (count, Err(_)) => format!("{count} found"),
+        });
+    }
+
+    /// Whether Enter was pressed in a field of the bar, which keeps the keyboard. Escape closes the bar.
+    fn is_entered(&mut self, field: &Response) -> bool {
+        let ended_with = |key| field.lost_focus() && field.ctx.input(|input| input.key_pressed(key));
+        if ended_with(Key::Escape) {
+            self.find.close();
+            self.focus();
+            field.ctx.request_repaint();
+        }
+        let is_entered = ended_with(Key::Enter);
+        if is_entered {
+            field.request_focus();
+        }
+        is_entered
+    }
+}

@@ -1,0 +1,109 @@
+//! A list of places with their lines of code, by file: the results of a search, or a word's uses.
+
+use std::ops::Range;
+
+use eframe::egui::text::{LayoutJob, TextWrapping};
+use eframe::egui::{Color32, Frame, ScrollArea, TextFormat, Ui, WidgetInfo, WidgetType, pos2};
+use source::Place;
+
+use crate::Context;
+use crate::theme::{ROW_HEIGHT, Theme, code_font};
+use crate::widgets::{Row, file_icon};
+
+/// The list stops here; the count goes on.
+const MAX_ROWS: usize = 20_000;
+const BYTES_BEFORE: usize = 40;
+const BYTES_AFTER: usize = 160;
+
+pub(super) struct Hit {
+    line: u32,
+    offset: usize,
+    /// The text before the match, the match, and the text after it.
+    parts: [String; 3],
+}
+
+impl Hit {
+    pub fn new(text: &[u8], line: u32, span: Range<usize>) -> Self {
+        let is_line_end = |byte: &u8| matches!(byte, b'\r' | b'\n');
+        let before = text[span.start.saturating_sub(BYTES_BEFORE)..span.start].rsplit(is_line_end).next();
+        let rest = text[span.start..text.len().min(span.start + BYTES_AFTER)].split(is_line_end).next();
+        let rest = rest.unwrap_or_default();
+        let (matched, after) = rest.split_at(span.len().min(rest.len()));
+        let parts = [before.unwrap_or_default().trim_ascii_start(), matched, after];
+        Self { line, offset: span.start, parts: parts.map(|part| String::from_utf8_lossy(part).replace('\t', " ")) }
+    }
+}
+
+#[derive(Default)]
+pub(super) struct Hits {
+    pub count: usize,
+    /// Each file, with the number of its hits.
+    pub files: Vec<(String, usize)>,
+    /// A position in `files`, and a hit, or none for the file's heading.
+    rows: Vec<(usize, Option<Hit>)>,
+}
+
+impl Hits {
+    pub fn add(&mut self, path: &str, hits: impl Iterator<Item = Hit>) {
+        let mut hits = hits.peekable();
+        if hits.peek().is_none() {
+            return;
+        }
+        let (file, mut count) = (self.files.len(), 0);
+        for row in std::iter::once(None).chain(hits.map(Some)) {
+            count += usize::from(row.is_some());
+            if self.rows.len() < MAX_ROWS {
+                self.rows.push((file, row));
+            }
+        }
+        self.files.push((path.to_owned(), count));
+        self.count += count;
+    }
+
+    pub fn summary(&self) -> String {
+        let files = if self.files.len() == 1 { "file" } else { "files" };
+        let cut = if self.rows.len() < self.count + self.files.len() { "; only the first are listed" } else { "" };
+        format!("{} in {} {files}{cut}", self.count, self.files.len())
+    }
+
+    pub fn ui(&self, ui: &mut Ui, cx: &mut Context) {
+        ui.spacing_mut().item_spacing.y = 0.0;
+        Frame::new().inner_margin(4).show(ui, |ui| {
+            ScrollArea::vertical().auto_shrink(false).show_rows(ui, ROW_HEIGHT, self.rows.len(), |ui, visible| {
+                for (file, hit) in &self.rows[visible] {
+                    let (path, count) = &self.files[*file];
+                    match hit {
+                        Some(hit) => hit.ui(ui, path, cx),
+                        None => {
+                            let row = Row::new(ui.id().with(path), path).icon(file_icon(path));
+                            if row.badge(count.to_string(), Theme::of(ui).text_muted).show(ui).clicked() {
+                                cx.open_file(path);
+                            }
+                        }
+                    }
+                }
+            });
+        });
+    }
+}
+
+impl Hit {
+    fn ui(&self, ui: &mut Ui, path: &str, cx: &mut Context) {
+        let (theme, number) = (Theme::of(ui), format!("{:>4}", self.line));
+        let row =
+            Row::new(ui.id().with((path, self.offset)), &number).code().color(theme.text_faint).show_with_room(ui);
+        let place = Place::new(path, self.line);
+        row.response.widget_info(|| WidgetInfo::labeled(WidgetType::Link, true, &place));
+        let mut job = LayoutJob { wrap: TextWrapping::truncate_at_width(row.free.width()), ..LayoutJob::default() };
+        for (part, background) in
+            self.parts.iter().zip([Color32::TRANSPARENT, theme.search_match, Color32::TRANSPARENT])
+        {
+            job.append(part, 0.0, TextFormat { background, ..TextFormat::simple(code_font(12.0), theme.text) });
+        }
+        let galley = ui.painter().layout_job(job);
+        ui.painter().galley(pos2(row.free.left(), row.free.center().y - galley.size().y / 2.0), galley, theme.text);
+        if row.response.clicked() {
+            cx.open_place(&place);
+        }
+    }
+}

@@ -1,0 +1,81 @@
+//! What the pointer rests on: a word's stack effect, a problem in full, or how to tune a number.
+
+use eframe::egui::os::OperatingSystem;
+use eframe::egui::{Area, Frame, Order, Pos2, Response, RichText, Ui, pos2, vec2};
+use text::Lines;
+
+use super::EditorView;
+use super::derived::Derived;
+use super::document::Version;
+use super::layout::Row;
+use super::paint::{problems_on, tone_of};
+use super::tuning::number_at;
+use super::view::Desk;
+use crate::theme::{Theme, code_font};
+
+const REST_SECS: f32 = 0.35;
+const MAX_WIDTH: f32 = 520.0;
+const MAX_DOC_BYTES: usize = 700;
+
+#[derive(Default)]
+pub(super) struct Hover {
+    word: Derived<(Version, usize), Option<source::Hover>>,
+    /// Where the pointer was when a key or a button was last pressed; nothing shows until it moves on.
+    dismissed_at: Option<Pos2>,
+}
+
+impl EditorView {
+    pub(super) fn explain(&mut self, ui: &Ui, response: &Response, rows: &[Row], desk: &Desk) {
+        let Some(pointer) = response.hover_pos() else { return };
+        let (is_busy, rested_secs) = ui.input(|input| {
+            let is_busy = input.pointer.any_down() || !input.keys_down.is_empty() || input.is_scrolling();
+            (is_busy, input.pointer.time_since_last_movement())
+        });
+        if is_busy || self.tuning.is_some() || response.context_menu_opened() {
+            self.hover.dismissed_at = Some(pointer);
+        }
+        let row = rows.iter().find(|row| row.y.contains(pointer.y));
+        let Some(row) = row.filter(|_| self.hover.dismissed_at != Some(pointer)) else { return };
+        if rested_secs < REST_SECS {
+            return ui.ctx().request_repaint_after_secs(REST_SECS - rested_secs);
+        }
+        let (document, position) = (&*desk.document, row.position_at(pointer.x));
+        let is_on_code = (row.left..row.right()).contains(&pointer.x);
+        let mut problems = problems_on(document, &row.range);
+        problems.retain(|problem| !is_on_code || (problem.span.start..=problem.span.end).contains(&position));
+        let start = document.buffer.rope().word_at(position).start;
+        let word = desk.analysis.current(document).filter(|_| is_on_code).and_then(|index| {
+            let found = self.hover.word.get(ui.ctx(), &(document.version(), start), || {
+                let (index, path) = (index.clone(), document.path.clone());
+                move || index.hover(&path, start)
+            });
+            found?.as_ref()
+        });
+        let is_number = number_at(row, pointer).is_some() && !document.is_read_only;
+        if problems.is_empty() && word.is_none() && !is_number {
+            return;
+        }
+        let area = Area::new(self.id.with("hover")).order(Order::Tooltip).interactable(false).fade_in(false);
+        area.fixed_pos(pos2(pointer.x - 12.0, row.y.max + 2.0)).show(ui.ctx(), |ui| {
+            Frame::popup(ui.style()).show(ui, |ui| {
+                let theme = Theme::of(ui);
+                ui.set_max_width(MAX_WIDTH);
+                ui.spacing_mut().item_spacing = vec2(6.0, 6.0);
+                for problem in problems {
+                    let message = format!("{} {}", tone_of(problem).icon(), problem.diagnostic.message);
+                    ui.colored_label(theme.tone(tone_of(problem)), message);
+                }
+                if let Some(word) = word {
+                    ui.label(RichText::new(&word.title).font(code_font(12.5)).color(theme.text_strong));
+                    if !word.doc.is_empty() {
+                        ui.label(&word.doc[..word.doc.floor_char_boundary(MAX_DOC_BYTES)]);
+                    }
+                }
+                if is_number {
+                    let key = if ui.ctx().os() == OperatingSystem::Mac { "Cmd" } else { "Ctrl" };
+                    ui.weak(format!("Hold {key} and drag to tune it while the game runs."));
+                }
+            });
+        });
+    }
+}

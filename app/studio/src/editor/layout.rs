@@ -1,0 +1,202 @@
+//! Lays out single lines, and only as much of a long one as can be seen.
+
+use std::ops::Range;
+use std::rc::Rc;
+use std::sync::Arc;
+
+use eframe::egui::emath::GuiRounding;
+use eframe::egui::text::{CharIndex, LayoutJob};
+use eframe::egui::{Color32, FontId, Galley, Pos2, Rangef, Rect, TextFormat, Ui, pos2};
+use text::{Buffer, LONG_LINE_BYTES, Lines, Role, Span, TAB_COLUMNS};
+
+use super::EditorView;
+use crate::theme::{Theme, code_font};
+
+const LINE_SPACING: f32 = 1.5;
+/// The room for the fold arrows, between the line numbers and the code.
+pub(super) const FOLD_WIDTH: f32 = 20.0;
+const MARK_WIDTH: f32 = 18.0;
+pub(super) const SCROLLBAR_WIDTH: f32 = 12.0;
+
+/// The measures of the code area in this frame.
+pub(super) struct Grid {
+    pub gutter: Rect,
+    pub text: Rect,
+    pub font: FontId,
+    pub row_height: f32,
+    pub column_width: f32,
+}
+
+impl Grid {
+    pub fn new(ui: &Ui, area: Rect, code_size: f32, line_count: usize) -> Self {
+        const SAMPLE: &str = "0000000000000000";
+        let font = code_font(code_size);
+        let sample = ui.painter().layout_no_wrap(SAMPLE.to_owned(), font.clone(), Color32::PLACEHOLDER);
+        let column_width = sample.size().x / SAMPLE.len() as f32;
+        let digits = (line_count.ilog10() + 1).max(3);
+        let edge = (area.left() + MARK_WIDTH + digits as f32 * column_width + FOLD_WIDTH).round().min(area.right());
+        let (gutter, text) = area.split_left_right_at_x(edge);
+        let row_height = (code_size * LINE_SPACING).round_to_pixels(ui.pixels_per_point());
+        Self { gutter, text, font, row_height, column_width }
+    }
+
+    pub fn rows(&self) -> f64 {
+        f64::from(self.text.height() / self.row_height)
+    }
+}
+
+/// One line, ready to be painted and pointed at.
+pub(super) struct Row {
+    pub line: usize,
+    /// The whole line, without its line end.
+    pub range: Range<usize>,
+    /// The part of it that is laid out, and its text.
+    pub shown: Range<usize>,
+    pub text: String,
+    /// Counted from the start of the line.
+    pub spans: Rc<[Span]>,
+    pub galley: Arc<Galley>,
+    pub left: f32,
+    pub y: Rangef,
+    /// For each glyph, the offset in `text` that it stands for.
+    offsets: Vec<usize>,
+}
+
+impl Row {
+    pub fn x_of(&self, position: usize) -> f32 {
+        let glyph = self.offsets.partition_point(|&offset| self.shown.start + offset < position);
+        self.left + self.galley.rows[0].x_offset(CharIndex(glyph))
+    }
+
+    /// The place between two characters that is nearest to `x`.
+    pub fn position_at(&self, x: f32) -> usize {
+        let glyph = self.galley.rows[0].char_at(x - self.left).0;
+        let offset = |glyph: &usize| self.offsets.get(*glyph).copied().unwrap_or(self.text.len());
+        // The blanks of a tab all stand for its start, but its end may be nearer.
+        let next = (glyph..=self.offsets.len()).map(|glyph| offset(&glyph)).find(|&next| next > offset(&glyph));
+        let [before, after] = [offset(&glyph), next.unwrap_or(self.text.len())].map(|offset| self.shown.start + offset);
+        if x - self.x_of(before) <= self.x_of(after) - x { before } else { after }
+    }
+
+    pub fn rect_of(&self, range: Range<usize>) -> Rect {
+        Rect::from_x_y_ranges(self.x_of(range.start)..=self.x_of(range.end), self.y)
+    }
+
+    pub fn right(&self) -> f32 {
+        self.left + self.galley.size().x
+    }
+
+    /// Whether `text` and `spans` count from the same place, and cover the whole line.
+    pub fn is_whole(&self) -> bool {
+        self.shown == self.range
+    }
+
+    pub fn text_origin(&self) -> Pos2 {
+        pos2(self.left, self.y.center() - self.galley.size().y / 2.0)
+    }
+}
+
+impl EditorView {
+    pub(super) fn visible_rows(&self, ui: &Ui, grid: &Grid, buffer: &mut Buffer) -> Vec<Row> {
+        let last = ((self.scroll.top + grid.rows()) as usize).min(self.folds.last_row(buffer.rope()));
+        (self.scroll.top as usize..=last).map(|row| self.lay_out(ui, grid, buffer, self.folds.line_of(row))).collect()
+    }
+
+    /// The row at the height `y`, or the nearest one.
+    pub(super) fn row_at(&self, ui: &Ui, grid: &Grid, buffer: &mut Buffer, y: f32) -> Row {
+        let row = self.scroll.top + f64::from((y - grid.text.top()) / grid.row_height);
+        let line = self.folds.line_of((row as usize).min(self.folds.last_row(buffer.rope())));
+        self.lay_out(ui, grid, buffer, line)
+    }
+
+    pub(super) fn lay_out(&self, ui: &Ui, grid: &Grid, buffer: &mut Buffer, line: usize) -> Row {
+        let (rope, highlighter) = buffer.highlighted();
+        let range = rope.line_range(line);
+        let is_long = range.len() > LONG_LINE_BYTES;
+        let (mut shown, mut left) = (range.clone(), -self.scroll.left);
+        if is_long {
+            let first = (self.scroll.left / f64::from(grid.column_width)) as usize;
+            let count = (grid.text.width() / grid.column_width) as usize + 2;
+            shown = rope.at_column(line, first)..rope.at_column(line, first + count);
+            left += rope.column(shown.start) as f64 * f64::from(grid.column_width);
+        }
+        let skipped = shown.start - range.start;
+        let spans = if skipped < LONG_LINE_BYTES { highlighter.spans(rope, line) } else { Rc::default() };
+        let text = rope.text(shown.clone()).into_owned();
+        let mut glyphs = Glyphs { tab_columns: if is_long { 1 } else { TAB_COLUMNS }, ..Glyphs::default() };
+        let ends = spans.iter().map(|span| (span.range.end.saturating_sub(skipped).min(text.len()), span.role));
+        for (end, role) in ends.chain([(text.len(), Role::Plain)]) {
+            glyphs.add(&text[..end], format_of(role, Theme::of(ui), &grid.font));
+        }
+        let rows_down = self.folds.row_of(line) as f64 - self.scroll.top;
+        let top = (grid.text.top() + rows_down as f32 * grid.row_height).round_to_pixels(ui.pixels_per_point());
+        Row {
+            line,
+            range,
+            shown,
+            text,
+            spans,
+            galley: ui.painter().layout_job(LayoutJob { break_on_newline: false, ..glyphs.job }),
+            left: grid.text.left() + left as f32,
+            y: Rangef::new(top, top + grid.row_height),
+            offsets: glyphs.offsets,
+        }
+    }
+}
+
+#[derive(Default)]
+struct Glyphs {
+    job: LayoutJob,
+    offsets: Vec<usize>,
+    reached: usize,
+    column: usize,
+    tab_columns: usize,
+}
+
+impl Glyphs {
+    /// Adds the part of `text` that has not been added yet.
+    fn add(&mut self, text: &str, format: TextFormat) {
+        let mut piece = String::new();
+        for (offset, character) in text[self.reached..].char_indices() {
+            let (shown, count) = match character {
+                '\t' => (' ', self.tab_columns - self.column % self.tab_columns),
+                _ if character.is_control() || text::is_raw_byte(character) => (char::REPLACEMENT_CHARACTER, 1),
+                _ => (character, 1),
+            };
+            piece.extend(std::iter::repeat_n(shown, count));
+            self.offsets.extend(std::iter::repeat_n(self.reached + offset, count));
+            self.column += count;
+        }
+        self.reached = text.len();
+        if !piece.is_empty() || text.is_empty() {
+            self.job.append(&piece, 0.0, format);
+        }
+    }
+}
+
+fn format_of(role: Role, theme: &Theme, font: &FontId) -> TextFormat {
+    let color = role_color(theme, role);
+    let background = if role == Role::StackEffect { color.gamma_multiply(0.12) } else { Color32::TRANSPARENT };
+    TextFormat { background, italics: role == Role::Emphasis, ..TextFormat::simple(font.clone(), color) }
+}
+
+/// The theme's colour for a piece of code.
+pub(crate) fn role_color(theme: &Theme, role: Role) -> Color32 {
+    let syntax = &theme.syntax;
+    match role {
+        Role::Plain | Role::Emphasis => syntax.plain,
+        Role::Keyword => syntax.keyword,
+        Role::Operator => syntax.operator,
+        Role::Punctuation => syntax.punctuation,
+        Role::String => syntax.string,
+        Role::Number => syntax.number,
+        Role::Constant => syntax.constant,
+        Role::Function => syntax.function,
+        Role::Type => syntax.type_name,
+        Role::Builtin => syntax.parameter,
+        Role::Comment | Role::DocComment => syntax.comment,
+        Role::StackEffect => syntax.stack_comment,
+        Role::Heading => syntax.heading,
+        Role::Link => syntax.link,
+    }
+}

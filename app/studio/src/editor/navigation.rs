@@ -1,0 +1,122 @@
+//! Questions about the name at the cursor: where it is defined, where it is used, and how to mend its comment.
+
+use std::sync::Arc;
+
+use eframe::egui::{self, Align, Frame, Layout, Panel, Ui};
+use source::{Index, Location, QuickFix};
+use text::{Edit, Lines, Selection};
+
+use super::EditorView;
+use super::document::{Document, Version};
+use super::hits::{Hit, Hits};
+use super::view::Desk;
+use crate::task::Task;
+use crate::theme::{Theme, Tone};
+use crate::widgets::{self, icon};
+
+#[derive(Clone, Copy)]
+pub(super) enum Question {
+    Definition,
+    Uses,
+    QuickFix,
+}
+
+enum Answer {
+    Definition(Location),
+    Uses(Hits),
+    QuickFix(QuickFix),
+    Nothing(&'static str),
+}
+
+#[derive(Default)]
+pub(super) struct Navigation {
+    /// Waits for an index that knows the text as it is. Any further edit drops it.
+    asked: Option<(Question, Version, usize)>,
+    answering: Option<Task<Answer>>,
+    uses: Option<(String, Hits)>,
+}
+
+impl Navigation {
+    /// Returns whether the list of uses was open.
+    pub fn close_uses(&mut self) -> bool {
+        self.uses.take().is_some()
+    }
+}
+
+impl EditorView {
+    pub(super) fn ask(&mut self, question: Question, document: &Document) {
+        let asked = (question, document.version(), self.selections.primary().range().start);
+        (self.navigation.asked, self.navigation.answering) = (document.is_lua().then_some(asked), None);
+    }
+
+    pub(super) fn answer_question(&mut self, ctx: &egui::Context, desk: &mut Desk) {
+        let navigation = &mut self.navigation;
+        navigation.asked = navigation.asked.filter(|&(_, version, _)| version == desk.document.version());
+        let Some((question, _, position)) = navigation.asked else { return };
+        if navigation.answering.is_none() {
+            let Some(index) = desk.analysis.current(desk.document).map(Arc::clone) else {
+                desk.analysis.hurry();
+                return ctx.request_repaint_after_secs(0.05);
+            };
+            let path = desk.document.path.clone();
+            navigation.answering = Some(Task::spawn(ctx, move || Ok(question.answer(&index, &path, position))));
+        }
+        let Some(answer) = Task::take_finished(&mut navigation.answering) else { return };
+        navigation.asked = None;
+        let rope = desk.document.buffer.rope();
+        match answer {
+            Ok(Answer::Definition(found)) if found.place.path == desk.document.path => {
+                self.jump_to(Selection::new(rope.snap(found.span.start), rope.snap(found.span.end)));
+            }
+            Ok(Answer::Definition(found)) => desk.cx.open_place(&found.place),
+            Ok(Answer::Uses(hits)) => navigation.uses = Some((rope.text(rope.word_at(position)).into_owned(), hits)),
+            Ok(Answer::QuickFix(QuickFix { edit, .. })) => {
+                let text = desk.document.buffer.style().adapt(&edit.text);
+                self.edit(desk.document, |editing| editing.apply(Edit::replace(edit.span, text)));
+            }
+            Ok(Answer::Nothing(why)) => desk.cx.notify(Tone::Info, why),
+            Err(fault) => desk.cx.notify(Tone::Error, fault),
+        }
+    }
+
+    pub(super) fn uses_panel(&mut self, ui: &mut Ui, desk: &mut Desk) {
+        let Some((name, hits)) = &self.navigation.uses else { return };
+        let panel = Panel::bottom(self.id.with("uses")).frame(Frame::new().fill(Theme::of(ui).panel)).resizable(true);
+        let shown = panel.default_size(180.0).max_size(ui.available_height() * 0.6).show(ui, |ui| {
+            let is_closed = widgets::toolbar(ui, |ui| {
+                ui.label(format!("Uses of {name}"));
+                ui.weak(hits.summary());
+                let close = |ui: &mut Ui| widgets::icon_button(ui, icon::X, "Close the list of uses").clicked();
+                ui.with_layout(Layout::right_to_left(Align::Center), close).inner
+            });
+            hits.ui(ui, desk.cx);
+            is_closed
+        });
+        if shown.inner {
+            self.navigation.close_uses();
+        }
+    }
+}
+
+impl Question {
+    fn answer(self, index: &Index, path: &str, position: usize) -> Answer {
+        match self {
+            Self::Definition => index.definition(path, position).map_or(
+                Answer::Nothing("No file of this project defines that. The handbook has the engine's words."),
+                Answer::Definition,
+            ),
+            Self::QuickFix => index.quick_fix(path, position).map_or(
+                Answer::Nothing("Put the cursor on a function whose stack comment is missing or wrong."),
+                Answer::QuickFix,
+            ),
+            Self::Uses => {
+                let mut hits = Hits::default();
+                for uses in index.uses_at(path, position).chunk_by(|a, b| a.place.path == b.place.path) {
+                    let Some(file) = index.file(&uses[0].place.path) else { continue };
+                    hits.add(&file.path, uses.iter().map(|at| Hit::new(&file.bytes, at.place.line, at.span.clone())));
+                }
+                if hits.count == 0 { Answer::Nothing("Put the cursor on a name first.") } else { Answer::Uses(hits) }
+            }
+        }
+    }
+}

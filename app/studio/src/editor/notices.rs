@@ -1,0 +1,83 @@
+//! What stands above the code when something needs a decision: a conflict, a failed save, a read-only project.
+
+use eframe::egui::{Align2, Rect, ScrollArea, Sense, Ui, WidgetInfo, WidgetType, vec2};
+use text::{ComparedLine, Contents};
+
+use super::derived::Derived;
+use super::document::Version;
+use super::view::Desk;
+use crate::theme::{GAP, Theme, Tone, code_font};
+use crate::widgets::{self, banner, primary_button, secondary_button};
+use crate::{Command, Request};
+
+const COMPARED_ROW_HEIGHT: f32 = 18.0;
+const SIDES: [&str; 2] = ["Yours, not saved", "On disk"];
+
+#[derive(Default)]
+pub(super) struct Notices {
+    /// Whether the user has tried to edit a read-only project.
+    pub was_refused: bool,
+    comparison: Derived<(Version, Contents), Vec<ComparedLine>>,
+}
+
+impl Notices {
+    pub fn ui(&mut self, ui: &mut Ui, desk: &mut Desk) {
+        let document = &mut *desk.document;
+        let mut saves = false;
+        if let Some(on_disk) = document.conflict.clone() {
+            banner(ui, Tone::Warning, "This file changed on disk while you had unsaved edits.", |ui| {
+                if secondary_button(ui, "Save mine over it").clicked() {
+                    document.agree_on(on_disk.clone());
+                    saves = true;
+                }
+                if secondary_button(ui, "Take the disk's").on_hover_text("Undo brings yours back.").clicked() {
+                    document.take(on_disk.clone());
+                }
+            });
+            self.comparison.get(ui.ctx(), &(document.version(), on_disk.clone()), || {
+                let mine = document.buffer.rope().clone();
+                move || text::compare(&mine.to_string(), &on_disk.rope.to_string())
+            });
+            comparison_ui(ui, self.comparison.latest().map_or(&[], Vec::as_slice));
+        } else if let Some(failure) = &document.save_failure {
+            saves = banner(ui, Tone::Error, failure, |ui| secondary_button(ui, "Try again").clicked());
+        } else if document.is_deleted {
+            let message = "This file is no longer on disk.";
+            saves = banner(ui, Tone::Warning, message, |ui| secondary_button(ui, "Save it again").clicked());
+        } else if self.was_refused {
+            let message = "Samples and .love files are read-only.";
+            if banner(ui, Tone::Info, message, |ui| primary_button(ui, Command::MakeEditable.label()).clicked()) {
+                desk.cx.run(Command::MakeEditable);
+            }
+        }
+        // A failure shows here, as the next frame's notice.
+        if saves && let Ok(change) = document.save(&desk.cx.project) {
+            desk.cx.request(Request::Saved(vec![change]));
+        }
+    }
+}
+
+fn comparison_ui(ui: &mut Ui, rows: &[ComparedLine]) {
+    let theme = Theme::of(ui);
+    ui.columns(2, |columns| columns.iter_mut().zip(SIDES).for_each(|(ui, title)| widgets::section(ui, title)));
+    let area = ScrollArea::vertical().max_height(ui.available_height() * 0.4).auto_shrink([false, true]);
+    area.show_rows(ui, COMPARED_ROW_HEIGHT, rows.len(), |ui, visible| {
+        for row in &rows[visible] {
+            let (id, rect) = ui.allocate_space(vec2(ui.available_width(), COMPARED_ROW_HEIGHT));
+            let halves: [Rect; 2] = rect.split_left_right_at_fraction(0.5).into();
+            for ((half, side), title) in halves.into_iter().zip(&row.sides).zip(SIDES) {
+                let Some((line, text)) = side else { continue };
+                let label = || WidgetInfo::labeled(WidgetType::Label, true, format!("{title}: {text}"));
+                ui.interact(half, id.with(title), Sense::hover()).widget_info(label);
+                let painter = ui.painter_at(half.shrink2(vec2(2.0, 0.0)));
+                if row.differs {
+                    painter.rect_filled(half, 0.0, theme.selected);
+                }
+                let color = if row.differs { theme.text_strong } else { theme.text_muted };
+                let at = half.left_center() + vec2(GAP, 0.0);
+                painter.text(at, Align2::LEFT_CENTER, format!("{:>4}  {text}", line + 1), code_font(12.0), color);
+            }
+        }
+    });
+    ui.separator();
+}

@@ -1,0 +1,114 @@
+//! Find and replace across the project, unsaved text included.
+
+use std::collections::HashMap;
+
+use eframe::egui::Ui;
+use source::Project;
+use text::{Grouping, Query, Rope, Search};
+
+use super::derived::Derived;
+use super::document::{self, Version};
+use super::find::SearchForm;
+use super::hits::{Hit, Hits};
+use super::{Documents, FileError};
+use crate::Context;
+use crate::theme::{ROW_HEIGHT, Tone};
+use crate::widgets::{self, icon};
+
+#[derive(Default)]
+pub struct ProjectSearch {
+    form: SearchForm,
+    hits: Derived<(Query, u64, Vec<Version>), Hits>,
+    /// The files of the last replacement, as it left them.
+    replaced: Vec<(String, Version)>,
+}
+
+impl ProjectSearch {
+    /// Gives the search field the keyboard, and fills it with `phrase` if there is one.
+    pub fn focus(&mut self, phrase: Option<String>) {
+        self.form.focus(phrase);
+    }
+
+    pub fn ui(&mut self, ui: &mut Ui, documents: &mut Documents, cx: &mut Context) {
+        ui.spacing_mut().item_spacing.y = 0.0;
+        let width = (ui.available_width() - 4.0 * ROW_HEIGHT - 12.0).min(360.0);
+        widgets::toolbar(ui, |ui| self.form.query_ui(ui, "Find in project", width));
+        let found = self.form.search().and_then(|search| {
+            let versions = documents.open.values().map(|document| document.version()).collect();
+            self.hits.get(ui.ctx(), &(self.form.query.clone(), cx.index_revision, versions), || {
+                let open =
+                    documents.open.iter().map(|(path, open)| (path.clone(), open.buffer.rope().clone())).collect();
+                let (project, search) = (cx.project.clone(), search.clone());
+                move || find_all(&project, &open, &search)
+            })
+        });
+        let paths: Vec<String> = found.iter().flat_map(|hits| &hits.files).map(|(path, _)| path.clone()).collect();
+        if cx.project.root().is_some() {
+            let outcome = widgets::toolbar(ui, |ui| self.replace_row(ui, width, &paths, documents, cx));
+            outcome.unwrap_or_else(|error| cx.notify(Tone::Error, error.to_string()));
+        }
+        let glass = icon::MAGNIFYING_GLASS;
+        match (&self.form.compiled, self.hits.latest()) {
+            (None, _) => widgets::empty_state(ui, glass, "Search every text file", "Type what to look for above."),
+            (Some(Err(_)), _) => widgets::toolbar(ui, |ui| self.form.fault_ui(ui)),
+            (_, None) => widgets::empty_state(ui, glass, "Searching…", ""),
+            (_, Some(hits)) if hits.count == 0 => {
+                widgets::empty_state(ui, glass, "No matches", "Check the spelling and the three switches.");
+            }
+            (_, Some(hits)) => {
+                widgets::section(ui, &hits.summary());
+                hits.ui(ui, cx);
+            }
+        }
+    }
+
+    fn replace_row(
+        &mut self,
+        ui: &mut Ui,
+        width: f32,
+        paths: &[String],
+        documents: &mut Documents,
+        cx: &mut Context,
+    ) -> Result<(), FileError> {
+        widgets::text_field(ui, &mut self.form.replacement, "Replace in project with", width);
+        let button = |ui: &mut Ui| widgets::icon_button(ui, icon::SWAP, "Replace in all files");
+        if ui.add_enabled_ui(!paths.is_empty(), button).inner.clicked()
+            && let Some(search) = self.form.search()
+        {
+            let outcome = documents.rewrite(paths, cx, |_, buffer| {
+                let edit = search.replace(&buffer.rope().to_string(), &self.form.replacement, buffer.style(), |_| true);
+                buffer.edit_unattended(edit, Grouping::Alone);
+            });
+            let version_of = |path: &String| Some((path.clone(), documents.open.get(path)?.version()));
+            self.replaced = paths.iter().filter(|_| outcome.is_ok()).filter_map(version_of).collect();
+            return outcome;
+        }
+        let is_untouched = |(path, version): &(String, Version)| {
+            documents.open.get(path).is_some_and(|document| document.version() == *version)
+        };
+        let can_undo = !self.replaced.is_empty() && self.replaced.iter().all(is_untouched);
+        if can_undo && widgets::icon_button(ui, icon::ARROW_U_UP_LEFT, "Undo the replacement").clicked() {
+            let paths: Vec<String> = self.replaced.drain(..).map(|(path, _)| path).collect();
+            return documents.rewrite(&paths, cx, |_, buffer| drop(buffer.undo()));
+        }
+        Ok(())
+    }
+}
+
+fn find_all(project: &Project, open: &HashMap<String, Rope>, search: &Search) -> Hits {
+    let mut hits = Hits::default();
+    for path in project.files().into_iter().filter(|path| !is_media(path)) {
+        let saved = || document::read(project, &path).ok().map(|contents| contents.rope);
+        let Some(rope) = open.get(&path).cloned().or_else(saved) else { continue };
+        let text = rope.to_string();
+        let hit =
+            |found: std::ops::Range<usize>| Hit::new(text.as_bytes(), rope.byte_to_line(found.start) as u32 + 1, found);
+        hits.add(&path, search.matches(&text).map(hit));
+    }
+    hits
+}
+
+/// Pictures, sounds and fonts are most of a game's bytes, and need not be read to know that they are not text.
+fn is_media(path: &str) -> bool {
+    [icon::IMAGE, icon::WAVEFORM, icon::TEXT_AA].contains(&widgets::file_icon(path))
+}

@@ -1,0 +1,103 @@
+//! Hands unsaved text to the journal as it is typed, and takes back what an earlier run left there.
+
+use std::io;
+use std::path::Path;
+
+use crossbeam_channel::Receiver;
+use eframe::egui;
+use text::{Contents, Journal, Recovered};
+
+use super::document::{Document, is_not_found};
+use super::{Documents, FileError};
+use crate::Context;
+use crate::theme::Tone;
+
+pub(super) struct Recovery {
+    journal: Option<Journal>,
+    offered: Vec<Recovered>,
+    failures: Receiver<io::Error>,
+    has_warned: bool,
+}
+
+impl Recovery {
+    pub fn start(state_dir: Option<&Path>, ctx: &egui::Context) -> Self {
+        let (sender, failures) = crossbeam_channel::bounded(1);
+        let ctx = ctx.clone();
+        let report = move |error| {
+            sender.try_send(error).ok();
+            ctx.request_repaint();
+        };
+        let opened =
+            state_dir.and_then(|dir| Journal::open(&dir.join("recovery"), report.clone()).map_err(report).ok());
+        let (journal, offered) = opened.unzip();
+        Self { journal, offered: offered.unwrap_or_default(), failures, has_warned: false }
+    }
+
+    pub fn tick<'a>(&mut self, documents: impl Iterator<Item = &'a mut Document>, cx: &mut Context) {
+        documents.for_each(|document| self.note(document));
+        if let Ok(error) = self.failures.try_recv()
+            && !std::mem::replace(&mut self.has_warned, true)
+        {
+            cx.notify(Tone::Error, format!("Unsaved edits cannot be kept safe from a crash: {error}. Save often."));
+        }
+    }
+
+    pub fn note(&self, document: &mut Document) {
+        let Some(journal) = &self.journal else { return };
+        let wanted = document.is_dirty().then(|| document.buffer.revision());
+        if std::mem::replace(&mut document.journaled, wanted) == wanted {
+            return;
+        }
+        match wanted {
+            Some(_) => journal.record(&document.path, document.buffer.contents().clone(), document.saved.clone()),
+            None => journal.forget(&document.path),
+        }
+    }
+
+    pub fn forget(&self, path: &str) {
+        if let Some(journal) = &self.journal {
+            journal.forget(path);
+        }
+    }
+}
+
+impl Documents {
+    /// The files for which an earlier run left unsaved text. It is offered until it is restored or discarded.
+    pub fn recovered(&self) -> Vec<String> {
+        let paths = self.recovery.offered.iter().map(|edit| edit.path.clone());
+        paths.collect::<std::collections::BTreeSet<_>>().into_iter().collect()
+    }
+
+    /// Puts that text into buffers, unsaved and undoable, and returns their paths.
+    pub fn restore_recovered(&mut self) -> Vec<Result<String, FileError>> {
+        std::mem::take(&mut self.recovery.offered).into_iter().map(|edit| self.restore(edit)).collect()
+    }
+
+    pub fn discard_recovered(&mut self) {
+        for edit in self.recovery.offered.drain(..) {
+            // One that cannot be removed is merely offered again.
+            edit.discard().ok();
+        }
+    }
+
+    fn restore(&mut self, edit: Recovered) -> Result<String, FileError> {
+        let path = edit.path.clone();
+        if self.open(&path).is_err_and(|error| is_not_found(&error)) {
+            let mut document = Document::new(&self.project, &path, Contents::default());
+            document.is_deleted = true;
+            self.open.insert(path.clone(), document);
+        }
+        let document = self.document(&path)?;
+        document.buffer.set_contents(&edit.contents);
+        if !edit.is_based_on(&document.saved) && document.is_dirty() && !document.is_deleted {
+            // What it was edited from is gone, so after another crash it must not seem based on this file either.
+            document.conflict = Some(std::mem::take(&mut document.saved));
+        }
+        document.journaled = Some(u64::MAX);
+        if let Some(journal) = &self.recovery.journal {
+            // If it stays where it is, it is merely offered again.
+            journal.adopt(edit).ok();
+        }
+        Ok(path)
+    }
+}

@@ -1,0 +1,141 @@
+//! Scrolling: by wheel, by bar, and to keep the cursor in sight.
+
+use eframe::egui::{Rangef, Rect, Sense, Ui, Vec2, pos2, vec2};
+use text::{Buffer, Lines};
+
+use super::EditorView;
+use super::document::Document;
+use super::layout::{Grid, Row, SCROLLBAR_WIDTH};
+use super::paint::tone_of;
+use crate::theme::Theme;
+
+const MARGIN_ROWS: f64 = 2.0;
+const MARGIN_COLUMNS: f32 = 4.0;
+const MIN_THUMB: f32 = 24.0;
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(super) enum Reveal {
+    /// Scrolls as little as will do.
+    Nearby,
+    /// Brings the cursor to the middle, unless it is well in sight.
+    Centred,
+}
+
+/// In `f64`, as a large file is more points across than `f32` can count.
+#[derive(Default)]
+pub(super) struct Scroll {
+    /// In rows.
+    pub top: f64,
+    /// In points.
+    pub left: f64,
+    pub reveal: Option<Reveal>,
+    pub page_rows: usize,
+    /// Of the widest line in sight, in points.
+    content_width: f64,
+}
+
+impl Scroll {
+    pub fn by(&mut self, delta: Vec2, grid: &Grid) {
+        self.top += f64::from(delta.y / grid.row_height);
+        self.left = (self.left + f64::from(delta.x)).min(self.max_left(grid)).max(0.0);
+    }
+
+    fn max_left(&self, grid: &Grid) -> f64 {
+        (self.content_width - f64::from(grid.text.width())).max(self.left)
+    }
+}
+
+impl EditorView {
+    pub(super) fn settle_scroll(&mut self, ui: &Ui, grid: &Grid, buffer: &mut Buffer) {
+        self.scroll.page_rows = (grid.rows() as usize).saturating_sub(1).max(1);
+        if let Some(reveal) = self.scroll.reveal.take() {
+            self.reveal_cursor(reveal, ui, grid, buffer);
+        }
+        self.scroll.top = self.scroll.top.clamp(0.0, self.max_top(grid, buffer));
+    }
+
+    /// Far enough for the last line to come up to the middle.
+    fn max_top(&self, grid: &Grid, buffer: &Buffer) -> f64 {
+        (self.folds.last_row(buffer.rope()) as f64 + 1.0 - grid.rows() / 2.0).max(0.0).floor()
+    }
+
+    fn reveal_cursor(&mut self, reveal: Reveal, ui: &Ui, grid: &Grid, buffer: &mut Buffer) {
+        let rope = buffer.rope();
+        for selection in self.selections.all() {
+            self.folds.expose(rope, rope.byte_to_line(selection.head));
+        }
+        let caret = self.selections.primary().head;
+        let (line, column) = (rope.byte_to_line(caret), rope.column(caret));
+        let row = self.folds.row_of(line) as f64;
+        let margin = MARGIN_ROWS.min((grid.rows() - 1.0) / 2.0);
+        let nearest = self.scroll.top.max((row + 1.0 + margin - grid.rows()).ceil()).min((row - margin).floor());
+        let is_far = reveal == Reveal::Centred && nearest.max(0.0) != self.scroll.top;
+        self.scroll.top = if is_far { (row - grid.rows() * 0.4).floor() } else { nearest };
+
+        let margin = (MARGIN_COLUMNS * grid.column_width).min(grid.text.width() / 3.0);
+        let (near_edge, far_edge) = (grid.text.left() + margin, grid.text.right() - margin - SCROLLBAR_WIDTH);
+        // On a long line the first step is by columns, and the next ones correct it for wide characters.
+        for _ in 0..3 {
+            let row = self.lay_out(ui, grid, buffer, line);
+            let x = if (row.shown.start..=row.shown.end).contains(&caret) {
+                f64::from(row.x_of(caret))
+            } else {
+                f64::from(grid.text.left()) + column as f64 * f64::from(grid.column_width) - self.scroll.left
+            };
+            let excess = x - x.min(far_edge.into()).max(near_edge.into());
+            let fits_unscrolled = x + self.scroll.left <= f64::from(far_edge) && excess < 0.0;
+            let left = if fits_unscrolled { 0.0 } else { (self.scroll.left + excess).round().max(0.0) };
+            if std::mem::replace(&mut self.scroll.left, left) == left {
+                break;
+            }
+        }
+    }
+
+    pub(super) fn scrollbars(&mut self, ui: &Ui, grid: &Grid, document: &Document, rows: &[Row]) {
+        let rope = document.buffer.rope();
+        let width_of = |row: &Row| {
+            let columns = if row.is_whole() { 0 } else { rope.column(row.range.end) };
+            f64::from(row.galley.size().x).max(columns as f64 * f64::from(grid.column_width))
+        };
+        let margin = f64::from(MARGIN_COLUMNS * grid.column_width);
+        self.scroll.content_width = rows.iter().map(width_of).fold(0.0, f64::max) + margin;
+
+        let side = grid.text.with_min_x(grid.text.right() - SCROLLBAR_WIDTH);
+        let max_top = self.max_top(grid, &document.buffer);
+        self.scroll.top = self.bar(ui, side, 1, self.scroll.top, max_top, grid.rows());
+        let foot = grid.text.with_min_y(grid.text.bottom() - SCROLLBAR_WIDTH).with_max_x(side.left());
+        self.scroll.left = self.bar(ui, foot, 0, self.scroll.left, self.scroll.max_left(grid), foot.width().into());
+
+        for problem in document.problems.iter().filter(|_| max_top > 0.0) {
+            let row = self.folds.row_of(rope.byte_to_line(rope.snap(problem.span.start)));
+            let y = side.top() + side.height() * (row as f64 / (max_top + grid.rows())) as f32;
+            let mark = Rect::from_min_size(pos2(side.left() + 3.0, y), vec2(SCROLLBAR_WIDTH - 5.0, 2.0));
+            ui.painter().rect_filled(mark, 0.0, Theme::of(ui).tone(tone_of(problem)));
+        }
+    }
+
+    /// Draws a scroll bar along `axis`, and returns the offset that it was dragged to.
+    fn bar(&self, ui: &Ui, track: Rect, axis: usize, offset: f64, max_offset: f64, page: f64) -> f64 {
+        let length = track.size()[axis];
+        if max_offset <= 0.0 || length <= 2.0 * MIN_THUMB {
+            return offset;
+        }
+        let response = ui.interact(track, self.id.with(("scrollbar", axis)), Sense::DRAG);
+        let thumb_length = (length * (page / (max_offset + page)) as f32).clamp(MIN_THUMB, length - 1.0);
+        let per_point = max_offset / f64::from(length - thumb_length);
+        let start = track.min[axis] + (offset / per_point) as f32;
+        let mut thumb = track.shrink(if response.hovered() || response.dragged() { 2.0 } else { 4.0 });
+        (thumb.min[axis], thumb.max[axis]) = (start + 2.0, start + thumb_length - 2.0);
+        ui.painter().rect_filled(thumb, 4.0, Theme::of(ui).text_faint.gamma_multiply(0.5));
+        let Some(pointer) = response.interact_pointer_pos() else { return offset };
+        let moved = match response.drag_started() {
+            true if Rangef::new(start, start + thumb_length).contains(pointer[axis]) => 0.0,
+            true => pointer[axis] - start - thumb_length / 2.0,
+            false => response.drag_delta()[axis],
+        };
+        if moved != 0.0 {
+            ui.ctx().request_repaint();
+        }
+        (offset + f64::from(moved) * per_point).clamp(0.0, max_offset)
+    }
+}

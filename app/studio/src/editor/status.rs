@@ -1,0 +1,63 @@
+//! The strip under the code: the file's problems, where the cursor is, and the file's habits.
+
+use eframe::egui::{Align, Button, Label, Layout, RichText, Stroke, Ui, vec2};
+use text::{Indent, Language, Lines};
+
+use super::EditorView;
+use super::paint::{problems_on, tone_of};
+use super::view::Desk;
+use crate::Command;
+use crate::theme::{PADDING, ROW_HEIGHT, Theme, small_font};
+use crate::widgets::{self, icon};
+
+impl EditorView {
+    pub(super) fn status_strip(&mut self, ui: &mut Ui, desk: &mut Desk) {
+        let (theme, size) = (Theme::of(ui), vec2(ui.available_width(), ROW_HEIGHT));
+        let small = |text: String| RichText::new(text).font(small_font()).color(theme.text_muted);
+        let shown = ui.allocate_ui_with_layout(size, Layout::right_to_left(Align::Center), |ui| {
+            ui.set_min_size(size);
+            ui.spacing_mut().item_spacing.x = PADDING;
+            ui.add_space(PADDING);
+            if desk.document.buffer.language() == Language::Markdown {
+                let (command, is_on) = (Command::TogglePreview, self.preview.is_some());
+                if widgets::command_button(ui, icon::BOOK_OPEN, command.label(), command, is_on).clicked() {
+                    self.run(command);
+                }
+            }
+            let facts = self.facts(desk);
+            let room = if size.x > 460.0 { facts.len() } else { 1 };
+            for fact in facts.into_iter().take(room).rev() {
+                ui.add(Label::new(small(fact)).selectable(false));
+            }
+            let caret_line = desk.document.buffer.rope().line_around(self.selections.primary().head);
+            let here = problems_on(desk.document, &caret_line).first().copied();
+            let Some(problem) = here.or(desk.document.problems.first()) else { return };
+            let (tone, line) = (tone_of(problem), problem.diagnostic.place.line);
+            let message = problem.diagnostic.message.lines().next().unwrap_or_default();
+            let text = small(format!("{} Line {line}: {message}", tone.icon())).color(theme.tone(tone));
+            let button = |ui: &mut Ui| ui.add(Button::new(text).truncate());
+            if ui.with_layout(Layout::left_to_right(Align::Center), button).inner.clicked() {
+                self.run(Command::NextProblem);
+                self.focus();
+            }
+        });
+        let rect = shown.response.rect;
+        ui.painter().hline(rect.x_range(), rect.top() + 0.5, Stroke::new(1.0, theme.border));
+    }
+
+    fn facts(&self, desk: &Desk) -> Vec<String> {
+        let buffer = &desk.document.buffer;
+        let (rope, caret) = (buffer.rope(), self.selections.primary().head);
+        let place = match self.selections.all().len() {
+            1 => format!("Line {}, column {}", rope.byte_to_line(caret) + 1, rope.column(caret) + 1),
+            count => format!("{count} cursors"),
+        };
+        let indent = match buffer.style().indent {
+            _ if desk.document.is_read_only => "Read-only".to_owned(),
+            Indent::Tabs => "Tabs".to_owned(),
+            Indent::Spaces(count) => format!("{count} spaces"),
+        };
+        let line_end = if buffer.style().line_end == "\n" { "LF" } else { "CRLF" };
+        vec![place, indent, line_end.to_owned(), buffer.language().name().to_owned()]
+    }
+}

@@ -1,0 +1,120 @@
+//! Dragging a number and picking a colour, while the game follows. Each is one undo step, and neither touches the disk.
+
+use std::ops::Range;
+
+use eframe::egui::color_picker::{Alpha, color_picker_hsva_2d};
+use eframe::egui::ecolor::Hsva;
+use eframe::egui::{Area, CursorIcon, Frame, Order, Pos2, Rect, Ui, Vec2, pos2};
+use text::literal::{Colour, Number};
+use text::{Buffer, Edit, Grouping, Lines, Selection, Selections};
+
+use super::EditorView;
+use super::document::{Document, Version};
+use super::layout::Row;
+
+const POINTS_PER_STEP: f32 = 4.0;
+const PICKER_WIDTH: f32 = 240.0;
+
+pub(super) struct Tuning {
+    control: Control,
+    /// Where the literal is, as of `version`.
+    range: Range<usize>,
+    version: Version,
+    has_edited: bool,
+}
+
+enum Control {
+    Drag { number: Number, original: String, start_x: f32, fine: bool },
+    Picker { colour: Colour, picked: Hsva, corner: Pos2, is_new: bool },
+}
+
+pub(super) fn number_at(row: &Row, pointer: Pos2) -> Option<Number> {
+    let offset = row.position_at(pointer.x) - row.range.start;
+    let is_on_text = row.is_whole() && row.y.contains(pointer.y) && pointer.x <= row.right() + 2.0;
+    is_on_text.then(|| Number::at(&row.text, &row.spans, offset)).flatten()
+}
+
+/// The row's colours, each with the place of its swatch after the end of the line.
+pub(super) fn swatches(row: &Row) -> Vec<(Colour, Rect)> {
+    let size = (row.y.span() * 0.62).round();
+    let colours = if row.is_whole() { Colour::all_in(&row.text, &row.spans) } else { Vec::new() };
+    let centres = (1..).map(|place| pos2(row.right() + place as f32 * (size + 4.0), row.y.center()));
+    colours.into_iter().zip(centres.map(|centre| Rect::from_center_size(centre, Vec2::splat(size)))).collect()
+}
+
+impl EditorView {
+    pub(super) fn start_dragging(&mut self, number: Number, row: &Row, x: f32, fine: bool, document: &mut Document) {
+        let (range, original) = (number.range.clone(), row.text[number.range.clone()].to_owned());
+        self.start_tuning(Control::Drag { number, original, start_x: x, fine }, range, row, document);
+    }
+
+    pub(super) fn start_picking(&mut self, colour: Colour, row: &Row, swatch: Rect, document: &mut Document) {
+        let bytes =
+            [0, 1, 2, 3].map(|index| colour.channels.get(index).map_or(255, |value| (value * 255.0).round() as u8));
+        let (range, picked) = (colour.range.clone(), Hsva::from_srgba_unmultiplied(bytes));
+        let control = Control::Picker { colour, picked, corner: pos2(swatch.left(), row.y.max + 2.0), is_new: true };
+        self.start_tuning(control, range, row, document);
+    }
+
+    fn start_tuning(&mut self, control: Control, in_line: Range<usize>, row: &Row, document: &mut Document) {
+        let range = row.range.start + in_line.start..row.range.start + in_line.end;
+        self.selections = Selection::from(range.clone()).into();
+        self.notices.was_refused = document.is_read_only;
+        document.buffer.end_step();
+        let tuning = Tuning { control, range, version: document.version(), has_edited: false };
+        self.tuning = Some(tuning).filter(|_| !document.is_read_only);
+    }
+
+    /// Puts the literal back as it was. Returns whether one was being tuned.
+    pub(super) fn cancel_tuning(&mut self, document: &mut Document) -> bool {
+        let Some(tuning) = self.tuning.take() else { return false };
+        if tuning.has_edited && tuning.version == document.version() {
+            self.retrace(document, Buffer::undo);
+        }
+        true
+    }
+
+    pub(super) fn tune(&mut self, ui: &Ui, document: &mut Document) {
+        let Some(mut tuning) = self.tuning.take().filter(|tuning| tuning.version == document.version()) else { return };
+        let (text, goes_on) = self.operate(&mut tuning.control, ui);
+        if let Some(text) = text.filter(|text| *text != document.buffer.rope().text(tuning.range.clone())) {
+            let range = tuning.range.start..tuning.range.start + text.len();
+            let edit = Edit::replace(std::mem::replace(&mut tuning.range, range.clone()), text);
+            self.edit(document, |editing| {
+                let after = Selections::from(Selection::from(range));
+                let before = std::mem::replace(editing.selections, after.clone());
+                editing.buffer.edit(edit, before, after, Grouping::Tuning);
+            });
+            // The text must not slide away under the pointer.
+            self.scroll.reveal = None;
+            (tuning.version, tuning.has_edited, document.wants_preview) = (document.version(), true, true);
+        }
+        self.tuning = goes_on.then_some(tuning);
+    }
+
+    /// The literal's text now, and whether the control is still in use.
+    fn operate(&mut self, control: &mut Control, ui: &Ui) -> (Option<String>, bool) {
+        match control {
+            Control::Drag { number, original, start_x, fine } => {
+                ui.ctx().set_cursor_icon(CursorIcon::ResizeHorizontal);
+                let (pointer, is_down) = ui.input(|input| (input.pointer.latest_pos(), input.pointer.primary_down()));
+                let steps = pointer.map(|pointer| ((pointer.x - *start_x) / POINTS_PER_STEP) as i32);
+                (steps.map(|steps| if steps == 0 { original.clone() } else { number.stepped(steps, *fine) }), is_down)
+            }
+            Control::Picker { colour, picked, corner, is_new } => {
+                let alpha = if colour.channels.len() > 3 { Alpha::OnlyBlend } else { Alpha::Opaque };
+                let area = Area::new(self.id.with("picker")).order(Order::Foreground).fixed_pos(*corner);
+                let shown = area.show(ui.ctx(), |ui| {
+                    ui.spacing_mut().slider_width = PICKER_WIDTH;
+                    Frame::popup(ui.style()).show(ui, |ui| color_picker_hsva_2d(ui, picked, alpha)).inner
+                });
+                let channels = picked.to_srgba_unmultiplied().map(|byte| f32::from(byte) / 255.0);
+                let pressed_at = ui.input(|input| input.pointer.interact_pos().filter(|_| input.pointer.any_pressed()));
+                let is_left = pressed_at.is_some_and(|at| !shown.response.rect.contains(at));
+                // Undo and Escape should reach the code, unless one of the picker's own fields is being typed in.
+                self.wants_focus |= ui.memory(|memory| memory.focused().is_none()) && !is_left;
+                (shown.inner.then(|| colour.written(&channels)), std::mem::take(is_new) || !is_left)
+            }
+        }
+    }
+}

@@ -1,0 +1,231 @@
+//! One tab's view of a document: its cursors, its scroll position, and the bars around the code.
+
+use eframe::egui::{self, Frame, Id, Panel, Ui};
+use text::{Editing, Language, Lines, Selection, Selections};
+
+use super::analysis::Analysis;
+use super::completion::Completer;
+use super::document::{Document, Version, fresh_id};
+use super::documents::moved;
+use super::find::FindBar;
+use super::folds::Folds;
+use super::hover::Hover;
+use super::navigation::Navigation;
+use super::notices::Notices;
+use super::pointer::Drag;
+use super::scroll::{Reveal, Scroll};
+use super::tuning::Tuning;
+use super::{Documents, FileError};
+use crate::reader::MarkdownView;
+use crate::widgets::{self, icon};
+use crate::{Command, Context};
+
+/// What a view works with during one frame.
+pub(super) struct Desk<'a> {
+    pub document: &'a mut Document,
+    pub analysis: &'a mut Analysis,
+    pub code_size: &'a mut f32,
+    pub copied_lines: &'a mut Option<String>,
+    pub cx: &'a mut Context,
+}
+
+pub struct EditorView {
+    path: String,
+    pub(super) id: Id,
+    pub(super) selections: Selections,
+    /// The state of the document that `selections` and `folds` refer to.
+    version: Option<Version>,
+    /// Why the file could not be opened, at which revision of the index.
+    refusal: Option<(FileError, u64)>,
+    pub(super) cursor_line: u32,
+    wanted_line: Option<u32>,
+    pub(super) wants_focus: bool,
+    pub(super) has_focus: bool,
+    pub(super) queued: Vec<Command>,
+    /// What an input method is composing, which is not in the buffer yet.
+    pub(super) preedit: String,
+    pub(super) scroll: Scroll,
+    pub(super) folds: Folds,
+    pub(super) drag: Option<Drag>,
+    pub(super) tuning: Option<Tuning>,
+    pub(super) find: FindBar,
+    pub(super) completer: Completer,
+    pub(super) hover: Hover,
+    pub(super) navigation: Navigation,
+    pub(super) notices: Notices,
+    pub(super) preview: Option<(MarkdownView, Option<Version>)>,
+}
+
+impl EditorView {
+    pub fn new(path: impl Into<String>) -> Self {
+        Self {
+            path: path.into(),
+            id: Id::new(("editor", fresh_id())),
+            selections: Selections::default(),
+            version: None,
+            refusal: None,
+            cursor_line: 1,
+            wanted_line: None,
+            wants_focus: false,
+            has_focus: false,
+            queued: Vec::new(),
+            preedit: String::new(),
+            scroll: Scroll::default(),
+            folds: Folds::default(),
+            drag: None,
+            tuning: None,
+            find: FindBar::default(),
+            completer: Completer::default(),
+            hover: Hover::default(),
+            navigation: Navigation::default(),
+            notices: Notices::default(),
+            preview: None,
+        }
+    }
+
+    pub fn path(&self) -> &str {
+        &self.path
+    }
+
+    /// Follows a file or folder that was moved, if this file went along.
+    pub fn renamed(&mut self, from: &str, to: &str) {
+        if let Some(path) = moved(&self.path, from, to) {
+            self.path = path;
+        }
+    }
+
+    /// Puts the cursor on a line, counted from 1, and shows it.
+    pub fn go_to_line(&mut self, line: u32) {
+        (self.wanted_line, self.cursor_line) = (Some(line), line);
+    }
+
+    pub fn cursor_line(&self) -> u32 {
+        self.cursor_line
+    }
+
+    pub fn focus(&mut self) {
+        self.wants_focus = true;
+    }
+
+    /// Whether the code had the keyboard when it was last drawn.
+    pub fn has_focus(&self) -> bool {
+        self.has_focus
+    }
+
+    /// Carries out a command when the view is next drawn.
+    pub fn run(&mut self, command: Command) {
+        self.queued.push(command);
+    }
+
+    /// The selection, if it is short and on one line: what a search starts with.
+    pub fn selected_text(&self, documents: &Documents) -> Option<String> {
+        self.selected_phrase(documents.open.get(&self.path).filter(|open| Some(open.version()) == self.version)?)
+    }
+
+    pub(super) fn selected_phrase(&self, document: &Document) -> Option<String> {
+        let range = Some(self.selections.primary().range()).filter(|range| (1..200).contains(&range.len()))?;
+        Some(document.buffer.rope().text(range).into_owned()).filter(|text| !text.contains('\n'))
+    }
+
+    pub fn ui(&mut self, ui: &mut Ui, documents: &mut Documents, cx: &mut Context) {
+        if self.refusal.as_ref().is_none_or(|(_, revision)| *revision != cx.index_revision) {
+            self.refusal = documents.open(&self.path).err().map(|error| (error, cx.index_revision));
+        }
+        let Documents { open, analysis, code_size, copied_lines, recovery, .. } = documents;
+        let Some(document) = open.get_mut(&self.path) else {
+            let why = self.refusal.as_ref().map(|(error, _)| error.to_string()).unwrap_or_default();
+            self.queued.clear();
+            return widgets::empty_state(ui, icon::FILE_X, &why, "Open it with a program that is made for it.");
+        };
+        let before = document.version();
+        let desk = &mut Desk { document, analysis, code_size, copied_lines, cx };
+        ui.push_id(self.id, |ui| self.show(ui, desk));
+        recovery.note(desk.document);
+        if desk.document.version() != before {
+            // The tab's mark, the analysis and other views of this file learn of the edit in the next frame.
+            ui.ctx().request_repaint();
+        }
+    }
+
+    fn show(&mut self, ui: &mut Ui, desk: &mut Desk) {
+        self.catch_up(desk.document);
+        if let Some(line) = self.wanted_line.take() {
+            let rope = desk.document.buffer.rope();
+            let line = (line.saturating_sub(1) as usize).min(rope.len_lines() - 1);
+            self.jump_to(Selection::caret(rope.indentation(line).end));
+        }
+        self.take_keys(ui, desk);
+        for command in std::mem::take(&mut self.queued) {
+            self.carry_out(command, desk);
+        }
+        self.answer_question(ui.ctx(), desk);
+
+        ui.spacing_mut().item_spacing.y = 0.0;
+        self.notices.ui(ui, desk);
+        self.catch_up(desk.document);
+        self.find_bar(ui, desk);
+        let strip = Panel::bottom(self.id.with("status")).frame(Frame::NONE).resizable(false);
+        strip.show_separator_line(false).show(ui, |ui| self.status_strip(ui, desk));
+        self.uses_panel(ui, desk);
+        self.markdown_preview(ui, desk);
+        self.canvas(ui, desk);
+    }
+
+    fn markdown_preview(&mut self, ui: &mut Ui, desk: &mut Desk) {
+        let is_markdown = desk.document.buffer.language() == Language::Markdown;
+        let Some((preview, shown)) = self.preview.as_mut().filter(|_| is_markdown) else { return };
+        if shown.replace(desk.document.version()) != Some(desk.document.version()) {
+            preview.set_text(&self.path, &desk.document.buffer.rope().to_string());
+        }
+        let width = ui.available_width();
+        let panel = Panel::right(self.id.with("preview")).frame(Frame::NONE).resizable(true);
+        panel.default_size(width / 2.0).size_range(egui::Rangef::new(width * 0.2, width * 0.8)).show(ui, |ui| {
+            ui.take_available_space();
+            preview.ui(ui, desk.cx);
+        });
+    }
+
+    /// Moves cursors and folds along with what was edited elsewhere: in another view, or on disk.
+    pub(super) fn catch_up(&mut self, document: &mut Document) {
+        self.follow(document, true);
+    }
+
+    /// Edits at the cursors, unless the project is read-only.
+    pub(super) fn edit(&mut self, document: &mut Document, change: impl FnOnce(&mut Editing)) {
+        if document.is_read_only {
+            self.notices.was_refused = true;
+            return;
+        }
+        change(&mut Editing { buffer: &mut document.buffer, selections: &mut self.selections });
+        self.follow(document, false);
+        self.scroll.reveal = Some(Reveal::Nearby);
+    }
+
+    fn follow(&mut self, document: &mut Document, move_cursors: bool) {
+        document.move_problems();
+        let (now, buffer) = (document.version(), &document.buffer);
+        let Some((id, revision)) = self.version.replace(now).filter(|&seen| seen != now) else { return };
+        match buffer.edits_since(revision).filter(|_| id == now.0) {
+            Some(edits) => edits.for_each(|edit| {
+                self.folds.follow(edit);
+                if move_cursors {
+                    self.selections = self.selections.through(edit);
+                }
+            }),
+            None => self.folds = Folds::default(),
+        }
+        self.selections = buffer.rope().snap_all(&self.selections);
+        self.folds.settle(buffer.rope());
+    }
+
+    pub(super) fn select(&mut self, selections: impl Into<Selections>) {
+        self.selections = selections.into();
+        self.scroll.reveal = Some(Reveal::Nearby);
+    }
+
+    /// Selects something that may be far away.
+    pub(super) fn jump_to(&mut self, selection: Selection) {
+        self.selections = selection.into();
+        self.scroll.reveal = Some(Reveal::Centred);
+    }
+}

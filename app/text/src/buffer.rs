@@ -1,0 +1,128 @@
+//! One file's text with its history. Every change goes through here, so all of them share undo and cursor mapping.
+
+use std::collections::VecDeque;
+
+use ropey::Rope;
+
+use crate::history::{History, Step};
+use crate::{Contents, Edit, Grouping, Highlighter, Language, Lines, Selection, Selections, Style};
+
+/// How many edits a view may fall behind and still have its cursors moved exactly.
+const REMEMBERED_EDITS: usize = 1024;
+
+pub struct Buffer {
+    contents: Contents,
+    style: Style,
+    history: History,
+    revision: u64,
+    recent: VecDeque<Edit>,
+    highlighter: Highlighter,
+}
+
+impl Buffer {
+    pub fn new(contents: Contents, language: Language) -> Self {
+        Self {
+            style: Style::of(&contents.rope),
+            contents,
+            history: History::default(),
+            revision: 0,
+            recent: VecDeque::new(),
+            highlighter: Highlighter::new(language),
+        }
+    }
+
+    pub fn contents(&self) -> &Contents {
+        &self.contents
+    }
+
+    pub fn rope(&self) -> &Rope {
+        &self.contents.rope
+    }
+
+    pub fn style(&self) -> Style {
+        self.style
+    }
+
+    pub fn language(&self) -> Language {
+        self.highlighter.language()
+    }
+
+    pub fn set_language(&mut self, language: Language) {
+        self.highlighter = Highlighter::new(language);
+    }
+
+    /// The text together with its colours, which are worked out as they are asked for.
+    pub fn highlighted(&mut self) -> (&Rope, &mut Highlighter) {
+        (&self.contents.rope, &mut self.highlighter)
+    }
+
+    /// Grows with every change, undo included.
+    pub fn revision(&self) -> u64 {
+        self.revision
+    }
+
+    /// The edits made after `revision`, unless it is too long ago.
+    pub fn edits_since(&self, revision: u64) -> Option<impl Iterator<Item = &Edit>> {
+        let count = usize::try_from(self.revision.checked_sub(revision)?).ok()?;
+        Some(self.recent.range(self.recent.len().checked_sub(count)?..))
+    }
+
+    /// Makes an undoable edit. Undo brings the cursors `before` back, and redo those `after`.
+    pub fn edit(&mut self, edit: Edit, before: Selections, after: Selections, grouping: Grouping) {
+        if !edit.is_empty() {
+            let reverts = vec![self.apply(edit)];
+            self.history.push(Step { reverts, before, after, grouping });
+        }
+    }
+
+    /// Makes an undoable edit that no cursor made; undo shows where it was.
+    pub fn edit_unattended(&mut self, edit: Edit, grouping: Grouping) {
+        let caret = Selections::from(Selection::caret(edit.start().unwrap_or(0)));
+        self.edit(edit, caret.clone(), caret, grouping);
+    }
+
+    /// Takes on other contents, as one undo step.
+    pub fn set_contents(&mut self, contents: &Contents) {
+        self.edit_unattended(Edit::between(&self.rope().to_string(), &contents.rope.to_string()), Grouping::Alone);
+        self.contents.byte_order_mark = contents.byte_order_mark;
+        self.style = Style::of(self.rope());
+    }
+
+    /// Makes the next edit start a new undo step.
+    pub fn end_step(&mut self) {
+        self.history.last_step_is_open = false;
+    }
+
+    /// Takes back a step. Returns the cursors from before it, and what kind it was.
+    pub fn undo(&mut self) -> Option<(Selections, Grouping)> {
+        let step = self.history.done.pop()?;
+        let (step, outcome) = self.revert(step);
+        self.history.undone.push(step);
+        Some(outcome)
+    }
+
+    pub fn redo(&mut self) -> Option<(Selections, Grouping)> {
+        let step = self.history.undone.pop()?;
+        let (step, outcome) = self.revert(step);
+        self.history.done.push(step);
+        Some(outcome)
+    }
+
+    fn revert(&mut self, step: Step) -> (Step, (Selections, Grouping)) {
+        self.end_step();
+        let reverts = step.reverts.into_iter().rev().map(|edit| self.apply(edit)).collect();
+        let outcome = (self.rope().snap_all(&step.before), step.grouping);
+        (Step { reverts, before: step.after, after: step.before, grouping: step.grouping }, outcome)
+    }
+
+    fn apply(&mut self, edit: Edit) -> Edit {
+        self.highlighter.changed_from(self.rope().byte_to_line(edit.start().unwrap_or(0)));
+        let inverse = edit.apply(&mut self.contents.rope);
+        self.revision += 1;
+        if self.recent.len() == REMEMBERED_EDITS {
+            self.recent.pop_front();
+        }
+        self.recent.push_back(edit);
+        inverse
+    }
+}

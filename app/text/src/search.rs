@@ -1,0 +1,70 @@
+//! Find and replace, literally or with a regular expression.
+
+use std::ops::Range;
+
+use regex::{Regex, RegexBuilder};
+
+use crate::{Edit, Style};
+
+/// What the user typed and ticked.
+#[derive(Debug, Clone, Default, PartialEq, Eq)]
+pub struct Query {
+    pub pattern: String,
+    pub is_regex: bool,
+    pub match_case: bool,
+    pub whole_words: bool,
+}
+
+/// A query that is ready to run. Cloning is cheap.
+#[derive(Debug, Clone)]
+pub struct Search {
+    regex: Regex,
+    expands_groups: bool,
+}
+
+impl Query {
+    /// The search, or one line that says what is wrong with the pattern.
+    pub fn compile(&self) -> Result<Search, String> {
+        let build = |pattern: &str| {
+            let built =
+                RegexBuilder::new(pattern).case_insensitive(!self.match_case).multi_line(true).crlf(true).build();
+            built.map_err(|error| error.to_string().lines().last().unwrap_or_default().replace("error: ", ""))
+        };
+        let pattern = if self.is_regex { self.pattern.clone() } else { regex::escape(&self.pattern) };
+        let mut regex = build(&pattern)?;
+        if self.whole_words {
+            regex = build(&format!(r"\b{{start-half}}(?:{pattern})\b{{end-half}}"))?;
+        }
+        Ok(Search { regex, expands_groups: self.is_regex })
+    }
+}
+
+impl Search {
+    pub fn matches<'a>(&'a self, text: &'a str) -> impl Iterator<Item = Range<usize>> + 'a {
+        self.regex.find_iter(text).map(|found| found.range())
+    }
+
+    /// The edit that replaces each match that is `wanted`. After a regular expression, `$1` is its first group.
+    pub fn replace(&self, text: &str, with: &str, style: Style, wanted: impl Fn(&Range<usize>) -> bool) -> Edit {
+        let template = if self.expands_groups { template(with, style) } else { with.replace('$', "$$") };
+        Edit::new(self.regex.captures_iter(text).filter_map(|groups| {
+            let range = groups.get(0).map(|whole| whole.range()).filter(&wanted)?;
+            let mut replacement = String::new();
+            groups.expand(&template, &mut replacement);
+            Some((range, replacement))
+        }))
+    }
+}
+
+/// Reads `\n`, `\t` and `\\`, and ends a group's number at its last digit: the library takes `$1_x` for a name.
+fn template(with: &str, style: Style) -> String {
+    let special = Regex::new(r"\\[nt\\]|\$\$|\$\d+").expect("the pattern is valid");
+    let replaced = special.replace_all(with, |found: &regex::Captures| match &found[0] {
+        r"\n" => style.line_end.to_owned(),
+        r"\t" => "\t".to_owned(),
+        r"\\" => r"\".to_owned(),
+        "$$" => "$$".to_owned(),
+        group => format!("${{{}}}", &group[1..]),
+    });
+    replaced.into_owned()
+}

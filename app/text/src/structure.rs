@@ -1,0 +1,94 @@
+//! The shape of code, as far as editing needs it: blocks, matching brackets and what a fold hides.
+
+use std::ops::Range;
+
+use ropey::Rope;
+
+use crate::{Highlighter, Language, Lines, Role, highlight, is_word_char};
+
+pub(crate) const BRACKETS: [(char, char); 3] = [('(', ')'), ('[', ']'), ('{', '}')];
+
+/// Whether the line after this one belongs one step deeper.
+pub(crate) fn opens_block(line: &str, language: Language) -> bool {
+    if !matches!(language, Language::Lua | Language::Shader) {
+        return false;
+    }
+    let mut open = 0_usize;
+    for span in highlight(line, language) {
+        let text = &line[span.range];
+        match (span.role, text) {
+            (Role::Keyword, "function" | "then" | "do" | "repeat") if language == Language::Lua => open += 1,
+            (Role::Keyword, "else") if language == Language::Lua => open = open.max(1),
+            (Role::Keyword, "end" | "until" | "elseif") => open = open.saturating_sub(1),
+            (Role::Punctuation, _) => {
+                for character in text.chars() {
+                    open += usize::from(matches!(character, '(' | '{'));
+                    open = open.saturating_sub(usize::from(matches!(character, ')' | '}')));
+                }
+            }
+            _ => {}
+        }
+    }
+    open > 0
+}
+
+/// Whether a line that starts with this text belongs one step further out.
+pub(crate) fn closes_block(text: &str, language: Language) -> bool {
+    let word = text.split(|character| !is_word_char(character)).next().unwrap_or_default();
+    text.starts_with([')', '}']) || (language == Language::Lua && matches!(word, "end" | "else" | "elseif" | "until"))
+}
+
+/// The bracket beside `caret` and its partner, if that is `within` reach. Those in strings and comments do not count.
+pub fn matching_brackets(
+    rope: &Rope,
+    highlighter: &mut Highlighter,
+    caret: usize,
+    within: Range<usize>,
+) -> Option<[usize; 2]> {
+    let mut is_code = |position| highlighter.role_at(rope, position).is_code();
+    let beside = [Some(caret), caret.checked_sub(1)].into_iter().flatten();
+    beside.filter(|position| within.contains(position)).find_map(|position| {
+        let own = rope.get_byte(position)?;
+        let &(open, close) = BRACKETS.iter().find(|&&(open, close)| own == open as u8 || own == close as u8)?;
+        if !is_code(position) {
+            return None;
+        }
+        let mut depth = 0;
+        let mut balances = |&(at, byte): &(usize, u8)| {
+            if (byte == open as u8 || byte == close as u8) && is_code(at) {
+                depth += if byte == own { 1 } else { -1 };
+            }
+            depth == 0
+        };
+        let (partner, _) = if own == open as u8 {
+            (position..within.end).zip(rope.bytes_at(position)).find(&mut balances)
+        } else {
+            (within.start..=position).rev().zip(rope.bytes_at(position + 1).reversed()).find(&mut balances)
+        }?;
+        Some([position, partner])
+    })
+}
+
+/// Whether deeper lines follow `line`.
+pub fn can_fold(rope: &Rope, line: usize) -> bool {
+    const MAX_BLANK_LINES: usize = 20;
+    let mut below = (line + 1..rope.len_lines()).take(MAX_BLANK_LINES);
+    rope.depth(line).is_some_and(|own| below.find_map(|next| rope.depth(next)).is_some_and(|next| next > own))
+}
+
+/// The deeper lines that follow `line`, without the blank ones at their end.
+pub fn fold(rope: &Rope, line: usize) -> Option<Range<usize>> {
+    let own = rope.depth(line)?;
+    let filled = (line + 1..rope.len_lines()).filter_map(|next| Some((next, rope.depth(next)?)));
+    let (last, _) = filled.take_while(|&(_, depth)| depth > own).last()?;
+    Some(line + 1..last + 1)
+}
+
+/// The line that heads the innermost block around `line`, which may be that line itself.
+pub fn block_head(rope: &Rope, line: usize) -> Option<usize> {
+    if can_fold(rope, line) {
+        return Some(line);
+    }
+    let own = (0..=line).rev().find_map(|above| rope.depth(above))?;
+    (0..line).rev().find(|&above| rope.depth(above).is_some_and(|depth| depth < own))
+}
