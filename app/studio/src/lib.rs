@@ -1,4 +1,16 @@
 //! The window: panels, commands and theme.
-mod editor;
-mod graph_view;
-mod reader;
+
+mod command;
+mod context;
+pub mod editor;
+pub mod graph_view;
+pub mod reader;
+mod task;
+#[cfg(test)]
+mod testing;
+pub mod theme;
+pub mod widgets;
+
+pub use command::Command;
+pub use context::{Context, Request, Selection};
+pub use eframe::egui;

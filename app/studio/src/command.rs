@@ -1,0 +1,200 @@
+//! The one table of commands. Menus, the palette, key handling and the shortcuts page all derive from it.
+
+use eframe::egui::{self, Key, KeyboardShortcut, Modifiers};
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Menu {
+    File,
+    Edit,
+    Go,
+    Game,
+    View,
+    Help,
+}
+
+impl Menu {
+    pub const ALL: [Self; 6] = [Self::File, Self::Edit, Self::Go, Self::Game, Self::View, Self::Help];
+
+    pub fn commands(self) -> impl Iterator<Item = Command> {
+        Command::ALL.iter().copied().filter(move |command| command.menu() == self)
+    }
+}
+
+/// What must be there for a command to be available.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Needs {
+    Nothing,
+    Project,
+    /// A project that can be written to.
+    Folder,
+    /// A project that can only be read: a sample or an archive.
+    ReadOnly,
+    /// A project that can be played.
+    Game,
+    /// An editor tab.
+    Editor,
+    /// An editor tab, whose text must have the keyboard for the keys to count: text fields use the same ones.
+    Typing,
+}
+
+const NONE: Modifiers = Modifiers::NONE;
+const SHIFT: Modifiers = Modifiers::SHIFT;
+const ALT: Modifiers = Modifiers::ALT;
+const CTRL: Modifiers = Modifiers::CTRL;
+const CMD: Modifiers = Modifiers::COMMAND;
+const CMD_SHIFT: Modifiers = CMD.plus(SHIFT);
+const CMD_ALT: Modifiers = CMD.plus(ALT);
+
+macro_rules! commands {
+    ($($menu:ident { $($name:ident $label:literal $needs:ident $([$($modifiers:ident $key:ident),+])?;)+ })+) => {
+        #[derive(Clone, Copy, Debug, PartialEq, Eq)]
+        pub enum Command { $($($name,)+)+ }
+
+        impl Command {
+            pub const ALL: &[Self] = &[$($(Self::$name,)+)+];
+
+            pub fn label(self) -> &'static str {
+                match self { $($(Self::$name => $label,)+)+ }
+            }
+
+            pub fn menu(self) -> Menu {
+                match self { $($(Self::$name)|+ => Menu::$menu,)+ }
+            }
+
+            pub fn needs(self) -> Needs {
+                match self { $($(Self::$name => Needs::$needs,)+)+ }
+            }
+
+            /// Its keys; the first is the one that menus show.
+            pub fn shortcuts(self) -> &'static [KeyboardShortcut] {
+                match self {
+                    $($(Self::$name => const { &[$($(KeyboardShortcut::new($modifiers, Key::$key)),+)?] },)+)+
+                }
+            }
+        }
+    };
+}
+
+commands! {
+    File {
+        NewCart "New cart…" Nothing [CMD_SHIFT N];
+        OpenFolder "Open folder…" Nothing [CMD O];
+        OpenArchive "Open .love file…" Nothing;
+        MakeEditable "Make an editable copy…" ReadOnly;
+        NewFile "New file…" Folder [CMD N];
+        NewFolder "New folder…" Folder;
+        Rename "Rename or move…" Folder [NONE F2];
+        Trash "Move to trash…" Folder;
+        Save "Save" Editor [CMD S];
+        SaveAll "Save all" Folder [CMD_SHIFT S];
+        ExportDocs "Export the handbook…" Project;
+        Publish "Publish the game…" Game;
+        CloseTab "Close tab" Project [CMD W];
+        CloseProject "Close project" Project;
+        Quit "Quit" Nothing [CMD Q];
+    }
+    Edit {
+        Undo "Undo" Typing [CMD Z];
+        Redo "Redo" Typing [CMD_SHIFT Z, CMD Y];
+        Find "Find" Editor [CMD F];
+        Replace "Replace" Editor [CMD H];
+        FindNext "Find next" Editor [NONE F3];
+        FindPrevious "Find previous" Editor [SHIFT F3];
+        FindInProject "Find and replace in project" Project [CMD_SHIFT F];
+        SelectNextMatch "Add the next match to the selection" Typing [CMD D];
+        SelectAllMatches "Select all matches" Typing [CMD_SHIFT L];
+        AddCursorAbove "Add a cursor above" Typing [CMD_ALT ArrowUp];
+        AddCursorBelow "Add a cursor below" Typing [CMD_ALT ArrowDown];
+        ToggleComment "Toggle comment" Typing [CMD Slash];
+        MoveLineUp "Move line up" Typing [ALT ArrowUp];
+        MoveLineDown "Move line down" Typing [ALT ArrowDown];
+        DuplicateLine "Duplicate line" Typing [CMD_SHIFT D];
+        DeleteLine "Delete line" Typing [CMD_SHIFT K];
+        ToggleFold "Fold or unfold" Typing [CMD M];
+        FoldAll "Fold all" Editor;
+        UnfoldAll "Unfold all" Editor;
+        Complete "Complete the word" Typing [CTRL Space];
+        QuickFix "Write or mend the stack comment" Typing [CMD Period];
+    }
+    Go {
+        GoToFile "Go to file…" Nothing [CMD P];
+        Palette "Run a command…" Nothing [CMD_SHIFT P];
+        GoToWord "Go to word…" Project [CMD T];
+        Outline "Go to word in this file…" Editor [CMD_SHIFT O];
+        GoToLine "Go to line…" Editor [CMD G];
+        GoToDefinition "Go to definition" Editor [NONE F12];
+        FindUses "Find uses" Editor [SHIFT F12];
+        MatchBracket "Go to the matching bracket" Typing [CMD_SHIFT M];
+        NextProblem "Go to the next problem" Editor [CMD F8];
+        NextTab "Next tab" Project [CTRL Tab, CMD PageDown];
+        PreviousTab "Previous tab" Project [CMD PageUp];
+        FocusGame "Switch the keyboard between game and editor" Game [NONE F4];
+    }
+    Game {
+        PlayPause "Play or pause" Game [NONE F5];
+        Step "Step one frame" Game [NONE F6];
+        Restart "Restart" Game [CMD R];
+        Stop "Stop" Game [SHIFT F5];
+        Slower "Slower" Game [NONE F7];
+        Faster "Faster" Game [NONE F8];
+        ReloadAndReset "Reload and reset this file" Game [CMD_SHIFT R];
+        Mute "Mute or unmute" Game;
+        Screenshot "Take a screenshot" Game [NONE F9];
+        ToggleScaling "Switch between fitted and whole-pixel scaling" Game;
+        MaximiseGame "Maximise or restore the game" Game [NONE F11];
+        ToggleTrust "Trust or distrust this project…" Game;
+    }
+    View {
+        ShowModules "Show modules" Project [CMD Num1];
+        ShowGraph "Show graph" Project [CMD Num2];
+        ShowHandbook "Show handbook" Project [CMD Num3];
+        ShowGame "Show game" Game [CMD Num4];
+        ShowInspector "Show inspector" Project [CMD Num5];
+        ShowReloads "Show reloads" Game [CMD Num6];
+        ShowProblems "Show problems" Project [CMD Num7];
+        ShowConsole "Show console" Game [CMD Num8];
+        SplitRight "Split right" Editor [CMD Backslash];
+        SplitDown "Split down" Editor;
+        TogglePreview "Toggle Markdown preview" Editor;
+        ResetLayout "Reset layout" Project;
+        ZoomIn "Larger code" Editor [CMD Equals, CMD Plus];
+        ZoomOut "Smaller code" Editor [CMD Minus];
+        ZoomReset "Code at its usual size" Editor [CMD Num0];
+        LargerInterface "Larger interface" Nothing;
+        SmallerInterface "Smaller interface" Nothing;
+        ToggleTheme "Switch between dark and light" Nothing;
+    }
+    Help {
+        Shortcuts "Keyboard shortcuts" Nothing [NONE F1];
+    }
+}
+
+impl Command {
+    /// Its keys as this platform writes them, or nothing.
+    pub fn keys(self, ctx: &egui::Context) -> String {
+        self.shortcuts().first().map(|shortcut| ctx.format_shortcut(shortcut)).unwrap_or_default()
+    }
+
+    /// Takes this frame's presses of the keys of the commands that `accepts`, so that no widget sees them too.
+    pub fn take_pressed(ctx: &egui::Context, accepts: impl Fn(Self, &KeyboardShortcut) -> bool) -> Vec<Self> {
+        let mut pressed = Vec::new();
+        ctx.input_mut(|input| {
+            input.events.retain(|event| {
+                let egui::Event::Key { key, modifiers, pressed: true, .. } = event else { return true };
+                let found = Self::bound_to(*key, *modifiers).filter(|(command, shortcut)| accepts(*command, shortcut));
+                pressed.extend(found.map(|(command, _)| command));
+                found.is_none()
+            });
+        });
+        pressed
+    }
+
+    pub(crate) fn bound_to(key: Key, held: Modifiers) -> Option<(Self, &'static KeyboardShortcut)> {
+        // Many layouts need Shift to type these at all.
+        let held = Modifiers { shift: held.shift && !matches!(key, Key::Plus | Key::Slash | Key::Equals), ..held };
+        Self::ALL
+            .iter()
+            .flat_map(|command| command.shortcuts().iter().map(|shortcut| (*command, shortcut)))
+            .find(|(_, shortcut)| shortcut.logical_key == key && held.matches_exact(shortcut.modifiers))
+    }
+}

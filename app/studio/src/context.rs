@@ -1,0 +1,106 @@
+//! What a panel may read, and the requests through which it changes anything outside itself.
+
+use std::path::PathBuf;
+use std::sync::Arc;
+
+use source::{Change, Index, Place, Project};
+
+use crate::Command;
+use crate::theme::Tone;
+
+/// The one selection that tree, graph, inspector, editor and handbook share.
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+pub struct Selection {
+    /// A file or a folder of the project.
+    pub path: Option<String>,
+    /// A word defined in that file, by its full name.
+    pub word: Option<String>,
+}
+
+impl Selection {
+    pub fn file(path: impl Into<String>) -> Self {
+        Self { path: Some(path.into()), word: None }
+    }
+}
+
+/// Queued by a panel while it draws, and carried out by the window afterwards.
+#[derive(Clone, Debug)]
+pub enum Request {
+    /// Selects a file and shows it in an editor or a preview.
+    OpenFile {
+        path: String,
+        line: Option<u32>,
+    },
+    /// Selects a file and opens its tab, but leaves the current tab in front.
+    OpenBehind(String),
+    Select(Selection),
+    /// Shows the handbook's page for the selection that is given.
+    ShowInHandbook(Selection),
+    Run(Command),
+    /// Asks whether to move a file or a folder, and to update what refers to it.
+    Move {
+        from: String,
+        to: String,
+    },
+    /// The editor wrote these files: the index and the game get them at once, without waiting for the watcher.
+    Saved(Vec<Change>),
+    /// Text that is not on disk, for the game alone, as while a number is dragged. It is not logged.
+    Preview(Change),
+    /// Plays this in place of the game: a recipe.
+    Play(Project),
+    /// Restarts the game with these capabilities or libraries withheld.
+    PlayWithout(Vec<String>),
+    /// A short message in the corner of the window. An error stays until it is dismissed.
+    Notify(Tone, String),
+}
+
+pub struct Context {
+    pub project: Project,
+    /// Of the files as saved. Empty until the first one has been built, while `index_revision` is 0.
+    pub index: Arc<Index>,
+    /// Grows with each new index, so that a panel can tell when what it derived is out of date.
+    pub index_revision: u64,
+    pub selection: Selection,
+    /// A folder outside the project for what the studio keeps about it, such as recovered edits. It may not exist yet.
+    pub state_dir: Option<PathBuf>,
+    pub requests: Vec<Request>,
+}
+
+impl Context {
+    /// A context whose index is complete. Building that takes time, so the window starts with [`Self::unindexed`].
+    pub fn new(project: Project) -> Self {
+        Self { index: Arc::new(Index::build(&project)), index_revision: 1, ..Self::unindexed(project) }
+    }
+
+    pub fn unindexed(project: Project) -> Self {
+        let nothing = Project::from_files(project.name(), Vec::<(String, Vec<u8>)>::new());
+        Self {
+            project,
+            index: Arc::new(Index::build(&nothing)),
+            index_revision: 0,
+            selection: Selection::default(),
+            state_dir: None,
+            requests: Vec::new(),
+        }
+    }
+
+    pub fn request(&mut self, request: Request) {
+        self.requests.push(request);
+    }
+
+    pub fn run(&mut self, command: Command) {
+        self.request(Request::Run(command));
+    }
+
+    pub fn open_file(&mut self, path: impl Into<String>) {
+        self.request(Request::OpenFile { path: path.into(), line: None });
+    }
+
+    pub fn open_place(&mut self, place: &Place) {
+        self.request(Request::OpenFile { path: place.path.clone(), line: Some(place.line) });
+    }
+
+    pub fn notify(&mut self, tone: Tone, message: impl Into<String>) {
+        self.request(Request::Notify(tone, message.into()));
+    }
+}

@@ -1,0 +1,199 @@
+//! The console: what the game prints, and a prompt that evaluates Lua in the selected file's scope.
+
+use std::collections::VecDeque;
+
+use eframe::egui::text::{CCursor, CCursorRange};
+use eframe::egui::{self, Frame, Id, Key, Margin, Modifiers, RichText, TextEdit, Ui};
+use source::{Place, paths};
+
+use crate::Context;
+use crate::theme::{Theme, Tone, code_font};
+use crate::widgets::{Row, empty_state, icon, icon_button, log_list, search_field};
+use crate::workspace::Play;
+
+const MOST_LINES: usize = 5_000;
+const LINE_BYTES: usize = 2_000;
+const MOST_HISTORY: usize = 200;
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Voice {
+    Print,
+    Question,
+    Answer,
+    Notice(Tone),
+}
+
+struct Line {
+    serial: u64,
+    voice: Voice,
+    text: String,
+    place: Option<Place>,
+    repeats: u64,
+}
+
+#[derive(Default)]
+pub struct Console {
+    lines: VecDeque<Line>,
+    next_serial: u64,
+    /// The `next_serial` when it was last in view.
+    seen: u64,
+    filter: String,
+    /// Positions in `lines` that pass the filter; `None` when they must be worked out again.
+    passing: Option<Vec<usize>>,
+    input: String,
+    history: Vec<String>,
+    /// How far back in the history the input is.
+    recalled: usize,
+    wants_focus: bool,
+}
+
+impl Console {
+    pub fn add(&mut self, voice: Voice, text: &str, mut place: Option<Place>) {
+        for text in text.strip_suffix('\n').unwrap_or(text).split('\n') {
+            let text = text[..text.floor_char_boundary(LINE_BYTES)].replace('\t', "    ");
+            let place = place.take();
+            match self.lines.back_mut() {
+                Some(last) if last.voice == voice && last.text == text && last.place == place => last.repeats += 1,
+                _ => {
+                    if self.lines.len() == MOST_LINES {
+                        self.lines.pop_front();
+                    }
+                    self.lines.push_back(Line { serial: self.next_serial, voice, text, place, repeats: 1 });
+                    (self.next_serial, self.passing) = (self.next_serial + 1, None);
+                }
+            }
+        }
+    }
+
+    pub fn unseen(&self) -> u64 {
+        self.next_serial - self.seen
+    }
+
+    pub fn focus(&mut self) {
+        self.wants_focus = true;
+    }
+
+    /// Its controls, laid out from the right of its tab bar.
+    pub fn controls(&mut self, ui: &mut Ui) {
+        if icon_button(ui, icon::BROOM, "Clear the console").clicked() {
+            self.lines.clear();
+            self.passing = None;
+        }
+        if search_field(ui, &mut self.filter, "Filter output", (ui.available_width() / 4.0).min(180.0)).changed() {
+            self.passing = None;
+        }
+    }
+
+    pub fn ui(&mut self, ui: &mut Ui, cx: &mut Context, play: &Play) {
+        self.seen = self.next_serial;
+        let theme = Theme::of(ui);
+        let prompt = Frame::new().fill(theme.canvas).inner_margin(Margin::symmetric(10, 2));
+        egui::Panel::bottom("prompt")
+            .resizable(false)
+            .frame(prompt)
+            .show(ui, |ui| ui.horizontal(|ui| self.prompt(ui, cx, play)));
+        if self.lines.is_empty() {
+            let hint = "What the game prints appears here. Type Lua below to try it in the running game.";
+            return empty_state(ui, icon::TERMINAL, "Nothing printed yet", hint);
+        }
+        let passing = self.passing.get_or_insert_with(|| {
+            let wanted = self.filter.to_lowercase();
+            (0..self.lines.len())
+                .filter(|at| wanted.is_empty() || self.lines[*at].text.to_lowercase().contains(&wanted))
+                .collect()
+        });
+        log_list(ui, passing.len(), |ui, at| self.lines[passing[at]].ui(ui, cx));
+    }
+
+    fn prompt(&mut self, ui: &mut Ui, cx: &Context, play: &Play) {
+        let theme = Theme::of(ui);
+        let id = Id::new("console prompt");
+        let file = cx.selection.path.clone().filter(|path| paths::is_lua(path));
+        ui.label(
+            RichText::new(format!("{} {}", file.as_deref().map_or("", paths::stem), icon::CARET_RIGHT))
+                .color(theme.accent),
+        );
+        if ui.memory(|memory| memory.has_focus(id)) {
+            self.recall(ui, id);
+        }
+        let hint = file
+            .as_ref()
+            .map_or("Lua, among the globals".to_owned(), |file| format!("Lua, as if at the end of {file}"));
+        let field = TextEdit::singleline(&mut self.input).id(id).font(code_font(12.0)).hint_text(hint);
+        let response = ui.add(field.frame(Frame::NONE).desired_width(f32::INFINITY));
+        ui.ctx().accesskit_node_builder(id, |node| node.set_label("Lua to evaluate"));
+        let entered = response.lost_focus() && ui.input(|input| input.key_pressed(Key::Enter));
+        if entered || std::mem::take(&mut self.wants_focus) {
+            response.request_focus();
+        }
+        if entered && !self.input.trim().is_empty() {
+            let code = std::mem::take(&mut self.input);
+            self.add(Voice::Question, &code, None);
+            self.history.retain(|earlier| *earlier != code);
+            self.history.insert(0, code.clone());
+            self.history.truncate(MOST_HISTORY);
+            self.recalled = 0;
+            match play.game() {
+                Some(game) => game.send(console::Command::Eval { file, code }),
+                None => self.add(Voice::Notice(Tone::Warning), "The game is not running. Start it first.", None),
+            }
+        }
+    }
+
+    fn recall(&mut self, ui: &Ui, id: Id) {
+        let pressed = |key| ui.input_mut(|input| input.count_and_consume_key(Modifiers::NONE, key));
+        let recalled =
+            (self.recalled + pressed(Key::ArrowUp)).saturating_sub(pressed(Key::ArrowDown)).min(self.history.len());
+        if recalled != std::mem::replace(&mut self.recalled, recalled) {
+            self.input = recalled.checked_sub(1).map(|at| self.history[at].clone()).unwrap_or_default();
+            let mut state = TextEdit::load_state(ui.ctx(), id).unwrap_or_default();
+            state.cursor.set_char_range(Some(CCursorRange::one(CCursor::new(self.input.chars().count()))));
+            state.store(ui.ctx(), id);
+        }
+    }
+}
+
+impl Line {
+    fn ui(&self, ui: &mut Ui, cx: &mut Context) {
+        let theme = Theme::of(ui);
+        let mut row = Row::new(Id::new(("printed", self.serial)), &self.text).code();
+        row = match self.voice {
+            Voice::Print => row.icon(""),
+            Voice::Question => row.icon(icon::CARET_RIGHT).color(theme.text_muted),
+            Voice::Answer => row.icon(icon::ARROW_ELBOW_DOWN_RIGHT).color(theme.text_strong),
+            Voice::Notice(tone) => row.tinted_icon(tone.icon(), theme.tone(tone)).color(theme.tone(tone)),
+        };
+        if let Some(place) = &self.place {
+            row = row.badge(place.to_string(), theme.accent);
+        }
+        if self.repeats > 1 {
+            row = row.badge(format!("× {}", self.repeats), theme.text_muted);
+        }
+        let response = row.show(ui);
+        if let Some(place) = self.place.as_ref().filter(|_| response.clicked()) {
+            cx.open_place(place);
+        }
+        response.context_menu(|ui| {
+            if ui.button("Copy").clicked() {
+                ui.ctx().copy_text(self.text.clone());
+            }
+        });
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn endless_printing_takes_bounded_memory() {
+        let mut console = Console::default();
+        for frame in 0..3 * MOST_LINES {
+            console.add(Voice::Print, &format!("{frame} {}", "é".repeat(LINE_BYTES)), None);
+        }
+        (0..1000).for_each(|_| console.add(Voice::Print, "again", None));
+        assert_eq!(console.lines.len(), MOST_LINES);
+        assert!(console.lines.iter().all(|line| line.text.len() <= LINE_BYTES));
+        assert_eq!(console.lines.back().map(|line| line.repeats), Some(1000));
+    }
+}

@@ -1,0 +1,193 @@
+//! The game's picture, its frame times, and the notices that cover it when it is not running.
+
+use console::{Failure, FailureKind};
+use eframe::egui::{self, Align, Frame, Label, Layout, Rect, RichText, ScrollArea, Sense, Ui, UiBuilder, pos2, vec2};
+use player::Scaling;
+use source::Place;
+
+use crate::theme::{GAP, PADDING, ROW_HEIGHT, Theme, Tone, code_font, strong_font};
+use crate::widgets::{banner, command_button, icon, place_link, primary_button, secondary_button};
+use crate::workspace::{Play, State, TIMED_FRAMES};
+use crate::{Command, Context, Request};
+
+const FRAME_BUDGET_MS: f32 = 1000.0 / 60.0;
+const TRACEBACK_SHOWN: usize = 40;
+
+pub fn ui(ui: &mut Ui, cx: &mut Context, play: &mut Play) {
+    let theme = Theme::of(ui);
+    substitution_banner(ui, cx, play);
+    let room = ui.available_rect_before_wrap();
+    let (stage, footer) = room.split_top_bottom_at_y(room.bottom() - ROW_HEIGHT);
+    ui.painter().rect_filled(stage, 0, theme.stage);
+    let scaling = if play.whole_pixels { Scaling::Integer } else { Scaling::Fit };
+    let game = play.game().cloned();
+    play.viewport.ui(&mut ui.new_child(UiBuilder::new().max_rect(stage)), game.as_deref(), scaling);
+    match &play.state {
+        State::Running => {}
+        State::Failed(failure) => notice(ui, stage, |ui| failed(ui, cx, failure)),
+        State::Stuck(place) => notice(ui, stage, |ui| stuck(ui, cx, place.as_ref())),
+        State::Stopped => notice(ui, stage, |ui| {
+            title(ui, Tone::Info, "The game is not running");
+            if primary_button(ui, "Start it").clicked() {
+                cx.run(Command::Restart);
+            }
+        }),
+    }
+    let footer = UiBuilder::new().max_rect(footer.shrink2(vec2(GAP, 0.0))).layout(Layout::right_to_left(Align::Center));
+    status(&mut ui.new_child(footer), play);
+}
+
+/// Its controls, laid out from the right of its tab bar.
+pub fn controls(ui: &mut Ui, cx: &mut Context, play: &Play, is_maximised: bool) {
+    let sound = if play.is_muted() { icon::SPEAKER_SLASH } else { icon::SPEAKER_HIGH };
+    let (corners, resize) = if is_maximised { (icon::CORNERS_IN, "Restore") } else { (icon::CORNERS_OUT, "Maximise") };
+    let buttons = [
+        (corners, resize, Command::MaximiseGame, false),
+        (icon::GRID_FOUR, "Whole-pixel scaling", Command::ToggleScaling, play.whole_pixels),
+        (icon::CAMERA, "Take a screenshot", Command::Screenshot, false),
+        (sound, "Mute", Command::Mute, play.is_muted()),
+    ];
+    for (icon, label, command, on) in buttons {
+        if command_button(ui, icon, label, command, on).clicked() {
+            cx.run(command);
+        }
+    }
+}
+
+/// Says so when what plays is not simply the project's game.
+fn substitution_banner(ui: &mut Ui, cx: &mut Context, play: &Play) {
+    let message = match play.project.entry() {
+        Some(entry) if Some(entry) != cx.project.entry() => format!("Playing the recipe {entry}"),
+        _ if !play.without.is_empty() => format!("Playing without {}", play.without.join(", ")),
+        _ => return,
+    };
+    if banner(ui, Tone::Info, &message, |ui| ui.link("Back to the game")).clicked() {
+        cx.request(Request::PlayWithout(Vec::new()));
+    }
+}
+
+fn notice(ui: &mut Ui, stage: Rect, contents: impl FnOnce(&mut Ui)) {
+    let theme = Theme::of(ui);
+    ui.painter().rect_filled(stage, 0, theme.stage.gamma_multiply(0.6));
+    let room = stage.shrink(PADDING);
+    let mut ui = ui.new_child(UiBuilder::new().max_rect(room.with_max_x(room.right().min(room.left() + 640.0))));
+    Frame::popup(ui.style()).inner_margin(PADDING).show(&mut ui, |ui| {
+        ui.set_width(ui.available_width());
+        ScrollArea::vertical().min_scrolled_height(0.0).show(ui, contents);
+    });
+}
+
+fn title(ui: &mut Ui, tone: Tone, text: &str) {
+    let theme = Theme::of(ui);
+    ui.horizontal(|ui| {
+        ui.label(RichText::new(tone.icon()).size(16.0).color(theme.tone(tone)));
+        ui.add(Label::new(RichText::new(text).font(strong_font(13.0)).color(theme.text_strong)).truncate());
+    });
+}
+
+fn failed(ui: &mut Ui, cx: &mut Context, failure: &Failure) {
+    let theme = Theme::of(ui);
+    let headline = match failure.kind {
+        FailureKind::Error => "The game paused at an error",
+        FailureKind::Interrupted => "The game was interrupted",
+        FailureKind::OutOfMemory => "The game ran out of memory",
+    };
+    title(ui, Tone::Error, headline);
+    let message = &failure.message[..failure.message.floor_char_boundary(4000)];
+    ui.add(Label::new(RichText::new(message).font(code_font(12.0)).color(theme.text_strong)).selectable(true));
+    ui.scope(|ui| {
+        ui.spacing_mut().interact_size.y = 16.0;
+        let first = failure.traceback.first().map(|frame| &frame.place);
+        if let Some(place) = failure.place.as_ref().filter(|place| Some(*place) != first) {
+            place_link(ui, cx, place);
+        }
+        for frame in failure.traceback.iter().take(TRACEBACK_SHOWN) {
+            ui.horizontal(|ui| {
+                place_link(ui, cx, &frame.place);
+                ui.add(Label::new(RichText::new(format!("in {}", frame.name)).weak()).truncate());
+            });
+        }
+    });
+    ui.add_space(GAP / 2.0);
+    ui.weak("Fix it and save, and the game carries on from here.");
+    ui.horizontal_wrapped(|ui| {
+        for (label, command) in [("Try again", Command::PlayPause), ("Start afresh", Command::Restart)] {
+            if secondary_button(ui, label).clicked() {
+                cx.run(command);
+            }
+        }
+        if secondary_button(ui, "Copy").clicked() {
+            ui.ctx().copy_text(failure.to_string());
+        }
+        if failure.message.contains("--trust") && secondary_button(ui, "Trust this project…").clicked() {
+            cx.run(Command::ToggleTrust);
+        }
+    });
+}
+
+fn stuck(ui: &mut Ui, cx: &mut Context, place: Option<&Place>) {
+    title(ui, Tone::Warning, "The game has not drawn a frame for a while");
+    ui.horizontal_wrapped(|ui| {
+        ui.label(if place.is_some() { "It is busy at" } else { "It is inside a library call." });
+        place.map(|place| place_link(ui, cx, place));
+    });
+    ui.weak("It may just be slow. If it is an endless loop, fix it and save, or stop it here.");
+    if secondary_button(ui, "Stop it").clicked() {
+        cx.run(Command::Stop);
+    }
+}
+
+fn status(ui: &mut Ui, play: &Play) {
+    let theme = Theme::of(ui);
+    let small = |text: String| RichText::new(text).small().color(theme.text_muted);
+    let latest = || play.times.iter().rev().take(30);
+    if play.is_playing() && !play.times.is_empty() {
+        let count = latest().count() as f32;
+        let frame_ms = latest().map(|time| time.frame_ms).sum::<f32>() / count;
+        let script_ms = latest().map(|time| time.script_ms).sum::<f32>() / count;
+        let figures = small(format!("{:.0} fps  ·  {script_ms:.1} ms", 1000.0 / frame_ms.max(1.0)));
+        ui.add_sized([92.0, ROW_HEIGHT], Label::new(figures).extend());
+    } else if play.state == State::Running && !play.is_playing() {
+        ui.add_sized([92.0, ROW_HEIGHT], Label::new(small(format!("{} Paused", icon::PAUSE))));
+    }
+    plot(ui, play);
+    ui.with_layout(Layout::left_to_right(Align::Center), |ui| {
+        let keys = Command::FocusGame.keys(ui.ctx());
+        let hint = if play.viewport.has_focus(ui.ctx()) {
+            small(format!("{} Playing; {keys} to edit", icon::KEYBOARD)).color(theme.accent)
+        } else {
+            small(format!("{} Click or {keys} to play", icon::KEYBOARD))
+        };
+        ui.add(Label::new(hint).truncate());
+    });
+}
+
+/// One bar a frame: its whole time, and over that the script's part. The top is two frames at 60 Hz.
+fn plot(ui: &mut Ui, play: &Play) {
+    let theme = Theme::of(ui);
+    let size = vec2((ui.available_width() - 170.0).clamp(0.0, 2.0 * TIMED_FRAMES as f32), ROW_HEIGHT - GAP);
+    let (rect, response) = ui.allocate_exact_size(size, Sense::hover());
+    let bar_width = rect.width() / TIMED_FRAMES as f32;
+    let mut mesh = egui::Mesh::default();
+    for (age, time) in play.times.iter().rev().enumerate() {
+        let right = rect.right() - age as f32 * bar_width;
+        let script = if time.script_ms > FRAME_BUDGET_MS { theme.warning } else { theme.accent };
+        for (ms, color) in [(time.frame_ms, theme.border_strong), (time.script_ms, script)] {
+            let height = (ms / (2.0 * FRAME_BUDGET_MS) * rect.height()).clamp(1.0, rect.height());
+            mesh.add_colored_rect(
+                Rect::from_min_max(pos2(right - bar_width, rect.bottom() - height), pos2(right, rect.bottom())),
+                color,
+            );
+        }
+    }
+    ui.painter().add(mesh);
+    response.on_hover_ui(|ui| {
+        let worst = |ms: fn(&crate::workspace::FrameTime) -> f32| play.times.iter().map(ms).fold(0.0, f32::max);
+        ui.label(format!("The last {} frames: grey is the whole frame, colour is the script.", play.times.len()));
+        ui.weak(format!(
+            "Worst: {:.1} ms a frame, {:.1} ms of script.",
+            worst(|time| time.frame_ms),
+            worst(|time| time.script_ms)
+        ));
+    });
+}

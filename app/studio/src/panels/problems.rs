@@ -1,0 +1,65 @@
+//! The list of what `check` would report.
+
+use std::collections::HashMap;
+
+use eframe::egui::{Id, Ui};
+use source::{Diagnostic, paths};
+
+use crate::Context;
+use crate::theme::{Theme, Tone};
+use crate::widgets::{Row, empty_state, icon, list};
+
+#[derive(Default)]
+pub struct Problems {
+    /// Errors first.
+    list: Vec<Diagnostic>,
+    /// The worst tone and the number of problems in each file and folder that has any.
+    by_path: HashMap<String, (Tone, usize)>,
+}
+
+fn tone(problem: &Diagnostic) -> Tone {
+    if problem.is_error() { Tone::Error } else { Tone::Warning }
+}
+
+impl Problems {
+    pub fn new(mut list: Vec<Diagnostic>) -> Self {
+        list.sort_by(|a, b| a.severity.cmp(&b.severity).then_with(|| a.cmp(b)));
+        list.dedup();
+        let mut by_path = HashMap::new();
+        for problem in &list {
+            let upwards = std::iter::successors(Some(problem.place.path.as_str()), |path| {
+                (!path.is_empty()).then(|| paths::parent(path))
+            });
+            for path in upwards {
+                by_path.entry(path.to_owned()).or_insert((tone(problem), 0)).1 += 1;
+            }
+        }
+        Self { list, by_path }
+    }
+
+    /// For a file, a folder, or with `""` the project.
+    pub fn within(&self, path: &str) -> Option<(Tone, usize)> {
+        self.by_path.get(path).copied()
+    }
+
+    pub fn ui(&self, ui: &mut Ui, cx: &mut Context) {
+        if cx.index_revision == 0 {
+            return empty_state(ui, icon::HOURGLASS, "Reading the project…", "");
+        }
+        if self.list.is_empty() {
+            let hint = "Syntax errors, missing files, broken wiring and outdated comments appear here when you save.";
+            return empty_state(ui, icon::CHECK_CIRCLE, "No problems", hint);
+        }
+        let theme = Theme::of(ui);
+        list(ui, self.list.len(), None, |ui, at| {
+            let problem = &self.list[at];
+            let row = Row::new(Id::new(("problem", problem)), &problem.message)
+                .tinted_icon(tone(problem).icon(), theme.tone(tone(problem)))
+                .link(Some(problem.place.to_string()))
+                .show_with_room(ui);
+            if row.response.clicked() || row.link_clicked {
+                cx.open_place(&problem.place);
+            }
+        });
+    }
+}

@@ -1,0 +1,236 @@
+//! The reload log: what each save did to the running game, and the errors that paused it.
+
+use std::collections::VecDeque;
+
+use console::{Failure, FunctionChange, Outcome, Report, UnappliedKind};
+use eframe::egui::{Id, Ui};
+use source::{Place, paths};
+
+use crate::theme::{Theme, Tone};
+use crate::widgets::{Row, empty_state, icon, icon_button, list, search_field, secondary_button};
+use crate::{Command, Context, Request};
+
+const MOST_ENTRIES: usize = 300;
+/// Of each kind of detail in one entry.
+const MOST_LINES: usize = 2_000;
+const NAMES_IN_HEADLINE: usize = 4;
+
+struct Line {
+    icon: &'static str,
+    tone: Option<Tone>,
+    text: String,
+    detail: String,
+    link: Option<(String, Option<u32>)>,
+}
+
+impl Line {
+    fn new(icon: &'static str, text: impl Into<String>, detail: impl Into<String>) -> Self {
+        Self { icon, tone: None, text: text.into(), detail: detail.into(), link: None }
+    }
+
+    fn toned(tone: Tone, text: impl Into<String>, detail: impl Into<String>) -> Self {
+        Self { tone: Some(tone), ..Self::new(tone.icon(), text, detail) }
+    }
+
+    fn at(self, place: Option<&Place>) -> Self {
+        Self { link: place.map(|place| (place.path.clone(), Some(place.line))), ..self }
+    }
+
+    /// A load such as `love.load` stands where a path may, and cannot be opened.
+    fn in_file(self, path: &str) -> Self {
+        Self { link: (path != "love.load" && path.contains('.')).then(|| (path.to_owned(), None)), ..self }
+    }
+
+    fn mentions(&self, wanted: &str) -> bool {
+        let path = self.link.as_ref().map_or("", |(path, _)| path);
+        [&self.text, &self.detail, path].iter().any(|text| text.to_lowercase().contains(wanted))
+    }
+}
+
+struct Entry {
+    serial: u64,
+    /// The headline, then what opens under it.
+    lines: Vec<Line>,
+    open: bool,
+}
+
+#[derive(Default)]
+pub struct Reloads {
+    /// The latest first.
+    entries: VecDeque<Entry>,
+    next_serial: u64,
+    filter: String,
+    /// An entry and one of its lines.
+    rows: Vec<(usize, usize)>,
+    needs_restart: bool,
+}
+
+impl Reloads {
+    pub fn add_report(&mut self, report: &Report) {
+        let lines = match &report.outcome {
+            Outcome::Unaffected => return,
+            Outcome::Applied => applied_lines(report),
+            Outcome::Refused(failure) => failure_lines(failure, "Nothing was changed. Fix it and save again."),
+        };
+        self.needs_restart |= report.unapplied.iter().any(|part| part.kind == UnappliedKind::NeedsRestart);
+        self.add(lines);
+    }
+
+    pub fn add_failure(&mut self, failure: &Failure) {
+        self.add(failure_lines(failure, "The game paused here."));
+    }
+
+    pub fn add_asset(&mut self, path: &str, error: Option<&str>) {
+        let name = paths::file_name(path);
+        let line = match error {
+            None => Line::toned(Tone::Success, format!("Reloaded {name}"), ""),
+            Some(error) => Line::toned(Tone::Warning, format!("Kept the old {name}"), error),
+        };
+        self.add(vec![line.in_file(path)]);
+    }
+
+    pub fn add_restart(&mut self) {
+        self.needs_restart = false;
+        if !self.entries.is_empty() {
+            self.add(vec![Line::new(icon::ARROW_COUNTER_CLOCKWISE, "Restarted", "")]);
+        }
+    }
+
+    fn add(&mut self, lines: Vec<Line>) {
+        if let Some(previous) = self.entries.front_mut() {
+            previous.open = false;
+        }
+        self.entries.push_front(Entry { serial: self.next_serial, lines, open: true });
+        self.entries.truncate(MOST_ENTRIES);
+        self.next_serial += 1;
+        self.list_rows();
+    }
+
+    /// How the last refresh went, in a line.
+    pub fn latest(&self) -> Option<(Tone, &str)> {
+        let headline = &self.entries.front()?.lines[0];
+        Some((headline.tone?, &headline.text))
+    }
+
+    fn list_rows(&mut self) {
+        let wanted = self.filter.to_lowercase();
+        let passes = |entry: &Entry| wanted.is_empty() || entry.lines.iter().any(|line| line.mentions(&wanted));
+        let entries = self.entries.iter().enumerate().filter(|(_, entry)| passes(entry));
+        let rows = |(at, entry): (usize, &Entry)| {
+            (0..if entry.open { entry.lines.len() } else { 1 }).map(move |line| (at, line))
+        };
+        self.rows = entries.flat_map(rows).collect();
+    }
+
+    pub fn ui(&mut self, ui: &mut Ui, cx: &mut Context) {
+        if self.entries.is_empty() {
+            let hint = "Save a file while the game runs, here or in any other editor, and what changed is listed here.";
+            return empty_state(ui, icon::ARROWS_CLOCKWISE, "Nothing reloaded yet", hint);
+        }
+        let theme = Theme::of(ui);
+        let mut toggled = None;
+        list(ui, self.rows.len(), None, |ui, row| {
+            let (at, number) = self.rows[row];
+            let (entry, line) = (&self.entries[at], &self.entries[at].lines[number]);
+            let id = Id::new(("reload", entry.serial, number));
+            let color = line.tone.map_or(theme.text_muted, |tone| theme.tone(tone));
+            let row = Row::new(id, &line.text).detail(&line.detail).tinted_icon(line.icon, color);
+            let row = match number {
+                0 => row.caret((entry.lines.len() > 1).then_some(entry.open)).color(theme.text_strong),
+                _ => row.caret(None).depth(1),
+            };
+            let link =
+                line.link.as_ref().map(|(path, line)| line.map_or(path.clone(), |line| format!("{path}:{line}")));
+            let shown = row.link(link).show_with_room(ui);
+            let opens = shown.link_clicked || (shown.response.clicked() && (number > 0 || entry.lines.len() == 1));
+            if let Some((path, line)) = line.link.clone().filter(|_| opens) {
+                cx.request(Request::OpenFile { path, line });
+            } else if shown.response.clicked() && number == 0 {
+                toggled = Some(at);
+            }
+        });
+        if let Some(at) = toggled {
+            self.entries[at].open ^= true;
+            self.list_rows();
+        }
+    }
+
+    /// Its controls, laid out from the right of its tab bar.
+    pub fn controls(&mut self, ui: &mut Ui, cx: &mut Context) {
+        if icon_button(ui, icon::BROOM, "Clear the log").clicked() {
+            self.entries.clear();
+            self.list_rows();
+        }
+        if search_field(ui, &mut self.filter, "Filter reloads", (ui.available_width() / 4.0).min(180.0)).changed() {
+            self.list_rows();
+        }
+        if self.needs_restart && secondary_button(ui, "Restart to apply").clicked() {
+            cx.run(Command::Restart);
+        }
+    }
+}
+
+fn failure_lines(failure: &Failure, consequence: &str) -> Vec<Line> {
+    let mut message = failure.message.lines().take(MOST_LINES);
+    let headline = Line::toned(Tone::Error, message.next().unwrap_or("Error"), consequence).at(failure.place.as_ref());
+    let rest = message.map(|line| Line::new("", line.trim(), ""));
+    let frames = failure.traceback.iter().take(MOST_LINES);
+    let frames = frames
+        .map(|frame| Line::new(icon::ARROW_ELBOW_DOWN_RIGHT, format!("in {}", frame.name), "").at(Some(&frame.place)));
+    std::iter::once(headline).chain(rest).chain(frames).collect()
+}
+
+fn applied_lines(report: &Report) -> Vec<Line> {
+    let mut lines = vec![headline(report)];
+    lines.extend(
+        report.aftermath.iter().flat_map(|failure| failure_lines(failure, "Raised after the edit had landed.")),
+    );
+    lines.extend(report.unapplied.iter().take(MOST_LINES).map(|part| {
+        let kind = if part.kind == UnappliedKind::Stale { "Stale" } else { "Needs a restart" };
+        Line::toned(Tone::Warning, format!("{kind}: {}", part.message), "").at(Some(&part.place))
+    }));
+    lines.extend(report.edits.iter().take(MOST_LINES).map(|edit| {
+        let overwrote = edit.overwrote.as_ref().map(|played| format!("overwrote {played} from play"));
+        let text = format!("{} {} → {}", edit.name, edit.old, edit.new);
+        Line::new(icon::PENCIL_SIMPLE, text, overwrote.unwrap_or_default()).in_file(&edit.path)
+    }));
+    lines.extend(report.functions.iter().take(MOST_LINES).map(|function| {
+        let change = match function.change {
+            FunctionChange::Added => "added",
+            FunctionChange::Edited => "edited",
+            FunctionChange::Removed => "removed",
+        };
+        Line::new(icon::FUNCTION, &function.name, change).at(Some(&function.place))
+    }));
+    lines.extend(report.files.iter().take(MOST_LINES).map(|file| {
+        Line::new(icon::FILE_CODE, paths::file_name(&file.path), file.why.to_string()).in_file(&file.path)
+    }));
+    lines
+}
+
+fn headline(report: &Report) -> Line {
+    let mut names: Vec<String> =
+        report.files.iter().take(NAMES_IN_HEADLINE).map(|file| paths::stem(&file.path).to_owned()).collect();
+    if report.files.len() > NAMES_IN_HEADLINE {
+        names.push(format!("{} more", report.files.len() - NAMES_IN_HEADLINE));
+    }
+    let (tone, verb) = match (report.unapplied.is_empty(), report.edits.len() + report.functions.len()) {
+        (true, _) if report.aftermath.is_none() => (Tone::Success, "Reloaded"),
+        (true, _) => (Tone::Error, "Reloaded, with an error:"),
+        (false, 0) => (Tone::Warning, "Not applied:"),
+        (false, _) => (Tone::Warning, "Partly applied:"),
+    };
+    let counted =
+        |count: usize, what: &str| (count > 0).then(|| format!("{count} {what}{}", if count == 1 { "" } else { "s" }));
+    let values = match &report.edits[..] {
+        [only] => Some(only.to_string()),
+        several => counted(several.len(), "value"),
+    };
+    let millis = Some(format!("{:.1} ms", report.elapsed.as_secs_f64() * 1000.0));
+    let facts = [millis, values, counted(report.functions.len(), "function"), Some(format!("{} kept", report.kept))];
+    Line::toned(
+        tone,
+        format!("{verb} {}", names.join(" → ")),
+        facts.into_iter().flatten().collect::<Vec<_>>().join("  ·  "),
+    )
+}

@@ -1,0 +1,42 @@
+//! A themed harness for the tests of one panel.
+
+use eframe::egui;
+use egui_kittest::Harness;
+use source::Project;
+
+use crate::{Context, theme};
+
+/// A read-only project of these files, indexed.
+pub fn context(files: &[(&str, &str)]) -> Context {
+    let files = files.iter().map(|(path, text)| ((*path).to_owned(), text.as_bytes().to_vec()));
+    Context::new(Project::from_files("test", files.collect::<Vec<_>>()))
+}
+
+/// Draws `panel` with `draw`. What it asked for collects in `harness.state().1.requests`.
+pub fn harness<P: 'static>(
+    panel: P,
+    cx: Context,
+    mut draw: impl FnMut(&mut P, &mut egui::Ui, &mut Context) + 'static,
+) -> Harness<'static, (P, Context)> {
+    let frame = move |ui: &mut egui::Ui, (panel, cx): &mut (P, Context)| {
+        if theme::ready(ui.ctx()) {
+            draw(panel, ui, cx);
+        }
+    };
+    Harness::builder()
+        .with_size([1000.0, 700.0])
+        .with_step_dt(1.0 / 60.0)
+        .with_max_steps(120)
+        .build_ui_state(frame, (panel, cx))
+}
+
+/// Steps `harness` until `done`, for work that another thread finishes.
+pub fn wait_until<S>(harness: &mut Harness<'_, S>, what: &str, mut done: impl FnMut(&Harness<'_, S>) -> bool) {
+    let deadline = std::time::Instant::now() + std::time::Duration::from_secs(120);
+    harness.step();
+    while !done(harness) {
+        assert!(std::time::Instant::now() < deadline, "gave up waiting until {what}");
+        std::thread::sleep(std::time::Duration::from_millis(10));
+        harness.step();
+    }
+}

@@ -1,0 +1,183 @@
+//! The one modal dialog: a question, perhaps a field, and the actions to choose from.
+
+use std::path::{Path, PathBuf};
+
+use eframe::egui::text::{CCursor, CCursorRange};
+use eframe::egui::{self, Align, Id, Key, Label, Layout, Modal, Modifiers, RichText, ScrollArea, Ui};
+
+use super::Action;
+use crate::task::Task;
+use crate::theme::{GAP, Theme, Tone};
+use crate::widgets::{primary_button, secondary_button, text_field};
+
+const WIDTH: f32 = 440.0;
+
+/// What the system's dialog chooses for the field.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Browse {
+    No,
+    /// The folder itself.
+    Folder,
+    /// The folder in which the last part of the path is made.
+    Parent,
+}
+
+struct Field {
+    label: &'static str,
+    browse: Browse,
+    browsing: Option<Task<Option<PathBuf>>>,
+    wants_focus: bool,
+}
+
+#[must_use]
+pub struct Dialog {
+    title: String,
+    body: String,
+    field: Option<Field>,
+    option: Option<&'static str>,
+    /// The first is the suggested one.
+    choices: Vec<(&'static str, Action)>,
+    refusal: (&'static str, Action),
+    enter_chooses: bool,
+    pub text: String,
+    pub option_is_on: bool,
+    pub error: Option<String>,
+    pub is_busy: bool,
+}
+
+impl Dialog {
+    pub fn new(title: impl Into<String>, body: impl Into<String>) -> Self {
+        Self {
+            title: title.into(),
+            body: body.into(),
+            field: None,
+            option: None,
+            choices: Vec::new(),
+            refusal: ("Cancel", Action::Dismiss),
+            enter_chooses: true,
+            text: String::new(),
+            option_is_on: true,
+            error: None,
+            is_busy: false,
+        }
+    }
+
+    pub fn field(self, label: &'static str, text: impl Into<String>, browse: Browse) -> Self {
+        Self { field: Some(Field { label, browse, browsing: None, wants_focus: true }), text: text.into(), ..self }
+    }
+
+    /// A tick box, which starts ticked.
+    pub fn option(self, label: &'static str) -> Self {
+        Self { option: Some(label), ..self }
+    }
+
+    pub fn choice(mut self, label: &'static str, action: Action) -> Self {
+        self.choices.push((label, action));
+        self
+    }
+
+    /// What Escape and the last button do.
+    pub fn refusal(self, label: &'static str, action: Action) -> Self {
+        Self { refusal: (label, action), ..self }
+    }
+
+    /// For a permission, which a key that was meant for the game must not give.
+    pub fn needs_a_click(self) -> Self {
+        Self { enter_chooses: false, ..self }
+    }
+
+    pub fn fail(&mut self, error: String) {
+        (self.error, self.is_busy) = (Some(error), false);
+        if let Some(field) = &mut self.field {
+            field.wants_focus = true;
+        }
+    }
+
+    pub fn ui(&mut self, ctx: &egui::Context) -> Option<Action> {
+        let frame = egui::Frame::window(&ctx.global_style());
+        let shown = Modal::new(Id::new(("dialog", &self.title))).frame(frame).show(ctx, |ui| self.contents(ui));
+        let escaped = ctx.input_mut(|input| input.consume_key(Modifiers::NONE, Key::Escape));
+        shown.inner.or_else(|| escaped.then(|| self.refusal.1.clone()))
+    }
+
+    fn contents(&mut self, ui: &mut Ui) -> Option<Action> {
+        let theme = Theme::of(ui);
+        ui.set_width(WIDTH);
+        ui.spacing_mut().item_spacing.y = GAP;
+        ui.label(RichText::new(&self.title).heading().color(theme.text_strong));
+        ScrollArea::vertical().max_height(240.0).show(ui, |ui| ui.add(Label::new(&self.body).wrap()));
+        let had_focus = ui.memory(|memory| memory.focused().is_some());
+        let field_left = ui.add_enabled_ui(!self.is_busy, |ui| self.inputs(ui)).inner;
+        let entered =
+            self.enter_chooses && (field_left || !had_focus) && ui.input(|input| input.key_pressed(Key::Enter));
+        if let Some(error) = &self.error {
+            ui.label(RichText::new(format!("{} {error}", Tone::Error.icon())).color(theme.error));
+        }
+        let mut chosen = self.choices.first().filter(|_| entered && !self.is_busy).map(|(_, action)| action);
+        ui.add_space(GAP / 2.0);
+        ui.horizontal(|ui| {
+            ui.with_layout(Layout::right_to_left(Align::Center), |ui| {
+                for (at, (label, action)) in self.choices.iter().enumerate() {
+                    let button = if at == 0 { primary_button } else { secondary_button };
+                    if ui.add_enabled_ui(!self.is_busy, |ui| button(ui, label)).inner.clicked() {
+                        chosen = Some(action);
+                    }
+                }
+                if secondary_button(ui, self.refusal.0).clicked() {
+                    chosen = Some(&self.refusal.1);
+                }
+                if self.is_busy {
+                    ui.add(egui::Spinner::new().size(14.0));
+                    ui.weak("Working…");
+                }
+            });
+        });
+        chosen.cloned()
+    }
+
+    /// Whether the field has just given up the keyboard, as it does on Enter.
+    fn inputs(&mut self, ui: &mut Ui) -> bool {
+        let mut left = false;
+        if let Some(field) = &mut self.field {
+            if let Some(Ok(Some(folder))) = Task::take_finished(&mut field.browsing) {
+                let name = Path::new(&self.text).file_name().filter(|_| field.browse == Browse::Parent);
+                self.text = name.map_or(folder.clone(), |name| folder.join(name)).display().to_string();
+                field.wants_focus = true;
+            }
+            left = ui.horizontal(|ui| field.ui(ui, &mut self.text)).inner;
+        }
+        if let Some(label) = self.option {
+            ui.checkbox(&mut self.option_is_on, label);
+        }
+        left
+    }
+}
+
+impl Field {
+    fn ui(&mut self, ui: &mut Ui, text: &mut String) -> bool {
+        let response = text_field(ui, text, self.label, if self.browse == Browse::No { WIDTH } else { WIDTH - 82.0 });
+        // A dialog's first frame only measures it, and nothing in it can take the focus.
+        if self.wants_focus && ui.is_enabled() {
+            self.wants_focus = false;
+            response.request_focus();
+            let mut state = egui::TextEdit::load_state(ui.ctx(), response.id).unwrap_or_default();
+            state.cursor.set_char_range(Some(name_within(text)));
+            state.store(ui.ctx(), response.id);
+        }
+        if self.browse != Browse::No && secondary_button(ui, "Browse…").clicked() {
+            let typed = super::places::expand(text);
+            let start = typed.ancestors().find(|folder| folder.is_dir()).unwrap_or(Path::new("."));
+            let picker = rfd::FileDialog::new().set_title(self.label).set_directory(start);
+            self.browsing = Some(Task::spawn(ui.ctx(), move || Ok(picker.pick_folder())));
+        }
+        response.lost_focus()
+    }
+}
+
+/// The part of a path that is most likely to be typed over: its last name, without the extension.
+fn name_within(path: &str) -> CCursorRange {
+    let start = path.rfind(['/', '\\']).map_or(0, |at| at + 1);
+    let end = path[start..].rfind('.').map_or(path.len(), |at| start + at);
+    let [start, end] = [start, end].map(|at| CCursor::new(path[..at].chars().count()));
+    CCursorRange::two(start, end)
+}

@@ -1,0 +1,182 @@
+//! The game of the open project: starting it, steering it, and how it is getting on.
+
+use std::collections::VecDeque;
+use std::sync::Arc;
+
+use console::{Command, Failure, Game, Launch};
+use eframe::egui;
+use player::Viewport;
+use source::{Place, Project};
+
+pub const SPEEDS: [f64; 6] = [0.1, 0.25, 0.5, 1.0, 2.0, 4.0];
+pub const TIMED_FRAMES: usize = 120;
+
+#[derive(Clone, Debug, PartialEq)]
+pub enum State {
+    Running,
+    Failed(Failure),
+    /// There has been no frame for a while. Without a place, it is inside a library call.
+    Stuck(Option<Place>),
+    Stopped,
+}
+
+/// What a game needs the user's leave for.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub enum Wish {
+    OpenUrl(String),
+    ReadClipboard,
+}
+
+#[derive(Clone, Copy)]
+pub struct FrameTime {
+    pub script_ms: f32,
+    pub frame_ms: f32,
+}
+
+pub struct Play {
+    /// The open project, or a recipe that is played in its place.
+    pub project: Project,
+    pub without: Vec<String>,
+    pub trust: bool,
+    pub state: State,
+    pub viewport: Viewport,
+    pub whole_pixels: bool,
+    pub times: VecDeque<FrameTime>,
+    /// Grows whenever the game's values may have changed.
+    pub epoch: u64,
+    pub wish: Option<Wish>,
+    /// Once the user has said no, the game is not heard again until it restarts.
+    pub is_refused: bool,
+    game: Option<Arc<Game>>,
+    paused: bool,
+    muted: bool,
+    speed: f64,
+}
+
+impl Play {
+    pub fn new(project: Project, trust: bool) -> Self {
+        Self {
+            project,
+            without: Vec::new(),
+            trust,
+            state: State::Stopped,
+            viewport: Viewport::default(),
+            whole_pixels: false,
+            times: VecDeque::new(),
+            epoch: 0,
+            wish: None,
+            is_refused: false,
+            game: None,
+            paused: false,
+            muted: false,
+            speed: 1.0,
+        }
+    }
+
+    /// Starts afresh. A recipe must not touch the game's saves.
+    pub fn start(&mut self, ctx: &egui::Context, is_recipe: bool) -> Arc<Game> {
+        self.stop();
+        let mut launch = Launch::new(self.project.clone());
+        (launch.trust, launch.without, launch.temporary_saves) = (self.trust, self.without.clone(), is_recipe);
+        let window = ctx.clone();
+        let game = Arc::new(Game::start(launch, move || window.request_repaint()));
+        game.send(Command::Mute(self.muted));
+        game.send(Command::Speed(self.speed));
+        (self.state, self.paused, self.is_refused) = (State::Running, false, false);
+        self.game.insert(game).clone()
+    }
+
+    pub fn stop(&mut self) {
+        self.send(Command::Stop);
+        (self.game, self.state, self.wish) = (None, State::Stopped, None);
+        self.times.clear();
+    }
+
+    pub fn game(&self) -> Option<&Arc<Game>> {
+        self.game.as_ref()
+    }
+
+    pub fn send(&self, command: Command) {
+        if let Some(game) = &self.game {
+            game.send(command);
+        }
+    }
+
+    /// Shows the game's newest frame, if there is one, and gives its number.
+    pub fn receive_frame(&mut self, ctx: &egui::Context) -> Option<u64> {
+        let shown = self.game.as_ref()?.take_frame()?;
+        self.viewport.receive(ctx, &shown);
+        if self.times.len() == TIMED_FRAMES {
+            self.times.pop_front();
+        }
+        self.times.push_back(FrameTime { script_ms: shown.script_ms, frame_ms: shown.frame_ms });
+        self.epoch += 1;
+        Some(shown.number)
+    }
+
+    /// Whether frames are meant to be coming.
+    pub fn is_playing(&self) -> bool {
+        !self.paused && matches!(self.state, State::Running | State::Stuck(_))
+    }
+
+    pub fn set_paused(&mut self, paused: bool) {
+        self.paused = paused;
+        self.send(if paused { Command::Pause } else { Command::Resume });
+    }
+
+    pub fn step(&mut self) {
+        self.paused = true;
+        self.send(Command::Step);
+    }
+
+    pub fn is_muted(&self) -> bool {
+        self.muted
+    }
+
+    pub fn set_muted(&mut self, muted: bool) {
+        self.muted = muted;
+        self.send(Command::Mute(muted));
+    }
+
+    pub fn speed(&self) -> f64 {
+        self.speed
+    }
+
+    pub fn set_speed(&mut self, speed: f64) {
+        self.speed = speed;
+        self.send(Command::Speed(speed));
+    }
+
+    /// Goes `step` places along [`SPEEDS`].
+    pub fn shift_speed(&mut self, step: isize) {
+        let at = SPEEDS.partition_point(|speed| *speed < self.speed).saturating_add_signed(step);
+        self.set_speed(SPEEDS[at.min(SPEEDS.len() - 1)]);
+    }
+
+    pub fn ask(&mut self, wish: Wish) {
+        if self.is_refused || self.wish.is_some() {
+            self.decline(&wish);
+        } else {
+            self.wish = Some(wish);
+        }
+    }
+
+    pub fn refuse(&mut self) {
+        self.is_refused = true;
+        if let Some(wish) = self.wish.take() {
+            self.decline(&wish);
+        }
+    }
+
+    fn decline(&self, wish: &Wish) {
+        if *wish == Wish::ReadClipboard {
+            self.send(Command::Clipboard(String::new()));
+        }
+    }
+}
+
+impl Drop for Play {
+    fn drop(&mut self) {
+        self.stop();
+    }
+}
