@@ -34,14 +34,22 @@ fn sample(root: &'static Dir) -> Project {
     let (mut files, mut waiting) = (Vec::new(), vec![root]);
     while let Some(folder) = waiting.pop() {
         waiting.extend(folder.dirs());
-        files.extend(folder.files().filter_map(|file| Some((file.path().strip_prefix(root.path()).ok()?.to_str()?, file.contents()))));
+        files.extend(
+            folder
+                .files()
+                .filter_map(|file| Some((file.path().strip_prefix(root.path()).ok()?.to_str()?, file.contents()))),
+        );
     }
     Project::from_files(&root.path().to_string_lossy(), files)
 }
 
 /// The carts in `base/carts`, by name, or the samples if there is no such folder. Nothing is run.
 pub fn list(base: &Path) -> Vec<Listing> {
-    let listing = |(name, project): (String, Project)| Listing { title: title(&project).unwrap_or_else(|| name.clone()), name, project };
+    let listing = |(name, project): (String, Project)| Listing {
+        title: title(&project).unwrap_or_else(|| name.clone()),
+        name,
+        project,
+    };
     let carts: Vec<_> = available(base).collect();
     WORKERS.install(|| carts.into_par_iter().map(listing).collect())
 }
@@ -68,7 +76,8 @@ pub fn choose(base: &Path, wanted: Option<&str>, from_environment: Option<&str>)
         let here = || Project::open(base).ok().filter(|project| project.entry().is_some());
         let first = || available(base).next().map(|(_, project)| project);
         let chosen = if base.join("carts").is_dir() { first().or_else(here) } else { here().or_else(first) };
-        return chosen.ok_or_else(|| ProjectError("There is no cart in `carts`. Start one with `cartwright new NAME`.".into()));
+        return chosen
+            .ok_or_else(|| ProjectError("There is no cart in `carts`. Start one with `cartwright new NAME`.".into()));
     };
     if is_path(name) {
         let path = base.join(name);

@@ -43,7 +43,9 @@ impl File {
         let lines = Lines::new(&bytes);
         let (walked, around) = match syntax::parse(&bytes, |root| facts::walk(root, &bytes, path)) {
             Ok(parsed) => parsed,
-            Err(fault) => return Self { error: Some(fault), bytes, lines, ..Self::parse(path, Arc::default(), setting) },
+            Err(fault) => {
+                return Self { error: Some(fault), bytes, lines, ..Self::parse(path, Arc::default(), setting) };
+            }
         };
         let Walked { mut facts, drafts, list_items, fault } = walked;
         let library = roles::library(path, &bytes, setting);
@@ -51,7 +53,9 @@ impl File {
         let source = words::Source { path, bytes: &bytes, lines: &lines, around: &around, is_data };
         let glossary = words::glossary(&source, &mut facts, &drafts);
         let says_reset = |comment: &Span| {
-            let mut words = bytes[comment.range()].split(|byte| *byte == b'-' || byte.is_ascii_whitespace()).filter(|word| !word.is_empty());
+            let mut words = bytes[comment.range()]
+                .split(|byte| *byte == b'-' || byte.is_ascii_whitespace())
+                .filter(|word| !word.is_empty());
             words.next() == Some(b"@reload") && words.next() == Some(b"reset")
         };
         Self {
@@ -118,6 +122,9 @@ impl File {
     }
 
     pub(crate) fn problem(&self, severity: Severity, span: Span, message: impl Into<String>) -> Problem {
-        Problem { diagnostic: Diagnostic { place: self.place(span), severity, message: message.into() }, span: span.range() }
+        Problem {
+            diagnostic: Diagnostic { place: self.place(span), severity, message: message.into() },
+            span: span.range(),
+        }
     }
 }

@@ -21,15 +21,19 @@ pub fn script_beside(from: &str, name: &str) -> Result<String, String> {
 /// The files that `require(name)` tries, in order, for a search path such as [`REQUIRE_PATH`].
 pub fn require_candidates<'a>(name: &str, search_path: &'a str) -> impl Iterator<Item = String> + use<'a> {
     let name = name.replace('.', "/");
-    search_path.split(';').filter(|pattern| pattern.contains('?')).filter_map(move |pattern| paths::normalize(&pattern.replace('?', &name)))
+    search_path
+        .split(';')
+        .filter(|pattern| pattern.contains('?'))
+        .filter_map(move |pattern| paths::normalize(&pattern.replace('?', &name)))
 }
 
 /// Whether `--without` withholds the file or folder at `path`: by its name, or by its path, with or without `.lua`.
 pub fn is_withheld<S: AsRef<str>>(path: &str, without: &[S]) -> bool {
     let path = paths::without_lua(path);
-    without.iter().map(|name| paths::without_lua(name.as_ref())).any(|name| {
-        path.strip_suffix(name).is_some_and(|before| before.is_empty() || before.ends_with('/'))
-    })
+    without
+        .iter()
+        .map(|name| paths::without_lua(name.as_ref()))
+        .any(|name| path.strip_suffix(name).is_some_and(|before| before.is_empty() || before.ends_with('/')))
 }
 
 /// The files beside a cart's entry, which run after it and what it queued, by name. An entry outside `app` has none.
@@ -39,5 +43,9 @@ pub fn entry_siblings(project: &Project) -> Vec<String> {
 
 pub(crate) fn siblings_among(entry: &str, in_app: Vec<(String, bool)>) -> Vec<String> {
     let files = in_app.into_iter().filter(|(_, is_dir)| !is_dir).map(|(name, _)| paths::join("app", &name));
-    files.filter(|path| paths::parent(entry) == "app" && paths::is_lua(path) && !paths::is_ignored(path) && path != entry).collect()
+    files
+        .filter(|path| {
+            paths::parent(entry) == "app" && paths::is_lua(path) && !paths::is_ignored(path) && path != entry
+        })
+        .collect()
 }

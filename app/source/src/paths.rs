@@ -69,12 +69,20 @@ pub fn explain_missing(path: &str, files: &[String]) -> String {
     };
     let depth = path.matches('/').count();
     // Each file, or the folder above it that is as deep as the path.
-    let mut peers: Vec<&str> = files.iter().map(|file| file.match_indices('/').nth(depth).map_or(file.as_str(), |(end, _)| &file[..end])).collect();
+    let mut peers: Vec<&str> = files
+        .iter()
+        .map(|file| file.match_indices('/').nth(depth).map_or(file.as_str(), |(end, _)| &file[..end]))
+        .collect();
     peers.dedup();
     if peers.contains(&path.as_str()) {
-        return format!("`{path}` is {}.", if files.contains(&path) { "not what this call takes" } else { "a folder. Name a file in it" });
+        return format!(
+            "`{path}` is {}.",
+            if files.contains(&path) { "not what this call takes" } else { "a folder. Name a file in it" }
+        );
     }
-    if let Some(found) = peers.iter().find(|peer| peer.len() == path.len() && peer.to_lowercase() == path.to_lowercase()) {
+    if let Some(found) =
+        peers.iter().find(|peer| peer.len() == path.len() && peer.to_lowercase() == path.to_lowercase())
+    {
         return format!("there is no `{path}`, but there is `{found}`. Match its letter case.");
     }
     let bare = |path| file_name(path).split('.').next().unwrap_or_default();

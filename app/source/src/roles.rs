@@ -7,16 +7,53 @@ use crate::facts::Facts;
 use crate::{Project, paths};
 
 const LIBRARY_FOLDERS: [&str; 14] = [
-    "3rdparty", "dependencies", "deps", "ext", "external", "lib", "libraries", "library", "libs", "lua_modules", "third-party",
-    "third_party", "thirdparty", "vendor",
+    "3rdparty",
+    "dependencies",
+    "deps",
+    "ext",
+    "external",
+    "lib",
+    "libraries",
+    "library",
+    "libs",
+    "lua_modules",
+    "third-party",
+    "third_party",
+    "thirdparty",
+    "vendor",
 ];
 /// Libraries that games often keep beside their own files, under names that a game would not use for itself.
 const KNOWN_LIBRARIES: [&str; 22] = [
-    "30log", "anal", "anim8", "baton", "bitser", "bump", "classic", "dkjson", "flux", "hardoncollider", "hump", "lovebird",
-    "loveframes", "lume", "lurker", "middleclass", "moonshine", "serpent", "slam", "sti", "tserial", "windfield",
+    "30log",
+    "anal",
+    "anim8",
+    "baton",
+    "bitser",
+    "bump",
+    "classic",
+    "dkjson",
+    "flux",
+    "hardoncollider",
+    "hump",
+    "lovebird",
+    "loveframes",
+    "lume",
+    "lurker",
+    "middleclass",
+    "moonshine",
+    "serpent",
+    "slam",
+    "sti",
+    "tserial",
+    "windfield",
 ];
-const LICENCE_PHRASES: [&str; 5] =
-    ["Permission is hereby granted", "_LICENSE", "provided 'as-is'", "Redistribution and use in source", "terms of the MIT license"];
+const LICENCE_PHRASES: [&str; 5] = [
+    "Permission is hereby granted",
+    "_LICENSE",
+    "provided 'as-is'",
+    "Redistribution and use in source",
+    "terms of the MIT license",
+];
 /// How much of a file's start is searched for a licence.
 const HEADER_BYTES: usize = 2_000;
 /// A file without functions is data from this many list items, or this many bytes.
@@ -49,12 +86,18 @@ pub struct Setting {
 impl Setting {
     pub fn of(project: &Project) -> Self {
         let entry = project.entry().and_then(|entry| project.read(entry).ok());
-        Self { is_game: project.entry().is_some(), is_cart: project.is_cart(), entry_is_licensed: entry.is_some_and(|bytes| is_licensed(&bytes)) }
+        Self {
+            is_game: project.entry().is_some(),
+            is_cart: project.is_cart(),
+            entry_is_licensed: entry.is_some_and(|bytes| is_licensed(&bytes)),
+        }
     }
 }
 
 fn is_licensed(bytes: &[u8]) -> bool {
-    LICENCE_PHRASES.iter().any(|phrase| memmem::find(&bytes[..bytes.len().min(HEADER_BYTES)], phrase.as_bytes()).is_some())
+    LICENCE_PHRASES
+        .iter()
+        .any(|phrase| memmem::find(&bytes[..bytes.len().min(HEADER_BYTES)], phrase.as_bytes()).is_some())
 }
 
 /// The folder or file of the library that a file belongs to.
@@ -75,7 +118,9 @@ pub fn library(path: &str, bytes: &[u8], setting: Setting) -> Option<String> {
 
 pub fn is_data(facts: &Facts, list_items: usize, bytes: usize) -> bool {
     let is_tiled_map = || facts.names.iter().any(|name| matches!(&**name, "tiledversion" | "luaversion"));
-    facts.functions.is_empty() && facts.loads.is_empty() && (list_items >= DATA_ITEMS || bytes >= DATA_BYTES || is_tiled_map())
+    facts.functions.is_empty()
+        && facts.loads.is_empty()
+        && (list_items >= DATA_ITEMS || bytes >= DATA_BYTES || is_tiled_map())
 }
 
 pub fn role(path: &str, is_vendored: bool, is_data: bool) -> FileRole {

@@ -1,6 +1,7 @@
 //! The names that Lua itself provides.
 
-pub const KEYWORDS: &str = "and break do else elseif end false for function if in local nil not or repeat return then true until while";
+pub const KEYWORDS: &str =
+    "and break do else elseif end false for function if in local nil not or repeat return then true until while";
 
 /// The members of each standard table; those of the globals are under the empty name.
 const TABLES: [(&str, &str); 9] = [

@@ -48,9 +48,11 @@ pub struct WatchError(pub String);
 impl From<notify::Error> for WatchError {
     fn from(error: notify::Error) -> Self {
         Self(match error.kind {
-            notify::ErrorKind::MaxFilesWatch => "The system refuses to watch more folders, so some saves will not reload. \
+            notify::ErrorKind::MaxFilesWatch => {
+                "The system refuses to watch more folders, so some saves will not reload. \
                 Close other programs that watch files, or raise fs.inotify.max_user_watches."
-                .to_owned(),
+                    .to_owned()
+            }
             _ => format!("Cannot watch the project, so saves may not reload: {error}."),
         })
     }
@@ -69,13 +71,17 @@ pub struct Watcher {
 impl Watcher {
     /// Calls `report`, on a thread of its own, with each batch of changes sorted by path. Every save made after this
     /// returns is reported, so make the watcher before reading the project.
-    pub fn new(project: &Project, report: impl Fn(Result<Vec<Change>, WatchError>) + Send + 'static) -> Result<Self, WatchError> {
+    pub fn new(
+        project: &Project,
+        report: impl Fn(Result<Vec<Change>, WatchError>) + Send + 'static,
+    ) -> Result<Self, WatchError> {
         let (stop, messages) = mpsc::channel();
         let Some(root) = project.root() else { return Ok(Self { stop }) };
         let events = stop.clone();
         let config = notify::Config::default().with_event_kinds(EventKindMask::CORE | EventKindMask::ACCESS_CLOSE);
         let system = RecommendedWatcher::new(move |event| drop(events.send(Message::Event(event))), config)?;
-        let mut tree = Tree { project: project.clone(), root: root.to_owned(), system, known: BTreeMap::new(), fault: None };
+        let mut tree =
+            Tree { project: project.clone(), root: root.to_owned(), system, known: BTreeMap::new(), fault: None };
         tree.start();
         let thread = std::thread::Builder::new().name("watcher".into());
         thread.spawn(move || tree.run(&messages, &report)).map_err(notify::Error::io)?;
@@ -153,7 +159,8 @@ impl Tree {
             {
                 self.fault = Some(error.into());
             }
-            for (name, is_dir) in self.project.entries(&folder).into_iter().filter(|(name, _)| !paths::is_ignored(name)) {
+            for (name, is_dir) in self.project.entries(&folder).into_iter().filter(|(name, _)| !paths::is_ignored(name))
+            {
                 budget = budget.saturating_sub(1);
                 if is_dir { &mut waiting } else { &mut files }.push(paths::join(&folder, &name));
             }
@@ -191,10 +198,12 @@ impl Tree {
             }
             message = match messages.recv_timeout(QUIET) {
                 Ok(next) => next,
-                Err(RecvTimeoutError::Timeout) if !self.looks_finished(&touched) => match messages.recv_timeout(PATIENT) {
-                    Ok(next) => next,
-                    Err(_) => return Some(touched),
-                },
+                Err(RecvTimeoutError::Timeout) if !self.looks_finished(&touched) => {
+                    match messages.recv_timeout(PATIENT) {
+                        Ok(next) => next,
+                        Err(_) => return Some(touched),
+                    }
+                }
                 Err(_) => return Some(touched),
             };
         }
@@ -206,7 +215,9 @@ impl Tree {
         }
         for path in event.paths.iter().filter_map(|path| self.inside(path)) {
             match event.kind {
-                EventKind::Access(AccessKind::Close(AccessMode::Write)) | EventKind::Remove(_) | EventKind::Modify(ModifyKind::Name(_)) => {
+                EventKind::Access(AccessKind::Close(AccessMode::Write))
+                | EventKind::Remove(_)
+                | EventKind::Modify(ModifyKind::Name(_)) => {
                     touched.open.remove(&path);
                 }
                 EventKind::Access(_) => continue,

@@ -5,7 +5,8 @@ use std::collections::BTreeSet;
 use super::{Api, ApiMember};
 use crate::{Item, Word, wiring};
 
-const LUA_TYPES: [&str; 10] = ["any", "boolean", "function", "integer", "nil", "number", "string", "table", "thread", "userdata"];
+const LUA_TYPES: [&str; 10] =
+    ["any", "boolean", "function", "integer", "nil", "number", "string", "table", "thread", "userdata"];
 
 impl Api {
     /// The text of a `---@meta` file that gives LuaLS the whole API.
@@ -49,6 +50,11 @@ fn definition(word: &Word, types: &BTreeSet<&str>) -> String {
     text.extend(word.doc.lines().map(|line| format!("--- {line}\n")));
     text.extend(word.deprecated.iter().map(|_| "---@deprecated\n"));
     text.extend(inputs.iter().map(|input| format!("---@param {}{} {}\n", name(input), mark(input), type_of(input))));
-    text.extend(effect.outputs.iter().map(|output| format!("---@return {}{} {}\n", type_of(output), mark(output), name(output))));
+    text.extend(
+        effect
+            .outputs
+            .iter()
+            .map(|output| format!("---@return {}{} {}\n", type_of(output), mark(output), name(output))),
+    );
     text + &format!("function {}({}) end\n", word.name, inputs.iter().map(name).collect::<Vec<_>>().join(", "))
 }

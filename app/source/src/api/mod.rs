@@ -45,7 +45,8 @@ pub struct Api {
 
 pub fn api() -> &'static Api {
     static API: LazyLock<Api> = LazyLock::new(|| {
-        let files: Vec<_> = DESCRIPTION.files().filter_map(|file| Some((file.path().to_str()?, file.contents()))).collect();
+        let files: Vec<_> =
+            DESCRIPTION.files().filter_map(|file| Some((file.path().to_str()?, file.contents()))).collect();
         let read = |(path, bytes): &(&str, &[u8])| {
             let file = File::parse(path, (*bytes).into(), Setting::default());
             let summary = file.doc.split_whitespace().collect::<Vec<_>>().join(" ");
@@ -61,7 +62,8 @@ impl Api {
         modules.sort_by(|a, b| a.name.cmp(&b.name));
         let mut owners = FxHashMap::<String, FxHashMap<String, Entry>>::default();
         let mut methods = FxHashSet::default();
-        let mut add = |owner: &str, name: &str, entry| owners.entry(owner.to_owned()).or_default().insert(name.to_owned(), entry);
+        let mut add =
+            |owner: &str, name: &str, entry| owners.entry(owner.to_owned()).or_default().insert(name.to_owned(), entry);
         add("", "love", Entry::Table("love".to_owned()));
         for (module_number, module) in modules.iter().enumerate() {
             for (position, word) in module.words.iter().enumerate() {

@@ -12,7 +12,12 @@ pub fn check_file(meanings: &Meanings<'_>, problems: &mut Vec<Problem>) {
     let (linked, file) = (meanings.linked, meanings.file);
     let seat = linked.mounted.seat(&linked.wiring, meanings.number);
     let mut seen = FxHashSet::default();
-    for reference in file.facts.references.iter().filter(|reference| seen.insert((reference.term, reference.access == Access::Write))) {
+    for reference in file
+        .facts
+        .references
+        .iter()
+        .filter(|reference| seen.insert((reference.term, reference.access == Access::Write)))
+    {
         let Term::Field(owner, name) = file.facts.term(reference.term) else { continue };
         let name = file.facts.name(name);
         if owner == ENV && seat.is_some() {
@@ -29,7 +34,8 @@ pub fn check_file(meanings: &Meanings<'_>, problems: &mut Vec<Problem>) {
             !factory.returns.is_empty() && factory.returns.iter().all(|result| result.values.is_empty())
         });
         let span = silent_factory.map(|factory| factory.header).or(file.facts.returned.is_none().then(Span::default));
-        problems.extend(span.map(|span| file.problem(Severity::Error, span, wiring::returns_nothing_message(&slot.name))));
+        problems
+            .extend(span.map(|span| file.problem(Severity::Error, span, wiring::returns_nothing_message(&slot.name))));
     }
 }
 
@@ -37,17 +43,31 @@ pub fn check_file(meanings: &Meanings<'_>, problems: &mut Vec<Problem>) {
 fn misuse(meanings: &Meanings<'_>, reference: &Reference, name: &str) -> Option<String> {
     let (linked, meaning) = (meanings.linked, meanings.of(reference.term));
     match (meaning.member, meaning.owner?) {
-        (Some(Member::Defined(id)), _) if name.starts_with('_') && !name.starts_with("__") && id.file != meanings.number => {
+        (Some(Member::Defined(id)), _)
+            if name.starts_with('_') && !name.starts_with("__") && id.file != meanings.number =>
+        {
             let facts = &meanings.file.facts;
             let defines_it_too = facts.definitions.iter().any(|definition| facts.name(definition.name) == name);
-            (!defines_it_too).then(|| format!("`{name}` is private to `{}`. Rename it there without the `_`.", linked.sources.file(id.file).path))
+            (!defines_it_too).then(|| {
+                format!(
+                    "`{name}` is private to `{}`. Rename it there without the `_`.",
+                    linked.sources.file(id.file).path
+                )
+            })
         }
         (None, Entity::Globals) if name != "assets" && !standard::is_global(name) => {
             let facts = &meanings.file.facts;
-            let locals = facts.locals.iter().filter(|local| (local.span.end..local.scope_end).contains(&reference.span.start));
+            let locals =
+                facts.locals.iter().filter(|local| (local.span.end..local.scope_end).contains(&reference.span.start));
             let globals = linked.members.all_in(Entity::Globals).map(|id| linked.sources.defined_name(id));
-            let known = locals.map(|local| facts.name(local.name)).chain(globals).chain(api().names_in("")).chain(standard::members("").map(|name| name as &str));
-            nearest(name, known).filter(|_| name.len() > 2).map(|near| format!("nothing defines `{name}`. Did you mean `{near}`?"))
+            let known = locals
+                .map(|local| facts.name(local.name))
+                .chain(globals)
+                .chain(api().names_in(""))
+                .chain(standard::members("").map(|name| name as &str));
+            nearest(name, known)
+                .filter(|_| name.len() > 2)
+                .map(|near| format!("nothing defines `{name}`. Did you mean `{near}`?"))
         }
         (None, Entity::Module(module)) => {
             let module = &linked.wiring.modules[module as usize];
@@ -70,7 +90,12 @@ pub fn check_wiring(linked: &Linked, problems: &mut Vec<Problem>) {
     };
     problems.extend(linked.wiring.left_out.iter().map(|left_out| at_name(left_out.reason.clone(), &left_out.lacks)));
     for module in &linked.wiring.modules {
-        problems.extend(Layout::new(&module.folder, sources.entries(&module.folder)).faults.into_iter().map(|fault| at_name(fault, "")));
+        problems.extend(
+            Layout::new(&module.folder, sources.entries(&module.folder))
+                .faults
+                .into_iter()
+                .map(|fault| at_name(fault, "")),
+        );
     }
 }
 
@@ -78,13 +103,16 @@ pub fn check_wiring(linked: &Linked, problems: &mut Vec<Problem>) {
 pub fn scene_names(sources: &Sources, kind: Mention) -> impl Iterator<Item = (&File, Option<Span>)> {
     sources.numbered().flat_map(move |(_, file)| {
         let mentions = file.facts.mentions.iter().filter(move |(mention, _)| *mention == kind);
-        mentions.map(move |(_, term)| (file, file.facts.text(*term).filter(|_| matches!(file.facts.term(*term), Term::Text(_)))))
+        mentions.map(move |(_, term)| {
+            (file, file.facts.text(*term).filter(|_| matches!(file.facts.term(*term), Term::Text(_))))
+        })
     })
 }
 
 pub fn check_scenes(linked: &Linked, problems: &mut Vec<Problem>) {
     let sources = &linked.sources;
-    let scenes: Option<Vec<String>> = scene_names(sources, Mention::Scene).map(|(file, span)| Some(file.string(span?))).collect();
+    let scenes: Option<Vec<String>> =
+        scene_names(sources, Mention::Scene).map(|(file, span)| Some(file.string(span?))).collect();
     let is_whole = sources.files.iter().all(|file| file.error.is_none()) && linked.members.global("switch").is_none();
     let Some(scenes) = scenes.filter(|scenes| is_whole && !scenes.is_empty()) else { return };
     for (file, span) in scene_names(sources, Mention::Switch).filter_map(|(file, span)| Some((file, span?))) {
@@ -116,17 +144,27 @@ pub fn check_assets(linked: &Linked, problems: &mut Vec<Problem>) {
             }
         }
     }
-    for file in sources.files.iter().filter(|file| file.role == FileRole::Code && file.facts.names.iter().any(|name| &**name == "assets")) {
+    for file in sources
+        .files
+        .iter()
+        .filter(|file| file.role == FileRole::Code && file.facts.names.iter().any(|name| &**name == "assets"))
+    {
         let facts = &file.facts;
         let misspelt = |reference: &Reference| {
             let Term::Field(group, name) = facts.term(reference.term) else { return None };
             let Term::Field(table, group) = facts.term(facts.unalias(group)) else { return None };
             facts.last_name(table).filter(|name| *name == "assets")?;
             let group = entry.facts.member(assets.value, facts.name(group))?;
-            let declared: Vec<&str> = entry.facts.members(group.value).map(|asset| entry.facts.name(asset.name)).collect();
+            let declared: Vec<&str> =
+                entry.facts.members(group.value).map(|asset| entry.facts.name(asset.name)).collect();
             let near = nearest(facts.name(name), &declared).filter(|_| !declared.contains(&facts.name(name)))?;
-            Some(file.problem(Severity::Warning, reference.span, format!("no asset `{}` is declared. Did you mean `{near}`?", facts.name(name))))
+            Some(file.problem(
+                Severity::Warning,
+                reference.span,
+                format!("no asset `{}` is declared. Did you mean `{near}`?", facts.name(name)),
+            ))
         };
-        problems.extend(facts.references.iter().filter(|reference| reference.access != Access::Write).filter_map(misspelt));
+        problems
+            .extend(facts.references.iter().filter(|reference| reference.access != Access::Write).filter_map(misspelt));
     }
 }

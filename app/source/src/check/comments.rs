@@ -30,7 +30,8 @@ pub fn check(meanings: &Meanings<'_>, problems: &mut Vec<Problem>) {
 
 /// Whether a name is one of the word's own inputs or outputs, one of Lua's, or one of the engine's tables or types.
 fn needs_no_word(name: &str, word: &Word) -> bool {
-    let is_own = word.effect.iter().flat_map(|effect| effect.inputs.iter().chain(&effect.outputs)).any(|item| item.name == name);
+    let is_own =
+        word.effect.iter().flat_map(|effect| effect.inputs.iter().chain(&effect.outputs)).any(|item| item.name == name);
     let (table, member) = name.split_once('.').unwrap_or(("", name));
     let is_engine = api().names_in(name).next().is_some() || api().member("love", name).is_some();
     is_own || is_engine || standard::members(table).any(|known| known == member)

@@ -13,25 +13,36 @@ pub fn check(meanings: &Meanings<'_>, problems: &mut Vec<Problem>) {
         return;
     }
     if let Some(span) = file.newer_syntax {
-        let message = format!("games run on LuaJIT, which has no `{}`. Use `math.floor` or the `bit` library.", file.source(span));
+        let message = format!(
+            "games run on LuaJIT, which has no `{}`. Use `math.floor` or the `bit` library.",
+            file.source(span)
+        );
         problems.push(file.problem(Severity::Warning, span, message));
     }
 
     let mut reported = FxHashSet::default();
     for reference in file.facts.references.iter().filter(|reference| reference.access == Access::Call) {
         // A game that compares a function with nil is ready for it to be missing.
-        let is_tested = || file.facts.references.iter().any(|other| other.term == reference.term && other.access != Access::Call);
-        if let Some(message) = lacking(meanings, reference).filter(|message| reported.insert(message.clone()) && !is_tested()) {
+        let is_tested =
+            || file.facts.references.iter().any(|other| other.term == reference.term && other.access != Access::Call);
+        if let Some(message) =
+            lacking(meanings, reference).filter(|message| reported.insert(message.clone()) && !is_tested())
+        {
             problems.push(file.problem(Severity::Warning, reference.span, message));
         }
     }
 
     let assets = file.facts.mentions.iter().filter(|(mention, _)| *mention == Mention::Asset);
-    for span in assets.filter_map(|(_, term)| Some(*term).filter(|term| matches!(file.facts.term(*term), Term::Text(_))).and_then(|term| file.facts.text(term))) {
+    for span in assets.filter_map(|(_, term)| {
+        Some(*term)
+            .filter(|term| matches!(file.facts.term(*term), Term::Text(_)))
+            .and_then(|term| file.facts.text(term))
+    }) {
         let name = file.string(span);
         let path = paths::normalize(&name).unwrap_or(name);
         // A LÖVE game may have saved the file itself, or never reach the line.
-        let is_certain = || sources.project.is_cart() || sources.paths.iter().any(|known| known.eq_ignore_ascii_case(&path));
+        let is_certain =
+            || sources.project.is_cart() || sources.paths.iter().any(|known| known.eq_ignore_ascii_case(&path));
         if !sources.has(&path) && file.role != FileRole::Test && is_certain() {
             problems.push(file.problem(Severity::Warning, span, paths::explain_missing(&path, &sources.paths)));
         }
@@ -46,11 +57,15 @@ fn lacking(meanings: &Meanings<'_>, call: &Reference) -> Option<String> {
     let name = facts.name(name);
     let (table, hint) = match (meaning.member, meaning.owner) {
         // What is called on `love` itself is mostly a callback that the game may define.
-        (None, Some(Entity::Engine(table))) if table != "love" && api().word(table).is_none() => (table.to_owned(), did_you_mean(name, api().names_in(table))),
+        (None, Some(Entity::Engine(table))) if table != "love" && api().word(table).is_none() => {
+            (table.to_owned(), did_you_mean(name, api().names_in(table)))
+        }
         (None, None) => {
             let module = facts.unalias(owner);
             let above = meanings.of(module);
-            let module = facts.last_name(module).filter(|name| above.owner == Some(Entity::Engine("love")) && above.member.is_none() && *name != "handlers")?;
+            let module = facts.last_name(module).filter(|name| {
+                above.owner == Some(Entity::Engine("love")) && above.member.is_none() && *name != "handlers"
+            })?;
             (format!("love.{module}"), did_you_mean(module, api().names_in("love")))
         }
         _ => return None,

@@ -12,10 +12,13 @@ pub fn check(linked: &Linked, problems: &mut Vec<Problem>) {
             let stops_boot = booted[number as usize] && surely_runs(load);
             let (severity, message) = match target {
                 LoadTarget::LeavesProject(message) if is_framework => (Severity::Error, message.clone()),
-                LoadTarget::BuiltIn(false) if file.role != FileRole::Test => (Severity::Warning, lacking_module(&load.spellings[0].text)),
+                LoadTarget::BuiltIn(false) if file.role != FileRole::Test => {
+                    (Severity::Warning, lacking_module(&load.spellings[0].text))
+                }
                 LoadTarget::Missing(path) => {
                     let is_miscased = || sources.paths.iter().any(|known| known.eq_ignore_ascii_case(path));
-                    let is_certain = load.kind == EdgeKind::Require && !linked.targets.search_is_changed && !preloads(linked);
+                    let is_certain =
+                        load.kind == EdgeKind::Require && !linked.targets.search_is_changed && !preloads(linked);
                     let severity = match load.kind {
                         _ if is_framework && load.kind != EdgeKind::Optional => Severity::Error,
                         _ if is_miscased() => Severity::Warning,
@@ -80,7 +83,8 @@ enum Visit {
 
 fn check_cycles(linked: &Linked, problems: &mut Vec<Problem>) {
     let sources = &linked.sources;
-    let imports = |file| sure_loads(linked, file).filter(|(load, _)| matches!(load.kind, EdgeKind::Import | EdgeKind::Optional));
+    let imports =
+        |file| sure_loads(linked, file).filter(|(load, _)| matches!(load.kind, EdgeKind::Import | EdgeKind::Optional));
     let mut visits = vec![Visit::New; sources.files.len()];
     for start in sources.started().into_iter().chain(0..sources.files.len() as u32) {
         // Each open file, its imports that are still to be followed, and the one being followed.
@@ -92,8 +96,13 @@ fn check_cycles(linked: &Linked, problems: &mut Vec<Problem>) {
                 chain.push((file, imports(file), None));
             } else if let (Visit::Open, Some((last, _, Some(load)))) = (visits[file as usize], chain.last()) {
                 let links = chain.iter().skip_while(|(open, ..)| *open != file);
-                let places: Vec<String> = links.filter_map(|(open, _, span)| Some(sources.file(*open).place((*span)?).to_string())).collect();
-                let message = format!("import cycle: {} → {}. Change one `import` to `requires`.", places.join(" → "), sources.file(file).path);
+                let places: Vec<String> =
+                    links.filter_map(|(open, _, span)| Some(sources.file(*open).place((*span)?).to_string())).collect();
+                let message = format!(
+                    "import cycle: {} → {}. Change one `import` to `requires`.",
+                    places.join(" → "),
+                    sources.file(file).path
+                );
                 problems.push(sources.file(*last).problem(Severity::Error, *load, message));
             }
             while let Some((open, rest, following)) = chain.last_mut().filter(|_| next.is_none()) {

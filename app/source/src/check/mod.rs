@@ -5,17 +5,22 @@ mod comments;
 mod engine;
 mod loads;
 
+use std::cell::LazyCell;
+
 pub use cart::{declared_assets, scene_names};
 
 use crate::index::{Linked, Meanings, Sources};
-use crate::{Diagnostic, File, Place, Problem, Severity};
+use crate::{Diagnostic, File, FileRole, Place, Problem, Severity};
 
 pub fn syntax_error(file: &File) -> Option<Problem> {
     file.error.as_ref().map(|fault| file.problem(Severity::Error, fault.span, &fault.message))
 }
 
 pub fn limit(sources: &Sources) -> Option<Problem> {
-    sources.limit.as_ref().map(|limit| Problem { diagnostic: Diagnostic::error(Place::new(".", 1), limit.to_string()), span: 0..0 })
+    sources
+        .limit
+        .as_ref()
+        .map(|limit| Problem { diagnostic: Diagnostic::error(Place::new(".", 1), limit.to_string()), span: 0..0 })
 }
 
 pub fn file(meanings: &Meanings<'_>) -> Vec<Problem> {
@@ -32,6 +37,17 @@ pub fn file(meanings: &Meanings<'_>) -> Vec<Problem> {
         cart::check_file(meanings, &mut problems);
     }
     problems
+}
+
+/// Libraries come with examples, tests and parts that the game never loads, and those cannot harm it.
+pub fn excuse_unused_libraries(linked: &Linked, problems: &mut Vec<Problem>) {
+    let reachable = LazyCell::new(|| linked.targets.reachable(&linked.sources));
+    problems.retain_mut(|problem| {
+        let file = linked.sources.number(&problem.diagnostic.place.path);
+        let is_unused =
+            file.is_some_and(|file| linked.sources.file(file).role == FileRole::Vendored && !reachable[file as usize]);
+        !is_unused || std::mem::replace(&mut problem.diagnostic.severity, Severity::Warning) == Severity::Error
+    });
 }
 
 pub fn project(linked: &Linked) -> Vec<Problem> {

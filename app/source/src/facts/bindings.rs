@@ -56,7 +56,8 @@ impl<'a> Walker<'a> {
             Some(owner) => format!("{}.{}", self.source(owner.span()), self.source(key)).into(),
             None => self.source(target.span()),
         };
-        let name = if name.contains(char::is_whitespace) { name.split_whitespace().collect::<String>().into() } else { name };
+        let name =
+            if name.contains(char::is_whitespace) { name.split_whitespace().collect::<String>().into() } else { name };
         match (name.strip_prefix("self").filter(|rest| rest.starts_with(['.', ':'])), &self.frame.self_name) {
             (Some(rest), Some(owner)) => format!("{owner}{rest}").into(),
             _ => name,
@@ -102,16 +103,26 @@ impl<'a> Walker<'a> {
         }
         let is_global = matches!(self.facts.term(label.target), Term::Field(ENV, _));
         let at_load = self.frame.when <= When::Factory;
-        let is_named = label.role != Role::Returned && label.depth <= CONSTANT_DEPTH;
+        let has_functions =
+            self.facts.functions.last().is_some_and(|function| function.header.start > value.span().start);
+        let is_name = self.bytes[label.name_span.range()]
+            .iter()
+            .all(|byte| byte.is_ascii_alphanumeric() || b"_-".contains(byte) || !byte.is_ascii());
+        let is_named = label.role != Role::Returned && label.depth <= CONSTANT_DEPTH && is_name && !has_functions;
         let is_constant = is_named
             && if is_shouted(&label.name) {
-                (at_load || is_global) && term != NIL && !matches!(self.facts.term(term), Term::Load(_) | Term::Mount(_) | Term::OwnName(_))
+                (at_load || is_global)
+                    && term != NIL
+                    && !matches!(self.facts.term(term), Term::Load(_) | Term::Mount(_) | Term::OwnName(_))
             } else {
                 at_load && self.frame.branches == 0 && is_literal(value, self.bytes)
             };
-        if matches!(self.facts.term(self.facts.unalias(term)), Term::Table { .. } | Term::Call(_)) && value.kind() != Kind::NameExpr {
+        if matches!(self.facts.term(self.facts.unalias(term)), Term::Table { .. } | Term::Call(_))
+            && value.kind() != Kind::NameExpr
+        {
             let is_empty = value.kind() == Kind::TableObjectExpr && value.first().is_none();
-            return (at_load || is_global).then(|| DraftKind::Table { value: (is_constant && !is_empty).then(|| value.span()) });
+            return (at_load || is_global)
+                .then(|| DraftKind::Table { value: (is_constant && !is_empty).then(|| value.span()) });
         }
         is_constant.then(|| DraftKind::Constant { value: value.span() })
     }
@@ -136,7 +147,9 @@ impl<'a> Walker<'a> {
                 match self.facts.name(name) {
                     "__index" | "__includes" => self.facts.delegates.push((owner, value)),
                     "_ENV" => self.facts.has_own_env |= owner == ENV && self.outer_frames.is_empty(),
-                    "path" if self.facts.global(owner) == Some("package") => self.facts.mentions.push((super::Mention::SearchPath, value)),
+                    "path" if self.facts.global(owner) == Some("package") => {
+                        self.facts.mentions.push((super::Mention::SearchPath, value))
+                    }
                     _ => {}
                 }
             }
@@ -149,13 +162,19 @@ impl<'a> Walker<'a> {
 fn is_literal(value: Node<'_>, bytes: &[u8]) -> bool {
     let is_short = value.span().end - value.span().start <= SHORT_TABLE;
     let is_part = |node: Node<'_>| {
-        let is_known = |key: Span| is_shouted(&String::from_utf8_lossy(&bytes[key.range()])) || &bytes[key.range()] == b"pi";
-        is_literal(node, bytes) || (matches!(node.kind(), Kind::NameExpr | Kind::IndexExpr) && node.key(bytes).is_some_and(is_known))
+        let is_known =
+            |key: Span| is_shouted(&String::from_utf8_lossy(&bytes[key.range()])) || &bytes[key.range()] == b"pi";
+        is_literal(node, bytes)
+            || (matches!(node.kind(), Kind::NameExpr | Kind::IndexExpr) && node.key(bytes).is_some_and(is_known))
     };
     match value.kind() {
         Kind::LiteralExpr => !matches!(value.first_token(), Some(Token::TkNil | Token::TkDots)),
-        Kind::UnaryExpr | Kind::BinaryExpr | Kind::ParenExpr | Kind::TableFieldValue => is_short && value.nodes().all(is_part),
-        Kind::TableObjectExpr => is_short && value.first().is_some() && value.nodes().all(|field| is_literal(field, bytes)),
+        Kind::UnaryExpr | Kind::BinaryExpr | Kind::ParenExpr | Kind::TableFieldValue => {
+            is_short && value.nodes().all(is_part)
+        }
+        Kind::TableObjectExpr => {
+            is_short && value.first().is_some() && value.nodes().all(|field| is_literal(field, bytes))
+        }
         _ => false,
     }
 }

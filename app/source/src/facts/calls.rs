@@ -31,17 +31,22 @@ impl Walker<'_> {
     pub(super) fn class_call<'t>(&self, node: Node<'t>) -> Option<ClassCall<'t>> {
         let callee = node.first().filter(|_| node.kind() == Kind::CallExpr)?;
         let name = &self.bytes[callee.key(self.bytes)?.range()];
-        let mut arguments = node.child(Kind::CallArgList)?.nodes().filter(|argument| argument.kind() != Kind::LiteralExpr);
+        let mut arguments =
+            node.child(Kind::CallArgList)?.nodes().filter(|argument| argument.kind() != Kind::LiteralExpr);
         if matches!(name, b"extend" | b"subclass" | b"extends") && callee.token(Token::TkColon).is_some() {
             // A list's `extend` takes another list; a class's takes nothing, a name or its members.
             let owner = callee.first()?;
-            let is_class = owner.key(self.bytes).is_none_or(|key| self.bytes[key.range()].first().is_some_and(u8::is_ascii_uppercase));
-            return (is_class || node.child(Kind::CallArgList)?.first().is_none()).then_some(ClassCall { base: Some(owner) });
+            let is_class = owner
+                .key(self.bytes)
+                .is_none_or(|key| self.bytes[key.range()].first().is_some_and(u8::is_ascii_uppercase));
+            return (is_class || node.child(Kind::CallArgList)?.first().is_none())
+                .then_some(ClassCall { base: Some(owner) });
         }
         if !name.eq_ignore_ascii_case(b"class") && !name.eq_ignore_ascii_case(b"newclass") {
             return None;
         }
-        let is_base = |field: &Node<'_>| field.key(self.bytes).is_some_and(|key| &self.bytes[key.range()] == b"__includes");
+        let is_base =
+            |field: &Node<'_>| field.key(self.bytes).is_some_and(|key| &self.bytes[key.range()] == b"__includes");
         let base = arguments.next().and_then(|argument| match argument.kind() {
             Kind::TableObjectExpr => argument.nodes().find(is_base)?.nodes().last(),
             Kind::NameExpr | Kind::IndexExpr => Some(argument),
@@ -55,13 +60,19 @@ impl Walker<'_> {
         let callee = self.place(callee_node, Access::Call);
         let is_class = self.class_call(node).is_some();
         let global = self.facts.global(callee);
-        let (is_pcall, keeps_table) = (matches!(global, Some("pcall" | "xpcall")), is_class || global == Some("setmetatable"));
+        let (is_pcall, keeps_table) =
+            (matches!(global, Some("pcall" | "xpcall")), is_class || global == Some("setmetatable"));
         let mut call = Call { node, callee, arguments: Vec::new() };
         for argument in node.child(Kind::CallArgList).into_iter().flat_map(Node::nodes) {
             let term = match argument.kind() {
-                Kind::ClosureExpr if is_pcall && call.arguments.is_empty() => self.deeper(|walker| walker.function(argument, None, None, true)),
+                Kind::ClosureExpr if is_pcall && call.arguments.is_empty() => {
+                    self.deeper(|walker| walker.function(argument, None, None, true))
+                }
                 Kind::TableObjectExpr if keeps_table && label.is_some() => self.labelled(argument, label),
-                Kind::TableObjectExpr => self.labelled(argument, self.label_from_name(&call).as_ref()),
+                Kind::TableObjectExpr => {
+                    let named_by_result = || label.map(|label| Label { role: Role::Anonymous, ..label.clone() });
+                    self.labelled(argument, self.label_from_name(&call).or_else(named_by_result).as_ref())
+                }
                 _ => self.expression(argument),
             };
             call.arguments.push((argument, term));
@@ -81,7 +92,8 @@ impl Walker<'_> {
     /// In `scene("title", { enter = … })` the table is called `title`.
     fn label_from_name(&self, call: &Call<'_>) -> Option<Label<'static>> {
         let name = self.source(call.arguments.first()?.0.string(self.bytes)?).into_owned();
-        wiring::is_identifier(&name).then(|| Label::new(name.into(), Span::default(), Span::default(), UNKNOWN, Role::Anonymous))
+        wiring::is_identifier(&name)
+            .then(|| Label::new(name.into(), Span::default(), Span::default(), UNKNOWN, Role::Anonymous))
     }
 
     fn class(&mut self, call: &Call<'_>) -> TermId {
@@ -92,7 +104,10 @@ impl Walker<'_> {
         {
             self.facts.delegates.push((class, base));
         }
-        let bases = call.arguments.iter().filter(|(node, _)| matches!(node.kind(), Kind::NameExpr | Kind::IndexExpr | Kind::CallExpr));
+        let bases = call
+            .arguments
+            .iter()
+            .filter(|(node, _)| matches!(node.kind(), Kind::NameExpr | Kind::IndexExpr | Kind::CallExpr));
         self.facts.delegates.extend(bases.map(|(_, base)| (class, *base)));
         class
     }
@@ -148,7 +163,18 @@ impl Walker<'_> {
                 // An instance stands for its class, so that what its constructor sets is known to the methods.
                 let kinds: Vec<Kind> = call.arguments.iter().map(|(node, _)| node.kind()).collect();
                 let is_instance = self.frame.when == When::Play && kinds == [Kind::TableObjectExpr, Kind::NameExpr];
-                Some(if is_instance && self.facts.last_name(metatable).is_some_and(|name| name == "self" || name.starts_with(char::is_uppercase)) { metatable } else { first })
+                Some(
+                    if is_instance
+                        && self
+                            .facts
+                            .last_name(metatable)
+                            .is_some_and(|name| name == "self" || name.starts_with(char::is_uppercase))
+                    {
+                        metatable
+                    } else {
+                        first
+                    },
+                )
             }
             (ENV, "module") if self.outer_frames.is_empty() => {
                 self.facts.has_own_env = true;
@@ -156,7 +182,15 @@ impl Walker<'_> {
             }
             (_, "gsub" | "match" | "sub") => {
                 let text = if self.facts.global(owner) == Some("string") { first } else { owner };
-                self.is_own_name(text).then(|| self.push(Term::OwnName(Start::CutFromOwnName)))
+                // `(...):gsub("[^.]+$", "sibling")` puts another name in place of the file's own.
+                let last = call.arguments.last().map_or(NIL, |(_, term)| *term);
+                let is_name = |span: Span| {
+                    self.bytes[span.range()].iter().any(u8::is_ascii_alphabetic)
+                        && !self.bytes[span.range()].contains(&b'%')
+                };
+                let replaces = self.facts.name(name) == "gsub" && self.facts.text(last).is_some_and(is_name);
+                let cut = self.is_own_name(text).then(|| self.push(Term::OwnName(Start::CutFromOwnName)))?;
+                Some(if replaces { self.push(Term::Concat(cut, last)) } else { cut })
             }
             _ => None,
         }
@@ -194,9 +228,15 @@ impl Walker<'_> {
     fn note_hand_wire(&mut self, call: &Call<'_>, owner: TermId, slot: u32) {
         if self.is_config_self(owner) && paths::file_name(self.path) == wiring::CONFIG {
             let is_open = call.arguments.last().is_some_and(|(node, _)| node.is_open());
-            let is_straight = self.outer_frames.len() == 1 && self.frame.branches == 0 && self.frame.function.returns.is_empty();
+            let is_straight =
+                self.outer_frames.len() == 1 && self.frame.branches == 0 && self.frame.function.returns.is_empty();
             let arguments = call.arguments.iter().map(|(_, term)| *term).collect();
-            self.facts.hand_wires.push(HandWire { slot, span: call.node.span(), arguments, is_certain: is_straight && !is_open });
+            self.facts.hand_wires.push(HandWire {
+                slot,
+                span: call.node.span(),
+                arguments,
+                is_certain: is_straight && !is_open,
+            });
         }
     }
 

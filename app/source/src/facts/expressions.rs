@@ -63,7 +63,9 @@ impl Walker<'_> {
                 }
                 UNKNOWN
             }
-            Some(Token::TkString | Token::TkLongString) => node.string(self.bytes).map_or(UNKNOWN, |text| self.push(Term::Text(text))),
+            Some(Token::TkString | Token::TkLongString) => {
+                node.string(self.bytes).map_or(UNKNOWN, |text| self.push(Term::Text(text)))
+            }
             _ => PLAIN,
         }
     }
@@ -103,7 +105,8 @@ impl Walker<'_> {
             self.in_lists += 1;
             let item = field.nodes().fold(UNKNOWN, |_, part| self.expression(part));
             self.in_lists -= 1;
-            strings = strings.filter(|strings| strings.len() < LONGEST_LIST && matches!(self.facts.term(item), Term::Text(_)));
+            strings = strings
+                .filter(|strings| strings.len() < LONGEST_LIST && matches!(self.facts.term(item), Term::Text(_)));
             strings.iter_mut().for_each(|strings| strings.push(item));
         }
         if let Some(strings) = strings.filter(|strings| !strings.is_empty()) {
@@ -121,7 +124,11 @@ impl Walker<'_> {
         let target = self.field(table, name);
         self.refer(key, target, Access::Write);
         let key_name = self.source(key);
-        let key_name = if key_name.contains(char::is_whitespace) { key_name.replace(char::is_whitespace, "_").into() } else { key_name };
+        let key_name = if key_name.contains(char::is_whitespace) {
+            key_name.replace(char::is_whitespace, "_").into()
+        } else {
+            key_name
+        };
         let field_label = match label {
             Some(outer) => Label {
                 depth: outer.depth.saturating_add(1),
@@ -134,13 +141,23 @@ impl Walker<'_> {
     }
 
     /// A function that is `protected` is run at once by `pcall`.
-    pub(super) fn function(&mut self, node: Node<'_>, label: Option<&Label<'_>>, draft: Option<u32>, is_protected: bool) -> TermId {
+    pub(super) fn function(
+        &mut self,
+        node: Node<'_>,
+        label: Option<&Label<'_>>,
+        draft: Option<u32>,
+        is_protected: bool,
+    ) -> TermId {
         let number = self.facts.functions.len() as u32;
         self.facts.functions.push(Function::default());
         let term = self.push(Term::Function(number));
         let when = match label {
             Some(label) if label.role == Role::Returned => When::Factory,
-            Some(label) if label.name == "love.load" || label.name.ends_with(":setup") || label.name.ends_with(".setup") => When::Setup,
+            Some(label)
+                if label.name == "love.load" || label.name.ends_with(":setup") || label.name.ends_with(".setup") =>
+            {
+                When::Setup
+            }
             _ if is_protected => self.frame.when,
             _ => When::Play,
         };
@@ -188,7 +205,9 @@ impl Walker<'_> {
             if name == self_name {
                 self.frame.self_name = owner_name();
             }
-            let value = owner.filter(|_| name == self_name).unwrap_or_else(|| self.push(Term::Parameter(function, position as u32)));
+            let value = owner
+                .filter(|_| name == self_name)
+                .unwrap_or_else(|| self.push(Term::Parameter(function, position as u32)));
             let local = self.declare(name, span, value);
             self.frame.function.parameters.push(local);
         }

@@ -49,7 +49,9 @@ pub enum Term {
     Local(u32),
     Field(TermId, NameId),
     /// A table or class made here. It is literal if its constructor names every key.
-    Table { is_literal: bool },
+    Table {
+        is_literal: bool,
+    },
     Function(u32),
     /// A function and the position of one of its parameters.
     Parameter(u32, u32),
@@ -214,7 +216,9 @@ impl Facts {
     pub fn unalias(&self, mut term: TermId) -> TermId {
         for _ in 0..ALIAS_STEPS {
             match self.term(term) {
-                Term::Local(local) if self.locals[local as usize].value > NIL => term = self.locals[local as usize].value,
+                Term::Local(local) if self.locals[local as usize].value > NIL => {
+                    term = self.locals[local as usize].value
+                }
                 _ => break,
             }
         }
@@ -282,7 +286,11 @@ impl Facts {
     }
 
     pub fn parameters<'a>(&'a self, function: &'a Function) -> impl Iterator<Item = (&'a str, &'a Local)> {
-        function.parameters.iter().map(|&local| &self.locals[local as usize]).map(|local| (self.name(local.name), local))
+        function
+            .parameters
+            .iter()
+            .map(|&local| &self.locals[local as usize])
+            .map(|local| (self.name(local.name), local))
     }
 
     pub fn reference_at(&self, offset: usize) -> Option<&Reference> {

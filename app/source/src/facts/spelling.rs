@@ -32,7 +32,9 @@ impl Spelling {
 
     fn followed_by(&self, next: &Self) -> Self {
         match (self.is_whole, next.start) {
-            (true, Start::Nothing) => Self { start: self.start, text: format!("{}{}", self.text, next.text), is_whole: next.is_whole },
+            (true, Start::Nothing) => {
+                Self { start: self.start, text: format!("{}{}", self.text, next.text), is_whole: next.is_whole }
+            }
             _ => Self { is_whole: false, ..self.clone() },
         }
     }
@@ -47,7 +49,9 @@ pub fn unescape(bytes: &[u8]) -> String {
         text.push(match escaped {
             Some(b'n') => b'\n',
             Some(b't') => b'\t',
-            Some(b'x') => rest.by_ref().take(2).fold(0, |sum, digit| sum << 4 | (digit as char).to_digit(16).unwrap_or(0) as u8),
+            Some(b'x') => {
+                rest.by_ref().take(2).fold(0, |sum, digit| sum << 4 | (digit as char).to_digit(16).unwrap_or(0) as u8)
+            }
             Some(first @ b'0'..=b'9') => {
                 let digits = std::iter::from_fn(|| rest.next_if(u8::is_ascii_digit)).take(2);
                 digits.fold(first - b'0', |sum, digit| sum.wrapping_mul(10).wrapping_add(digit - b'0'))
@@ -90,7 +94,8 @@ impl Walker<'_> {
                 if left.len() * right.len() > MOST_SPELLINGS {
                     return vec![Spelling::COMPUTED];
                 }
-                let mut joined: Vec<Spelling> = left.iter().flat_map(|left| right.iter().map(|right| left.followed_by(right))).collect();
+                let mut joined: Vec<Spelling> =
+                    left.iter().flat_map(|left| right.iter().map(|right| left.followed_by(right))).collect();
                 joined.dedup();
                 joined
             }

@@ -30,7 +30,9 @@ impl Walker<'_> {
             }
             Kind::CallExprStat => {
                 self.statements(node);
-                return self.bytes[node.span().range()].strip_prefix(b"error").is_some_and(|rest| rest.starts_with(b"(") || rest.starts_with(b" "));
+                return self.bytes[node.span().range()]
+                    .strip_prefix(b"error")
+                    .is_some_and(|rest| rest.starts_with(b"(") || rest.starts_with(b" "));
             }
             Kind::ForStat | Kind::ForRangeStat => self.for_statement(node),
             Kind::LocalStat | Kind::LocalFuncStat => self.local_statement(node),
@@ -74,7 +76,9 @@ impl Walker<'_> {
         let is_function = node.kind() == Kind::LocalFuncStat;
         let mut values = node.nodes().filter(|child| child.kind() != Kind::LocalName);
         let first = self.facts.locals.len() as u32;
-        for span in node.nodes().filter(|child| child.kind() == Kind::LocalName).filter_map(|name| name.token(Token::TkName)) {
+        for span in
+            node.nodes().filter(|child| child.kind() == Kind::LocalName).filter_map(|name| name.token(Token::TkName))
+        {
             let name = self.name_at(span);
             self.new_local(name, span);
         }
@@ -92,7 +96,9 @@ impl Walker<'_> {
             self.bind(&Label::new(self.source(span), span, node.span(), term, Role::Local), value);
             spare = self.second_value(value);
         }
-        for value in values { self.expression(value); }
+        for value in values {
+            self.expression(value);
+        }
         if !is_function {
             locals.for_each(|local| self.reveal(local));
         }
@@ -101,7 +107,9 @@ impl Walker<'_> {
     /// What `local ok, library = pcall(require, "library")` gives its second name.
     fn second_value(&mut self, call: Node<'_>) -> u32 {
         match self.facts.loads.last() {
-            Some(load) if load.call == call.span() && load.is_protected => self.push(Term::Load(self.facts.loads.len() as u32 - 1)),
+            Some(load) if load.call == call.span() && load.is_protected => {
+                self.push(Term::Load(self.facts.loads.len() as u32 - 1))
+            }
             _ => UNKNOWN,
         }
     }
@@ -111,7 +119,8 @@ impl Walker<'_> {
         let is_target = |child: &Node<'_>| child.span().start < equals && child.kind() != Kind::ClosureExpr;
         let mut values = node.nodes().filter(|child| !is_target(child));
         for target in node.nodes().filter(is_target) {
-            let access = if equals == u32::MAX && node.kind() == Kind::AssignStat { Access::Read } else { Access::Write };
+            let access =
+                if equals == u32::MAX && node.kind() == Kind::AssignStat { Access::Read } else { Access::Write };
             let term = self.place(target, access);
             let label = target.key(self.bytes).filter(|_| term != UNKNOWN && access == Access::Write).map(|key| {
                 let role = match self.facts.term(term) {
@@ -127,7 +136,9 @@ impl Walker<'_> {
                 (None, value) => _ = value.map(|value| self.expression(value)),
             }
         }
-        for value in values { self.expression(value); }
+        for value in values {
+            self.expression(value);
+        }
     }
 
     fn return_statement(&mut self, node: Node<'_>) {
@@ -164,22 +175,35 @@ impl Walker<'_> {
     }
 
     fn describe(&self, value: Node<'_>) -> Returned {
-        let operand = |position| value.nodes().nth(position).map_or(Returned::Described("value"), |node| self.describe(node));
+        let operand =
+            |position| value.nodes().nth(position).map_or(Returned::Described("value"), |node| self.describe(node));
         let described = match (value.kind(), value.first_token()) {
-            (Kind::NameExpr | Kind::IndexExpr, _) => return value.token(Token::TkName).map_or(Returned::Described("item"), Returned::Named),
+            (Kind::NameExpr | Kind::IndexExpr, _) => {
+                return value.token(Token::TkName).map_or(Returned::Described("item"), Returned::Named);
+            }
             (Kind::ParenExpr, _) => return operand(0),
             (Kind::BinaryExpr, Some(Token::TkAnd | Token::TkOr)) => {
                 // The right side is never a long chain, so this cannot recurse far.
-                let left = value.first().and_then(|left| left.token(Token::TkName)).filter(|_| value.first_token() == Some(Token::TkOr));
-                return left.map(Returned::Named).or(Some(operand(1)).filter(|right| *right != Returned::Nil)).unwrap_or(Returned::Described("value"));
+                let left = value
+                    .first()
+                    .and_then(|left| left.token(Token::TkName))
+                    .filter(|_| value.first_token() == Some(Token::TkOr));
+                return left
+                    .map(Returned::Named)
+                    .or(Some(operand(1)).filter(|right| *right != Returned::Nil))
+                    .unwrap_or(Returned::Described("value"));
             }
             (_, Some(Token::TkNil)) => return Returned::Nil,
-            (Kind::CallExpr, _) => match value.first().and_then(|callee| callee.key(self.bytes)).map(|name| &self.bytes[name.range()]) {
-                Some(b"setmetatable" | b"new") => "object",
-                Some(b"format" | b"concat" | b"tostring" | b"sub" | b"lower" | b"upper" | b"rep") => "text",
-                Some(b"floor" | b"ceil" | b"min" | b"max" | b"abs" | b"sqrt" | b"tonumber" | b"atan2" | b"random") => "number",
-                _ => "result",
-            },
+            (Kind::CallExpr, _) => {
+                match value.first().and_then(|callee| callee.key(self.bytes)).map(|name| &self.bytes[name.range()]) {
+                    Some(b"setmetatable" | b"new") => "object",
+                    Some(b"format" | b"concat" | b"tostring" | b"sub" | b"lower" | b"upper" | b"rep") => "text",
+                    Some(
+                        b"floor" | b"ceil" | b"min" | b"max" | b"abs" | b"sqrt" | b"tonumber" | b"atan2" | b"random",
+                    ) => "number",
+                    _ => "result",
+                }
+            }
             (Kind::TableObjectExpr, _) => "table",
             (Kind::ClosureExpr, _) => "function",
             (_, Some(Token::TkDots)) => "...",

@@ -13,11 +13,20 @@ const DEEPEST: usize = limits::NESTING * 4 + limits::CHAIN;
 
 #[derive(Debug, Clone)]
 pub enum DraftKind {
-    Function { number: u32, is_method: bool },
-    Class { base: Option<Span> },
+    Function {
+        number: u32,
+        is_method: bool,
+    },
+    Class {
+        base: Option<Span>,
+    },
     /// A class if it turns out to be used as one, else a constant if `value` is set, else no word.
-    Table { value: Option<Span> },
-    Constant { value: Span },
+    Table {
+        value: Option<Span>,
+    },
+    Constant {
+        value: Span,
+    },
 }
 
 /// A definition that may become a word, once the whole file is known.

@@ -49,7 +49,9 @@ pub fn of_file(meanings: &Meanings<'_>) -> Dependencies {
             continue;
         }
         if let Some((name, definers)) = global_use(meanings, reference) {
-            definers.into_iter().for_each(|file| Crossing::note(&mut globals, file, reference.span, Some(&name), at_load));
+            definers
+                .into_iter()
+                .for_each(|file| Crossing::note(&mut globals, file, reference.span, Some(&name), at_load));
         }
         if let Some((capability, name)) = capability_use(meanings, reference) {
             Crossing::note(&mut capabilities, capability, reference.span, name, at_load);
@@ -57,11 +59,23 @@ pub fn of_file(meanings: &Meanings<'_>) -> Dependencies {
     }
     for (file, Crossing { first, names, at_load }) in globals {
         let (from, to) = (meanings.file.place(first), meanings.linked.sources.file(file).path.clone());
-        found.edges.push(Edge { from, to, kind: EdgeKind::Global, names: names.into_iter().collect(), at_load, optional: false });
+        found.edges.push(Edge {
+            from,
+            to,
+            kind: EdgeKind::Global,
+            names: names.into_iter().collect(),
+            at_load,
+            optional: false,
+        });
     }
     for (capability, Crossing { first, names, at_load }) in capabilities {
         let from = meanings.file.place(first);
-        found.capability_uses.push(CapabilityUse { from, capability: capability.to_owned(), names: names.into_iter().collect(), at_load });
+        found.capability_uses.push(CapabilityUse {
+            from,
+            capability: capability.to_owned(),
+            names: names.into_iter().collect(),
+            at_load,
+        });
     }
     found.edges.sort();
     found.edges.dedup();
@@ -86,7 +100,9 @@ fn members_used(facts: &Facts) -> MembersUsed<'_> {
             _ => continue,
         };
         let source = facts.term(facts.value(holder));
-        if matches!(source, Term::Load(_)) || matches!(source, Term::Parameter(function, _) if Some(function) == factory) {
+        if matches!(source, Term::Load(_))
+            || matches!(source, Term::Parameter(function, _) if Some(function) == factory)
+        {
             let (names, at_load) = used.entry(source).or_default();
             names.extend(name);
             *at_load |= reference.when <= When::Factory;
@@ -116,9 +132,15 @@ fn add_loads(meanings: &Meanings<'_>, used: &MembersUsed<'_>, found: &mut Depend
         };
         match target {
             LoadTarget::File(to) => found.edges.push(edge(&linked.sources.file(*to).path)),
-            LoadTarget::Folder(folder) => found.edges.extend(linked.sources.under(folder).iter().filter(|path| paths::is_lua(path)).map(edge)),
-            LoadTarget::Missing(_) | LoadTarget::LeavesProject(_) => found.unresolved.push(unresolved(UnresolvedReason::Missing, None)),
-            LoadTarget::Computed(prefix) => found.unresolved.push(unresolved(UnresolvedReason::Computed, prefix.clone())),
+            LoadTarget::Folder(folder) => {
+                found.edges.extend(linked.sources.under(folder).iter().filter(|path| paths::is_lua(path)).map(edge))
+            }
+            LoadTarget::Missing(_) | LoadTarget::LeavesProject(_) => {
+                found.unresolved.push(unresolved(UnresolvedReason::Missing, None))
+            }
+            LoadTarget::Computed(prefix) => {
+                found.unresolved.push(unresolved(UnresolvedReason::Computed, prefix.clone()))
+            }
             LoadTarget::BuiltIn(_) | LoadTarget::NoLoad => {}
         }
     }
@@ -132,15 +154,24 @@ fn add_wires(meanings: &Meanings<'_>, used: &MembersUsed<'_>, found: &mut Depend
         let source = Term::Parameter(factory, position);
         let names = names_of(used, source);
         let at_load = used.get(&source).is_some_and(|(_, at_load)| *at_load);
-        let edge = |to: &String, names| {
-            Edge { from: Place::new(&file.path, port.line), to: to.clone(), kind: EdgeKind::Wire, names, at_load, optional: port.optional }
+        let edge = |to: &String, names| Edge {
+            from: Place::new(&file.path, port.line),
+            to: to.clone(),
+            kind: EdgeKind::Wire,
+            names,
+            at_load,
+            optional: port.optional,
         };
         match &port.origin {
             Some(Origin::File(path)) if linked.sources.number(path).is_some() => found.edges.push(edge(path, names)),
             // Of a module, the slots that it names; if it only hands the module on, all of them.
             Some(Origin::Module(folder)) => {
-                for path in linked.sources.under(folder).iter().filter(|path| paths::is_lua(path) && **path != file.path) {
-                    let slot = paths::without_lua(path[folder.len()..].trim_start_matches('/').split('/').next().unwrap_or_default());
+                for path in
+                    linked.sources.under(folder).iter().filter(|path| paths::is_lua(path) && **path != file.path)
+                {
+                    let slot = paths::without_lua(
+                        path[folder.len()..].trim_start_matches('/').split('/').next().unwrap_or_default(),
+                    );
                     if names.is_empty() || names.iter().any(|name| name == slot) {
                         found.edges.push(edge(path, vec![slot.to_owned()]));
                     }
@@ -167,7 +198,9 @@ fn global_use(meanings: &Meanings<'_>, reference: &Reference) -> Option<(String,
     let (linked, facts) = (meanings.linked, &meanings.file.facts);
     let Term::Field(owner, name) = facts.term(reference.term) else { return None };
     let Member::Defined(id) = meanings.of(reference.term).member? else { return None };
-    if id.file == meanings.number && linked.sources.definition(id).when == When::Load || linked.mounted.has(meanings.number) {
+    if id.file == meanings.number && linked.sources.definition(id).when == When::Load
+        || linked.mounted.has(meanings.number)
+    {
         return None;
     }
     let definers = |name| linked.members.global(name).map_or(&[][..], |global| &global.definers);
@@ -186,11 +219,15 @@ fn global_use(meanings: &Meanings<'_>, reference: &Reference) -> Option<(String,
 
 /// The module of the engine that a mention uses, and the function.
 fn capability_use<'a>(meanings: &Meanings<'a>, reference: &Reference) -> Option<(&'static str, Option<&'a str>)> {
-    let module = |table: &'static str| table.strip_prefix("love.").or(crate::wiring::CAPABILITIES.contains(&table).then_some(table));
+    let module = |table: &'static str| {
+        table.strip_prefix("love.").or(crate::wiring::CAPABILITIES.contains(&table).then_some(table))
+    };
     let meaning = meanings.of(reference.term);
     match (meaning.member?, meaning.owner?) {
         (Member::Table(Entity::Engine(table)), _) => Some((module(table)?, None)),
-        (Member::EngineWord(_), Entity::Engine(table)) => Some((module(table)?, meanings.file.facts.last_name(reference.term))),
+        (Member::EngineWord(_), Entity::Engine(table)) => {
+            Some((module(table)?, meanings.file.facts.last_name(reference.term)))
+        }
         _ => None,
     }
 }

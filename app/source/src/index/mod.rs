@@ -16,7 +16,9 @@ use rustc_hash::FxHashSet;
 
 use crate::syntax::WORKERS;
 use crate::wiring::{self, Mounted, Wiring};
-use crate::{CapabilityUse, Change, Diagnostic, Edge, File, FileRole, Problem, Project, Target, Unresolved, Use, Word, WordId};
+use crate::{
+    CapabilityUse, Change, Diagnostic, Edge, File, FileRole, Problem, Project, Target, Unresolved, Use, Word, WordId,
+};
 use crate::{check, paths};
 pub(crate) use members::Members;
 pub(crate) use resolver::{Entity, Member};
@@ -74,7 +76,8 @@ impl Index {
             let targets = Targets::new(&sources);
             let wiring = wiring::trace(&sources, &targets, &[] as &[&str]);
             let mounted = Mounted::new(&sources, &wiring);
-            let mut linked = Linked { sources, targets, wiring, mounted, members: Members::default(), names: OnceLock::new() };
+            let mut linked =
+                Linked { sources, targets, wiring, mounted, members: Members::default(), names: OnceLock::new() };
             members::gather(&mut linked);
             Self { findings: Arc::new(Findings::new(&linked)), linked: Arc::new(linked) }
         })
@@ -137,8 +140,12 @@ impl Index {
         let Some(number) = self.file_number(path) else { return Vec::new() };
         let file = &self.files()[number as usize];
         let (meanings, mut seen) = (Meanings::new(&self.linked, number), FxHashSet::default());
-        let within = meanings.uses().filter(|(reference, _)| lines.contains(&file.line_at(reference.span.start as usize)));
-        within.filter_map(|(_, target)| target).filter(|target| seen.insert(std::ptr::from_ref(self.target(*target)))).collect()
+        let within =
+            meanings.uses().filter(|(reference, _)| lines.contains(&file.line_at(reference.span.start as usize)));
+        within
+            .filter_map(|(_, target)| target)
+            .filter(|target| seen.insert(std::ptr::from_ref(self.target(*target))))
+            .collect()
     }
 
     /// What `[name]` means in a comment of the file `from`. A table's or a file's name leads to its first word.
@@ -166,7 +173,9 @@ impl Index {
 
     /// The files that run though nothing loads them: the entry, then its siblings or `conf.lua`; tests and recipes.
     pub fn roots(&self) -> Vec<&str> {
-        let stands_alone = |file: &&Arc<File>| matches!(file.role, FileRole::Test | FileRole::Recipe) && !paths::parent(&file.path).contains('/');
+        let stands_alone = |file: &&Arc<File>| {
+            matches!(file.role, FileRole::Test | FileRole::Recipe) && !paths::parent(&file.path).contains('/')
+        };
         let started = self.linked.sources.started().into_iter().map(|number| &self.files()[number as usize]);
         started.chain(self.files().iter().filter(stands_alone)).map(|file| file.path.as_str()).collect()
     }
@@ -206,6 +215,7 @@ impl Findings {
             findings.capability_uses.extend(dependencies.capability_uses);
             findings.problems.extend(problems);
         }
+        check::excuse_unused_libraries(linked, &mut findings.problems);
         findings.problems.sort_by(|a, b| a.diagnostic.cmp(&b.diagnostic));
         findings.problems.dedup_by(|a, b| a.diagnostic == b.diagnostic);
         findings.diagnostics = findings.problems.iter().map(|problem| problem.diagnostic.clone()).collect();

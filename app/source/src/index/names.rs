@@ -22,7 +22,10 @@ impl Linked {
             for (id, word) in self.sources.words() {
                 let hash = name_hash(word.short_name());
                 names.by_short_name.entry(hash).or_default().push(id);
-                if word.is_function() && word.owner().is_some() && !matches!(self.sources.file(id.file).role, FileRole::Test | FileRole::Recipe) {
+                if word.is_function()
+                    && word.owner().is_some()
+                    && !matches!(self.sources.file(id.file).role, FileRole::Test | FileRole::Recipe)
+                {
                     names.methods.entry(hash).or_default().push(id);
                 }
             }
@@ -42,19 +45,26 @@ impl Linked {
             let distance = |id: &&WordId| (Some(id.file) != from, self.sources.file(id.file).role, word(id).is_local);
             namesakes.iter().filter(|id| fits(id)).min_by_key(distance).copied().map(Target::Project)
         };
-        let in_module = |id: &WordId| owner.is_some_and(|owner| owner.rsplit('.').next() == Some(paths::stem(&word(id).place.path)));
+        let in_module = |id: &WordId| {
+            owner.is_some_and(|owner| owner.rsplit('.').next() == Some(paths::stem(&word(id).place.path)))
+        };
         let inherited = || {
             let Target::Project(class) = self.find_word(owner?, from)? else { return None };
-            let (term, _) = self.sources.file(class.file).facts.word_of.iter().find(|(_, word)| **word == class.word)?;
+            let (term, _) =
+                self.sources.file(class.file).facts.word_of.iter().find(|(_, word)| **word == class.word)?;
             self.target_of(self.member(self.entity(class.file, *term)?, short, class.file)?)
         };
         let as_written_here = || {
             let facts = &self.sources.file(from?).facts;
-            let local = facts.locals.iter().find(|local| Some(facts.name(local.name)) == owner && facts.term(local.value) != Term::Unknown)?;
+            let local = facts
+                .locals
+                .iter()
+                .find(|local| Some(facts.name(local.name)) == owner && facts.term(local.value) != Term::Unknown)?;
             self.target_of(self.member(self.entity(from?, local.term)?, short, from?)?)
         };
         let first_member = || {
-            let file = || self.sources.numbered().find(|(_, file)| paths::stem(&file.path) == name && !file.words.is_empty());
+            let file =
+                || self.sources.numbered().find(|(_, file)| paths::stem(&file.path) == name && !file.words.is_empty());
             let owned = self.sources.words().find(|(_, word)| word.owner() == Some(name)).map(|(id, _)| id);
             owned.or_else(|| file().map(|(file, _)| WordId { file, word: 0 })).map(Target::Project)
         };
@@ -71,7 +81,15 @@ impl Linked {
     pub fn broken_link_message(&self, name: &str) -> String {
         let words = self.sources.words().map(|(_, word)| word).chain(api().words());
         let is_bare = !name.contains(['.', ':']);
-        let names = words.map(|word| if is_bare { word.short_name() } else if name.starts_with("love.") { &word.name } else { word.name.trim_start_matches("love.") });
+        let names = words.map(|word| {
+            if is_bare {
+                word.short_name()
+            } else if name.starts_with("love.") {
+                &word.name
+            } else {
+                word.name.trim_start_matches("love.")
+            }
+        });
         let hint = did_you_mean(name, names);
         let remedy = if hint.is_empty() { " If it is not a link, put it in backticks." } else { &hint };
         format!("[{name}] links to no word.{remedy}")

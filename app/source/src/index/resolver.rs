@@ -61,7 +61,8 @@ impl Linked {
     pub fn lineage(&self, entity: Entity) -> Vec<Entity> {
         let (mut search, mut lineage, mut next) = (Search { linked: self, steps: STEPS }, vec![entity], 0);
         while let Some(&entity) = lineage.get(next) {
-            let new: Vec<Entity> = search.fallbacks(entity).into_iter().filter(|fallback| !lineage.contains(fallback)).collect();
+            let new: Vec<Entity> =
+                search.fallbacks(entity).into_iter().filter(|fallback| !lineage.contains(fallback)).collect();
             lineage.extend(new);
             next += 1;
         }
@@ -71,7 +72,9 @@ impl Linked {
     /// The word that names a function or a class.
     pub fn word_of(&self, entity: Entity) -> Option<Target> {
         match entity {
-            Entity::Made(file, term) => self.sources.file(file).facts.word_of.get(&term).map(|&word| Target::Project(WordId { file, word })),
+            Entity::Made(file, term) => {
+                self.sources.file(file).facts.word_of.get(&term).map(|&word| Target::Project(WordId { file, word }))
+            }
             Entity::Engine(name) => api().word(name).map(Target::Engine),
             _ => None,
         }
@@ -79,7 +82,9 @@ impl Linked {
 
     pub fn target_of(&self, member: Member) -> Option<Target> {
         let own = match member {
-            Member::Defined(id) => self.sources.definition(id).word.map(|word| Target::Project(WordId { file: id.file, word })),
+            Member::Defined(id) => {
+                self.sources.definition(id).word.map(|word| Target::Project(WordId { file: id.file, word }))
+            }
             Member::EngineWord(word) => Some(Target::Engine(word)),
             _ => None,
         };
@@ -120,7 +125,9 @@ impl Search<'_> {
             }
             Term::Load(load) => match linked.targets.only(file, load) {
                 Some(LoadTarget::File(target)) => self.returned(*target).or(Some(Entity::Made(file, term))),
-                Some(LoadTarget::BuiltIn(_)) => Some(Entity::Foreign(name_hash(&facts.loads[load as usize].spellings[0].text))),
+                Some(LoadTarget::BuiltIn(_)) => {
+                    Some(Entity::Foreign(name_hash(&facts.loads[load as usize].spellings[0].text)))
+                }
                 _ => Some(Entity::Made(file, term)),
             },
             Term::Mount(mount) => match linked.targets.only(file, facts.mounts[mount as usize].load)? {
@@ -132,7 +139,9 @@ impl Search<'_> {
 
     fn origin(&mut self, origin: &Origin) -> Option<Entity> {
         match origin {
-            Origin::Capability(name) => self.member(Entity::Engine(""), name, 0).and_then(|member| self.entity_of(member)),
+            Origin::Capability(name) => {
+                self.member(Entity::Engine(""), name, 0).and_then(|member| self.entity_of(member))
+            }
             Origin::File(path) => self.built(self.linked.sources.number(path)?),
             Origin::Module(folder) => self.linked.mounted.module(folder).map(Entity::Module),
             Origin::Value(_) => None,
@@ -154,7 +163,9 @@ impl Search<'_> {
 
     fn entity_of(&mut self, member: Member) -> Option<Entity> {
         match member {
-            Member::Defined(id) => self.entity(id.file, self.linked.sources.definition(id).value).or(Some(Entity::Stored(id))),
+            Member::Defined(id) => {
+                self.entity(id.file, self.linked.sources.definition(id).value).or(Some(Entity::Stored(id)))
+            }
             Member::EngineWord(word) => Some(Entity::Engine(&word.name)),
             Member::Slot(file) => self.built(file),
             Member::Table(entity) => Some(entity),
@@ -174,27 +185,41 @@ impl Search<'_> {
         match owner {
             // `love = love or {}` does not make another engine.
             Entity::Globals if name == "love" => engine(""),
-            Entity::Globals => self.own_global(name, from).or_else(defined).or_else(|| engine("").filter(|_| linked.sources.project.is_cart())),
+            Entity::Globals => self
+                .own_global(name, from)
+                .or_else(defined)
+                .or_else(|| engine("").filter(|_| linked.sources.project.is_cart())),
             Entity::Engine(table) => match engine(table) {
                 Some(Member::Table(module)) => Some(Member::Table(module)),
                 described => defined().or(described),
             },
-            Entity::Module(module) => linked.mounted.slot(&linked.sources, &linked.wiring, module, name).or_else(defined),
-            _ => defined().or_else(|| self.fallbacks(owner).into_iter().find_map(|fallback| self.member(fallback, name, from))),
+            Entity::Module(module) => {
+                linked.mounted.slot(&linked.sources, &linked.wiring, module, name).or_else(defined)
+            }
+            _ => defined()
+                .or_else(|| self.fallbacks(owner).into_iter().find_map(|fallback| self.member(fallback, name, from))),
         }
     }
 
     /// Many files may each make a global of one name, and then each means its own.
     fn own_global(&self, name: &str, file: u32) -> Option<Member> {
         let definitions = &self.linked.members.global(name)?.definitions;
-        let own = definitions[definitions.partition_point(|id| id.file < file)..].first().filter(|id| id.file == file)?;
+        let own =
+            definitions[definitions.partition_point(|id| id.file < file)..].first().filter(|id| id.file == file)?;
         let definition = self.linked.sources.definition(*own);
-        (definition.when == When::Load && (definition.word.is_some() || definition.value > PLAIN)).then_some(Member::Defined(*own))
+        (definition.when == When::Load && (definition.word.is_some() || definition.value > PLAIN))
+            .then_some(Member::Defined(*own))
     }
 
     fn fallbacks(&mut self, owner: Entity) -> Vec<Entity> {
         let linked = self.linked;
-        let mut found: Vec<Entity> = linked.members.delegates(owner).iter().take(STEPS as usize).filter_map(|&(file, term)| self.entity(file, term)).collect();
+        let mut found: Vec<Entity> = linked
+            .members
+            .delegates(owner)
+            .iter()
+            .take(STEPS as usize)
+            .filter_map(|&(file, term)| self.entity(file, term))
+            .collect();
         match owner {
             Entity::Env(_) => found.push(Entity::Globals),
             Entity::Text => found.push(Entity::Foreign(name_hash("string"))),

@@ -29,7 +29,8 @@ impl Sources {
                 Err(error) => File::unreadable(path, format!("cannot read this file: {error}."), setting),
             },
         };
-        let files: Vec<_> = paths.par_iter().with_max_len(1).filter(|path| paths::is_lua(path)).map(read).map(Arc::new).collect();
+        let files: Vec<_> =
+            paths.par_iter().with_max_len(1).filter(|path| paths::is_lua(path)).map(read).map(Arc::new).collect();
         Self { project: project.clone(), paths: paths.into(), numbers: numbers(&files), files, limit, setting }
     }
 
@@ -48,18 +49,27 @@ impl Sources {
             let bytes = change.bytes.clone().filter(|_| paths::is_lua(path))?;
             Some(Arc::new(File::parse(path, bytes, self.setting)))
         };
-        let mut files: Vec<_> = self.files.iter().filter(|file| !latest.contains_key(file.path.as_str())).cloned().collect();
+        let mut files: Vec<_> =
+            self.files.iter().filter(|file| !latest.contains_key(file.path.as_str())).cloned().collect();
         files.par_extend(latest.par_iter().filter_map(parse));
         files.sort_by(|a, b| a.path.cmp(&b.path));
 
         let (mut paths, mut by_path) = (self.paths.clone(), self.numbers.clone());
         if latest.values().any(|change| change.bytes.is_some() != self.has(&change.path)) {
-            let mut all: Vec<String> = paths.iter().filter(|path| !latest.contains_key(path.as_str())).cloned().collect();
+            let mut all: Vec<String> =
+                paths.iter().filter(|path| !latest.contains_key(path.as_str())).cloned().collect();
             all.extend(latest.values().filter(|change| change.bytes.is_some()).map(|change| change.path.clone()));
             all.sort();
             (paths, by_path) = (all.into(), numbers(&files));
         }
-        Self { project: self.project.clone(), paths, files, limit: self.limit.clone(), numbers: by_path, setting: self.setting }
+        Self {
+            project: self.project.clone(),
+            paths,
+            files,
+            limit: self.limit.clone(),
+            numbers: by_path,
+            setting: self.setting,
+        }
     }
 
     pub fn number(&self, path: &str) -> Option<u32> {
@@ -88,15 +98,19 @@ impl Sources {
 
     /// Every file in a folder and below it.
     pub fn under(&self, folder: &str) -> &[String] {
-        let prefix = paths::join(folder, "");
-        let rest = &self.paths[self.paths.partition_point(|path| *path < prefix)..];
-        &rest[..rest.partition_point(|path| path.starts_with(&prefix))]
+        self.starting_with(&paths::join(folder, ""))
+    }
+
+    pub fn starting_with(&self, prefix: &str) -> &[String] {
+        let rest = &self.paths[self.paths.partition_point(|path| path.as_str() < prefix)..];
+        &rest[..rest.partition_point(|path| path.starts_with(prefix))]
     }
 
     /// The names in a folder, with whether each is a folder.
     pub fn entries(&self, folder: &str) -> Vec<(String, bool)> {
         let names = self.under(folder).iter().map(|path| path[folder.len()..].trim_start_matches('/'));
-        let mut entries: Vec<_> = names.map(|rest| rest.split_once('/').map_or((rest, false), |(name, _)| (name, true))).collect();
+        let mut entries: Vec<_> =
+            names.map(|rest| rest.split_once('/').map_or((rest, false), |(name, _)| (name, true))).collect();
         entries.dedup();
         entries.into_iter().map(|(name, is_dir)| (name.to_owned(), is_dir)).collect()
     }
@@ -104,7 +118,11 @@ impl Sources {
     /// The files that starting the game runs: the entry, then a cart's siblings or LÖVE's `conf.lua`.
     pub fn started(&self) -> Vec<u32> {
         let Some(entry) = self.project.entry() else { return Vec::new() };
-        let others = if self.project.is_cart() { crate::loads::siblings_among(entry, self.entries("app")) } else { vec!["conf.lua".to_owned()] };
+        let others = if self.project.is_cart() {
+            crate::loads::siblings_among(entry, self.entries("app"))
+        } else {
+            vec!["conf.lua".to_owned()]
+        };
         [entry].into_iter().chain(others.iter().map(String::as_str)).filter_map(|path| self.number(path)).collect()
     }
 }

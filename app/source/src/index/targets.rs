@@ -25,25 +25,49 @@ pub enum LoadTarget {
 pub struct Targets {
     /// By file, by load, by spelling.
     by_file: Vec<Vec<Vec<LoadTarget>>>,
-    pub search_path: String,
+    search_path: String,
     /// Whether some file changes how `require` searches, so that a miss here may be a hit in the game.
     pub search_is_changed: bool,
 }
 
 impl Targets {
     pub fn new(sources: &Sources) -> Self {
-        let mut targets = Self { by_file: Vec::new(), search_path: loads::REQUIRE_PATH.to_owned(), search_is_changed: false };
+        let mut targets =
+            Self { by_file: Vec::new(), search_path: loads::REQUIRE_PATH.to_owned(), search_is_changed: false };
         for file in &sources.files {
             for (_, term) in file.facts.mentions.iter().filter(|(mention, _)| *mention == Mention::SearchPath) {
                 targets.add_patterns(file, *term);
             }
         }
         let of_file = |file: &File| {
-            let of_load = |load: &Load| load.spellings.iter().map(|spelling| targets.find(sources, file, load.kind, spelling)).collect();
+            let of_load = |load: &Load| {
+                load.spellings.iter().map(|spelling| targets.find(sources, file, load.kind, spelling)).collect()
+            };
             file.facts.loads.iter().map(of_load).collect()
         };
         targets.by_file = sources.files.par_iter().map(|file| of_file(file)).collect();
         targets
+    }
+
+    /// For each file, whether the game may load it: by some chain of loads from its start, or by a computed name.
+    pub fn reachable(&self, sources: &Sources) -> Vec<bool> {
+        let (mut reached, mut waiting) =
+            (vec![sources.project.entry().is_none(); sources.files.len()], sources.started());
+        while let Some(file) = waiting.pop() {
+            if std::mem::replace(&mut reached[file as usize], true) {
+                continue;
+            }
+            for (_, _, target) in self.in_file(sources, file) {
+                match target {
+                    LoadTarget::File(target) => waiting.push(*target),
+                    LoadTarget::Folder(start) | LoadTarget::Computed(Some(start)) => {
+                        waiting.extend(sources.starting_with(start).iter().filter_map(|path| sources.number(path)));
+                    }
+                    _ => {}
+                }
+            }
+        }
+        reached
     }
 
     pub fn of(&self, file: u32, load: u32) -> &[LoadTarget] {
@@ -56,7 +80,11 @@ impl Targets {
     }
 
     /// Each load of a file, with each of its targets.
-    pub fn in_file<'a>(&'a self, sources: &'a Sources, file: u32) -> impl Iterator<Item = (u32, &'a Load, &'a LoadTarget)> {
+    pub fn in_file<'a>(
+        &'a self,
+        sources: &'a Sources,
+        file: u32,
+    ) -> impl Iterator<Item = (u32, &'a Load, &'a LoadTarget)> {
         let loads = (0..).zip(&sources.file(file).facts.loads);
         loads.flat_map(move |(number, load)| self.of(file, number).iter().map(move |target| (number, load, target)))
     }
@@ -86,8 +114,16 @@ impl Targets {
         let target = match path {
             _ if !is_whole => LoadTarget::Computed(path.ok().and_then(|path| prefix(path, text))),
             Err(message) => LoadTarget::LeavesProject(message),
-            Ok(folder) if kind == EdgeKind::Mount && (!sources.under(&folder).is_empty() || sources.project.is_dir(&folder)) => LoadTarget::Folder(folder),
-            Ok(path) => sources.number(&path).filter(|_| kind != EdgeKind::Mount).map_or(LoadTarget::Missing(path), LoadTarget::File),
+            Ok(folder)
+                if kind == EdgeKind::Mount
+                    && (!sources.under(&folder).is_empty() || sources.project.is_dir(&folder)) =>
+            {
+                LoadTarget::Folder(folder)
+            }
+            Ok(path) => sources
+                .number(&path)
+                .filter(|_| kind != EdgeKind::Mount)
+                .map_or(LoadTarget::Missing(path), LoadTarget::File),
         };
         match target {
             LoadTarget::File(_) | LoadTarget::Folder(_) => target,
@@ -97,7 +133,8 @@ impl Targets {
     }
 
     fn find_required(&self, sources: &Sources, file: &File, spelling: &Spelling) -> LoadTarget {
-        let names: Vec<String> = starts(&file.path, spelling).into_iter().map(|start| start + &spelling.text.replace('.', "/")).collect();
+        let names: Vec<String> =
+            starts(&file.path, spelling).into_iter().map(|start| start + &spelling.text.replace('.', "/")).collect();
         if !spelling.is_whole {
             return LoadTarget::Computed(paths::normalize(&names[0]).and_then(|path| prefix(path, &names[0])));
         }
@@ -106,17 +143,25 @@ impl Targets {
             let files = [format!("{name}.lua"), format!("{name}/init.lua")];
             files.into_iter().find_map(|path| sources.number(&paths::normalize(&path)?))
         };
-        let searched = |name: &str| loads::require_candidates(name, &self.search_path).find_map(|path| sources.number(&path));
+        let searched =
+            |name: &str| loads::require_candidates(name, &self.search_path).find_map(|path| sources.number(&path));
         // A library is opened at its own folder or above it, but is written to be required from just outside.
         let as_library = |name: &str| {
-            let inside = name.strip_prefix(sources.project.name()).filter(|rest| rest.is_empty() || rest.starts_with('/'));
-            let above = std::iter::successors(Some(paths::parent(&file.path)), |folder| (!folder.is_empty()).then(|| paths::parent(folder)));
-            inside.and_then(own_folder).or_else(|| above.chain(["src", "lua"]).find_map(|folder| own_folder(&paths::join(folder, name))))
+            let inside =
+                name.strip_prefix(sources.project.name()).filter(|rest| rest.is_empty() || rest.starts_with('/'));
+            let above = std::iter::successors(Some(paths::parent(&file.path)), |folder| {
+                (!folder.is_empty()).then(|| paths::parent(folder))
+            });
+            inside
+                .and_then(own_folder)
+                .or_else(|| above.chain(["src", "lua"]).find_map(|folder| own_folder(&paths::join(folder, name))))
         };
         let built_in = standard::built_in_module(&spelling.text).filter(|_| spelling.start == Start::Nothing);
         let found = match spelling.start {
             Start::Nothing if built_in == Some(true) && !spelling.text.contains('.') => None,
-            Start::Nothing => searched(&spelling.text).or_else(|| as_library(&names[0]).filter(|_| sources.project.entry().is_none())),
+            Start::Nothing => {
+                searched(&spelling.text).or_else(|| as_library(&names[0]).filter(|_| sources.project.entry().is_none()))
+            }
             _ => names.iter().find_map(|name| own_folder(name)),
         };
         let missing = || LoadTarget::Missing(paths::normalize(&names[0]).unwrap_or_else(|| names[0].clone()) + ".lua");
@@ -132,7 +177,9 @@ fn starts(path: &str, spelling: &Spelling) -> Vec<String> {
         Start::Nothing => vec![String::new()],
         Start::OwnName => vec![own.to_owned(), module.to_owned()],
         Start::CutFromOwnName => {
-            let folders = std::iter::successors(Some(paths::parent(path)), |folder| (!folder.is_empty()).then(|| paths::parent(folder)));
+            let folders = std::iter::successors(Some(paths::parent(path)), |folder| {
+                (!folder.is_empty()).then(|| paths::parent(folder))
+            });
             folders.chain([own]).map(|folder| format!("{folder}/")).collect()
         }
     }

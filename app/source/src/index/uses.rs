@@ -6,7 +6,7 @@ use rustc_hash::FxHashMap;
 
 use super::{Entity, Linked, Member};
 use crate::facts::{Access, ENV, Reference, Term, TermId};
-use crate::{File, Target, Use, WordId, api, standard};
+use crate::{File, Target, Use, WordId, WordKind, api, standard};
 
 /// A field's owner, and what its name means there.
 #[derive(Clone, Copy, Default)]
@@ -33,7 +33,10 @@ impl<'a> Meanings<'a> {
         let Term::Field(owner, name) = self.file.facts.term(term) else { return Meaning::default() };
         let meaning = self.known[term as usize].get().unwrap_or_else(|| {
             let owner = self.linked.entity(self.number, owner);
-            Meaning { owner, member: owner.and_then(|owner| self.linked.member(owner, self.file.facts.name(name), self.number)) }
+            Meaning {
+                owner,
+                member: owner.and_then(|owner| self.linked.member(owner, self.file.facts.name(name), self.number)),
+            }
         });
         self.known[term as usize].set(Some(meaning));
         meaning
@@ -44,7 +47,10 @@ impl<'a> Meanings<'a> {
         let facts = &self.file.facts;
         if let Term::Local(local) = facts.term(reference.term) {
             let local = &facts.locals[local as usize];
-            let aliased = || self.linked.word_of(self.linked.entity(self.number, local.value).filter(|_| facts.name(local.name) != "self")?);
+            let aliased = || {
+                self.linked
+                    .word_of(self.linked.entity(self.number, local.value).filter(|_| facts.name(local.name) != "self")?)
+            };
             return local.word.map(|word| Target::Project(WordId { file: self.number, word })).or_else(aliased);
         }
         match self.of(reference.term).member {
@@ -56,14 +62,30 @@ impl<'a> Meanings<'a> {
         }
     }
 
+    /// The method that calling a class runs.
+    fn constructor(&self, call: &Reference, callee: Option<Target>) -> Option<Target> {
+        let Target::Project(class) = callee.filter(|_| call.access == Access::Call)? else { return None };
+        let entity = (self.linked.sources.word(class).kind == WordKind::Class)
+            .then(|| self.linked.entity(self.number, call.term))??;
+        let member =
+            ["init", "initialize", "new"].into_iter().find_map(|name| self.linked.member(entity, name, self.number));
+        self.linked.target_of(member?)
+    }
+
     /// The functions that a call on a value of unknown class may reach, going by its name.
     pub fn candidates(&self, reference: &Reference) -> &'a [WordId] {
         let (facts, meaning) = (&self.file.facts, self.of(reference.term));
         match facts.term(reference.term) {
-            Term::Field(owner, name) if reference.access == Access::Call && owner != ENV && meaning.member.is_none() => {
+            Term::Field(owner, name)
+                if reference.access == Access::Call && owner != ENV && meaning.member.is_none() =>
+            {
                 let is_foreign = matches!(meaning.owner, Some(Entity::Engine(_) | Entity::Foreign(_) | Entity::Text));
                 let methods = if is_foreign { &[] } else { self.linked.methods_named(facts.name(name)) };
-                if methods.is_empty() || standard::members("string").any(|method| method == facts.name(name)) { &[] } else { methods }
+                if methods.is_empty() || standard::members("string").any(|method| method == facts.name(name)) {
+                    &[]
+                } else {
+                    methods
+                }
             }
             _ => &[],
         }
@@ -73,7 +95,10 @@ impl<'a> Meanings<'a> {
     pub fn uses(&self) -> impl Iterator<Item = (&'a Reference, Option<Target>)> {
         let facts = &self.file.facts;
         let is_use = move |&(position, reference): &(usize, &Reference)| {
-            let is_owner = |next: &Reference| next.access == Access::Write && matches!(facts.term(next.term), Term::Field(owner, _) if owner == reference.term);
+            let is_owner = |next: &Reference| {
+                next.access == Access::Write
+                    && matches!(facts.term(next.term), Term::Field(owner, _) if owner == reference.term)
+            };
             reference.access != Access::Write && !facts.references.get(position + 1).is_some_and(is_owner)
         };
         facts.references.iter().enumerate().filter(is_use).map(|(_, reference)| (reference, self.target(reference)))
@@ -94,6 +119,9 @@ impl Uses {
         for (number, _) in linked.sources.numbered() {
             let meanings = Meanings::new(linked, number);
             for (reference, target) in meanings.uses() {
+                if let Some(Target::Project(constructor)) = meanings.constructor(reference, target) {
+                    uses.certain.entry(constructor).or_default().push((number, *reference));
+                }
                 let list = match (target, meanings.candidates(reference).first()) {
                     (Some(Target::Project(id)), _) => uses.certain.entry(id),
                     (None, Some(first)) => uses.possible.entry(*first),
@@ -111,7 +139,13 @@ impl Uses {
 
     pub fn possible(&self, linked: &Linked, id: WordId) -> Vec<Use> {
         let candidates = linked.methods_named(linked.sources.word(id).short_name());
-        described(linked, candidates.first().filter(|_| candidates.binary_search(&id).is_ok()).and_then(|first| self.possible.get(first)))
+        described(
+            linked,
+            candidates
+                .first()
+                .filter(|_| candidates.binary_search(&id).is_ok())
+                .and_then(|first| self.possible.get(first)),
+        )
     }
 }
 

@@ -25,8 +25,17 @@ pub enum EdgeKind {
 }
 
 impl EdgeKind {
-    pub const ALL: [Self; 9] =
-        [Self::Require, Self::Import, Self::Optional, Self::Requires, Self::Include, Self::Load, Self::Mount, Self::Wire, Self::Global];
+    pub const ALL: [Self; 9] = [
+        Self::Require,
+        Self::Import,
+        Self::Optional,
+        Self::Requires,
+        Self::Include,
+        Self::Load,
+        Self::Mount,
+        Self::Wire,
+        Self::Global,
+    ];
 
     pub fn name(self) -> &'static str {
         match self {

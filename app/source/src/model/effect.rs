@@ -76,7 +76,10 @@ impl Effect {
             let words = text.split_whitespace().map(|word| word.trim_end_matches(','));
             words.map(Item::parse).collect::<Option<Vec<_>>>()
         };
-        Some((Self { inputs: items(inputs)?, outputs: items(outputs)?, origin: EffectOrigin::Written }, &inner[end + 1..]))
+        Some((
+            Self { inputs: items(inputs)?, outputs: items(outputs)?, origin: EffectOrigin::Written },
+            &inner[end + 1..],
+        ))
     }
 }
 

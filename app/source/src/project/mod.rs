@@ -77,7 +77,8 @@ impl Project {
     }
 
     pub fn from_zip(name: &str, bytes: impl Into<Arc<[u8]>>) -> Result<Self, ProjectError> {
-        let packed = Packed::from_zip(bytes.into()).map_err(|why| ProjectError(format!("Cannot open {name}: {why}.")))?;
+        let packed =
+            Packed::from_zip(bytes.into()).map_err(|why| ProjectError(format!("Cannot open {name}: {why}.")))?;
         Ok(Self::new(name, Store::Packed(packed)))
     }
 
@@ -95,7 +96,13 @@ impl Project {
     }
 
     fn new(name: &str, store: Store) -> Self {
-        let plain = Self { name: name.into(), kind: Arc::new(ProjectKind::Plain), location: None, store: store.into(), overlay: None };
+        let plain = Self {
+            name: name.into(),
+            kind: Arc::new(ProjectKind::Plain),
+            location: None,
+            store: store.into(),
+            overlay: None,
+        };
         let entries = ["app/main.lua".to_owned(), format!("app/{name}.lua")];
         if plain.is_file("main.lua") {
             Self { kind: Arc::new(ProjectKind::Love), ..plain }

@@ -43,7 +43,8 @@ impl Packed {
             let entry = archive.by_index_raw(number).map_err(unreadable)?;
             let (name, size) = (String::from_utf8_lossy(entry.name_raw()).into_owned(), entry.size());
             drop(entry);
-            let path = paths::normalize(&name).ok_or_else(|| format!("its entry `{name}` leads outside the archive"))?;
+            let path =
+                paths::normalize(&name).ok_or_else(|| format!("its entry `{name}` leads outside the archive"))?;
             total = total.saturating_add(size);
             if total > limits::ARCHIVE_BYTES {
                 return Err(format!("it expands to more than the limit of {} GiB", limits::ARCHIVE_BYTES >> 30));
@@ -52,7 +53,10 @@ impl Packed {
                 return Err(format!("its folders are nested more than {} deep", limits::FOLDER_DEPTH));
             }
             let is_dir = name.ends_with(['/', '\\']);
-            packed.insert(&path, if is_dir { Entry::Folder } else { Entry::Zipped { archive: archive.clone(), number, size } });
+            packed.insert(
+                &path,
+                if is_dir { Entry::Folder } else { Entry::Zipped { archive: archive.clone(), number, size } },
+            );
         }
         Ok(packed)
     }
@@ -68,7 +72,11 @@ impl Packed {
     }
 
     fn get(&self, path: &str) -> Option<&Entry> {
-        if path.is_empty() { Some(&Entry::Folder) } else { self.0.get(paths::parent(path))?.get(paths::file_name(path)) }
+        if path.is_empty() {
+            Some(&Entry::Folder)
+        } else {
+            self.0.get(paths::parent(path))?.get(paths::file_name(path))
+        }
     }
 
     pub fn read(&self, path: &str) -> io::Result<Vec<u8>> {

@@ -48,9 +48,18 @@ fn plain(label: impl Into<String>, kind: Kind) -> Completion {
 fn rank(label: &str, typed: &str) -> Option<u8> {
     let mut letters = label.bytes();
     let in_order = typed.bytes().all(|wanted| letters.any(|letter| letter.eq_ignore_ascii_case(&wanted)));
-    let starts_alike = label.as_bytes().get(..typed.len()).is_some_and(|start| start.eq_ignore_ascii_case(typed.as_bytes()));
+    let starts_alike =
+        label.as_bytes().get(..typed.len()).is_some_and(|start| start.eq_ignore_ascii_case(typed.as_bytes()));
     let is_private = label.starts_with('_');
-    in_order.then(|| if label.starts_with(typed) { u8::from(is_private) } else if starts_alike { 2 } else { 3 })
+    in_order.then(|| {
+        if label.starts_with(typed) {
+            u8::from(is_private)
+        } else if starts_alike {
+            2
+        } else {
+            3
+        }
+    })
 }
 
 impl Index {
@@ -65,7 +74,9 @@ impl Index {
             (Position::Comment, _) if code.ends_with('[') => (chain, self.all_words()),
             (Position::Comment, _) => (chain, Vec::new()),
             _ if chain.starts_with(|c: char| c.is_ascii_digit()) => (chain, Vec::new()),
-            (_, Some(dot)) => (&chain[dot + 1..], self.fields(file, offset, &chain[..dot], chain[dot..].starts_with(':'))),
+            (_, Some(dot)) => {
+                (&chain[dot + 1..], self.fields(file, offset, &chain[..dot], chain[dot..].starts_with(':')))
+            }
             (_, None) => (chain, self.parameters(file, offset, code).unwrap_or_else(|| self.variables(file, offset))),
         };
         let mut seen = FxHashSet::default();
@@ -88,13 +99,18 @@ impl Index {
 
     fn all_words(&self) -> Vec<Completion> {
         let own = self.words().map(|(id, word)| self.described(&word.name, Some(Target::Project(id)), Kind::Function));
-        own.chain(api().words().map(|word| self.described(&word.name, Some(Target::Engine(word)), Kind::Function))).collect()
+        own.chain(api().words().map(|word| self.described(&word.name, Some(Target::Engine(word)), Kind::Function)))
+            .collect()
     }
 
     /// Innermost first.
     fn locals_at(&self, file: u32, offset: usize) -> impl Iterator<Item = (&str, &Local)> {
         let facts = &self.linked.sources.file(file).facts;
-        let visible = facts.locals.iter().rev().filter(move |local| (local.span.end as usize) < offset && offset <= local.scope_end as usize);
+        let visible = facts
+            .locals
+            .iter()
+            .rev()
+            .filter(move |local| (local.span.end as usize) < offset && offset <= local.scope_end as usize);
         visible.map(|local| (facts.name(local.name), local))
     }
 
@@ -106,14 +122,20 @@ impl Index {
             match entity {
                 Entity::Globals => names.extend(api().names_in("")),
                 Entity::Engine(table) => names.extend(api().names_in(table)),
-                Entity::Module(module) => names.extend(linked.wiring.modules[module as usize].slots.iter().map(|slot| slot.name.as_str())),
+                Entity::Module(module) => {
+                    names.extend(linked.wiring.modules[module as usize].slots.iter().map(|slot| slot.name.as_str()))
+                }
                 _ => {}
             }
         }
         let complete = |name: &str| {
             let member = linked.member(owner, name, file)?;
             let field = if owner == Entity::Globals { Kind::Variable } else { Kind::Field };
-            Some(self.described(name, linked.target_of(member), if matches!(member, Member::Defined(_)) { field } else { Kind::Module }))
+            Some(self.described(
+                name,
+                linked.target_of(member),
+                if matches!(member, Member::Defined(_)) { field } else { Kind::Module },
+            ))
         };
         names.into_iter().filter(|name| is_identifier(name)).filter_map(complete).collect()
     }
@@ -123,7 +145,11 @@ impl Index {
         let mut names = chain.split('.');
         let root = names.next().unwrap_or_default();
         let step = |owner: Entity, name: &str| linked.entity_of(linked.member(owner, name, file)?);
-        let declared = || check::declared_assets(&linked.sources).filter(|_| root == "assets").and_then(|(entry, assets)| linked.entity(entry, assets.value));
+        let declared = || {
+            check::declared_assets(&linked.sources)
+                .filter(|_| root == "assets")
+                .and_then(|(entry, assets)| linked.entity(entry, assets.value))
+        };
         let start = declared().or_else(|| match self.locals_at(file, offset).find(|(name, _)| *name == root) {
             Some((_, local)) => linked.entity(file, local.term),
             None => step(linked.env(file), root),
@@ -131,12 +157,16 @@ impl Index {
         let owner = start.and_then(|start| names.try_fold(start, step));
         let mut items = owner.map(|owner| self.members(owner, file)).unwrap_or_default();
         let standard_table = if owner == Some(Entity::Text) { "string" } else { chain };
-        items.extend(standard::members(standard_table).filter(|_| !chain.is_empty()).map(|name| plain(name, Kind::Function)));
+        items.extend(
+            standard::members(standard_table).filter(|_| !chain.is_empty()).map(|name| plain(name, Kind::Function)),
+        );
         items.retain(|item| !methods_only || item.kind == Kind::Function);
         if items.is_empty() && methods_only {
             // The class is unknown, so any method may be meant.
             let methods = self.words().filter(|(_, word)| word.kind == WordKind::Method);
-            items.extend(methods.map(|(id, word)| self.described(word.short_name(), Some(Target::Project(id)), Kind::Function)));
+            items.extend(
+                methods.map(|(id, word)| self.described(word.short_name(), Some(Target::Project(id)), Kind::Function)),
+            );
         }
         items
     }
@@ -148,7 +178,9 @@ impl Index {
         };
         let mut items: Vec<Completion> = self.locals_at(file, offset).map(local).collect();
         if linked.mounted.has(file) {
-            items.extend(MODULE_GLOBALS.map(|name| self.described(name, api().word(name).map(Target::Engine), Kind::Function)));
+            items.extend(
+                MODULE_GLOBALS.map(|name| self.described(name, api().word(name).map(Target::Engine), Kind::Function)),
+            );
         } else {
             items.extend(self.members(linked.env(file), file));
             items.extend(standard::members("").map(|name| plain(name, Kind::Function)));
@@ -172,9 +204,14 @@ impl Index {
             None => (module, &slot.path),
         };
         let summary = |path: &str| self.file(path).map(|file| file.summary.clone()).unwrap_or_default();
-        let siblings = module.slots.iter().filter(|sibling| sibling.path != *own).map(|sibling| (&sibling.name, "sibling", summary(&sibling.path)));
+        let siblings = module
+            .slots
+            .iter()
+            .filter(|sibling| sibling.path != *own)
+            .map(|sibling| (&sibling.name, "sibling", summary(&sibling.path)));
         let offered = siblings.chain(module.grants.iter().map(|grant| (&grant.name, "grant", String::new())));
-        let is_taken = |name: &str| code.split(['(', ',', ' ']).any(|taken| crate::wiring::wanted_name(taken).0 == name);
+        let is_taken =
+            |name: &str| code.split(['(', ',', ' ']).any(|taken| crate::wiring::wanted_name(taken).0 == name);
         let both = offered.filter(|(name, ..)| !is_taken(name)).flat_map(|(name, detail, summary)| {
             let needed = Completion { label: name.clone(), kind: Kind::Parameter, detail: detail.to_owned(), summary };
             [Completion { label: format!("maybe_{name}"), kind: Kind::Field, ..needed.clone() }, needed]
@@ -184,21 +221,36 @@ impl Index {
 
     fn strings(&self, path: &str, code: &str, typed: &str) -> Vec<Completion> {
         let sources = &self.linked.sources;
-        let callee = trailing_chain(code.trim_end().trim_end_matches('(').trim_end()).1.rsplit(['.', ':']).next().unwrap_or_default();
+        let callee = trailing_chain(code.trim_end().trim_end_matches('(').trim_end())
+            .1
+            .rsplit(['.', ':'])
+            .next()
+            .unwrap_or_default();
         let scripts = || self.files().iter().map(|file| file.path.as_str()).filter(|script| *script != path);
         let labels: Vec<String> = match callee {
-            "import" | "optional" | "requires" | "include" => scripts().map(|script| paths::relative(paths::parent(path), paths::without_lua(script))).collect(),
-            "mount" => scripts().map(|script| paths::relative(paths::parent(path), paths::parent(script))).filter(|folder| !folder.is_empty()).collect(),
+            "import" | "optional" | "requires" | "include" => {
+                scripts().map(|script| paths::relative(paths::parent(path), paths::without_lua(script))).collect()
+            }
+            "mount" => scripts()
+                .map(|script| paths::relative(paths::parent(path), paths::parent(script)))
+                .filter(|folder| !folder.is_empty())
+                .collect(),
             "require" => {
                 let separator = if typed.contains('/') { "/" } else { "." };
-                scripts().map(|script| paths::without_lua(script).trim_end_matches("/init").replace('/', separator)).collect()
+                scripts()
+                    .map(|script| paths::without_lua(script).trim_end_matches("/init").replace('/', separator))
+                    .collect()
             }
             "load" | "dofile" | "loadfile" => scripts().map(str::to_owned).collect(),
-            "switch" => check::scene_names(sources, Mention::Scene).filter_map(|(file, span)| Some(file.string(span?))).collect(),
+            "switch" => check::scene_names(sources, Mention::Scene)
+                .filter_map(|(file, span)| Some(file.string(span?)))
+                .collect(),
             // Any other string is offered a path only if it starts like one.
             _ => {
                 let takes_path = callee.starts_with("new") || matches!(callee, "read" | "lines" | "open" | "getInfo");
-                let fits = |asset: &&String| !paths::is_lua(asset) && (takes_path || (typed.len() > 1 && asset.starts_with(typed)));
+                let fits = |asset: &&String| {
+                    !paths::is_lua(asset) && (takes_path || (typed.len() > 1 && asset.starts_with(typed)))
+                };
                 sources.paths.iter().filter(fits).cloned().collect()
             }
         };

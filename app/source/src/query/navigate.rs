@@ -26,9 +26,14 @@ impl Index {
     fn subject(&self, path: &str, offset: usize) -> Option<(Span, Subject<'_>)> {
         let (linked, number) = (&self.linked, self.file_number(path)?);
         let file = linked.sources.file(number);
-        if let Some(word) = file.words.iter().position(|word| (word.name_span.start..=word.name_span.end).contains(&offset)) {
+        if let Some(word) =
+            file.words.iter().position(|word| (word.name_span.start..=word.name_span.end).contains(&offset))
+        {
             let span = &file.words[word].name_span;
-            return Some((Span::new(span.start, span.end), Subject::Word(Target::Project(WordId { file: number, word: word as u32 }))));
+            return Some((
+                Span::new(span.start, span.end),
+                Subject::Word(Target::Project(WordId { file: number, word: word as u32 })),
+            ));
         }
         if let Some(reference) = file.facts.reference_at(offset) {
             return Some((reference.span, self.referred(&Meanings::new(linked, number), reference)?));
@@ -38,11 +43,16 @@ impl Index {
         }
         let loaded = linked.targets.in_file(&linked.sources, number).find(|(_, load, _)| load.argument.touches(offset));
         match loaded {
-            Some((_, load, LoadTarget::File(target))) => Some((load.argument, Subject::Path(linked.sources.file(*target).path.clone()))),
+            Some((_, load, LoadTarget::File(target))) => {
+                Some((load.argument, Subject::Path(linked.sources.file(*target).path.clone())))
+            }
             Some((_, load, LoadTarget::Folder(folder))) => Some((load.argument, Subject::Path(folder.clone()))),
             _ => {
                 let span = file.facts.strings().find(|span| span.touches(offset))?;
-                Some((span, Subject::Path(paths::normalize(&file.string(span)).filter(|path| linked.sources.has(path))?)))
+                Some((
+                    span,
+                    Subject::Path(paths::normalize(&file.string(span)).filter(|path| linked.sources.has(path))?),
+                ))
             }
         }
     }
@@ -55,7 +65,9 @@ impl Index {
         if let Term::Local(local) = facts.term(reference.term) {
             let local = &facts.locals[local as usize];
             let port = match facts.term(local.value) {
-                Term::Parameter(function, position) => linked.mounted.port(&linked.wiring, meanings.number, function, position),
+                Term::Parameter(function, position) => {
+                    linked.mounted.port(&linked.wiring, meanings.number, function, position)
+                }
                 _ => None,
             };
             return Some(port.map_or(Subject::Variable(meanings.number, local.span), Subject::Port));
@@ -63,7 +75,9 @@ impl Index {
         Some(match meanings.of(reference.term).member? {
             Member::Defined(id) => Subject::Variable(id.file, linked.sources.definition(id).span),
             Member::Slot(file) => Subject::Path(linked.sources.file(file).path.clone()),
-            Member::Table(Entity::Module(module)) => Subject::Path(linked.wiring.modules[module as usize].folder.clone()),
+            Member::Table(Entity::Module(module)) => {
+                Subject::Path(linked.wiring.modules[module as usize].folder.clone())
+            }
             Member::Table(Entity::Engine(table)) => Subject::EngineTable(table),
             _ => return None,
         })
@@ -80,7 +94,11 @@ impl Index {
             Subject::Word(target) => {
                 let word = self.target(*target);
                 let warning = word.deprecated.iter().map(|reason| format!("**Deprecated.** {reason}\n\n"));
-                let items = word.effect.iter().flat_map(|effect| effect.inputs.iter().chain(&effect.outputs)).filter(|item| !item.description.is_empty());
+                let items = word
+                    .effect
+                    .iter()
+                    .flat_map(|effect| effect.inputs.iter().chain(&effect.outputs))
+                    .filter(|item| !item.description.is_empty());
                 let items = items.map(|item| format!("\n\n`{}`: {}", item.name, item.description));
                 (word.signature(), warning.chain([word.doc.clone()]).chain(items).collect::<String>().trim().to_owned())
             }
@@ -97,19 +115,28 @@ impl Index {
             }
             Subject::Variable(..) => return None,
         };
-        Some(Hover { span: span.range(), title, doc, target: if let Subject::Word(target) = subject { Some(target) } else { None } })
+        Some(Hover {
+            span: span.range(),
+            title,
+            doc,
+            target: if let Subject::Word(target) = subject { Some(target) } else { None },
+        })
     }
 
     /// Where the name, or the file named by the string, at `offset` is defined.
     pub fn definition(&self, path: &str, offset: usize) -> Option<Location> {
         let sources = &self.linked.sources;
         let start_of = |path: &str| {
-            let first_inside = || sources.under(path).iter().min_by_key(|inside| paths::relative(path, inside) != crate::wiring::CONFIG);
+            let first_inside = || {
+                sources.under(path).iter().min_by_key(|inside| paths::relative(path, inside) != crate::wiring::CONFIG)
+            };
             let path = if sources.has(path) { path } else { first_inside()? };
             Some(Location { place: crate::Place::new(path, 1), span: 0..0 })
         };
         match self.subject(path, offset)?.1 {
-            Subject::Word(Target::Project(id)) => Some(Location { place: self.word(id).place.clone(), span: self.word(id).name_span.clone() }),
+            Subject::Word(Target::Project(id)) => {
+                Some(Location { place: self.word(id).place.clone(), span: self.word(id).name_span.clone() })
+            }
             Subject::Variable(file, span) => Some(location(sources.file(file), span)),
             Subject::Path(path) => start_of(&path),
             Subject::Port(Port { origin: Some(Origin::File(path) | Origin::Module(path)), .. }) => start_of(path),
@@ -132,7 +159,8 @@ impl Index {
         };
         let term = reference.map(|reference| reference.term);
         let member = term.and_then(|term| here.of(term).member);
-        let global = term.filter(|term| matches!(facts.term(*term), Term::Field(ENV, _))).and_then(|term| facts.last_name(term));
+        let global =
+            term.filter(|term| matches!(facts.term(*term), Term::Field(ENV, _))).and_then(|term| facts.last_name(term));
         let is_shared = target.is_some() || member.is_some() || global.is_some();
 
         let mut found = Vec::new();
@@ -140,10 +168,12 @@ impl Index {
             let meanings = Meanings::new(linked, other);
             let is_same = |reference: &&Reference| {
                 (other == number && Some(reference.term) == term && facts.term(reference.term) != Term::Unknown)
-                    || (global.is_some() && matches!(file.facts.term(reference.term), Term::Field(ENV, name) if Some(file.facts.name(name)) == global))
+                    || (global.is_some()
+                        && matches!(file.facts.term(reference.term), Term::Field(ENV, name) if Some(file.facts.name(name)) == global))
                     || (member.is_some() && meanings.of(reference.term).member == member)
                     || (target.is_some() && meanings.target(reference) == target)
-                    || (reference.access == Access::Call && matches!(target, Some(Target::Project(id)) if meanings.candidates(reference).contains(&id)))
+                    || (reference.access == Access::Call
+                        && matches!(target, Some(Target::Project(id)) if meanings.candidates(reference).contains(&id)))
             };
             found.extend(file.facts.references.iter().filter(is_same).map(|reference| location(file, reference.span)));
         }

@@ -14,7 +14,11 @@ struct Move<'a> {
 
 impl Move<'_> {
     fn apply(&self, path: &str) -> String {
-        if paths::is_within(path, self.from) { format!("{}{}", self.to, &path[self.from.len()..]) } else { path.to_owned() }
+        if paths::is_within(path, self.from) {
+            format!("{}{}", self.to, &path[self.from.len()..])
+        } else {
+            path.to_owned()
+        }
     }
 }
 
@@ -66,21 +70,27 @@ impl Index {
             EdgeKind::Require if load.spellings.first()?.start == Start::Nothing => {
                 let module = |path: &str| {
                     let module = paths::without_lua(path);
-                    if written.ends_with("init") { module } else { module.strip_suffix("/init").unwrap_or(module) }.to_owned()
+                    if written.ends_with("init") { module } else { module.strip_suffix("/init").unwrap_or(module) }
+                        .to_owned()
                 };
                 // The part of the path that `package.path` supplies stays out of the name.
                 let (old, new) = (module(old), module(&new));
                 let supplied = old.strip_suffix(&paths::normalize(&written.replace('.', "/"))?).unwrap_or_default();
                 new.strip_prefix(supplied).unwrap_or(&new).replace('/', if written.contains('/') { "/" } else { "." })
             }
-            _ => paths::relative(paths::parent(&new_home), if paths::is_lua(&written) { &new } else { paths::without_lua(&new) }),
+            _ => paths::relative(
+                paths::parent(&new_home),
+                if paths::is_lua(&written) { &new } else { paths::without_lua(&new) },
+            ),
         };
         Some((span, escape(&text)))
     }
 
     /// Strings that name an asset or a folder from the project's root.
     fn path_edits<'a>(&'a self, file: &'a File, moved: &'a Move<'_>) -> impl Iterator<Item = (Span, String)> {
-        let is_loaded = |span: &Span| file.facts.loads.iter().any(|load| load.kind != EdgeKind::Load && file.facts.text(load.name) == Some(*span));
+        let is_loaded = |span: &Span| {
+            file.facts.loads.iter().any(|load| load.kind != EdgeKind::Load && file.facts.text(load.name) == Some(*span))
+        };
         file.facts.strings().filter_map(move |span| {
             let written = file.string(span);
             let path = written.trim_start_matches("./").trim_start_matches('/');
@@ -94,10 +104,14 @@ impl Index {
     fn slot_edits(&self, meanings: &Meanings<'_>, moved: &Move<'_>) -> Vec<(Span, String)> {
         let (linked, facts) = (&self.linked, &meanings.file.facts);
         let (old, new) = (paths::stem(moved.from), paths::stem(moved.to));
-        if paths::parent(moved.from) != paths::parent(moved.to) || !wiring::is_identifier(new) || linked.wiring.slot(moved.from).is_none() {
+        if paths::parent(moved.from) != paths::parent(moved.to)
+            || !wiring::is_identifier(new)
+            || linked.wiring.slot(moved.from).is_none()
+        {
             return Vec::new();
         }
-        let is_moved = |term| match facts.term(term) {
+        let is_moved = |term| {
+            match facts.term(term) {
             Term::Local(local) => match facts.term(facts.locals[local as usize].value) {
                 Term::Parameter(function, position) => linked.mounted.port(&linked.wiring, meanings.number, function, position).is_some_and(|port| {
                     port.fill != wiring::Fill::ByHand
@@ -111,10 +125,12 @@ impl Index {
                 Some(Member::Table(Entity::Module(module))) => linked.wiring.modules[module as usize].folder == moved.from,
                 _ => false,
             },
+        }
         };
         let renamed = facts.references.iter().filter_map(|reference| {
             let (name, optional) = wiring::wanted_name(facts.last_name(reference.term)?);
-            (name == old && is_moved(reference.term)).then(|| (reference.span, format!("{}{new}", if optional { "maybe_" } else { "" })))
+            (name == old && is_moved(reference.term))
+                .then(|| (reference.span, format!("{}{new}", if optional { "maybe_" } else { "" })))
         });
         renamed.collect()
     }

@@ -13,12 +13,23 @@ pub fn check_limits(code: &[LuaTokenData]) -> Result<usize, Fault> {
     for token in code {
         let mut is_operand = false;
         match token.kind {
-            Token::TkName | Token::TkInt | Token::TkFloat | Token::TkComplex | Token::TkNil | Token::TkTrue | Token::TkFalse => {
+            Token::TkName
+            | Token::TkInt
+            | Token::TkFloat
+            | Token::TkComplex
+            | Token::TkNil
+            | Token::TkTrue
+            | Token::TkFalse => {
                 // Two operands in a row: a new statement has begun.
                 chain = if after_operand { 0 } else { chain };
                 is_operand = true;
             }
-            Token::TkComma | Token::TkSemicolon | Token::TkAssign | Token::TkLocal | Token::TkReturn | Token::TkThen => chain = 0,
+            Token::TkComma
+            | Token::TkSemicolon
+            | Token::TkAssign
+            | Token::TkLocal
+            | Token::TkReturn
+            | Token::TkThen => chain = 0,
             Token::TkString | Token::TkLongString if !after_operand => is_operand = true,
             Token::TkBreak | Token::TkGoto | Token::TkDbColon | Token::TkElse | Token::TkElseIf => {
                 (chain, deepening) = (0, deepening + 1);
@@ -42,7 +53,8 @@ pub fn check_limits(code: &[LuaTokenData]) -> Result<usize, Fault> {
             }
         }
         if open.len() > limits::NESTING {
-            let message = format!("blocks and brackets are nested more than {} deep. Close or flatten them.", limits::NESTING);
+            let message =
+                format!("blocks and brackets are nested more than {} deep. Close or flatten them.", limits::NESTING);
             return Err(Fault { span: Span::of(token), message });
         }
         after_operand = is_operand;

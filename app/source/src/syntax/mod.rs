@@ -7,8 +7,8 @@ use std::ops::Range;
 use std::sync::LazyLock;
 
 use emmylua_parser::{
-    LexerConfig, LuaFeaturesSet, LuaLanguageLevel, LuaLexer, LuaParseError, LuaParser, LuaTokenData, LuaTokenKind as Token,
-    ParserConfig, Reader,
+    LexerConfig, LuaFeaturesSet, LuaLanguageLevel, LuaLexer, LuaParseError, LuaParser, LuaTokenData,
+    LuaTokenKind as Token, ParserConfig, Reader,
 };
 use rayon::{ThreadPool, ThreadPoolBuilder};
 
@@ -74,13 +74,17 @@ pub struct Surroundings {
 pub fn parse<T: Send>(bytes: &[u8], read: impl FnOnce(Node<'_>) -> T + Send) -> Result<(T, Surroundings), Fault> {
     let mut text = as_ascii(bytes);
     let mut errors = Vec::new();
-    let lexer = LexerConfig::new_with_extended_features(LuaLanguageLevel::Lua54, LuaFeaturesSet::features_luajit_legacy());
+    let lexer =
+        LexerConfig::new_with_extended_features(LuaLanguageLevel::Lua54, LuaFeaturesSet::features_luajit_legacy());
     let tokens = LuaLexer::new(Reader::new(&String::from_utf8_lossy(&text)), lexer, Some(&mut errors)).tokenize();
     let (mut around, code) = set_comments_aside(tokens, &mut text, errors.is_empty());
     let depth = guard::check_limits(&code)?;
     around.code_start = code.first().map_or(bytes.len(), |token| token.range.start_offset) as u32;
     let is_newer = |token: &&LuaTokenData| {
-        matches!(token.kind, Token::TkIDiv | Token::TkShl | Token::TkShr | Token::TkBitAnd | Token::TkBitOr | Token::TkBitXor)
+        matches!(
+            token.kind,
+            Token::TkIDiv | Token::TkShl | Token::TkShr | Token::TkBitAnd | Token::TkBitOr | Token::TkBitXor
+        )
     };
     around.newer_syntax = code.iter().find(is_newer).map(Span::of);
     drop(code);
@@ -90,7 +94,7 @@ pub fn parse<T: Send>(bytes: &[u8], read: impl FnOnce(Node<'_>) -> T + Send) -> 
         let config = ParserConfig::new(LuaLanguageLevel::Lua54, None, Default::default(), features, false);
         let tree = LuaParser::parse(&String::from_utf8_lossy(&text), config);
         let error = errors.first().or(tree.get_errors().first()).map(|error| explain(error, bytes));
-        (read(Node::root(&tree.get_red_root().green())), error)
+        (read(Node::root(tree.get_red_root().green())), error)
     };
     let stack_bytes = WORKER_STACK_BYTES / 2 + depth * STACK_BYTES_PER_TOKEN;
     let (value, error) = if stack_bytes <= WORKER_STACK_BYTES {
@@ -113,13 +117,21 @@ fn as_ascii(bytes: &[u8]) -> Vec<u8> {
     };
     let mut text: Vec<u8> = bytes.iter().map(plain).collect();
     let start = if bytes.starts_with(BOM) { BOM.len() } else { 0 };
-    let shebang = if bytes[start..].starts_with(b"#") { bytes[start..].iter().take_while(|byte| !b"\r\n".contains(byte)).count() } else { 0 };
+    let shebang = if bytes[start..].starts_with(b"#") {
+        bytes[start..].iter().take_while(|byte| !b"\r\n".contains(byte)).count()
+    } else {
+        0
+    };
     text[..start + shebang].fill(b' ');
     text
 }
 
 /// Blanks comments and line ends in `text`, which makes the tree much smaller, and returns the tokens of code.
-fn set_comments_aside(mut tokens: Vec<LuaTokenData>, text: &mut [u8], is_clean: bool) -> (Surroundings, Vec<LuaTokenData>) {
+fn set_comments_aside(
+    mut tokens: Vec<LuaTokenData>,
+    text: &mut [u8],
+    is_clean: bool,
+) -> (Surroundings, Vec<LuaTokenData>) {
     let mut around = Surroundings::default();
     tokens.retain(|token| {
         let span = Span::of(token);

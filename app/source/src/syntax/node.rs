@@ -19,7 +19,11 @@ impl<'a> Node<'a> {
     /// The parser's kind, with its several kinds of call and of table made one each.
     pub fn kind(self) -> Kind {
         match self.green.kind().into() {
-            Kind::RequireCallExpr | Kind::ErrorCallExpr | Kind::AssertCallExpr | Kind::TypeCallExpr | Kind::SetmetatableCallExpr => Kind::CallExpr,
+            Kind::RequireCallExpr
+            | Kind::ErrorCallExpr
+            | Kind::AssertCallExpr
+            | Kind::TypeCallExpr
+            | Kind::SetmetatableCallExpr => Kind::CallExpr,
             Kind::TableArrayExpr | Kind::TableEmptyExpr => Kind::TableObjectExpr,
             kind => kind,
         }
@@ -79,7 +83,9 @@ impl<'a> Node<'a> {
         let (token, span) = self.tokens().next().filter(|_| self.kind() == Kind::LiteralExpr)?;
         let quote = match token {
             Token::TkString => 1,
-            Token::TkLongString => 2 + bytes[span.range()].iter().skip(1).take_while(|&&byte| byte == b'=').count() as u32,
+            Token::TkLongString => {
+                2 + bytes[span.range()].iter().skip(1).take_while(|&&byte| byte == b'=').count() as u32
+            }
             _ => return None,
         };
         let start = (span.start + quote).min(span.end);

@@ -3,14 +3,49 @@
 use crate::{Diagnostic, Place, did_you_mean, paths, standard};
 
 /// What a cart sees as bare names, and what `--without` can withhold.
-pub const CAPABILITIES: [&str; 11] =
-    ["audio", "bullets", "filesystem", "graphics", "image", "joystick", "keyboard", "mouse", "physics", "timer", "window"];
+pub const CAPABILITIES: [&str; 11] = [
+    "audio",
+    "bullets",
+    "filesystem",
+    "graphics",
+    "image",
+    "joystick",
+    "keyboard",
+    "mouse",
+    "physics",
+    "timer",
+    "window",
+];
 
 /// The only globals that a mounted file can read.
 pub const MODULE_GLOBALS: [&str; 27] = [
-    "_VERSION", "assert", "bit", "class", "coroutine", "error", "getmetatable", "ipairs", "math", "next", "pairs", "pcall",
-    "print", "rawequal", "rawget", "rawlen", "rawset", "select", "setmetatable", "string", "table", "tonumber", "tostring",
-    "type", "unpack", "utf8", "xpcall",
+    "_VERSION",
+    "assert",
+    "bit",
+    "class",
+    "coroutine",
+    "error",
+    "getmetatable",
+    "ipairs",
+    "math",
+    "next",
+    "pairs",
+    "pcall",
+    "print",
+    "rawequal",
+    "rawget",
+    "rawlen",
+    "rawset",
+    "select",
+    "setmetatable",
+    "string",
+    "table",
+    "tonumber",
+    "tostring",
+    "type",
+    "unpack",
+    "utf8",
+    "xpcall",
 ];
 
 /// The file that wires its folder by hand and takes a sub-module's grants.
@@ -41,7 +76,12 @@ pub fn wanted_name(parameter: &str) -> (&str, bool) {
 /// Fills `parameter` of the factory in `slot`: by the sibling of that name, else by the folder's grant.
 ///
 /// A slot is not its own sibling, so `audio.lua` can wrap the grant `audio`. A folder's own config has the slot `""`.
-pub fn resolve<'a>(slot: &str, parameter: &'a str, is_sibling: impl FnOnce(&str) -> bool, is_granted: impl FnOnce(&str) -> bool) -> Need<'a> {
+pub fn resolve<'a>(
+    slot: &str,
+    parameter: &'a str,
+    is_sibling: impl FnOnce(&str) -> bool,
+    is_granted: impl FnOnce(&str) -> bool,
+) -> Need<'a> {
     let (name, optional) = wanted_name(parameter);
     let supply = if name != slot && is_sibling(name) {
         Supply::Sibling
@@ -144,7 +184,10 @@ impl Layout {
         for member in layout.members.iter().filter(|member| !is_identifier(&member.name)) {
             let plain = member.name.replace(|c: char| !c.is_alphanumeric(), "_");
             let better = if is_identifier(&plain) { plain } else { format!("the_{plain}") };
-            let message = format!("`{}` cannot be a parameter, so no other file can ask for it. Rename it `{better}`.", member.name);
+            let message = format!(
+                "`{}` cannot be a parameter, so no other file can ask for it. Rename it `{better}`.",
+                member.name
+            );
             layout.faults.push(Diagnostic::error(Place::new(&member.path, 1), message));
         }
         layout

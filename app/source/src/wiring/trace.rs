@@ -65,37 +65,67 @@ impl Tracer<'_> {
             let own = file.facts.factory().map(|(_, factory)| file.facts.parameters(factory).next());
             file.error.is_some() || own.is_none_or(|own| own.is_some_and(|(_, local)| escapes(file, local.term, 0)))
         });
-        let folder = Folder { layout, grants, config: config.map(|config| (config, &sources.file(config).facts.hand_wires[..])), is_opaque };
+        let folder = Folder {
+            layout,
+            grants,
+            config: config.map(|config| (config, &sources.file(config).facts.hand_wires[..])),
+            is_opaque,
+        };
 
-        let mut filled: Vec<Vec<Filled>> = folder.layout.members.iter().map(|member| self.fill_member(&folder, member)).collect();
+        let mut filled: Vec<Vec<Filled>> =
+            folder.layout.members.iter().map(|member| self.fill_member(&folder, member)).collect();
         let presence = self.leave_out(&folder, &filled, parent);
         for port in filled.iter_mut().flatten() {
             port.presence = port.sibling.map_or(port.presence, |sibling| presence[sibling]);
         }
 
         let slot = |(member, filled): (&Member, &Vec<Filled>)| {
-            let is_factory = || sources.number(&member.path).is_some_and(|file| sources.file(file).facts.factory().is_some());
-            let kind = if member.is_module { SlotKind::Module } else if is_factory() { SlotKind::Factory } else { SlotKind::Data };
-            Slot { name: member.name.clone(), path: member.path.clone(), kind, ports: filled.iter().map(|filled| filled.port.clone()).collect() }
+            let is_factory =
+                || sources.number(&member.path).is_some_and(|file| sources.file(file).facts.factory().is_some());
+            let kind = if member.is_module {
+                SlotKind::Module
+            } else if is_factory() {
+                SlotKind::Factory
+            } else {
+                SlotKind::Data
+            };
+            Slot {
+                name: member.name.clone(),
+                path: member.path.clone(),
+                kind,
+                ports: filled.iter().map(|filled| filled.port.clone()).collect(),
+            }
         };
         let granted = grants.named.iter().filter(|(_, value)| value.presence == Presence::There);
-        let grant = |(name, value): &(String, Value)| Grant { name: name.clone(), origin: value.origin.clone().unwrap_or(Origin::Value(mounted_at.clone())) };
+        let grant = |(name, value): &(String, Value)| Grant {
+            name: name.clone(),
+            origin: value.origin.clone().unwrap_or(Origin::Value(mounted_at.clone())),
+        };
         let position = self.wiring.modules.len();
         self.wiring.modules.push(Module {
             folder: path.to_owned(),
             mounted_at: mounted_at.clone(),
             parent,
             grants: granted.map(grant).collect(),
-            is_known: !grants.is_open && !is_opaque && folder.config.is_none_or(|(_, wires)| wires.iter().all(|wire| wire.is_certain)),
+            is_known: !grants.is_open
+                && !is_opaque
+                && folder.config.is_none_or(|(_, wires)| wires.iter().all(|wire| wire.is_certain)),
             config: folder.layout.config.as_ref().map(|config| self.config_slot(config, grants)),
             slots: folder.layout.members.iter().zip(&filled).map(slot).collect(),
         });
 
         for (member, ports) in folder.layout.members.iter().zip(filled).filter(|(member, _)| member.is_module) {
-            let grant = |Filled { port, presence, .. }| (wanted_name(&port.parameter).0.to_owned(), Value { origin: port.origin, presence });
+            let grant = |Filled { port, presence, .. }| {
+                (wanted_name(&port.parameter).0.to_owned(), Value { origin: port.origin, presence })
+            };
             let config = sources.number(&paths::join(&member.path, CONFIG)).map(|config| sources.file(config));
             let is_open = config.is_some_and(|file| file.error.is_some() || file.facts.factory().is_none());
-            self.module(&member.path, &Grants { named: ports.into_iter().map(grant).collect(), is_open }, Some(position), mounted_at);
+            self.module(
+                &member.path,
+                &Grants { named: ports.into_iter().map(grant).collect(), is_open },
+                Some(position),
+                mounted_at,
+            );
         }
     }
 
@@ -117,10 +147,18 @@ impl Tracer<'_> {
         let fill = |port: Port| {
             let need = resolve("", &port.parameter, |_| false, |name| grants.has(name));
             let lacking = if grants.is_open { Fill::Unknown } else { Fill::Missing };
-            let (fill, origin) = (if need.supply == Supply::Grant { Fill::Grant } else { lacking }, grants.get(need.name).and_then(|value| value.origin.clone()));
+            let (fill, origin) = (
+                if need.supply == Supply::Grant { Fill::Grant } else { lacking },
+                grants.get(need.name).and_then(|value| value.origin.clone()),
+            );
             Port { fill, origin, ..port }
         };
-        Slot { name: "config".to_owned(), path: path.to_owned(), kind: SlotKind::Factory, ports: self.ports(path).into_iter().map(fill).collect() }
+        Slot {
+            name: "config".to_owned(),
+            path: path.to_owned(),
+            kind: SlotKind::Factory,
+            ports: self.ports(path).into_iter().map(fill).collect(),
+        }
     }
 
     fn fill_member(&self, folder: &Folder<'_>, member: &Member) -> Vec<Filled> {
@@ -131,7 +169,12 @@ impl Tracer<'_> {
         });
         let is_uncertain = folder.is_opaque || by_hand.is_some_and(|(_, wire)| !wire.is_certain);
         let fill = |(position, port): (usize, Port)| {
-            let need = resolve(&member.name, &port.parameter, |name| folder.layout.find(name).is_some(), |name| folder.grants.has(name));
+            let need = resolve(
+                &member.name,
+                &port.parameter,
+                |name| folder.layout.find(name).is_some(),
+                |name| folder.grants.has(name),
+            );
             let argument = by_hand.filter(|_| !is_uncertain).filter(|(_, wire)| position < wire.arguments.len());
             let (fill, value, sibling) = match (argument, need.supply) {
                 (Some((config, wire)), _) => {
@@ -140,9 +183,15 @@ impl Tracer<'_> {
                 }
                 (None, Supply::Sibling) => {
                     let sibling = folder.layout.find(need.name);
-                    (Fill::Sibling, sibling.map_or(Value::UNKNOWN, |sibling| value_of(&folder.layout.members[sibling])), sibling.filter(|_| !is_uncertain))
+                    (
+                        Fill::Sibling,
+                        sibling.map_or(Value::UNKNOWN, |sibling| value_of(&folder.layout.members[sibling])),
+                        sibling.filter(|_| !is_uncertain),
+                    )
                 }
-                (None, Supply::Missing) if is_uncertain || folder.grants.is_open => (Fill::Unknown, Value::UNKNOWN, None),
+                (None, Supply::Missing) if is_uncertain || folder.grants.is_open => {
+                    (Fill::Unknown, Value::UNKNOWN, None)
+                }
                 (None, supply) => {
                     let fill = if supply == Supply::Grant { Fill::Grant } else { Fill::Missing };
                     (fill, folder.grants.get(need.name).cloned().unwrap_or(Value::MISSING), None)
@@ -177,10 +226,13 @@ impl Tracer<'_> {
         let members = &folder.layout.members;
         let mut presence = vec![Presence::There; members.len()];
         // A sub-module is never left out: it only lacks a grant.
-        let needed = |slot: usize| filled[slot].iter().filter(move |filled| !filled.port.optional && !members[slot].is_module);
+        let needed =
+            |slot: usize| filled[slot].iter().filter(move |filled| !filled.port.optional && !members[slot].is_module);
         let mut causes: Vec<(usize, Option<&Filled>)> = Vec::new();
         for (slot, member) in members.iter().enumerate() {
-            let lacking = needed(slot).filter(|filled| filled.port.fill == Fill::Missing).min_by_key(|filled| filled.presence != Presence::Missing);
+            let lacking = needed(slot)
+                .filter(|filled| filled.port.fill == Fill::Missing)
+                .min_by_key(|filled| filled.presence != Presence::Missing);
             if !member.is_module && self.is_withheld(&member.path) {
                 presence[slot] = Presence::Withheld;
                 causes.push((slot, None));
@@ -190,7 +242,9 @@ impl Tracer<'_> {
             }
         }
         let wired = |slot: usize| needed(slot).filter(|filled| filled.port.fill == Fill::Sibling);
-        let needs: Vec<(usize, usize)> = (0..members.len()).flat_map(|slot| wired(slot).filter_map(move |filled| Some((slot, filled.sibling?)))).collect();
+        let needs: Vec<(usize, usize)> = (0..members.len())
+            .flat_map(|slot| wired(slot).filter_map(move |filled| Some((slot, filled.sibling?))))
+            .collect();
         for (slot, cause) in spread_left_out(&causes.iter().map(|(slot, _)| *slot).collect::<Vec<_>>(), &needs) {
             presence[slot] = presence[cause];
             causes.push((slot, wired(slot).find(|filled| filled.sibling == Some(cause))));
@@ -202,29 +256,64 @@ impl Tracer<'_> {
         presence
     }
 
-    fn explain(&self, folder: &Folder<'_>, member: &Member, cause: Option<&Filled>, presence: Presence, parent: Option<usize>) -> LeftOut {
+    fn explain(
+        &self,
+        folder: &Folder<'_>,
+        member: &Member,
+        cause: Option<&Filled>,
+        presence: Presence,
+        parent: Option<usize>,
+    ) -> LeftOut {
         let (slot, port) = (&member.name, cause.map(|filled| &filled.port));
-        let need = resolve(slot, port.map_or(slot, |port| &port.parameter), |name| folder.layout.find(name).is_some(), |_| false);
+        let need = resolve(
+            slot,
+            port.map_or(slot, |port| &port.parameter),
+            |name| folder.layout.find(name).is_some(),
+            |_| false,
+        );
         let above = parent.map(|parent| &self.wiring.modules[parent]);
-        let names_above = || above.into_iter().flat_map(|module| module.slots.iter().map(|slot| &slot.name).chain(module.grants.iter().map(|grant| &grant.name)));
+        let names_above = || {
+            above.into_iter().flat_map(|module| {
+                module.slots.iter().map(|slot| &slot.name).chain(module.grants.iter().map(|grant| &grant.name))
+            })
+        };
         let message = match (port, presence, need.supply) {
             (None, ..) => format!("`{slot}` is left out: it is withheld."),
-            (_, Presence::Withheld, Supply::Missing) => format!("`{slot}` is left out: it needs `{}`, which is withheld or absent.", need.name),
-            (.., Supply::Missing) if folder.grants.get(need.name).is_none() && names_above().any(|name| name == need.name) => {
+            (_, Presence::Withheld, Supply::Missing) => {
+                format!("`{slot}` is left out: it needs `{}`, which is withheld or absent.", need.name)
+            }
+            (.., Supply::Missing)
+                if folder.grants.get(need.name).is_none() && names_above().any(|name| name == need.name) =>
+            {
                 let config = paths::join(paths::parent(&member.path), CONFIG);
-                format!("`{slot}` is left out: this folder is not granted `{}`. Add it to the parameters in `{config}`.", need.name)
+                format!(
+                    "`{slot}` is left out: this folder is not granted `{}`. Add it to the parameters in `{config}`.",
+                    need.name
+                )
             }
             _ => {
-                let here = folder.layout.members.iter().map(|member| &member.name).chain(folder.grants.named.iter().map(|(name, _)| name));
+                let here = folder
+                    .layout
+                    .members
+                    .iter()
+                    .map(|member| &member.name)
+                    .chain(folder.grants.named.iter().map(|(name, _)| name));
                 left_out_message(slot, need, here.chain(names_above()))
             }
         };
         let severity = if presence == Presence::Withheld { Severity::Warning } else { Severity::Error };
         let place = Place::new(&member.path, port.map_or(1, |port| port.line));
-        LeftOut { path: member.path.clone(), lacks: need.name.to_owned(), reason: Diagnostic { place, severity, message } }
+        LeftOut {
+            path: member.path.clone(),
+            lacks: need.name.to_owned(),
+            reason: Diagnostic { place, severity, message },
+        }
     }
 }
 
 fn value_of(member: &Member) -> Value {
-    Value::new(if member.is_module { Origin::Module(member.path.clone()) } else { Origin::File(member.path.clone()) }, false)
+    Value::new(
+        if member.is_module { Origin::Module(member.path.clone()) } else { Origin::File(member.path.clone()) },
+        false,
+    )
 }

@@ -54,17 +54,23 @@ pub fn escapes(file: &File, variable: TermId, allowed: usize) -> bool {
     let references = &file.facts.references;
     let mentions = references.iter().filter(|reference| reference.term == variable).count();
     let is_field = |term| matches!(file.facts.term(term), Term::Field(owner, _) if owner == variable);
-    let field_reads = references.iter().filter(|reference| is_field(reference.term) && reference.access != Access::Write).count();
+    let field_reads =
+        references.iter().filter(|reference| is_field(reference.term) && reference.access != Access::Write).count();
     // One mention is its declaration.
     mentions > 1 + field_reads + allowed
 }
 
 impl Tracer<'_> {
     pub(super) fn is_withheld(&self, path: &str) -> bool {
-        !self.without.is_empty() && std::iter::successors(Some(path), |path| Some(paths::parent(path)).filter(|parent| !parent.is_empty())).any(|path| {
-            // A folder that merely shares a capability's name is not what `--without graphics` means.
-            loads::is_withheld(path, &self.without) && (paths::is_lua(path) || !CAPABILITIES.contains(&paths::file_name(path)) || self.without.contains(&path))
-        })
+        !self.without.is_empty()
+            && std::iter::successors(Some(path), |path| Some(paths::parent(path)).filter(|parent| !parent.is_empty()))
+                .any(|path| {
+                    // A folder that merely shares a capability's name is not what `--without graphics` means.
+                    loads::is_withheld(path, &self.without)
+                        && (paths::is_lua(path)
+                            || !CAPABILITIES.contains(&paths::file_name(path))
+                            || self.without.contains(&path))
+                })
     }
 
     /// The table that a `mount` call is given.
@@ -72,7 +78,9 @@ impl Tracer<'_> {
         let file = self.sources.file(number);
         let facts = &file.facts;
         let is_literal = match facts.term(table) {
-            Term::Local(_) => facts.term(facts.unalias(table)) == Term::Table { is_literal: true } && !escapes(file, table, 1),
+            Term::Local(_) => {
+                facts.term(facts.unalias(table)) == Term::Table { is_literal: true } && !escapes(file, table, 1)
+            }
             term => term == Term::Table { is_literal: true } || table == NIL,
         };
         let named = facts.members(table).map(|grant| {
@@ -92,24 +100,40 @@ impl Tracer<'_> {
             Term::Nil => Value::MISSING,
             Term::Field(ENV, name) if CAPABILITIES.contains(&facts.name(name)) => capability(facts.name(name)),
             Term::Field(ENV, name) if !self.may_be_global(facts.name(name)) => Value::MISSING,
-            Term::Field(owner, name) if facts.global(owner) == Some("love") && CAPABILITIES.contains(&facts.name(name)) => capability(facts.name(name)),
+            Term::Field(owner, name)
+                if facts.global(owner) == Some("love") && CAPABILITIES.contains(&facts.name(name)) =>
+            {
+                capability(facts.name(name))
+            }
             Term::Field(owner, name) => self.slot_of(number, owner, facts.name(name)).unwrap_or(plain),
             Term::Load(load) => match self.targets.only(number, load) {
                 Some(LoadTarget::File(target)) => {
                     let path = &self.sources.file(*target).path;
                     Value::new(Origin::File(path.clone()), self.is_withheld(path))
                 }
-                Some(LoadTarget::Missing(path)) if facts.loads[load as usize].kind == EdgeKind::Optional => Value::new(Origin::File(path.clone()), true),
+                Some(LoadTarget::Missing(path)) if facts.loads[load as usize].kind == EdgeKind::Optional => {
+                    Value::new(Origin::File(path.clone()), true)
+                }
                 _ => plain,
             },
-            Term::Mount(_) => self.folder_of(number, term).map_or(plain, |folder| Value::new(Origin::Module(folder.to_owned()), false)),
+            Term::Mount(_) => self
+                .folder_of(number, term)
+                .map_or(plain, |folder| Value::new(Origin::Module(folder.to_owned()), false)),
             _ => plain,
         }
     }
 
     fn may_be_global(&self, name: &str) -> bool {
-        let assigns = |file: &File| file.facts.definitions.iter().any(|definition| definition.owner == ENV && file.facts.name(definition.name) == name);
-        name == "assets" || standard::is_global(name) || api().member("", name).is_some() || self.sources.files.iter().any(|file| assigns(file))
+        let assigns = |file: &File| {
+            file.facts
+                .definitions
+                .iter()
+                .any(|definition| definition.owner == ENV && file.facts.name(definition.name) == name)
+        };
+        name == "assets"
+            || standard::is_global(name)
+            || api().member("", name).is_some()
+            || self.sources.files.iter().any(|file| assigns(file))
     }
 
     fn folder_of(&self, number: u32, term: TermId) -> Option<&str> {

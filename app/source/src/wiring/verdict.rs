@@ -17,7 +17,9 @@ impl Wiring {
     /// The slot that the file or folder at `path` fills, with its module. A `config.lua` has a slot named `config`.
     pub fn slot(&self, path: &str) -> Option<(&Module, &Slot)> {
         let modules = self.modules.iter().filter(|module| module.folder == crate::paths::parent(path));
-        modules.flat_map(|module| module.all_slots().map(move |slot| (module, slot))).find(|(_, slot)| slot.path == path)
+        modules
+            .flat_map(|module| module.all_slots().map(move |slot| (module, slot)))
+            .find(|(_, slot)| slot.path == path)
     }
 
     pub fn is_left_out(&self, path: &str) -> bool {

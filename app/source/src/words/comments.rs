@@ -27,7 +27,10 @@ impl<'a> Comments<'a> {
     fn above(&self, offset: u32) -> &'a [Span] {
         let end = self.all.partition_point(|comment| comment.start < offset);
         let (mut start, mut line) = (end, self.line_at(offset));
-        while let Some(comment) = self.all[..start].last().filter(|comment| self.line_at(comment.end) + 1 == line && self.starts_its_line(comment.start)) {
+        while let Some(comment) = self.all[..start]
+            .last()
+            .filter(|comment| self.line_at(comment.end) + 1 == line && self.starts_its_line(comment.start))
+        {
             (start, line) = (start - 1, self.line_at(comment.start));
         }
         &self.all[start..end]
@@ -59,7 +62,8 @@ impl<'a> Comments<'a> {
     /// The first comment that is prose, before any code. The one right above the code counts only if `shared`.
     pub fn leading(&self, shared: bool) -> String {
         let code_start = self.source.around.code_start;
-        let end = self.all.partition_point(|comment| comment.start < code_start) - if shared { 0 } else { self.above(code_start).len() };
+        let end = self.all.partition_point(|comment| comment.start < code_start)
+            - if shared { 0 } else { self.above(code_start).len() };
         let blocks = self.all[..end].chunk_by(|a, b| self.line_at(a.end) + 1 >= self.line_at(b.start));
         let mut prose = blocks.map(|block| Doc::read(&self.lines(block), self.source.bytes).prose);
         prose.find(|prose| !prose.is_empty()).unwrap_or_default()
@@ -67,7 +71,11 @@ impl<'a> Comments<'a> {
 
     fn lines(&self, comments: &[Span]) -> Vec<Line<'a>> {
         let bytes = self.source.bytes;
-        let line = |start: usize, end: usize, is_doc| Line { text: String::from_utf8_lossy(&bytes[start..end]), span: Span::new(start, end), is_doc };
+        let line = |start: usize, end: usize, is_doc| Line {
+            text: String::from_utf8_lossy(&bytes[start..end]),
+            span: Span::new(start, end),
+            is_doc,
+        };
         let mut lines = Vec::new();
         for comment in comments {
             let (start, end) = (comment.start as usize, comment.end as usize);

@@ -11,7 +11,8 @@ pub(super) fn of(bytes: &[u8], facts: &Facts, function: &Function, doc: &Doc) ->
     let mut is_tagged = !doc.results.is_empty();
     for input in &mut effect.inputs {
         if let Some(tag) = doc.parameters.iter().find(|tag| tag.name == input.name) {
-            *input = if is_written { Item { description: tag.description.clone(), ..input.clone() } } else { tag.clone() };
+            *input =
+                if is_written { Item { description: tag.description.clone(), ..input.clone() } } else { tag.clone() };
             is_tagged = true;
         }
     }
@@ -54,7 +55,8 @@ pub fn infer(bytes: &[u8], facts: &Facts, function: &Function) -> Effect {
         });
         let vaguest_last = described.min_by_key(|name| matches!(*name, "result" | "value"));
         let name = named.unwrap_or_else(|| vaguest_last.unwrap_or("value").to_owned());
-        let lacks_it = |result: &Return| result.values.get(position).map_or(!result.is_open, |value| *value == Returned::Nil);
+        let lacks_it =
+            |result: &Return| result.values.get(position).map_or(!result.is_open, |value| *value == Returned::Nil);
         Item { optional: name != "..." && function.returns.iter().any(lacks_it), ..Item::named(name) }
     };
     Effect { inputs, outputs: (0..most).map(output).collect(), origin: EffectOrigin::Inferred }
@@ -63,7 +65,9 @@ pub fn infer(bytes: &[u8], facts: &Facts, function: &Function) -> Effect {
 /// The parameters that a written effect should name. It may leave out an explicit `self`.
 fn expected_inputs<'a>(written: &Effect, facts: &'a Facts, function: &'a Function) -> Vec<&'a str> {
     let names: Vec<&str> = facts.parameters(function).map(|(name, _)| name).collect();
-    let skips_self = names.first() == Some(&"self") && written.inputs.first().is_none_or(|first| first.name != "self") && written.inputs.len() != names.len();
+    let skips_self = names.first() == Some(&"self")
+        && written.inputs.first().is_none_or(|first| first.name != "self")
+        && written.inputs.len() != names.len();
     names[usize::from(skips_self)..].to_vec()
 }
 
@@ -99,8 +103,10 @@ fn input_fault(written: &Effect, facts: &Facts, function: &Function) -> Option<S
 fn output_fault(written: &Effect, function: &Function) -> Option<String> {
     let (named, has_rest) = counted(&written.outputs);
     let surely = function.returns.iter().map(|result| given(result).len() - usize::from(result.is_open)).max()?;
-    let at_most = function.returns.iter().map(|result| if result.is_open { usize::MAX } else { result.values.len() }).max()?;
-    let returned = if surely > named && !has_rest { surely } else { Some(at_most).filter(|&at_most| at_most < named)? };
+    let at_most =
+        function.returns.iter().map(|result| if result.is_open { usize::MAX } else { result.values.len() }).max()?;
+    let returned =
+        if surely > named && !has_rest { surely } else { Some(at_most).filter(|&at_most| at_most < named)? };
     Some(format!("has {}, but the function returns {}", count(named, "output"), count(returned, "value")))
 }
 
@@ -115,7 +121,11 @@ pub fn mend(written: &Effect, bytes: &[u8], facts: &Facts, function: &Function) 
     let mut mended = written.clone();
     if input_fault(written, facts, function).is_some() {
         let names = expected_inputs(written, facts, function).into_iter().chain(function.is_vararg.then_some("..."));
-        mended.inputs = names.map(|name| written.inputs.iter().find(|input| input.name == name).cloned().unwrap_or_else(|| Item::named(name))).collect();
+        mended.inputs = names
+            .map(|name| {
+                written.inputs.iter().find(|input| input.name == name).cloned().unwrap_or_else(|| Item::named(name))
+            })
+            .collect();
     }
     if output_fault(written, function).is_some() {
         let kept = |(position, output): (usize, Item)| written.outputs.get(position).cloned().unwrap_or(output);

@@ -11,8 +11,8 @@ use crate::lines::Lines;
 use crate::syntax::{Span, Surroundings};
 use crate::{Place, Word, WordKind};
 use comments::Comments;
-pub use doc::first_sentence;
 use doc::Doc;
+pub use doc::first_sentence;
 
 /// The most characters of a constant's value that are kept.
 const VALUE_CHARS: usize = 80;
@@ -135,7 +135,9 @@ fn base_of(facts: &Facts, class: &Draft) -> Option<String> {
 fn one_line(source: &Source<'_>, span: Span) -> String {
     let end = span.end.min(span.start + 64 * VALUE_CHARS as u32);
     let comments = &source.around.comments;
-    let inside = comments[comments.partition_point(|comment| comment.start < span.start)..].iter().take_while(|comment| comment.end <= end);
+    let inside = comments[comments.partition_point(|comment| comment.start < span.start)..]
+        .iter()
+        .take_while(|comment| comment.end <= end);
     let (mut code, mut start) = (Vec::new(), span.start);
     for comment in inside.chain([&Span { start: end, end }]) {
         code.extend_from_slice(&source.bytes[start as usize..comment.start as usize]);
@@ -170,7 +172,8 @@ impl Usage {
             Term::Field(owner, name) if !facts.name(name).starts_with("__") => Some(facts.value(owner)),
             _ => None,
         };
-        let members = facts.returned.into_iter().flat_map(|returned| facts.members(returned)).map(|member| member.value);
+        let members =
+            facts.returned.into_iter().flat_map(|returned| facts.members(returned)).map(|member| member.value);
         let built = facts.factory().map(|(_, factory)| factory.result);
         let exported = facts.returned.into_iter().chain(members).chain(built).map(|term| facts.value(term));
         Self {
@@ -192,9 +195,13 @@ impl Usage {
         let value = facts.value(draft.value);
         let is_steady = || is_shouted(&draft.name) || self.writes.get(&Self::slot(facts, draft.target)) == Some(&1);
         match draft.kind {
-            DraftKind::Function { is_method, .. } => Some(if is_method { WordKind::Method } else { WordKind::Function }),
+            DraftKind::Function { is_method, .. } => {
+                Some(if is_method { WordKind::Method } else { WordKind::Function })
+            }
             DraftKind::Class { .. } => Some(WordKind::Class),
-            DraftKind::Table { .. } if self.with_functions.contains(&value) => self.delegated_to.contains(&value).then_some(WordKind::Class),
+            DraftKind::Table { .. } if self.with_functions.contains(&value) => {
+                self.delegated_to.contains(&value).then_some(WordKind::Class)
+            }
             DraftKind::Table { value: None } => None,
             DraftKind::Table { .. } | DraftKind::Constant { .. } => is_steady().then_some(WordKind::Constant),
         }

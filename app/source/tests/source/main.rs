@@ -1,0 +1,28 @@
+//! Tests of the `source` crate. Each reads as a small project, in one string, and what must follow from it.
+
+mod check;
+mod edges;
+mod editor;
+mod limits;
+mod projects;
+mod watching;
+mod wiring;
+mod words;
+
+use cartwright_source::{Index, Project};
+
+fn index(fixture: &str) -> Index {
+    Index::build(&Project::from_fixture("game", fixture))
+}
+
+/// Compares lines with the expected text, ignoring its indentation.
+#[track_caller]
+fn assert_lines(actual: impl IntoIterator<Item = impl ToString>, expected: &str) {
+    let actual: Vec<String> = actual.into_iter().map(|line| line.to_string().trim().to_owned()).collect();
+    let expected: Vec<&str> = expected.lines().map(str::trim).filter(|line| !line.is_empty()).collect();
+    assert!(actual == expected, "expected:\n{}\n\nactual:\n{}\n", expected.join("\n"), actual.join("\n"));
+}
+
+fn glossary(index: &Index) -> Vec<String> {
+    index.words().map(|(_, word)| format!("{} {}", word.signature(), word.summary)).collect()
+}
