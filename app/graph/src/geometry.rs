@@ -26,7 +26,17 @@ impl Point {
     }
 }
 
+impl Size {
+    pub(crate) fn transposed(self) -> Self {
+        Self { width: self.height, height: self.width }
+    }
+}
+
 impl Rect {
+    pub(crate) fn transposed(self) -> Self {
+        Self::new(self.y, self.x, self.size().transposed())
+    }
+
     pub(crate) fn new(x: f32, y: f32, size: Size) -> Self {
         Self { x, y, width: size.width, height: size.height }
     }
@@ -66,19 +76,20 @@ impl Curve {
         Self(points.first().copied().into_iter().chain(steps).collect())
     }
 
-    /// Joins two boxes by their facing sides, or round the right if one is above the other. It avoids nothing.
+    /// Joins two boxes by the sides that face each other most. It avoids nothing.
     pub fn between(from: Rect, to: Rect) -> Self {
-        let (start_y, end_y) = (from.center().y, to.center().y);
-        let facing = |start_x, end_x| Self::through(&[Point { x: start_x, y: start_y }, Point { x: end_x, y: end_y }]);
-        if from.right() < to.x {
-            facing(from.right(), to.x)
-        } else if to.right() < from.x {
-            facing(from.x, to.right())
-        } else {
-            let x = from.right().max(to.right()) + (24.0 + (end_y - start_y).abs() / 8.0).min(72.0);
-            let corners = [(from.right(), start_y), (x, start_y), (x, end_y), (to.right(), end_y)];
-            Self(corners.map(|(x, y)| Point { x, y }).to_vec())
-        }
+        let gap = |a: Rect, b: Rect| (b.x - a.right()).max(a.x - b.right());
+        let (across, down) = (gap(from, to), gap(from.transposed(), to.transposed()));
+        let level = |from: Rect, to: Rect| {
+            let (start_x, end_x) = if from.x < to.x { (from.right(), to.x) } else { (from.x, to.right()) };
+            Self::through(&[Point { x: start_x, ..from.center() }, Point { x: end_x, ..to.center() }])
+        };
+        // Boxes are wide, so their long sides suit all but the flattest curves.
+        if across > 2.0 * down { level(from, to) } else { level(from.transposed(), to.transposed()).transposed() }
+    }
+
+    pub(crate) fn transposed(&self) -> Self {
+        Self(self.0.iter().map(|point| Point { x: point.y, y: point.x }).collect())
     }
 
     pub(crate) fn moved(&self, by: Point) -> Self {
@@ -89,7 +100,7 @@ impl Curve {
     pub fn flatten(&self, steps: usize) -> Vec<Point> {
         let mut points: Vec<Point> = self.0.first().copied().into_iter().collect();
         for piece in self.0.windows(4).step_by(3) {
-            let steps = if piece[0].y == piece[3].y { 1 } else { steps };
+            let steps = if piece[0].y == piece[3].y && piece[0].y == piece[1].y { 1 } else { steps };
             points.extend((1..=steps).map(|step| {
                 let t = step as f32 / steps as f32;
                 let weights = [(1.0 - t).powi(3), 3.0 * (1.0 - t).powi(2) * t, 3.0 * (1.0 - t) * t * t, t.powi(3)];
@@ -100,10 +111,13 @@ impl Curve {
         points
     }
 
-    /// The corners of an arrowhead, tip first, at the curve's end or else its start. Curves are level at both.
+    /// The corners of an arrowhead, tip first, at the curve's end or else its start.
     pub fn arrowhead(&self, at_end: bool, length: f32) -> [Point; 3] {
-        let (tip, before) = if at_end { (self.0[self.0.len() - 1], self.0[self.0.len() - 2]) } else { (self.0[0], self.0[1]) };
-        let x = tip.x - length.copysign(tip.x - before.x);
-        [tip, Point { x, y: tip.y - length * 0.45 }, Point { x, y: tip.y + length * 0.45 }]
+        let (tip, before) =
+            if at_end { (self.0[self.0.len() - 1], self.0[self.0.len() - 2]) } else { (self.0[0], self.0[1]) };
+        let scale = length / (tip.x - before.x).hypot(tip.y - before.y).max(f32::EPSILON);
+        let (x, y) = ((before.x - tip.x) * scale, (before.y - tip.y) * scale);
+        let barb = |side: f32| tip.moved(Point { x: x + y * side, y: y - x * side });
+        [tip, barb(0.45), barb(-0.45)]
     }
 }

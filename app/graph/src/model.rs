@@ -5,7 +5,7 @@ use std::ops::Range;
 
 use rustc_hash::FxHashSet;
 use source::wiring::Origin;
-use source::{EdgeKind, FileRole, Index, Place, Unresolved, UnresolvedReason};
+use source::{EdgeKind, FileRole, Index, Place, Unresolved, UnresolvedReason, WordKind};
 
 /// Names a node or a folder in a way that outlives an edit.
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
@@ -76,6 +76,16 @@ pub struct Link {
     pub optional: bool,
     /// Whether only the running game revealed it.
     pub seen_only: bool,
+    /// For globals: how many of the functions and classes behind them `from` uses.
+    pub(crate) calls: u32,
+}
+
+impl Link {
+    /// Whether `from` gets the value while it loads, and so runs again after `to`. A factory does, even if only its
+    /// functions use the parameter.
+    pub fn binds_at_load(&self) -> bool {
+        self.at_load || self.kind == LinkKind::File(EdgeKind::Wire)
+    }
 }
 
 /// A loader call that the running game made.
@@ -128,8 +138,10 @@ impl Graph {
         let first_of = |node| links.partition_point(|link| link.from < node);
         let leaving = (0..nodes.len()).map(|node| first_of(node)..first_of(node + 1)).collect();
 
-        let followed: FxHashSet<(&str, u32)> = seen.iter().map(|load| (load.from.path.as_str(), load.from.line)).collect();
-        let unresolved = index.unresolved().iter().filter(|call| !followed.contains(&(&call.from.path, call.from.line)));
+        let followed: FxHashSet<(&str, u32)> =
+            seen.iter().map(|load| (load.from.path.as_str(), load.from.line)).collect();
+        let unresolved =
+            index.unresolved().iter().filter(|call| !followed.contains(&(&call.from.path, call.from.line)));
         let unresolved = unresolved.cloned().collect();
         let mut graph = Self { index: index.clone(), nodes, links, unresolved, leaving, entering };
         graph.mark_loading();
@@ -190,7 +202,11 @@ impl Graph {
         roots.into_iter().for_each(|root| self.nodes[root].loading = Loading::Root);
 
         let computed = self.index.unresolved().iter().filter(|call| call.reason == UnresolvedReason::Computed);
-        let prefixes: BTreeSet<&str> = computed.map(|call| call.prefix.as_deref().unwrap_or("")).collect();
+        // A library that computes what it requires is finding its own files.
+        let library =
+            |call: &Unresolved| self.index.file(&call.from.path)?.library().filter(|_| call.kind == EdgeKind::Require);
+        let prefixes: BTreeSet<&str> =
+            computed.map(|call| call.prefix.as_deref().or(library(call)).unwrap_or("")).collect();
         let matching = (0..files).filter(|&file| prefixes.iter().any(|prefix| self.name(file).starts_with(prefix)));
         self.spread(matching.collect(), Loading::Perhaps);
     }
@@ -212,7 +228,17 @@ fn file_node(index: &Index, path: &str) -> Option<usize> {
 
 fn link(index: &Index, from: &str, line: u32, kind: LinkKind) -> Option<Link> {
     let from = file_node(index, from)?;
-    Some(Link { from, line, to: 0, kind, names: Vec::new(), at_load: true, optional: false, seen_only: false })
+    Some(Link {
+        from,
+        line,
+        to: 0,
+        kind,
+        names: Vec::new(),
+        at_load: true,
+        optional: false,
+        seen_only: false,
+        calls: 0,
+    })
 }
 
 fn file_links(index: &Index, seen: &[SeenLoad]) -> Vec<Link> {
@@ -220,17 +246,31 @@ fn file_links(index: &Index, seen: &[SeenLoad]) -> Vec<Link> {
         Some(Link { to: file_node(index, to)?, ..link(index, &from.path, from.line, LinkKind::File(kind))? })
     };
     let written = index.edges().iter().filter_map(|edge| {
-        let Link { from, line, to, kind, seen_only, .. } = between(&edge.from, &edge.to, edge.kind)?;
         let (names, at_load, optional) = (edge.names.clone(), edge.at_load, edge.optional);
-        Some(Link { from, line, to, kind, names, at_load, optional, seen_only })
+        Some(Link { names, at_load, optional, ..between(&edge.from, &edge.to, edge.kind)? })
     });
     let mut links: Vec<Link> = written.collect();
+    links.chunk_by_mut(|a, b| a.from == b.from).for_each(|links| count_calls(index, links));
     // Not by line, as an edit moves lines after the game has reported them.
     let mut known: FxHashSet<_> = links.iter().map(|link| (link.from, link.to, link.kind.name())).collect();
     let seen = seen.iter().filter_map(|load| between(&load.from, &load.to, load.kind));
     let news = seen.filter(|link| known.insert((link.from, link.to, link.kind.name())));
     links.extend(news.map(|link| Link { seen_only: true, ..link }));
     links
+}
+
+/// Fills in `calls` for the links that leave one file.
+fn count_calls(index: &Index, links: &mut [Link]) {
+    let mut globals: Vec<&mut Link> =
+        links.iter_mut().filter(|link| link.kind == LinkKind::File(EdgeKind::Global)).collect();
+    let Some(file) = globals.first().map(|link| &index.files()[link.from]) else { return };
+    let used = index.words_used(&file.path, 1..=file.line_count()).into_iter().map(|target| index.target(target));
+    for word in used.filter(|word| word.kind != WordKind::Constant) {
+        let (defined_in, root) = (file_node(index, &word.place.path), word.name.split(['.', ':']).next());
+        for link in globals.iter_mut().filter(|link| Some(link.to) == defined_in) {
+            link.calls += u32::from(link.names.iter().any(|name| *name == word.name || Some(name.as_str()) == root));
+        }
+    }
 }
 
 /// Direct uses of the engine, and parameters that a grant fills with a part of it. Each link still lacks its `to`.

@@ -33,7 +33,8 @@ impl Graph {
                 members.sort_unstable();
                 if cycles.iter().all(|cycle| cycle.members != members) {
                     let first = members[0]..members[0] + 1;
-                    let example = self.search(&first, &first, |link| counts(link) && members.binary_search(&link.to).is_ok());
+                    let example =
+                        self.search(&first, &first, |link| counts(link) && members.binary_search(&link.to).is_ok());
                     cycles.push(Cycle { example: example.unwrap_or_default(), members, at_load });
                 }
             }
@@ -47,7 +48,12 @@ impl Graph {
         self.search(first, second, |_| true).or_else(|| self.search(second, first, |_| true))
     }
 
-    fn search(&self, starts: &Range<usize>, goals: &Range<usize>, follows: impl Fn(&Link) -> bool) -> Option<Vec<Link>> {
+    fn search(
+        &self,
+        starts: &Range<usize>,
+        goals: &Range<usize>,
+        follows: impl Fn(&Link) -> bool,
+    ) -> Option<Vec<Link>> {
         let mut reached_by: FxHashMap<usize, &Link> = FxHashMap::default();
         let mut waiting: VecDeque<usize> = starts.clone().collect();
         while let Some(node) = waiting.pop_front() {
@@ -84,7 +90,7 @@ impl Graph {
         let mut waiting = vec![file];
         while let Some(node) = waiting.pop() {
             if !std::mem::replace(&mut affected[node], true) {
-                waiting.extend(self.entering(node).filter(|link| link.at_load).map(|link| link.from));
+                waiting.extend(self.entering(node).filter(|link| link.binds_at_load()).map(|link| link.from));
             }
         }
         self.usage_order().into_iter().filter(|&node| affected[node]).collect()
@@ -92,11 +98,13 @@ impl Graph {
 
     /// The order in which the game's files finish running: an import before its importer, a queued file after.
     fn usage_order(&self) -> Vec<usize> {
-        let is_played = |node: &usize| !matches!(self.nodes[*node].role, Some(source::FileRole::Test | source::FileRole::Recipe));
+        let is_played =
+            |node: &usize| !matches!(self.nodes[*node].role, Some(source::FileRole::Test | source::FileRole::Recipe));
         let (mut order, mut started) = (Vec::new(), vec![false; self.nodes.len()]);
         let roots = self.roots().into_iter().filter(is_played);
         // Without an entry there are no roots, and every file counts.
-        let rest = (0..self.index.files().len()).filter(|&node| self.nodes[node].loading == Loading::Loaded).filter(is_played);
+        let rest =
+            (0..self.index.files().len()).filter(|&node| self.nodes[node].loading == Loading::Loaded).filter(is_played);
         for root in roots.chain(rest) {
             let mut queued = VecDeque::from([root]);
             while let Some(first) = queued.pop_front() {
@@ -112,7 +120,9 @@ impl Graph {
                     };
                     match link.kind {
                         LinkKind::Capability | LinkKind::File(EdgeKind::Global) => {}
-                        LinkKind::File(kind) if kind == EdgeKind::Requires || !link.at_load => queued.push_back(link.to),
+                        LinkKind::File(kind) if kind == EdgeKind::Requires || !link.binds_at_load() => {
+                            queued.push_back(link.to)
+                        }
                         LinkKind::File(_) if started[link.to] => {}
                         LinkKind::File(_) => {
                             started[link.to] = true;

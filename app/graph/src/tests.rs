@@ -79,7 +79,9 @@ fn cycles_paths_and_unloaded_files_are_found() {
 
 #[test]
 fn a_computed_name_is_listed_until_the_game_follows_it() {
-    let index = index("@write main.lua\nfunction go(name) require('levels.' .. name) end\n@write levels/one.lua\n@write old.lua\n");
+    let index = index(
+        "@write main.lua\nfunction go(name) require('levels.' .. name) end\n@write levels/one.lua\n@write old.lua\n",
+    );
     let before = Graph::new(&index, &[]);
     assert_eq!((before.unresolved.len(), before.links.len()), (1, 0));
     assert_eq!(names(&before, before.unloaded()), "old.lua");
@@ -126,6 +128,15 @@ fn a_large_folder_starts_closed() {
 }
 
 #[test]
+fn a_small_room_starts_with_fewer_folders_open() {
+    let some: String = (0..30).map(|nth| format!("@write foes/foe{nth}.lua\n")).collect();
+    let graph = graph(&(some + GAME));
+    let boxes =
+        |room| Picture::new(&graph, &View { room: Some(room), ..View::default() }, &mut Memory::default()).shapes.len();
+    assert_eq!(boxes([1000, 800]), boxes([200, 150]) + 30);
+}
+
+#[test]
 fn an_added_edge_is_drawn_and_moves_nothing() {
     let (index, mut memory) = (index(GAME), Memory::default());
     let before = Picture::new(&Graph::new(&index, &[]), &View::default(), &mut memory);
@@ -138,10 +149,10 @@ fn an_added_edge_is_drawn_and_moves_nothing() {
 #[test]
 fn odd_names_stay_text_in_every_format() {
     let odd = "a\"<b>&\n.lua";
-    let index = Index::build(&Project::from_files("game", vec![
-        ("main.lua".to_owned(), b"X = 1".to_vec()),
-        (odd.to_owned(), b"print(X)".to_vec()),
-    ]));
+    let index = Index::build(&Project::from_files(
+        "game",
+        vec![("main.lua".to_owned(), b"X = 1".to_vec()), (odd.to_owned(), b"print(X)".to_vec())],
+    ));
     let written = |format| export(&index, &[], format);
     assert_eq!(written(Format::Text), "a\"<b>&\\n.lua:1 -> main.lua global\n");
     assert!(written(Format::Dot).contains(r#"  "a\"<b>&amp;\\n.lua" -> "main.lua""#));

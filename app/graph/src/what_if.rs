@@ -47,7 +47,8 @@ pub struct WhatIf {
 impl WhatIf {
     /// `without` holds names and paths, as `--without` takes them. If it is empty, this is the project as it stands.
     pub fn new(graph: &Graph, without: &[String]) -> Self {
-        let wiring = if without.is_empty() { graph.index.wiring().clone() } else { graph.index.wiring_without(without) };
+        let wiring =
+            if without.is_empty() { graph.index.wiring().clone() } else { graph.index.wiring_without(without) };
         let mut outcomes = BTreeMap::new();
         for left_out in &wiring.left_out {
             let cause = Some((left_out.lacks.clone(), left_out.reason.place.clone()));
@@ -68,7 +69,10 @@ impl WhatIf {
                     _ => Fate::Lacks,
                 };
                 if outcomes.get(&link.from).is_none_or(|outcome| outcome.fate < fate) {
-                    outcomes.insert(link.from, Outcome { fate, cause: Some((graph.name(node).to_owned(), graph.place(link))) });
+                    outcomes.insert(
+                        link.from,
+                        Outcome { fate, cause: Some((graph.name(node).to_owned(), graph.place(link))) },
+                    );
                     gone.extend((fate == Fate::Breaks).then_some(link.from));
                 }
             }
@@ -85,7 +89,8 @@ fn is_switched_off(graph: &Graph, node: usize, without: &[String]) -> bool {
     match &graph.nodes[node].key {
         Key::Capability(name) => without.contains(name),
         key => {
-            let mut enclosing = std::iter::successors(Some(key.name()), |path| Some(paths::parent(path)).filter(|up| !up.is_empty()));
+            let mut enclosing =
+                std::iter::successors(Some(key.name()), |path| Some(paths::parent(path)).filter(|up| !up.is_empty()));
             !without.is_empty() && enclosing.any(|path| loads::is_withheld(path, without))
         }
     }

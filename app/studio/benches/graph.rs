@@ -18,7 +18,8 @@ fn generated(files: usize, folder_size: usize) -> Project {
     let name = |file: usize| format!("part{}/file{file}", file / folder_size);
     let text = |file: usize| -> String {
         let reaches = [8, 40, files].into_iter().filter(|_| file > 0);
-        let earlier = reaches.map(|reach| file - 1 - (file + reach).wrapping_mul(2_654_435_761) / 1024 % reach.min(file));
+        let earlier =
+            reaches.map(|reach| file - 1 - (file + reach).wrapping_mul(2_654_435_761) / 1024 % reach.min(file));
         earlier.map(|other| format!("require '{}'\n", name(other))).collect()
     };
     let all = (0..files).map(|file| (name(file) + ".lua", text(file).into_bytes()));
@@ -62,7 +63,8 @@ impl Bench {
 }
 
 fn measure(project: Project) {
-    let mut bench = Bench { ctx: egui::Context::default(), view: GraphView::default(), cx: Context::unindexed(project.clone()) };
+    let mut bench =
+        Bench { ctx: egui::Context::default(), view: GraphView::default(), cx: Context::unindexed(project.clone()) };
     theme::install(&bench.ctx);
     bench.frame(Vec::new());
     bench.cx = Context::new(project);
@@ -84,7 +86,12 @@ fn measure(project: Project) {
     for _ in 0..ZOOM_STEPS {
         moving = moving.max(bench.median_frame(|nth| {
             let delta = vec2(if nth % 2 == 0 { 3.0 } else { -3.0 }, 0.0);
-            Some(Event::MouseWheel { unit: MouseWheelUnit::Point, delta, phase: TouchPhase::Move, modifiers: Modifiers::NONE })
+            Some(Event::MouseWheel {
+                unit: MouseWheelUnit::Point,
+                delta,
+                phase: TouchPhase::Move,
+                modifiers: Modifiers::NONE,
+            })
         }));
         still = still.max(bench.median_frame(|_| None));
         bench.frame(vec![Event::Zoom(1.5)]);

@@ -43,7 +43,12 @@ fn edges_remove_wrap_or_bounce() {
 #[test]
 fn acceleration_turns_with_the_bullet_and_gravity_does_not() {
     let mut pool = pool_with(Rules { gravity: [1.0, 0.0], ..Rules::default() });
-    pool.emit(0, 50.0, 50.0, &Pattern { speed: 10.0, acceleration: 5.0, turn_per_sec: FRAC_PI_2, ..Pattern::default() });
+    pool.emit(
+        0,
+        50.0,
+        50.0,
+        &Pattern { speed: 10.0, acceleration: 5.0, turn_per_sec: FRAC_PI_2, ..Pattern::default() },
+    );
     pool.update(1.0);
     assert_near(bullets(&pool, 0)[0].velocity, [1.0, 15.0]);
     assert_near(bullets(&pool, 0)[0].position, [51.0, 65.0]);

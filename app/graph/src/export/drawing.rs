@@ -42,7 +42,8 @@ fn contents(picture: &Picture, what_if: &WhatIf, href: impl Fn(&Shape) -> Option
 }
 
 fn arrow(picture: &Picture, line: &Line) -> String {
-    let spelt = |points: &[Point]| points.iter().map(|at| format!("{:.1},{:.1}", at.x, at.y)).collect::<Vec<_>>().join(" ");
+    let spelt =
+        |points: &[Point]| points.iter().map(|at| format!("{:.1},{:.1}", at.x, at.y)).collect::<Vec<_>>().join(" ");
     let head = |at_end| format!("<polygon points=\"{}\"/>", spelt(&line.curve.arrowhead(at_end, 7.0)));
     let [from, to] = [line.from, line.to].map(|shape| escaped(picture.shapes[shape].key.name()));
     format!(
@@ -66,18 +67,25 @@ fn boxed(shape: &Shape, fate: Option<Fate>) -> String {
         ShapeKind::Library => (0, 0.0, "stroke-opacity=\"0.6\" stroke-dasharray=\"2 2\""),
         ShapeKind::Code | ShapeKind::Data => (4, 0.05, "stroke-opacity=\"0.4\""),
     };
-    let (text_x, anchor) = if shape.kind == ShapeKind::Frame { (x + MARGIN, "start") } else { (x + width / 2.0, "middle") };
+    let (text_x, anchor) =
+        if shape.kind == ShapeKind::Frame { (x + MARGIN, "start") } else { (x + width / 2.0, "middle") };
     let mut label = escaped(&shape.label);
     if matches!(shape.key, crate::Key::Folder(_)) {
         label = format!("{label}/ <tspan fill-opacity=\"0.6\">{}</tspan>", shape.caption);
     }
+    let tally = match shape.hub_users {
+        0 => String::new(),
+        users => {
+            format!("<text x=\"{}\" y=\"{}\" font-size=\"9\" text-anchor=\"end\">×{users}</text>", x + width, y - 1.5)
+        }
+    };
     let (note, look) = fate.map_or((String::new(), ""), |fate| {
         (format!(": {}", fate.label()), " opacity=\"0.45\" text-decoration=\"line-through\"")
     });
     format!(
         "<g class=\"{}\"{look}><title>{}{note}</title><rect x=\"{x}\" y=\"{y}\" width=\"{width}\" height=\"{height}\" \
          rx=\"{radius}\" fill-opacity=\"{fill}\" stroke=\"currentColor\" {stroke}/>\
-         <text x=\"{text_x}\" y=\"{}\" text-anchor=\"{anchor}\">{label}</text></g>",
+         <text x=\"{text_x}\" y=\"{}\" text-anchor=\"{anchor}\">{label}</text>{tally}</g>",
         shape.kind.name(),
         escaped(shape.key.name()),
         y + BOX_HEIGHT / 2.0 + 4.5,

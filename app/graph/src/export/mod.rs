@@ -47,7 +47,10 @@ impl FromStr for Format {
     type Err = String;
 
     fn from_str(name: &str) -> Result<Self, String> {
-        Self::ALL.into_iter().find(|format| format.name() == name).ok_or_else(|| "use text, json, dot or svg".to_owned())
+        Self::ALL
+            .into_iter()
+            .find(|format| format.name() == name)
+            .ok_or_else(|| "use text, json, dot or svg".to_owned())
     }
 }
 
@@ -66,8 +69,9 @@ fn on_one_line(name: &str) -> String {
 fn text(graph: &Graph, what_if: &WhatIf) -> String {
     let name = |node| on_one_line(graph.name(node));
     let links = graph.links.iter().filter(|link| link.kind != LinkKind::Capability);
-    let mut lines: Vec<String> =
-        links.map(|link| format!("{}:{} -> {} {}\n", name(link.from), link.line, name(link.to), link.kind.name())).collect();
+    let mut lines: Vec<String> = links
+        .map(|link| format!("{}:{} -> {} {}\n", name(link.from), link.line, name(link.to), link.kind.name()))
+        .collect();
     lines.dedup();
     lines.extend(what_if.wiring.left_out.iter().map(|slot| format!("left out: {}\n", on_one_line(&slot.path))));
     let broken = what_if.outcomes.iter().filter(|(_, outcome)| outcome.fate == Fate::Breaks);
@@ -128,7 +132,7 @@ fn dot(graph: &Graph, what_if: &WhatIf) -> String {
     }));
     lines.extend(graph.links.iter().map(|link| {
         let (from, to, kind) = (quoted(graph.name(link.from)), quoted(graph.name(link.to)), link.kind.name());
-        let style = if link.at_load { "" } else { ", style=dashed" };
+        let style = if link.binds_at_load() { "" } else { ", style=dashed" };
         format!("  {from} -> {to} [label=\"{kind}:{}\"{style}];\n", link.line)
     }));
     lines.dedup();

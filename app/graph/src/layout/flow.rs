@@ -8,8 +8,8 @@ use petgraph::graph::DiGraph;
 
 use super::{Arc, Role, arcs_by};
 
-/// Orders the boxes so that only arcs within a cycle point backwards, and little weight does.
-pub(super) fn sequence(count: usize, arcs: &[Arc]) -> Vec<usize> {
+/// For each box, the number of its knot: the boxes with which it is in a cycle. Arcs between knots ascend.
+pub(super) fn knots(count: usize, arcs: &[Arc]) -> Vec<usize> {
     let mut graph = DiGraph::<(), ()>::with_capacity(count, arcs.len());
     for _ in 0..count {
         graph.add_node(());
@@ -19,6 +19,12 @@ pub(super) fn sequence(count: usize, arcs: &[Arc]) -> Vec<usize> {
     for (knot, members) in kosaraju_scc(&graph).iter().rev().enumerate() {
         members.iter().for_each(|member| knot_of[member.index()] = knot);
     }
+    knot_of
+}
+
+/// Orders the boxes so that only arcs within a cycle point backwards, and little weight does.
+pub(super) fn sequence(count: usize, arcs: &[Arc]) -> Vec<usize> {
+    let knot_of = knots(count, arcs);
     let knotted: Vec<Arc> = arcs.iter().filter(|arc| knot_of[arc.from] == knot_of[arc.to]).copied().collect();
     let mut sequence = greedy_sequence(count, &knotted);
     sequence.sort_by_key(|&node| knot_of[node]);
@@ -32,7 +38,8 @@ fn greedy_sequence(count: usize, arcs: &[Arc]) -> Vec<usize> {
     let mut outflow: Vec<i64> = leaving.iter().map(total).collect();
     let mut inflow: Vec<i64> = entering.iter().map(total).collect();
     let urgency = |outflow: i64, inflow: i64| if outflow == 0 || inflow == 0 { i64::MAX } else { outflow - inflow };
-    let mut queue: BinaryHeap<_> = (0..count).map(|node| (urgency(outflow[node], inflow[node]), Reverse(node))).collect();
+    let mut queue: BinaryHeap<_> =
+        (0..count).map(|node| (urgency(outflow[node], inflow[node]), Reverse(node))).collect();
     let (mut front, mut back, mut taken) = (Vec::new(), Vec::new(), vec![false; count]);
     while let Some((queued_as, Reverse(node))) = queue.pop() {
         if taken[node] || queued_as != urgency(outflow[node], inflow[node]) {
@@ -55,8 +62,10 @@ fn greedy_sequence(count: usize, arcs: &[Arc]) -> Vec<usize> {
 pub(super) fn roles(sequence: &[usize], arcs: &[Arc], keep_all: bool) -> Vec<Role> {
     let mut position = vec![0; sequence.len()];
     sequence.iter().enumerate().for_each(|(at, &node)| position[node] = at);
-    let mut roles: Vec<Role> =
-        arcs.iter().map(|arc| if position[arc.from] < position[arc.to] { Role::Outline } else { Role::Return }).collect();
+    let mut roles: Vec<Role> = arcs
+        .iter()
+        .map(|arc| if position[arc.from] < position[arc.to] { Role::Outline } else { Role::Return })
+        .collect();
     if keep_all {
         return roles;
     }
@@ -81,4 +90,33 @@ pub(super) fn roles(sequence: &[usize], arcs: &[Arc], keep_all: bool) -> Vec<Rol
         }
     }
     roles
+}
+
+/// For each box that a good share of the others use, how many do; for the rest, 0.
+pub(crate) fn hub_users(count: usize, arcs: &[Arc]) -> Vec<usize> {
+    const FEWEST_USERS: usize = 8;
+    let mut users = vec![0; count];
+    arcs.iter().for_each(|arc| users[arc.to] += 1);
+    users.into_iter().map(|users| if users >= FEWEST_USERS.max(count / 8) { users } else { 0 }).collect()
+}
+
+/// Long arcs into a box that very many use say little and cross much, so they become shortcuts.
+pub(super) fn quieten_hubs(sequence: &[usize], arcs: &[Arc], users: &[usize], roles: &mut [Role]) {
+    let count = sequence.len();
+    let leaving = arcs_by(count, arcs, |arc| arc.from);
+    let (mut depth, mut degree) = (vec![0usize; count], vec![0; count]);
+    let outline: Vec<usize> =
+        sequence.iter().flat_map(|&node| &leaving[node]).copied().filter(|&arc| roles[arc] == Role::Outline).collect();
+    for Arc { from, to, .. } in outline.iter().map(|&arc| arcs[arc]) {
+        depth[to] = depth[to].max(depth[from] + 1);
+        degree[from] += 1;
+        degree[to] += 1;
+    }
+    for arc in outline {
+        let Arc { from, to, .. } = arcs[arc];
+        if users[to] > 0 && depth[to] > depth[from] + 1 && degree[from] > 1 {
+            roles[arc] = Role::Shortcut;
+            degree[from] -= 1;
+        }
+    }
 }

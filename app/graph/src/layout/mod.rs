@@ -1,4 +1,4 @@
-//! A layered layout of one flat graph: users on the left, what they use on the right.
+//! A layered layout of one flat graph: users on the left or above, and what they use after them.
 //!
 //! It differs from the textbook method in what real projects need. An arc that a longer chain already implies takes no
 //! room, a tall layer is folded into several columns, and the long arcs that leave one box share a trunk.
@@ -13,14 +13,19 @@ mod tests;
 use rustc_hash::FxHashMap;
 
 use crate::geometry::{Curve, Point, Rect, Size};
+pub(crate) use flow::hub_users;
 use order::Columns;
 
 /// Between boxes in a column.
 const ROW_GAP: f32 = 10.0;
 /// Between columns.
-const COLUMN_GAP: f32 = 44.0;
+const COLUMN_GAP: f32 = 34.0;
 /// Width over height of the space that a layout tries to fill.
-const ASPECT: f32 = 1.4;
+const ASPECT: f32 = 1.25;
+/// A layout this small is left flowing to the right.
+const COMPACT_EXTENT: f32 = 240.0;
+/// A larger graph fits no window either way, and is not worth laying out twice.
+const MOST_BOXES_TURNED: usize = 300;
 /// Past this many bends in all, the longest arcs are drawn directly.
 const MAX_BENDS: usize = 40_000;
 
@@ -38,7 +43,7 @@ pub(crate) struct Arc {
 pub enum Role {
     /// It points to the right and shapes the layout.
     Outline,
-    /// A chain of outline arcs leads to the same box.
+    /// A chain of other arcs leads to the same box, or it comes from afar to a box that very many use.
     Shortcut,
     /// It closes a cycle.
     Return,
@@ -55,19 +60,53 @@ pub(crate) struct Layout {
 
 /// Decides each arc's role. A sparse graph is readable as it is, so there none is a shortcut.
 pub(crate) fn roles(count: usize, arcs: &[Arc]) -> Vec<Role> {
-    let sequence = flow::sequence(count, arcs);
-    flow::roles(&sequence, arcs, arcs.len() <= count + 2)
+    let knot_of = flow::knots(count, arcs);
+    let is_firm = |arc: &Arc| arc.weight > 0 || knot_of[arc.from] != knot_of[arc.to];
+    let mut is_anchored = vec![false; count];
+    arcs.iter().filter(|arc| is_firm(arc)).for_each(|arc| (is_anchored[arc.from], is_anchored[arc.to]) = (true, true));
+    // An arc without weight stays out of a cycle's layout, unless one of its boxes has nothing better.
+    let counts = |arc: &Arc| is_firm(arc) || !is_anchored[arc.from] || !is_anchored[arc.to];
+    let counted: Vec<Arc> =
+        arcs.iter().filter(|arc| counts(arc)).map(|arc| Arc { weight: arc.weight.max(1), ..*arc }).collect();
+
+    let sequence = flow::sequence(count, &counted);
+    let mut roles = flow::roles(&sequence, &counted, counted.len() <= count + 2);
+    flow::quieten_hubs(&sequence, &counted, &hub_users(count, arcs), &mut roles);
+    let mut roles = roles.into_iter();
+    arcs.iter().map(|arc| counts(arc).then(|| roles.next()).flatten().unwrap_or(Role::Return)).collect()
 }
 
+/// Flows to the right, or downwards if that fills a window clearly better.
 pub(crate) fn lay_out(sizes: &[Size], arcs: &[Arc], roles: &[Role]) -> Layout {
-    let outline: Vec<Arc> = arcs.iter().zip(roles).filter(|(_, role)| **role == Role::Outline).map(|(arc, _)| *arc).collect();
-    let column_of = rank::columns(sizes, &outline);
-    let mut columns = Columns::new(&column_of, &outline, longest_routed_span(&column_of, &outline));
+    let outline: Vec<Arc> =
+        arcs.iter().zip(roles).filter(|(_, role)| **role == Role::Outline).map(|(arc, _)| *arc).collect();
+    let extent = |layout: &Layout| (layout.size.width / ASPECT).max(layout.size.height);
+    let (mut layout, loose) = in_columns(sizes, &outline, ASPECT);
+    if extent(&layout) > COMPACT_EXTENT && sizes.len() <= MOST_BOXES_TURNED {
+        let (turned, _) =
+            in_columns(&sizes.iter().map(|size| size.transposed()).collect::<Vec<_>>(), &outline, ASPECT.recip());
+        let downwards = Layout {
+            size: turned.size.transposed(),
+            boxes: turned.boxes.into_iter().map(Rect::transposed).collect(),
+            routes: turned.routes.into_iter().map(|(ends, route)| (ends, route.transposed())).collect(),
+        };
+        if extent(&downwards) < 0.9 * extent(&layout) {
+            layout = downwards;
+        }
+    }
+    shelve(&mut layout, sizes, &loose);
+    layout
+}
+
+/// Lays out the boxes that have arcs from left to right, and returns the others.
+fn in_columns(sizes: &[Size], outline: &[Arc], aspect: f32) -> (Layout, Vec<usize>) {
+    let column_of = rank::columns(sizes, outline, aspect);
+    let mut columns = Columns::new(&column_of, outline, longest_routed_span(&column_of, outline));
     columns.untangle();
     let placed = place::place(&columns, sizes);
 
     let mut layout = Layout { size: placed.size, boxes: placed.boxes, routes: FxHashMap::default() };
-    for arc in &outline {
+    for arc in outline {
         let Some(bends) = columns.bends(arc) else { continue };
         let (from, to) = (layout.boxes[arc.from], layout.boxes[arc.to]);
         let first = columns.column_of[arc.from];
@@ -81,13 +120,12 @@ pub(crate) fn lay_out(sizes: &[Size], arcs: &[Arc], roles: &[Role]) -> Layout {
         points.dedup();
         layout.routes.insert((arc.from, arc.to), Curve::through(&points));
     }
-    let loose: Vec<usize> = (0..sizes.len()).filter(|&node| column_of[node].is_none()).collect();
-    shelve(&mut layout, sizes, &loose);
-    layout
+    (layout, (0..sizes.len()).filter(|&node| column_of[node].is_none()).collect())
 }
 
 fn longest_routed_span(column_of: &[Option<usize>], outline: &[Arc]) -> usize {
-    let mut spans: Vec<usize> = outline.iter().filter_map(|arc| Some(column_of[arc.to]? - column_of[arc.from]?)).collect();
+    let mut spans: Vec<usize> =
+        outline.iter().filter_map(|arc| Some(column_of[arc.to]? - column_of[arc.from]?)).collect();
     spans.sort_unstable();
     let mut bends = 0;
     let first_over = spans.into_iter().find(|span| {
@@ -110,7 +148,8 @@ pub(crate) fn shelve(layout: &mut Layout, sizes: &[Size], loose: &[usize]) {
         }
         let rect = Rect::new(x, y, sizes[node]);
         layout.boxes[node] = rect;
-        layout.size = Size { width: layout.size.width.max(rect.right()), height: layout.size.height.max(rect.bottom()) };
+        layout.size =
+            Size { width: layout.size.width.max(rect.right()), height: layout.size.height.max(rect.bottom()) };
         x = rect.right() + ROW_GAP;
     }
 }

@@ -95,13 +95,18 @@ impl Columns {
     fn sort(&mut self, column: usize, side: usize) {
         let neighbours = &self.sides[side];
         let mean_row = |cell: usize| {
-            neighbours[cell].iter().map(|&other| self.row_of[other]).sum::<usize>() as f32 / neighbours[cell].len() as f32
+            neighbours[cell].iter().map(|&other| self.row_of[other]).sum::<usize>() as f32
+                / neighbours[cell].len() as f32
         };
         let is_tied = |cell: usize| !neighbours[cell].is_empty();
         let mut tied: Vec<(f32, usize)> =
             self.cells[column].iter().filter(|&&cell| is_tied(cell)).map(|&cell| (mean_row(cell), cell)).collect();
         tied.sort_by(|a, b| a.0.total_cmp(&b.0));
-        self.cells[column].iter_mut().filter(|cell| is_tied(**cell)).zip(tied).for_each(|(slot, (_, cell))| *slot = cell);
+        self.cells[column]
+            .iter_mut()
+            .filter(|cell| is_tied(**cell))
+            .zip(tied)
+            .for_each(|(slot, (_, cell))| *slot = cell);
         self.number(column);
     }
 

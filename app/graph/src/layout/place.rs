@@ -51,9 +51,11 @@ pub(super) fn place(columns: &Columns, sizes: &[Size]) -> Placed {
         }
     }
 
-    let top = columns.cells.iter().map(|cells| centres[cells[0]] - size_of(cells[0]).height / 2.0).fold(f32::MAX, f32::min);
+    let top =
+        columns.cells.iter().map(|cells| centres[cells[0]] - size_of(cells[0]).height / 2.0).fold(f32::MAX, f32::min);
     centres.iter_mut().for_each(|centre| *centre = (*centre - top).round());
-    let mut placed = Placed { size: Size::default(), boxes: vec![Rect::default(); sizes.len()], centres, spans: Vec::new() };
+    let mut placed =
+        Placed { size: Size::default(), boxes: vec![Rect::default(); sizes.len()], centres, spans: Vec::new() };
     let mut left = 0.0;
     for cells in &columns.cells {
         let right = left + cells.iter().map(|&cell| size_of(cell).width).fold(0.0, f32::max);
@@ -69,7 +71,7 @@ pub(super) fn place(columns: &Columns, sizes: &[Size]) -> Placed {
         }
         placed.spans.push((left, right));
         // Steep arcs need a wider gap to be told apart.
-        left = right + (steepest / 6.0).clamp(COLUMN_GAP, 4.0 * COLUMN_GAP).round();
+        left = right + (steepest / 7.0).clamp(COLUMN_GAP, 4.0 * COLUMN_GAP).round();
     }
     placed
 }

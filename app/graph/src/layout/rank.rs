@@ -1,13 +1,13 @@
 //! Puts each box in a column, so that arcs point right, are short, and no column is far too tall.
 
-use super::{ASPECT, Arc, COLUMN_GAP, ROW_GAP, arcs_by};
+use super::{Arc, COLUMN_GAP, ROW_GAP, arcs_by};
 use crate::geometry::Size;
 
 /// A column of up to this height is never folded.
-const COMFORTABLE_HEIGHT: f32 = 620.0;
+const COMFORTABLE_HEIGHT: f32 = 760.0;
 
 /// Each box's column, or `None` if it has no arcs. The arcs must not form a cycle.
-pub(super) fn columns(sizes: &[Size], arcs: &[Arc]) -> Vec<Option<usize>> {
+pub(super) fn columns(sizes: &[Size], arcs: &[Arc], aspect: f32) -> Vec<Option<usize>> {
     let count = sizes.len();
     let (leaving, entering) = (arcs_by(count, arcs, |arc| arc.from), arcs_by(count, arcs, |arc| arc.to));
     let mut waiting: Vec<usize> = entering.iter().map(Vec::len).collect();
@@ -30,8 +30,8 @@ pub(super) fn columns(sizes: &[Size], arcs: &[Arc]) -> Vec<Option<usize>> {
     }
 
     let area: f32 = sorted.iter().map(|&node| (sizes[node].width + COLUMN_GAP) * (sizes[node].height + ROW_GAP)).sum();
-    let tallest = sorted.iter().map(|&node| sizes[node].height + ROW_GAP).fold(COMFORTABLE_HEIGHT, f32::max);
-    let limit = tallest.max((2.0 * area / ASPECT).sqrt());
+    let tallest = sorted.iter().map(|&node| sizes[node].height + ROW_GAP).fold(COMFORTABLE_HEIGHT / aspect, f32::max);
+    let limit = tallest.max((2.0 * area / aspect).sqrt());
     // In a folded layer, what leads nowhere comes first, so that fewer arcs have to pass it.
     sorted.sort_by_key(|&node| (layer[node], !leaving[node].is_empty()));
     let mut column_of = vec![None; count];

@@ -25,6 +25,13 @@ fn the_lightest_arc_of_a_cycle_returns() {
 }
 
 #[test]
+fn an_arc_without_weight_shapes_no_cycle_but_may_join_a_loose_box() {
+    let mut arcs = arcs([(0, 1), (0, 2), (1, 2), (2, 1), (2, 3)]);
+    arcs[2..].iter_mut().for_each(|arc| arc.weight = 0);
+    assert_eq!(roles(4, &arcs), [Role::Outline, Role::Outline, Role::Return, Role::Return, Role::Outline]);
+}
+
+#[test]
 fn a_shuffled_tree_has_no_crossings() {
     let name = |node: usize| node * 7 % 15;
     let tree = arcs((1..15).map(|child| (name((child - 1) / 2), name(child))));
@@ -39,6 +46,12 @@ fn a_shuffled_tree_has_no_crossings() {
 fn a_file_that_loads_hundreds_is_not_one_tall_column() {
     let size = layout_of(301, &arcs((1..301).map(|leaf| (0, leaf)))).size;
     assert!(size.height < 3.0 * size.width, "{size:?}");
+}
+
+#[test]
+fn a_chain_flows_downwards_to_fit_a_window() {
+    let size = layout_of(10, &arcs((1..10).map(|node| (node - 1, node)))).size;
+    assert_eq!(size.width, BOX.width);
 }
 
 #[test]
@@ -69,10 +82,10 @@ proptest! {
         }
         for (arc, role) in arcs.iter().zip(&roles) {
             prop_assert_eq!(routes.contains_key(&(arc.from, arc.to)), *role == Role::Outline);
-            prop_assert!(*role == Role::Return || boxes[arc.from].right() < boxes[arc.to].x);
+            prop_assert!(*role != Role::Outline || boxes[arc.from].right() < boxes[arc.to].x || boxes[arc.from].bottom() < boxes[arc.to].y);
         }
         for point in routes.values().flat_map(|route| route.flatten(8)) {
-            let covers = |b: &Rect| point.x > b.x + 0.1 && point.x < b.right() - 0.1 && point.y > b.y && point.y < b.bottom();
+            let covers = |b: &Rect| point.x > b.x + 0.1 && point.x < b.right() - 0.1 && point.y > b.y + 0.1 && point.y < b.bottom() - 0.1;
             prop_assert!(!boxes.iter().any(covers));
         }
     }

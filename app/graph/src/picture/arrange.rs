@@ -16,13 +16,17 @@ const FEW_LINES: usize = 4;
 
 /// The layouts of the last picture.
 #[derive(Default)]
-pub struct Memory(FxHashMap<Option<Key>, Level>);
+pub struct Memory {
+    levels: FxHashMap<Option<Key>, Level>,
+    pub(super) box_budget: Option<usize>,
+}
 
 /// What is directly inside one frame, or inside none.
 struct Level {
     boxes: Vec<(Key, Size)>,
     roles: FxHashMap<(usize, usize), Role>,
     layout: Layout,
+    hub_users: Vec<usize>,
 }
 
 /// The links between two shapes of one level.
@@ -35,7 +39,12 @@ struct Bundle {
 
 type Bundles = BTreeMap<(usize, usize), Bundle>;
 
-pub(super) fn arrange<'a>(picture: &mut Picture, graph: &Graph, links: impl Iterator<Item = &'a Link>, memory: &mut Memory) {
+pub(super) fn arrange<'a>(
+    picture: &mut Picture,
+    graph: &Graph,
+    links: impl Iterator<Item = &'a Link>,
+    memory: &mut Memory,
+) {
     // Level 0 is the top, and level n + 1 the inside of shape n.
     let level_of = |parent: Option<usize>| parent.map_or(0, |frame| frame + 1);
     let mut children = vec![Vec::new(); picture.shapes.len() + 1];
@@ -50,10 +59,10 @@ pub(super) fn arrange<'a>(picture: &mut Picture, graph: &Graph, links: impl Iter
         let bundle = bundles[level_of(picture.shapes[from].parent)].entry((rank[from], rank[to])).or_default();
         bundle.links += 1;
         bundle.weight = bundle.weight.saturating_add(weight(graph, link));
-        bundle.at_load |= link.at_load;
+        bundle.at_load |= link.binds_at_load();
     }
 
-    let mut remembered = std::mem::take(&mut memory.0);
+    let mut remembered = std::mem::take(&mut memory.levels);
     let levels = || (0..children.len()).filter(|&level| !children[level].is_empty());
     let key_of = |picture: &Picture, level: usize| level.checked_sub(1).map(|frame| picture.shapes[frame].key.clone());
     for level in levels().rev() {
@@ -68,14 +77,15 @@ pub(super) fn arrange<'a>(picture: &mut Picture, graph: &Graph, links: impl Iter
         } else {
             picture.size = laid_out.layout.size;
         }
-        memory.0.insert(key, laid_out);
+        memory.levels.insert(key, laid_out);
     }
 
     for level in levels() {
-        let Level { layout, roles, .. } = &memory.0[&key_of(picture, level)];
+        let Level { layout, roles, hub_users, .. } = &memory.levels[&key_of(picture, level)];
         let frame = level.checked_sub(1).map(|frame| picture.shapes[frame].rect);
         let origin = frame.map_or(Point::default(), |rect| Point { x: rect.x + PADDING, y: rect.y + BOX_HEIGHT + 4.0 });
-        for (&child, rect) in children[level].iter().zip(&layout.boxes) {
+        for ((&child, rect), &users) in children[level].iter().zip(&layout.boxes).zip(hub_users) {
+            picture.shapes[child].hub_users = users;
             picture.shapes[child].rect = rect.moved(origin);
         }
         picture.lines.extend(bundles[level].iter().map(|(&(from, to), bundle)| {
@@ -97,26 +107,29 @@ pub(super) fn arrange<'a>(picture: &mut Picture, graph: &Graph, links: impl Iter
 /// The two shapes in one frame, or in none, that hold a link's ends.
 fn siblings(picture: &Picture, link: &Link) -> Option<(usize, usize)> {
     let outermost_without = |node: usize, other: usize| {
-        picture.enclosing(picture.shape_of(node)?).take_while(|&shape| !picture.shapes[shape].members.contains(&other)).last()
+        picture
+            .enclosing(picture.shape_of(node)?)
+            .take_while(|&shape| !picture.shapes[shape].members.contains(&other))
+            .last()
     };
     Some((outermost_without(link.from, link.to)?, outermost_without(link.to, link.from)?))
 }
 
-/// In a cycle, who loads whom decides the direction before who uses more of whose names, and the entry comes first.
+/// How much a link says about which of two files is built on the other. Sharing a variable says nothing.
 fn weight(graph: &Graph, link: &Link) -> u32 {
-    let is_entry = graph.index.project().entry().is_some_and(|entry| entry == graph.name(link.from));
     match link.kind {
-        _ if is_entry => 1000,
-        LinkKind::File(EdgeKind::Global) => link.names.len().clamp(1, 8) as u32 + if link.at_load { 8 } else { 0 },
-        _ if link.at_load => 20,
-        _ => 8,
+        _ if graph.index.project().entry().is_some_and(|entry| entry == graph.name(link.from)) => 100,
+        LinkKind::File(EdgeKind::Global) => link.calls.min(3) + u32::from(link.at_load),
+        _ if link.at_load => 6,
+        _ => 2,
     }
 }
 
 impl Level {
     fn new(boxes: Vec<(Key, Size)>, bundles: &Bundles, before: Option<Self>) -> Self {
-        let arcs: Vec<Arc> = bundles.iter().map(|(&(from, to), bundle)| Arc { from, to, weight: bundle.weight }).collect();
-        let fresh_roles = layout::roles(boxes.len(), &arcs);
+        let arcs: Vec<Arc> =
+            bundles.iter().map(|(&(from, to), bundle)| Arc { from, to, weight: bundle.weight }).collect();
+        let (fresh_roles, hub_users) = (layout::roles(boxes.len(), &arcs), layout::hub_users(boxes.len(), &arcs));
         let mut roles: FxHashMap<_, _> = bundles.keys().copied().zip(fresh_roles.iter().copied()).collect();
         if let Some(before) = before
             && before.boxes == boxes
@@ -128,10 +141,10 @@ impl Level {
                     *role = Role::Outline;
                 }
             }
-            return Self { boxes, roles, layout: before.layout };
+            return Self { boxes, roles, layout: before.layout, hub_users };
         }
         let sizes: Vec<Size> = boxes.iter().map(|(_, size)| *size).collect();
-        Self { layout: layout::lay_out(&sizes, &arcs, &fresh_roles), boxes, roles }
+        Self { layout: layout::lay_out(&sizes, &arcs, &fresh_roles), boxes, roles, hub_users }
     }
 }
 

@@ -22,6 +22,10 @@ pub const FONT_SIZE: f32 = 12.5;
 /// From a box's left to its label, with room for an icon.
 pub const LABEL_INDENT: f32 = 25.0;
 
+/// Folders start open while there are no more boxes than the first of these with which the picture can be read.
+const BOX_BUDGETS: [usize; 4] = [64, 40, 26, 16];
+const READABLE_ZOOM: f32 = 0.6;
+
 /// Which part of a graph to show.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub struct View {
@@ -29,6 +33,8 @@ pub struct View {
     pub folders: BTreeMap<String, bool>,
     /// Whether every folder that is not in `folders` is open, or closed.
     pub all_open: Option<bool>,
+    /// The width and height in which the picture is first shown. In a small space, fewer folders start open.
+    pub room: Option<[u32; 2]>,
     pub hidden_kinds: BTreeSet<LinkKind>,
     /// Shows only this, what it uses, and what uses it.
     pub focus: Option<Key>,
@@ -80,6 +86,8 @@ pub struct Shape {
     pub parent: Option<usize>,
     /// The nodes that it stands for.
     pub members: Range<usize>,
+    /// If so many of its neighbours use it that only the nearest have a line in the outline, their number; else 0.
+    pub hub_users: usize,
 }
 
 /// All the links from within one shape to within another.
@@ -112,11 +120,26 @@ impl Picture {
             None => (0..graph.nodes.len()).collect(),
             Some(key) => {
                 let links = graph.crossing(graph.members(key)).filter(|link| view.shows(link));
-                let near: BTreeSet<usize> = links.flat_map(|link| [link.from, link.to]).chain(graph.members(key)).collect();
+                let near: BTreeSet<usize> =
+                    links.flat_map(|link| [link.from, link.to]).chain(graph.members(key)).collect();
                 near.into_iter().collect()
             }
         };
-        Self::of(graph, &nodes, "", view, memory)
+        let fits = |picture: &Self| {
+            let needed = [picture.size.width, picture.size.height].map(|length| length * READABLE_ZOOM);
+            view.room.is_none_or(|room| needed[0] <= room[0] as f32 && needed[1] <= room[1] as f32)
+        };
+        // The choice is made once, so that no edit opens or closes a folder.
+        let is_settled = memory.box_budget.is_some() || view.all_open.is_some();
+        let mut picture = Self::default();
+        for budget in memory.box_budget.map_or(BOX_BUDGETS.to_vec(), |budget| vec![budget]) {
+            memory.box_budget = Some(budget);
+            picture = Self::of(graph, &nodes, "", view, memory);
+            if is_settled || fits(&picture) {
+                break;
+            }
+        }
+        picture
     }
 
     /// One folder's files, with its sub-folders closed. The project's root is `""`.
@@ -128,7 +151,7 @@ impl Picture {
 
     fn of(graph: &Graph, nodes: &[usize], root: &str, view: &View, memory: &mut Memory) -> Self {
         let mut picture = Self::default();
-        tree::add_shapes(&mut picture, graph, nodes, root, view);
+        tree::add_shapes(&mut picture, graph, nodes, root, view, memory.box_budget.unwrap_or(0));
         let links = nodes.iter().flat_map(|&node| graph.leaving(node)).filter(|link| view.shows(link));
         arrange::arrange(&mut picture, graph, links, memory);
         picture
@@ -143,7 +166,9 @@ impl Picture {
     pub fn find(&self, graph: &Graph, key: &Key) -> Option<usize> {
         let members = graph.members(key);
         let first = members.clone().find_map(|node| self.shape_of(node))?;
-        self.enclosing(first).find(|&shape| self.shapes[shape].members.end >= members.end && self.shapes[shape].members.start <= members.start)
+        self.enclosing(first).find(|&shape| {
+            self.shapes[shape].members.end >= members.end && self.shapes[shape].members.start <= members.start
+        })
     }
 
     /// A shape, then the frames round it from the inside out.

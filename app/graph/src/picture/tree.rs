@@ -8,8 +8,6 @@ use source::{FileRole, ProjectKind, paths};
 use super::{BOX_HEIGHT, LABEL_INDENT, Picture, Shape, ShapeKind, View};
 use crate::{Graph, Key, Loading, Rect};
 
-/// Folders open by themselves while the picture has no more boxes than this.
-const READABLE_BOXES: usize = 64;
 const LONGEST_LABEL: usize = 36;
 
 /// Some of the shown files: one, or those of a folder.
@@ -24,10 +22,17 @@ struct Item<'a> {
 }
 
 /// Adds a shape for each of `nodes` or its closed folder. Boxes get their sizes; nothing has a place yet.
-pub(super) fn add_shapes(picture: &mut Picture, graph: &Graph, nodes: &[usize], root: &str, view: &View) {
+pub(super) fn add_shapes(
+    picture: &mut Picture,
+    graph: &Graph,
+    nodes: &[usize],
+    root: &str,
+    view: &View,
+    box_budget: usize,
+) {
     let (files, capabilities) = nodes.split_at(nodes.partition_point(|&node| graph.nodes[node].role.is_some()));
     let mut items = items(graph, files, root, view.all_open != Some(false));
-    choose_open(&mut items, graph, view);
+    choose_open(&mut items, graph, view, box_budget);
 
     let mut waiting: Vec<(usize, Option<usize>)> = items[0].children.iter().rev().map(|&item| (item, None)).collect();
     while let Some((item, parent)) = waiting.pop() {
@@ -55,7 +60,8 @@ pub(super) fn add_shapes(picture: &mut Picture, graph: &Graph, nodes: &[usize], 
 
 /// The root, then everything under it. A frame round a single thing says nothing, so `simplify` drops those.
 fn items<'a>(graph: &'a Graph, files: &'a [usize], root: &'a str, simplify: bool) -> Vec<Item<'a>> {
-    let item = |path, base, nodes, is_folder| Item { path, base, nodes, is_folder, children: Vec::new(), is_open: false };
+    let item =
+        |path, base, nodes, is_folder| Item { path, base, nodes, is_folder, children: Vec::new(), is_open: false };
     let split = |folder: &'a str, nodes: &'a [usize]| {
         let child_path = move |node: usize| {
             let (path, start) = (graph.name(node), if folder.is_empty() { 0 } else { folder.len() + 1 });
@@ -92,14 +98,14 @@ fn items<'a>(graph: &'a Graph, files: &'a [usize], root: &'a str, simplify: bool
 }
 
 /// Opens folders from the top down and the smallest first, but no library, and no folder without game code.
-fn choose_open(items: &mut [Item<'_>], graph: &Graph, view: &View) {
+fn choose_open(items: &mut [Item<'_>], graph: &Graph, view: &View, box_budget: usize) {
     let mut boxes = 1;
     let mut waiting = BinaryHeap::from([Reverse((0, 0, 0))]);
     while let Some(Reverse((depth, size, at))) = waiting.pop() {
         let item = &items[at];
         let has_code = item.nodes.iter().any(|&node| graph.nodes[node].role == Some(FileRole::Code));
         let holds_focus = view.focus.as_ref().is_some_and(|key| paths::is_within(key.name(), item.path));
-        let by_default = holds_focus || view.all_open.unwrap_or(has_code && boxes + size <= READABLE_BOXES + 1);
+        let by_default = holds_focus || view.all_open.unwrap_or(has_code && boxes + size <= box_budget + 1);
         if at == 0 || view.folders.get(item.path).copied().unwrap_or(by_default) {
             // Only what opens by default counts, so that opening one folder never closes another.
             boxes += if at == 0 || by_default { size.max(item.children.len()).saturating_sub(1) } else { 0 };
@@ -129,7 +135,7 @@ fn sized(graph: &Graph, key: Key, kind: ShapeKind, name: &str, caption: String, 
     let caption_width = if caption.is_empty() { 0.0 } else { 8.0 + text_width(&caption) };
     let width = (LABEL_INDENT + text_width(&label) + caption_width + 9.0).ceil();
     let rect = Rect { width, height: BOX_HEIGHT, ..Rect::default() };
-    Shape { members: graph.members(&key), key, kind, label, caption, rect, parent }
+    Shape { members: graph.members(&key), key, kind, label, caption, rect, parent, hub_users: 0 }
 }
 
 /// A generous guess for a sans-serif font, so that the layout depends on no font and is the same everywhere.

@@ -6,7 +6,9 @@ use std::sync::Arc;
 
 use eframe::egui::emath::TSTransform;
 use eframe::egui::{Color32, Galley, Pos2, Rect, Shape, Ui, UiBuilder};
-use egui_graphs::{DisplayEdge, DisplayNode, Layout, LayoutState, MetadataFrame, SettingsInteraction, SettingsNavigation};
+use egui_graphs::{
+    DisplayEdge, DisplayNode, Layout, LayoutState, MetadataFrame, SettingsInteraction, SettingsNavigation,
+};
 use petgraph::EdgeType;
 use petgraph::stable_graph::IndexType;
 use serde::{Deserialize, Serialize};
@@ -28,8 +30,11 @@ impl Layout<Self> for Surveyed {
         state
     }
 
-    fn next<N: Clone, E: Clone, Ty: EdgeType, Ix: IndexType, Dn, De>(&mut self, _: &mut egui_graphs::Graph<N, E, Ty, Ix, Dn, De>, _: &Ui)
-    where
+    fn next<N: Clone, E: Clone, Ty: EdgeType, Ix: IndexType, Dn, De>(
+        &mut self,
+        _: &mut egui_graphs::Graph<N, E, Ty, Ix, Dn, De>,
+        _: &Ui,
+    ) where
         Dn: DisplayNode<N, E, Ty, Ix>,
         De: DisplayEdge<N, E, Ty, Ix, Dn>,
     {
@@ -80,7 +85,9 @@ impl Canvas {
         let (theme, painter) = (Theme::of(ui), ui.painter_at(rect));
         let setting = Setting { rect, camera, is_dark: theme.is_dark };
         let witness = painter.layout_no_wrap("graph".to_owned(), ui_font(), Color32::PLACEHOLDER);
-        if let Some(recording) = self.recording.as_ref().filter(|it| it.setting == setting && Arc::ptr_eq(&it.witness, &witness)) {
+        if let Some(recording) =
+            self.recording.as_ref().filter(|it| it.setting == setting && Arc::ptr_eq(&it.witness, &witness))
+        {
             return painter.extend(recording.shapes.iter().cloned());
         }
 
@@ -94,7 +101,9 @@ impl Canvas {
         let mut canvas = ui.new_child(UiBuilder::new().id(ui.id().with("drawing")).max_rect(rect));
         egui_graphs::GraphView::<Surveyed, Surveyed>::new()
             .with_interactions(&SettingsInteraction::new().with_dragging_enabled(false).with_hover_enabled(false))
-            .with_navigations(&SettingsNavigation::new().with_fit_to_screen_enabled(false).with_zoom_and_pan_enabled(false))
+            .with_navigations(
+                &SettingsNavigation::new().with_fit_to_screen_enabled(false).with_zoom_and_pan_enabled(false),
+            )
             .show(&mut canvas, &mut drawing);
 
         // egui_graphs moves its camera by itself when it is first shown, and when the panel moves.

@@ -41,7 +41,9 @@ impl Drawer {
     }
 
     pub fn height(&self, available: f32) -> f32 {
-        ROW_HEIGHT + GAP + if self.is_open() { (available * 0.3).clamp(3.0 * ROW_HEIGHT, 9.0 * ROW_HEIGHT) } else { 0.0 }
+        ROW_HEIGHT
+            + GAP
+            + if self.is_open() { (available * 0.3).clamp(3.0 * ROW_HEIGHT, 9.0 * ROW_HEIGHT) } else { 0.0 }
     }
 }
 
@@ -53,7 +55,8 @@ pub(super) fn describe(link: &Link) -> String {
         (false, false) => ", in functions",
     };
     let names = link.names[..link.names.len().min(NAMES_SHOWN)].join(", ");
-    let (colon, rest) = (if names.is_empty() { "" } else { ": " }, if link.names.len() > NAMES_SHOWN { ", …" } else { "" });
+    let (colon, rest) =
+        (if names.is_empty() { "" } else { ": " }, if link.names.len() > NAMES_SHOWN { ", …" } else { "" });
     format!("{}{when}{colon}{names}{rest}", link.kind.name())
 }
 
@@ -99,7 +102,8 @@ impl GraphView {
         let (graph, theme) = (&survey.graph, Theme::of(ui));
         let trail = self.attention.trail_links(survey);
         let members = self.attention.picked.as_ref().map_or(0..0, |key| graph.members(key));
-        let mut links: Vec<&Link> = trail.as_ref().map_or_else(|| graph.crossing(members.clone()).collect(), |it| it.iter().collect());
+        let mut links: Vec<&Link> =
+            trail.as_ref().map_or_else(|| graph.crossing(members.clone()).collect(), |it| it.iter().collect());
         let is_incoming = |link: &Link| trail.is_none() && members.contains(&link.to);
         links.sort_by_key(|link| is_incoming(link));
         match (&trail, &self.attention.picked) {
@@ -111,13 +115,17 @@ impl GraphView {
         list(ui, links.len(), None, |ui, at| {
             let link = links[at];
             let (arrow, label) = match is_incoming(link) {
-                _ if trail.is_some() => (icon::ARROW_RIGHT, format!("{} uses {}", graph.name(link.from), graph.name(link.to))),
+                _ if trail.is_some() => {
+                    (icon::ARROW_RIGHT, format!("{} uses {}", graph.name(link.from), graph.name(link.to)))
+                }
                 true => (icon::ARROW_LEFT, format!("used by {}", graph.name(link.from))),
                 false => (icon::ARROW_RIGHT, format!("uses {}", graph.name(link.to))),
             };
             let detail = describe(link);
             let row = Row::new(Id::new(("link", link.from, link.line, link.to, &detail)), &label).detail(&detail);
-            let row = row.tinted_icon(arrow, lit_color(is_incoming(link), theme)).badge(format!("line {}", link.line), theme.accent);
+            let row = row
+                .tinted_icon(arrow, lit_color(is_incoming(link), theme))
+                .badge(format!("line {}", link.line), theme.accent);
             if row.show(ui).clicked() {
                 cx.open_place(&graph.place(link));
             }
@@ -135,9 +143,14 @@ impl GraphView {
             let label = round.map(|&node| source::paths::stem(survey.graph.name(node))).collect::<Vec<_>>().join(" → ");
             let when = if cycle.at_load { "while loading" } else { "through their functions" };
             let detail = format!("{} files need each other {when}", cycle.members.len());
-            let (glyph, color) = if cycle.at_load { (Tone::Warning.icon(), theme.warning) } else { (icon::ARROWS_CLOCKWISE, theme.text_muted) };
+            let (glyph, color) = if cycle.at_load {
+                (Tone::Warning.icon(), theme.warning)
+            } else {
+                (icon::ARROWS_CLOCKWISE, theme.text_muted)
+            };
             let (trail, first) = (Some(Trail::Cycle(at)), &survey.graph.nodes[cycle.members[0]].key);
-            let row = Row::new(Id::new(("cycle", first, cycle.at_load)), &label).detail(&detail).tinted_icon(glyph, color);
+            let row =
+                Row::new(Id::new(("cycle", first, cycle.at_load)), &label).detail(&detail).tinted_icon(glyph, color);
             if row.selected(self.attention.trail == trail).show(ui).clicked() {
                 cycle.example.iter().for_each(|link| self.open_folders_round(survey.graph.name(link.to)));
                 self.attention.trail = trail;
@@ -161,7 +174,8 @@ impl GraphView {
 
     fn what_if(&mut self, ui: &mut Ui, cx: &mut Context, survey: &Survey) {
         ScrollArea::horizontal().show(ui, |ui| toolbar(ui, |ui| self.switches(ui, cx, survey)));
-        let mut outcomes: Vec<_> = survey.what_if.outcomes.iter().filter(|(_, outcome)| outcome.cause.is_some()).collect();
+        let mut outcomes: Vec<_> =
+            survey.what_if.outcomes.iter().filter(|(_, outcome)| outcome.cause.is_some()).collect();
         outcomes.sort_by_key(|(_, outcome)| std::cmp::Reverse(outcome.fate));
         if outcomes.is_empty() {
             let hint = "Switch off a capability here, or right-click any box, to see what would be left out.";
@@ -172,8 +186,10 @@ impl GraphView {
             let (&node, outcome) = outcomes[at];
             let Some((cause, place)) = &outcome.cause else { return };
             let verb = if outcome.fate == Fate::Lacks { ", but uses" } else { ": it needs" };
-            let (detail, (glyph, color)) = (format!("{}{verb} {cause}", outcome.fate.label()), fate_icon(outcome.fate, theme));
-            let row = Row::new(Id::new(("outcome", node)), survey.graph.name(node)).detail(&detail).tinted_icon(glyph, color);
+            let (detail, (glyph, color)) =
+                (format!("{}{verb} {cause}", outcome.fate.label()), fate_icon(outcome.fate, theme));
+            let row =
+                Row::new(Id::new(("outcome", node)), survey.graph.name(node)).detail(&detail).tinted_icon(glyph, color);
             if row.badge(format!("line {}", place.line), theme.accent).show(ui).clicked() {
                 cx.open_place(place);
             }

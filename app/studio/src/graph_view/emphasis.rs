@@ -4,7 +4,8 @@ use std::collections::{BTreeMap, HashMap, HashSet};
 use std::time::Duration;
 
 use eframe::egui;
-use graph::{Curve, Key, Link, ShapeKind};
+use graph::{Curve, Key, Link, LinkKind};
+use source::{EdgeKind, paths, wiring};
 
 use super::survey::Survey;
 use crate::theme::Tone;
@@ -51,7 +52,9 @@ impl Attention {
     pub fn trail_links(&self, survey: &Survey) -> Option<Vec<Link>> {
         let graph = &survey.graph;
         Some(match self.trail.as_ref()? {
-            Trail::To(key) => graph.path_between(&graph.members(self.picked.as_ref()?), &graph.members(key)).unwrap_or_default(),
+            Trail::To(key) => {
+                graph.path_between(&graph.members(self.picked.as_ref()?), &graph.members(key)).unwrap_or_default()
+            }
             Trail::Cycle(nth) => survey.cycles.get(*nth)?.example.clone(),
         })
     }
@@ -59,12 +62,13 @@ impl Attention {
     /// The nodes whose names hold the search text, those in whose last part it comes earliest first.
     pub fn matches(&self, survey: &Survey) -> Vec<usize> {
         let wanted = self.search.trim().to_lowercase();
-        let name = |node: usize| source::paths::without_lua(survey.graph.name(node)).to_lowercase();
+        let name = |node: usize| paths::without_lua(survey.graph.name(node)).to_lowercase();
         let nodes = (0..survey.graph.nodes.len()).filter(|_| !wanted.is_empty());
-        let mut found: Vec<usize> = nodes.filter(|&node| survey.graph.name(node).to_lowercase().contains(&wanted)).collect();
+        let mut found: Vec<usize> =
+            nodes.filter(|&node| survey.graph.name(node).to_lowercase().contains(&wanted)).collect();
         found.sort_by_cached_key(|&node| {
             let name = name(node);
-            (source::paths::file_name(&name).find(&wanted).unwrap_or(usize::MAX), name.len())
+            (paths::file_name(&name).find(&wanted).unwrap_or(usize::MAX), name.len())
         });
         found
     }
@@ -115,7 +119,8 @@ impl Emphasis {
             this.lit.extend(members.filter_map(|node| picture.shape_of(node)));
         }
 
-        let forecast = attention.editing.as_ref().and_then(|path| graph.file(path)).filter(|_| attention.refreshed.is_empty());
+        let forecast =
+            attention.editing.as_ref().and_then(|path| graph.file(path)).filter(|_| attention.refreshed.is_empty());
         this.is_forecast = forecast.is_some();
         let refreshed = || attention.refreshed.iter().filter_map(|path| graph.file(path)).collect();
         for (step, node) in forecast.map_or_else(refreshed, |file| graph.run_again(file)).into_iter().enumerate() {
@@ -129,22 +134,25 @@ impl Emphasis {
     /// Draws links from box to box. Those of an open folder that is the subject start at its frame.
     fn light<'a>(&mut self, survey: &Survey, links: impl Iterator<Item = &'a Link>, subject: Option<usize>) {
         let picture = &survey.picture;
-        let end = |node| subject.filter(|&shape| picture.shapes[shape].members.contains(&node)).or(picture.shape_of(node));
+        let end =
+            |node| subject.filter(|&shape| picture.shapes[shape].members.contains(&node)).or(picture.shape_of(node));
         let mut at_load: BTreeMap<(usize, usize), bool> = BTreeMap::new();
         for link in links {
-            if let Some(ends) = end(link.from).zip(end(link.to)).filter(|(from, to)| from != to) {
-                *at_load.entry(ends).or_default() |= link.at_load;
+            let Some(ends) = end(link.from).zip(end(link.to)).filter(|(from, to)| from != to) else { continue };
+            self.lit.extend([ends.0, ends.1]);
+            // These reach whole folders, or come from nearly every file, so their ends are better lit than wired.
+            let is_wholesale = matches!(link.kind, LinkKind::Capability | LinkKind::File(EdgeKind::Mount))
+                || subject == Some(ends.1) && paths::file_name(survey.graph.name(link.from)) == wiring::CONFIG;
+            if subject.is_none() || !is_wholesale {
+                *at_load.entry(ends).or_default() |= link.binds_at_load();
             }
         }
-        self.lit.extend(at_load.keys().flat_map(|&(from, to)| [from, to]));
-        // So many files use the engine that they are better lit than wired.
-        if subject.is_some_and(|shape| picture.shapes[shape].kind == ShapeKind::Capability) {
-            return;
-        }
+
         let is_wanted = |line: &&graph::Line| self.lit.contains(&line.from) && self.lit.contains(&line.to);
-        let routes: HashMap<_, _> = picture.outline().filter(is_wanted).map(|line| ((line.from, line.to), &line.curve)).collect();
-        let drawn = at_load.into_iter().filter(|((_, to), _)| subject.is_none() || picture.shapes[*to].kind != ShapeKind::Capability);
-        self.lines.extend(drawn.map(|(ends, at_load)| {
+        let routes: HashMap<_, _> =
+            picture.outline().filter(is_wanted).map(|line| ((line.from, line.to), &line.curve)).collect();
+
+        self.lines.extend(at_load.into_iter().map(|(ends, at_load)| {
             let direct = || Curve::between(picture.shapes[ends.0].rect, picture.shapes[ends.1].rect);
             let curve = routes.get(&ends).map_or_else(direct, |&route| route.clone());
             LitLine { ends, curve, at_load, is_incoming: subject == Some(ends.1) }

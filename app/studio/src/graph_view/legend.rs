@@ -40,7 +40,8 @@ impl GraphView {
         } else if attention.picked.is_some() && attention.is_traced {
             "Double-click to open it. Shift-click another for the path between them.".to_owned()
         } else {
-            let hidden = if attention.all_edges { 0 } else { survey.picture.lines.len() - survey.picture.outline().count() };
+            let hidden =
+                if attention.all_edges { 0 } else { survey.picture.lines.len() - survey.picture.outline().count() };
             let more = if hidden == 0 { String::new() } else { format!(" {hidden} more show on hover.") };
             format!("Arrows point to what a file uses; dashed, only inside functions.{more}")
         }
@@ -49,13 +50,15 @@ impl GraphView {
 
 pub(super) fn legend(ui: &mut Ui) {
     let theme = Theme::of(ui);
-    let rows: [((&str, Color32), &str); 24] = [
+    let rows: [((&str, Color32), &str); 26] = [
         (("——", theme.text_muted), "Used while loading"),
         (("- - -", theme.text_muted), "Used only inside functions"),
         ((icon::ARROW_RIGHT, lit_color(false, theme)), "What the selection uses"),
         ((icon::ARROW_LEFT, lit_color(true, theme)), "What uses the selection"),
         ((icon::ARROWS_HORIZONTAL, theme.text_muted), "Each uses the other"),
         (("1 2 3", theme.success), "The order of a refresh"),
+        (("×12", theme.text_muted), "Used by that many"),
+        (kind_icon(ShapeKind::Frame, theme), "Open folder"),
         (kind_icon(ShapeKind::Entry, theme), "Runs by itself"),
         (kind_icon(ShapeKind::Code, theme), "Script"),
         (kind_icon(ShapeKind::Data, theme), "Data"),

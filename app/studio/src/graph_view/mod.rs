@@ -75,9 +75,10 @@ impl GraphView {
             let badge = match shape.key {
                 Key::Capability(_) => return None,
                 Key::File(_) => Badge { problems: problems(path), is_unsaved: unsaved.contains(path) },
-                Key::Folder(_) => {
-                    Badge { problems: problems(path), is_unsaved: unsaved.iter().any(|file| paths::is_within(file, path)) }
-                }
+                Key::Folder(_) => Badge {
+                    problems: problems(path),
+                    is_unsaved: unsaved.iter().any(|file| paths::is_within(file, path)),
+                },
             };
             (badge != Badge::default()).then(|| (shape.key.clone(), badge))
         });
@@ -104,6 +105,7 @@ impl GraphView {
 
     pub fn ui(&mut self, ui: &mut Ui, cx: &mut Context) {
         self.question.revision = cx.index_revision;
+        self.question.view.room.get_or_insert([ui.available_width() as u32, ui.available_height() as u32]);
         self.surveyor.update(ui.ctx(), cx, &self.question);
         let Some(survey) = self.surveyor.latest.clone() else {
             return empty_state(ui, icon::HOURGLASS, "Reading the project…", "");
@@ -141,7 +143,8 @@ impl GraphView {
         }
         self.selection.clone_from(&cx.selection.path);
         if self.attention.picked.as_ref().map(Key::name) != self.selection.as_deref() {
-            let key = |path: String| if survey.graph.file(&path).is_some() { Key::File(path) } else { Key::Folder(path) };
+            let key =
+                |path: String| if survey.graph.file(&path).is_some() { Key::File(path) } else { Key::Folder(path) };
             self.attention.pick(self.selection.clone().map(key), false);
             self.destination.clone_from(&self.attention.picked);
         }

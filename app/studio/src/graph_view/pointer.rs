@@ -129,7 +129,9 @@ fn handle_line(response: &Response, cx: &mut Context, survey: &Survey, line: &gr
     response.clone().on_hover_ui_at_pointer(|ui| {
         let theme = Theme::of(ui);
         for link in links().take(LINKS_IN_TOOLTIP) {
-            ui.label(RichText::new(format!("{} → {}", graph.place(link), graph.name(link.to))).color(theme.text_strong));
+            ui.label(
+                RichText::new(format!("{} → {}", graph.place(link), graph.name(link.to))).color(theme.text_strong),
+            );
             ui.add(Label::new(RichText::new(describe(link)).small().color(theme.text_muted)).truncate());
         }
         if let more @ 1.. = links().count().saturating_sub(LINKS_IN_TOOLTIP) {

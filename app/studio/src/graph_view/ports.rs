@@ -40,7 +40,9 @@ pub(super) fn port_look(port: &Port, theme: &Theme) -> PortLook {
 impl GraphView {
     /// A card of the picked factory's ports, in the corner of the canvas that is furthest from it.
     pub(super) fn ports_card(&mut self, ui: &mut Ui, canvas: Rect, cx: &mut Context, survey: &Survey) {
-        let Some(key) = self.attention.picked.clone().filter(|_| self.attention.is_traced && self.attention.trail.is_none()) else {
+        let Some(key) =
+            self.attention.picked.clone().filter(|_| self.attention.is_traced && self.attention.trail.is_none())
+        else {
             return;
         };
         let slot = survey.what_if.wiring.slot(key.name()).filter(|(_, slot)| !slot.ports.is_empty());
@@ -53,7 +55,8 @@ impl GraphView {
             (false, false) => Align2::LEFT_TOP,
         };
         let size = vec2(CARD_WIDTH, (slot.ports.len() + 1) as f32 * (ROW_HEIGHT + 2.0) + 2.0 * GAP);
-        let mut card = ui.new_child(UiBuilder::new().max_rect(corner.align_size_within_rect(size, canvas.shrink2(vec2(GAP, 28.0)))));
+        let mut card = ui
+            .new_child(UiBuilder::new().max_rect(corner.align_size_within_rect(size, canvas.shrink2(vec2(GAP, 28.0)))));
         card.set_clip_rect(canvas);
         card.spacing_mut().interact_size.y = ROW_HEIGHT;
         card.spacing_mut().item_spacing.y = 2.0;

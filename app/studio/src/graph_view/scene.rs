@@ -77,16 +77,21 @@ impl Scene<'_> {
         arrows.extend(self.detailed(self.lit_arrows(), &mut mesh));
 
         let shapes = &self.survey.picture.shapes;
-        let mut boxes: Vec<usize> = (0..shapes.len()).filter(|&shape| self.window.intersects(self.survey.rect_of(shape))).collect();
+        let mut boxes: Vec<usize> =
+            (0..shapes.len()).filter(|&shape| self.window.intersects(self.survey.rect_of(shape))).collect();
         if boxes.len() > DETAILED_BOXES {
             let is_landmark = |shape: usize, rect: Rect| {
-                self.emphasis.ringed.contains(&shape) || shapes[shape].kind == ShapeKind::Frame && rect.size().min_elem() > 24.0
+                self.emphasis.ringed.contains(&shape)
+                    || shapes[shape].kind == ShapeKind::Frame && rect.size().min_elem() > 24.0
             };
             boxes.retain(|&shape| {
                 let rect = self.screen_from_picture * self.survey.rect_of(shape);
                 let is_kept = is_landmark(shape, rect);
                 if !is_kept {
-                    mesh.add_colored_rect(rect.union(Rect::from_min_size(rect.min, [1.0; 2].into())), self.distant_color(shape));
+                    mesh.add_colored_rect(
+                        rect.union(Rect::from_min_size(rect.min, [1.0; 2].into())),
+                        self.distant_color(shape),
+                    );
                 }
                 is_kept
             });
@@ -97,7 +102,8 @@ impl Scene<'_> {
         }
 
         let mut drawing = Drawing::new();
-        let needed: BTreeSet<usize> = arrows.iter().flat_map(|arrow| [arrow.ends.0, arrow.ends.1]).chain(boxes).collect();
+        let needed: BTreeSet<usize> =
+            arrows.iter().flat_map(|arrow| [arrow.ends.0, arrow.ends.1]).chain(boxes).collect();
         let mut add = |shape| {
             let centre = self.survey.rect_of(shape).center();
             (shape, drawing.add_node_custom(Rc::new(self.box_look(shape)), |node| node.set_location(centre)))
@@ -114,16 +120,18 @@ impl Scene<'_> {
         let lines = self.survey.picture.lines.iter().zip(&self.survey.line_bounds).enumerate();
         let fade = if self.emphasis.lit.is_empty() { 1.0 } else { FADED };
         let shade = |strength: f32| self.theme.canvas.lerp_to_gamma(self.theme.text_muted, strength * fade);
-        let (outline, other) = (Stroke::new(1.1, shade(0.68)), Stroke::new(1.0, self.theme.text_muted.gamma_multiply(0.25 * fade)));
+        let other = Stroke::new(1.0, self.theme.text_muted.gamma_multiply(0.25 * fade));
         let arrows = lines.filter_map(|(at, (line, &bounds))| {
             let stroke = match line.role {
                 _ if self.attention.hovered_line == Some(at) => Stroke::new(1.8, self.theme.accent),
-                Role::Outline => outline,
+                Role::Outline if line.at_load => Stroke::new(1.1, shade(0.68)),
+                Role::Outline => Stroke::new(1.0, shade(0.55)),
                 _ if self.attention.all_edges => other,
                 _ => return None,
             };
             let (ends, is_mutual) = ((line.from, line.to), line.is_mutual && !self.attention.all_edges);
-            let arrow = Arrow { line: Some(at), ends, curve: &line.curve, bounds, stroke, at_load: line.at_load, is_mutual };
+            let arrow =
+                Arrow { line: Some(at), ends, curve: &line.curve, bounds, stroke, at_load: line.at_load, is_mutual };
             self.window.intersects(bounds).then_some(arrow)
         });
         arrows.collect()
@@ -144,7 +152,8 @@ impl Scene<'_> {
 
     /// The arrows if they are few enough to draw well; otherwise none, and they are added to the mesh.
     fn detailed<'a>(&self, arrows: Vec<Arrow<'a>>, mesh: &mut Mesh) -> Vec<Arrow<'a>> {
-        let length = |arrow: &Arrow<'_>| arrow.bounds.intersect(self.window).size().length() * self.screen_from_picture.scaling;
+        let length =
+            |arrow: &Arrow<'_>| arrow.bounds.intersect(self.window).size().length() * self.screen_from_picture.scaling;
         if arrows.len() <= DETAILED_LINES && arrows.iter().map(length).sum::<f32>() <= DETAILED_LENGTH {
             return arrows;
         }
@@ -162,7 +171,9 @@ impl Scene<'_> {
             if self.window.intersects(Rect::from_two_pos(ends[0], ends[1])) {
                 let [start, end]: [Pos2; 2] = ends.map(|end| self.screen_from_picture * end);
                 let (across, first) = ((end - start).normalized().rot90() * 0.5, mesh.vertices.len() as u32);
-                [start - across, start + across, end - across, end + across].into_iter().for_each(|at| mesh.colored_vertex(at, color));
+                [start - across, start + across, end - across, end + across]
+                    .into_iter()
+                    .for_each(|at| mesh.colored_vertex(at, color));
                 mesh.indices.extend([0, 1, 2, 1, 2, 3].map(|corner| first + corner));
             }
         }
@@ -193,7 +204,7 @@ impl Scene<'_> {
 
     fn box_look(&self, shape: usize) -> BoxLook {
         let (theme, Survey { graph, picture, what_if, .. }) = (self.theme, self.survey);
-        let graph::Shape { kind, key, label, caption, members, .. } = &picture.shapes[shape];
+        let graph::Shape { kind, key, label, caption, members, hub_users, .. } = &picture.shapes[shape];
         let is_frame = *kind == ShapeKind::Frame;
         let (fate, gone) = self.fate(shape);
         let is_gone = fate > Some(Fate::Lacks);
@@ -232,7 +243,13 @@ impl Scene<'_> {
         ];
         let slot = matches!(key, Key::File(_)).then(|| what_if.wiring.slot(key.name())).flatten();
         let ports = slot.iter().flat_map(|(_, slot)| &slot.ports).map(|port| port_look(port, theme));
-        let text = if is_gone || is_unloaded { theme.text_muted } else if is_frame { theme.text_strong } else { theme.text };
+        let text = if is_gone || is_unloaded {
+            theme.text_muted
+        } else if is_frame {
+            theme.text_strong
+        } else {
+            theme.text
+        };
         BoxLook {
             shape,
             rect: self.survey.rect_of(shape),
@@ -249,6 +266,7 @@ impl Scene<'_> {
             is_struck_out: is_gone,
             caption: (caption.clone(), faded(theme.text_muted)),
             badges: badges.into_iter().flatten().collect(),
+            tally: (*hub_users > 0).then(|| (format!("×{hub_users}"), faded(theme.text_muted))),
             badge_text: theme.on_accent,
             ports: ports.map(|port| (port.is_filled, faded(port.color))).collect(),
         }

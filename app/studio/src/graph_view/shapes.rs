@@ -32,6 +32,8 @@ pub(super) struct BoxLook {
     pub label: Mark,
     pub is_struck_out: bool,
     pub caption: Mark,
+    /// Small, above the top left corner.
+    pub tally: Option<Mark>,
     /// On the top edge, from the right, in `badge_text` on their own colours.
     pub badges: Vec<Mark>,
     pub badge_text: Color32,
@@ -87,7 +89,8 @@ impl DisplayNode<Rc<BoxLook>, Rc<ArrowLook>, Directed, u32> for BoxShape {
         if !cx.painter.clip_rect().expand(12.0).intersects(rect) {
             return Vec::new();
         }
-        let mut shapes = vec![RectShape::new(rect, look.radius * zoom, look.fill, look.stroke, StrokeKind::Inside).into()];
+        let mut shapes =
+            vec![RectShape::new(rect, look.radius * zoom, look.fill, look.stroke, StrokeKind::Inside).into()];
         let (size, middle) = (FONT_SIZE * zoom, rect.top() + BOX_HEIGHT * zoom / 2.0);
         if look.is_frame && size < SMALLEST_TITLE {
             if rect.width() > look.label.0.chars().count() as f32 * SMALLEST_TITLE * 0.5 {
@@ -95,18 +98,37 @@ impl DisplayNode<Rc<BoxLook>, Rc<ArrowLook>, Directed, u32> for BoxShape {
                 shapes.push(text(cx, at, Align2::LEFT_BOTTOM, &look.label, SMALLEST_TITLE));
             }
         } else if size >= SMALLEST_TEXT {
-            let label = text(cx, pos2(rect.left() + LABEL_INDENT * zoom, middle), Align2::LEFT_CENTER, &look.label, size);
+            let label =
+                text(cx, pos2(rect.left() + LABEL_INDENT * zoom, middle), Align2::LEFT_CENTER, &look.label, size);
             if look.is_struck_out {
                 shapes.push(Shape::hline(label.visual_bounding_rect().x_range(), middle, (1.0, look.label.1)));
             }
-            shapes.extend([label, text(cx, pos2(rect.left() + 14.0 * zoom, middle), Align2::CENTER_CENTER, &look.icon, size)]);
+            shapes.extend([
+                label,
+                text(cx, pos2(rect.left() + 14.0 * zoom, middle), Align2::CENTER_CENTER, &look.icon, size),
+            ]);
             if !look.caption.0.is_empty() {
-                shapes.push(text(cx, pos2(rect.right() - 8.0 * zoom, middle), Align2::RIGHT_CENTER, &look.caption, size));
+                shapes.push(text(
+                    cx,
+                    pos2(rect.right() - 8.0 * zoom, middle),
+                    Align2::RIGHT_CENTER,
+                    &look.caption,
+                    size,
+                ));
             }
+            shapes.extend(
+                look.tally
+                    .iter()
+                    .map(|tally| text(cx, rect.min + vec2(2.0, 1.0), Align2::LEFT_BOTTOM, tally, size * 0.8)),
+            );
             let spacing = (7.0 * zoom).min((rect.width() - 16.0 * zoom) / look.ports.len() as f32);
             shapes.extend(look.ports.iter().enumerate().map(|(nth, &(is_filled, color))| {
                 let at = pos2(rect.left() + 10.0 * zoom + nth as f32 * spacing, rect.bottom());
-                if is_filled { Shape::circle_filled(at, 2.3 * zoom, color) } else { Shape::circle_stroke(at, 2.1 * zoom, (1.0, color)) }
+                if is_filled {
+                    Shape::circle_filled(at, 2.3 * zoom, color)
+                } else {
+                    Shape::circle_stroke(at, 2.1 * zoom, (1.0, color))
+                }
             }));
         }
         let mut right = rect.right() + 3.0;

@@ -56,21 +56,28 @@ impl Surveyor {
         if self.working.is_some() || question.revision == 0 || self.asked.as_ref() == Some(question) {
             return;
         }
-        let is_alike = |asked: Question| asked.tidied == question.tidied && asked.view.hidden_kinds == question.view.hidden_kinds;
+        let is_alike =
+            |asked: Question| asked.tidied == question.tidied && asked.view.hidden_kinds == question.view.hidden_kinds;
         if !self.asked.replace(question.clone()).is_some_and(is_alike) {
             self.memory = Arc::default();
         }
         let memory = if question.view.focus.is_some() { Arc::default() } else { self.memory.clone() };
         let (index, question, before) = (cx.index.clone(), question.clone(), self.latest.clone());
         self.working = Some(Task::spawn(ctx, move || {
-            Ok(Survey::new(&index, question, before.as_deref(), &mut memory.lock().unwrap_or_else(PoisonError::into_inner)))
+            Ok(Survey::new(
+                &index,
+                question,
+                before.as_deref(),
+                &mut memory.lock().unwrap_or_else(PoisonError::into_inner),
+            ))
         }));
     }
 }
 
 impl Survey {
     fn new(index: &Index, question: Question, before: Option<&Self>, memory: &mut Memory) -> Self {
-        let same = before.filter(|before| before.question.revision == question.revision && before.question.seen == question.seen);
+        let same = before
+            .filter(|before| before.question.revision == question.revision && before.question.seen == question.seen);
         let graph = same.map_or_else(|| Arc::new(Graph::new(index, &question.seen)), |before| before.graph.clone());
         let picture = Picture::new(&graph, &question.view, memory);
         Self {

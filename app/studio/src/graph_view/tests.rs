@@ -46,7 +46,10 @@ fn click(panel: &mut Panel, label: &str, clicks: usize, modifiers: Modifiers) {
     // Long enough that it does not make a double click with the one before.
     panel.run_steps(45);
     for pressed in [true, false].repeat(clicks) {
-        panel.event_modifiers(Event::PointerButton { pos, button: PointerButton::Primary, pressed, modifiers }, modifiers);
+        panel.event_modifiers(
+            Event::PointerButton { pos, button: PointerButton::Primary, pressed, modifiers },
+            modifiers,
+        );
     }
     settle(panel);
 }
@@ -73,7 +76,9 @@ fn a_click_shows_a_factorys_ports_and_a_double_click_opens_it() {
     panel.get_by_label("sprite takes");
     panel.get_by_label("tuning.lua");
     click(&mut panel, "hud", 2, Modifiers::NONE);
-    assert!(matches!(panel.state().1.requests.last(), Some(Request::OpenFile { path, .. }) if path == "app/world/hud.lua"));
+    assert!(
+        matches!(panel.state().1.requests.last(), Some(Request::OpenFile { path, .. }) if path == "app/world/hud.lua")
+    );
 }
 
 #[test]

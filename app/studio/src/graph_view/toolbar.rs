@@ -57,7 +57,8 @@ impl GraphView {
             if icon_toggle(ui, icon::POWER, "What if the selection were switched off?", is_off).clicked() {
                 picked.iter().for_each(|key| self.toggle_switch(key.name()));
             }
-            if icon_toggle(ui, icon::CROSSHAIR, "Focus on the selection and its neighbours", focus.is_some()).clicked() {
+            if icon_toggle(ui, icon::CROSSHAIR, "Focus on the selection and its neighbours", focus.is_some()).clicked()
+            {
                 self.focus(picked.filter(|key| focus.as_ref() != Some(key)));
             }
         });
@@ -69,14 +70,18 @@ impl GraphView {
     }
 
     fn filter_menu(&mut self, ui: &mut Ui, survey: &Survey) {
-        ui.checkbox(&mut self.attention.all_edges, "Draw every edge")
-            .on_hover_text("Otherwise, an edge that a longer chain implies, or that closes a cycle, shows only on hover.");
+        ui.checkbox(&mut self.attention.all_edges, "Draw every edge").on_hover_text(
+            "Otherwise, an edge that a longer chain implies, or that closes a cycle, shows only on hover.",
+        );
         ui.separator();
         let hidden = &mut self.question.view.hidden_kinds;
         for kind in EdgeKind::ALL.map(LinkKind::File).into_iter().chain([LinkKind::Capability]) {
             let count = survey.graph.links.iter().filter(|link| link.kind == kind).count();
             let mut is_shown = !hidden.contains(&kind);
-            if count > 0 && ui.checkbox(&mut is_shown, format!("{} ({count})", kind.name())).changed() && !hidden.remove(&kind) {
+            if count > 0
+                && ui.checkbox(&mut is_shown, format!("{} ({count})", kind.name())).changed()
+                && !hidden.remove(&kind)
+            {
                 hidden.insert(kind);
             }
         }
@@ -88,26 +93,34 @@ impl GraphView {
                 self.set_all_open(open);
             }
         }
-        if ui.button("Lay out afresh").on_hover_text("Boxes stay put while you edit. This finds them the best places again.").clicked() {
+        if ui
+            .button("Lay out afresh")
+            .on_hover_text("Boxes stay put while you edit. This finds them the best places again.")
+            .clicked()
+        {
             self.question.tidied += 1;
             self.camera.fit_when_ready();
         }
         if ui.button("Reset the view").clicked() {
             self.question.view = graph::View::default();
+            self.question.tidied += 1;
             self.camera.fit_when_ready();
         }
     }
 
     fn export_menu(&mut self, ui: &mut Ui, cx: &Context) {
         for (format, label) in [(Format::Svg, "SVG, as shown…"), (Format::Dot, "DOT…"), (Format::Json, "JSON…")] {
-            let Some(survey) = ui.button(label).clicked().then(|| self.surveyor.latest.clone()).flatten() else { continue };
+            let Some(survey) = ui.button(label).clicked().then(|| self.surveyor.latest.clone()).flatten() else {
+                continue;
+            };
             let name = format!("{}-graph.{}", cx.project.name(), format.name());
             let dialog = rfd::FileDialog::new().set_title("Export the graph").set_file_name(name);
             self.exporting = Some(Task::spawn(ui.ctx(), move || {
                 let Some(path) = dialog.save_file() else { return Ok(None) };
                 let text = format.write(&survey.graph, &survey.what_if, || survey.picture.clone());
                 let shown = path.display().to_string();
-                std::fs::write(&path, text).map_err(|error| format!("Cannot write {shown}: {error}. Choose another place."))?;
+                std::fs::write(&path, text)
+                    .map_err(|error| format!("Cannot write {shown}: {error}. Choose another place."))?;
                 Ok(Some(shown))
             }));
         }
