@@ -1,1 +1,5 @@
-fn main() {}
+//! The `cartwright` program.
+
+fn main() -> std::process::ExitCode {
+    cli::main()
+}

@@ -1,1 +1,99 @@
 //! Argument parsing, and the wiring of the other crates into commands.
+
+mod arguments;
+mod documents;
+mod log;
+mod manual;
+mod run;
+
+use std::{
+    io::{self, Write},
+    path::{Path, PathBuf},
+    process::ExitCode,
+};
+
+use clap::Parser;
+use console::Published;
+use source::{Project, carts};
+
+use arguments::{Arguments, Command, PublishedArguments};
+
+/// A fault that ends a command with status 1, as a sentence for the user.
+type Fault = Box<dyn std::error::Error>;
+type Outcome = Result<ExitCode, Fault>;
+
+pub fn main() -> ExitCode {
+    let outcome = match Published::find() {
+        Ok(Some(published)) => run::run_published(published, PublishedArguments::parse().run),
+        Ok(None) => carry_out(Arguments::parse()),
+        Err(error) => Err(format!("This copy of the game is damaged: {error}. Get it again.").into()),
+    };
+    outcome.unwrap_or_else(|fault| {
+        log::line(fault);
+        ExitCode::FAILURE
+    })
+}
+
+fn carry_out(arguments: Arguments) -> Outcome {
+    match arguments.command {
+        None => open_studio(arguments.path.as_deref(), arguments.trust),
+        Some(Command::Run(run)) => run::run(run),
+        Some(Command::Check { path, recipes, without }) => documents::check(&open(&path)?, recipes, &without),
+        Some(Command::Graph { path, format, without }) => documents::graph(&open(&path)?, format, &without),
+        Some(Command::Docs(docs)) => documents::docs(&open(&docs.path)?, &docs),
+        Some(Command::New { name }) => new(&name),
+        Some(Command::Publish { cart, out }) => {
+            let project = choose(cart.as_deref())?;
+            documents::refuse_syntax_errors(&project)?;
+            let built = console::publish(&project, &out)
+                .map_err(|error| format!("Cannot publish {}: {error}.", project.name()))?;
+            print(format!("{}\n", built.display()))
+        }
+        Some(Command::Manual { folder }) => manual::write(&folder),
+    }
+}
+
+fn open_studio(path: Option<&Path>, trust: bool) -> Outcome {
+    let project = path.map(open).transpose()?;
+    if let Some(project) = project.as_ref().filter(|_| trust) {
+        remember_trust(project);
+    }
+    // PENDING studio::run(project, studio::Options { trust })?;
+    Ok(ExitCode::SUCCESS)
+}
+
+fn remember_trust(project: &Project) {
+    if let Err(error) = console::storage::set_trusted(project, true) {
+        log::line(format!("warning: --trust holds for this run only, as it cannot be remembered: {error}"));
+    }
+}
+
+/// What is there on disk, else the cart or sample of that name.
+fn open(path: &Path) -> Result<Project, Fault> {
+    match path.to_str() {
+        Some(name) if !path.exists() || Path::new("carts").join(name).is_dir() && !carts::is_path(name) => {
+            choose(Some(name))
+        }
+        _ => Ok(Project::open(path)?),
+    }
+}
+
+fn choose(wanted: Option<&str>) -> Result<Project, Fault> {
+    Ok(carts::choose(Path::new("."), wanted, std::env::var("CART").ok().as_deref())?)
+}
+
+fn new(name: &str) -> Outcome {
+    let folder = if carts::is_path(name) { PathBuf::from(name) } else { Path::new("carts").join(name) };
+    console::new_cart(&folder).map_err(|error| format!("Cannot start a cart: {error}."))?;
+    print(format!("Made {}. Open it with `cartwright {name}`.\n", folder.display()))
+}
+
+/// A reader that has had enough, as `head` does, is no fault.
+fn print(text: impl AsRef<[u8]>) -> Outcome {
+    match io::stdout().write_all(text.as_ref()) {
+        Err(error) if error.kind() != io::ErrorKind::BrokenPipe => {
+            Err(format!("Cannot write the output: {error}.").into())
+        }
+        _ => Ok(ExitCode::SUCCESS),
+    }
+}

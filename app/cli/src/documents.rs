@@ -1,0 +1,100 @@
+//! `check`, `graph` and `docs`: the commands that read a project without playing it.
+
+use std::{process::ExitCode, sync::Arc};
+
+use handbook::{Export, Format, Handbook, RecipeResult};
+use source::{Diagnostic, Index, Place, Project, loads, wiring::CAPABILITIES};
+
+use crate::{
+    Fault, Outcome,
+    arguments::{Docs, DocsFormat},
+    log, print,
+};
+
+pub fn check(project: &Project, runs_recipes: bool, without: &[String]) -> Outcome {
+    warn_of_unknown_names(project, without);
+    let index = index(project);
+    let mut handbook = Handbook::new(project.clone(), index.clone());
+    if runs_recipes {
+        handbook.run_recipes(run_recipe);
+    }
+    Ok(report([index.diagnostics(), &handbook.diagnostics()].concat()))
+}
+
+pub fn graph(project: &Project, format: graph::Format, without: &[String]) -> Outcome {
+    warn_of_unknown_names(project, without);
+    let index = index(project);
+    report(index.syntax_diagnostics());
+    print(graph::export(&index, without, format))
+}
+
+pub fn docs(project: &Project, docs: &Docs) -> Outcome {
+    let index = index(project);
+    report(index.syntax_diagnostics());
+    let handbook = || Handbook::new(project.clone(), index.clone());
+    if docs.accept {
+        handbook().accept()?;
+    }
+    let format = match docs.format {
+        DocsFormat::Text => return print(handbook::glossary_text(&index)),
+        DocsFormat::Json => return print(handbook::glossary_json(&index)),
+        DocsFormat::Html => Format::Html,
+        DocsFormat::Markdown => Format::Markdown,
+    };
+    let mut handbook = handbook();
+    if !docs.no_recipes {
+        handbook.run_recipes(run_recipe);
+    }
+    report(handbook.diagnostics());
+    let exported = handbook.export(&docs.out, Export { format, listings: !docs.no_source })?;
+    print(format!("{}\n", exported.front_page.display()))
+}
+
+/// Players would be the first to meet the error.
+pub fn refuse_syntax_errors(project: &Project) -> Result<(), Fault> {
+    let index = index(project);
+    let is_loaded = |path: &str| index.roots().contains(&path) || index.edges().iter().any(|edge| edge.to == path);
+    let errors = index.syntax_diagnostics().into_iter().filter(|fault| is_loaded(&fault.place.path)).collect();
+    if report(errors) == ExitCode::SUCCESS { Ok(()) } else { Err("Nothing was published. Fix that first.".into()) }
+}
+
+/// A misspelt `--without` would otherwise withhold nothing, and say nothing.
+pub fn warn_of_unknown_names(project: &Project, without: &[String]) {
+    for name in without.iter().filter(|name| !CAPABILITIES.contains(&name.as_str())) {
+        let files = project.files();
+        let is_withheld = |file: &String| {
+            let mut paths = std::iter::successors(Some(file.as_str()), |path| {
+                Some(source::paths::parent(path)).filter(|p| !p.is_empty())
+            });
+            paths.any(|path| loads::is_withheld(path, &[name]))
+        };
+        if !files.iter().any(is_withheld) {
+            let known = CAPABILITIES.into_iter().chain(files.iter().map(|file| source::paths::stem(file)));
+            log::line(format!(
+                "warning: --without {name} names no capability or file.{}",
+                source::did_you_mean(name, known)
+            ));
+        }
+    }
+}
+
+/// The index is left for the end of the process to free, which is faster than taking it apart.
+fn index(project: &Project) -> Arc<Index> {
+    let index = Arc::new(Index::build(project));
+    std::mem::forget(index.clone());
+    index
+}
+
+fn report(mut diagnostics: Vec<Diagnostic>) -> ExitCode {
+    diagnostics.sort();
+    diagnostics.dedup();
+    diagnostics.iter().for_each(log::line);
+    if diagnostics.iter().any(Diagnostic::is_error) { ExitCode::FAILURE } else { ExitCode::SUCCESS }
+}
+
+fn run_recipe(recipe: &Project) -> RecipeResult {
+    let run = console::run_recipe(recipe);
+    let start = || Place::new(recipe.entry().unwrap_or_default(), 1);
+    let failure = run.failure.map(|failure| Diagnostic::error(failure.place.unwrap_or_else(start), failure.message));
+    RecipeResult { output: run.output, picture: run.picture.map(Into::into), failure }
+}

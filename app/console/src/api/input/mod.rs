@@ -1,0 +1,143 @@
+//! Keyboard, mouse and joysticks: their state, and the events that `love.event.pump` makes of their input.
+
+mod joystick;
+mod keyboard;
+mod mouse;
+
+use std::time::Duration;
+
+use crate::{
+    Input, Launch,
+    api::platform::window,
+    bind::{Api, Out, out},
+    host::Host,
+};
+
+/// Clicks this close together count as a double click.
+const DOUBLE_CLICK: Duration = Duration::from_millis(500);
+
+pub fn bind(api: &mut Api) {
+    api.private().get("pump", |call| out(Out::List(pump(call.host))));
+    keyboard::bind(api);
+    mouse::bind(api);
+    joystick::bind(api);
+}
+
+pub struct Devices {
+    /// What has arrived since the last pump.
+    pub waiting: Vec<Input>,
+    /// Ready-made events, such as a request to quit.
+    pub events: Vec<Out>,
+    pub focused: bool,
+    pub mouse_focused: bool,
+    /// Each key that is down, with its scancode.
+    keys: Vec<(&'static str, &'static str)>,
+    key_repeat: bool,
+    text_input: bool,
+    position: [f64; 2],
+    buttons: Vec<u8>,
+    /// The last press: its button, time and place in a series.
+    click: (u8, f64, u32),
+    joysticks: joystick::Joysticks,
+}
+
+impl Devices {
+    pub fn new(launch: &Launch) -> Self {
+        Self {
+            waiting: Vec::new(),
+            events: Vec::new(),
+            focused: true,
+            mouse_focused: true,
+            keys: Vec::new(),
+            key_repeat: false,
+            text_input: true,
+            position: [0.0; 2],
+            buttons: Vec::new(),
+            click: (0, 0.0, 0),
+            joysticks: joystick::Joysticks::new(!launch.headless && !launch.withholds("joystick")),
+        }
+    }
+
+    pub fn emit(&mut self, name: &'static str, arguments: impl Into<Out>) {
+        let arguments = match arguments.into() {
+            Out::Many(arguments) => arguments,
+            Out::Nothing => Vec::new(),
+            argument => vec![argument],
+        };
+        self.events.push(Out::list([name.into()].into_iter().chain(arguments)));
+    }
+
+    fn take(&mut self, input: Input, host: &Host) {
+        let [x, y] = self.position;
+        let is_relative = || host.link.window().cursor_relative;
+        match input {
+            Input::Key { .. } | Input::Text(_) if host.launch.withholds("keyboard") => {}
+            Input::Key { key, scancode, pressed } => self.key(key, scancode, pressed),
+            Input::Text(text) if self.text_input => self.emit("textinput", text),
+            Input::Focus(focused) if focused != self.focused => {
+                for (key, scancode) in self.keys.clone() {
+                    self.key(key, scancode, false);
+                }
+                self.buttons.clone().into_iter().for_each(|button| self.release(button));
+                self.focused = focused;
+                self.emit("focus", focused);
+            }
+            Input::Resized(size) => {
+                if window::follow_resize(host, size) {
+                    self.emit("resize", size);
+                }
+            }
+            _ if host.launch.withholds("mouse") => {}
+            Input::MouseMoved { x: new_x, y: new_y } if [new_x, new_y] != self.position && !is_relative() => {
+                self.position = [new_x, new_y];
+                self.emit("mousemoved", (new_x, new_y, new_x - x, new_y - y, false));
+            }
+            Input::MouseNudged { dx, dy } if is_relative() => self.emit("mousemoved", (x, y, dx, dy, false)),
+            Input::MouseButton { button, pressed: true } if !self.buttons.contains(&button) => {
+                let now = host.clock.borrow_mut().now_secs();
+                let (last_button, last_secs, presses) = self.click;
+                let is_series = button == last_button && now - last_secs < DOUBLE_CLICK.as_secs_f64();
+                self.click = (button, now, if is_series { presses + 1 } else { 1 });
+                self.buttons.push(button);
+                self.emit("mousepressed", (x, y, button, false, self.click.2));
+            }
+            Input::MouseButton { button, pressed: false } if self.buttons.contains(&button) => self.release(button),
+            Input::Wheel { x, y } => self.emit("wheelmoved", (x, y)),
+            Input::MouseFocus(focused) if focused != self.mouse_focused => {
+                self.mouse_focused = focused;
+                self.emit("mousefocus", focused);
+            }
+            _ => {}
+        }
+    }
+
+    /// A key is followed by its scancode, because Shift may change its name while it is down.
+    fn key(&mut self, key: &'static str, scancode: &'static str, pressed: bool) {
+        match (self.keys.iter().position(|(_, down)| *down == scancode), pressed) {
+            (None, true) => {
+                self.keys.push((key, scancode));
+                self.emit("keypressed", (key, scancode, false));
+            }
+            (Some(held), true) if self.key_repeat => self.emit("keypressed", (self.keys[held].0, scancode, true)),
+            (Some(held), false) => {
+                let released = self.keys.remove(held);
+                self.emit("keyreleased", released);
+            }
+            _ => {}
+        }
+    }
+
+    fn release(&mut self, button: u8) {
+        self.buttons.retain(|down| *down != button);
+        self.emit("mousereleased", (self.position[0], self.position[1], button, false, self.click.2));
+    }
+}
+
+fn pump(host: &Host) -> Vec<Out> {
+    let mut devices = host.devices.borrow_mut();
+    for input in std::mem::take(&mut devices.waiting) {
+        devices.take(input, host);
+    }
+    joystick::pump(&mut devices);
+    std::mem::take(&mut devices.events)
+}

@@ -1,0 +1,77 @@
+//! What a game asks of the machine around it: `love.timer`, `love.system`, `love.window` and `love.event`.
+
+pub mod window;
+
+use std::{
+    sync::atomic::Ordering::Relaxed,
+    time::{Duration, Instant},
+};
+
+use crate::{
+    Event,
+    bind::{Api, Call, Out, Result, guarded, out},
+    host::Host,
+};
+
+/// How often a long sleep looks whether the game has been stopped.
+const NAP: Duration = Duration::from_millis(50);
+
+pub fn bind(api: &mut Api) {
+    api.module("timer")
+        .get("step", |call| out(call.host.clock.borrow_mut().step()))
+        .get("getDelta", |call| out(call.host.clock.borrow().delta_secs()))
+        .get("getAverageDelta", |call| out(call.host.clock.borrow().average_delta_secs()))
+        .get("getFPS", |call| {
+            let average_secs = call.host.clock.borrow().average_delta_secs();
+            out(if average_secs > 0.0 { average_secs.recip().round() } else { 0.0 })
+        })
+        .act("sleep", sleep);
+    api.hot("now_secs", "double (*)(void *)", now_secs as *const ());
+    api.module("system")
+        .pure("getOS", |_| {
+            out(match std::env::consts::OS {
+                "windows" => "Windows",
+                "macos" => "OS X",
+                _ => "Linux",
+            })
+        })
+        .pure("getProcessorCount", |_| out(std::thread::available_parallelism().map_or(1, usize::from)))
+        .pure("getPowerInfo", |_| out(("unknown", Out::Nil, Out::Nil)))
+        .pure("hasBackgroundMusic", |_| out(false))
+        .pure("vibrate", |call| call.number_or(1, 0.5).and(out(())))
+        .act("openURL", open_url);
+    api.private().pure("is_headless", |call| out(call.host.is_headless())).act("copy", |call| {
+        call.host.link.send(Event::Copied(call.text(1)?.into_owned()));
+        out(())
+    });
+    window::bind(api);
+    api.lua("platform", include_str!("platform.lua"));
+    api.lua("event", include_str!("event.lua"));
+}
+
+extern "C" fn now_secs(host: &Host) -> f64 {
+    guarded(0.0, || host.clock.borrow_mut().now_secs())
+}
+
+fn sleep(call: &Call) -> Result<Out> {
+    let until = Instant::now() + call.host.clock.borrow_mut().sleep(call.number(1)?);
+    while let Some(left) = until.checked_duration_since(Instant::now()).filter(|left| !left.is_zero()) {
+        if call.host.link.stopping.load(Relaxed) {
+            break;
+        }
+        std::thread::sleep(left.min(NAP));
+    }
+    out(())
+}
+
+/// Any other scheme, `file:` above all, could start a program.
+fn open_url(call: &Call) -> Result<Out> {
+    let url = call.text(1)?;
+    let is_safe = ["http://", "https://", "mailto:"].iter().any(|scheme| url.to_ascii_lowercase().starts_with(scheme));
+    if is_safe {
+        call.host.link.send(Event::WantsUrl(url.into_owned()));
+    } else {
+        call.host.warn(format!("openURL opens only http, https and mailto addresses, not {url}"));
+    }
+    out(is_safe)
+}

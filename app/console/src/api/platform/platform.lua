@@ -1,0 +1,88 @@
+-- The parts of `love` itself, `timer`, `system`, `window` and `touch` that need nothing from Rust but a hot call.
+local engine = ...
+local love, private, host, now_secs = engine.love, engine.private, engine.host, engine.native.now_secs
+local window = love.window
+
+local getTime
+getTime = tape.declare("love.timer.getTime", "get", function()
+  if tape.on then return tape.record(getTime) end
+  return now_secs(host)
+end)
+love.timer.getTime = getTime
+
+love._version_major, love._version_minor, love._version_revision = 11, 5, 0
+love._version, love._version_codename, love._os = "11.5", "Mysterious Mysteries", love.system.getOS()
+
+function love.getVersion() return 11, 5, 0, "Mysterious Mysteries" end
+
+function love.isVersionCompatible(major, minor)
+  if type(major) == "string" then major, minor = major:match "^(%d+)%.(%d+)" end
+  return tonumber(major) == 11 and (tonumber(minor) or math.huge) <= 5
+end
+
+local deprecation_output = false
+function love.hasDeprecationOutput() return deprecation_output end
+function love.setDeprecationOutput(enabled) deprecation_output = not not enabled end
+
+-- A headless game has a clipboard of its own.
+local clipboard = ""
+
+function love.system.setClipboardText(text)
+  private.copy(text)
+  clipboard = tostring(text)
+end
+
+local getClipboardText
+getClipboardText = tape.declare("love.system.getClipboardText", "get", function()
+  if tape.on then return tape.record(getClipboardText) end
+  return private.is_headless() and clipboard or engine.ask_for_clipboard()
+end)
+love.system.getClipboardText = getClipboardText
+
+-- The game's frame is scaled to its viewport, so it has one display, and a unit is a pixel.
+local function unscaled(x, y)
+  if y then return x, y end
+  return x
+end
+window.fromPixels, window.toPixels = unscaled, unscaled
+function window.getDPIScale() return 1 end
+function window.getDisplayCount() return 1 end
+function window.getDisplayName() return "Cartwright" end
+function window.getDisplayOrientation() return "landscape" end
+function window.requestAttention() end
+
+local x, y, icon, may_sleep, is_open = 0, 0, nil, false, true
+function window.getPosition() return x, y, 1 end
+function window.setPosition(new_x, new_y) x, y = new_x, new_y end
+function window.isDisplaySleepEnabled() return may_sleep end
+function window.setDisplaySleepEnabled(enabled) may_sleep = not not enabled end
+function window.isOpen() return is_open end
+function window.close() is_open = false end
+function window.getIcon() return icon end
+
+function window.setIcon(pixels)
+  private.set_icon(pixels)
+  icon = pixels
+  return true
+end
+
+local set_mode = window.setMode
+function window.setMode(...)
+  is_open = true
+  return set_mode(...)
+end
+
+function window.showMessageBox(title, message, buttons)
+  private.warn(("%s: %s"):format(tostring(title), tostring(message)))
+  if type(buttons) == "table" then return buttons.escapebutton or buttons.enterbutton or 0 end
+  return true
+end
+
+-- A touch arrives as the mouse.
+local function no_such_touch() raise "Invalid active touch ID" end
+love.touch = { getTouches = function() return {} end, getPosition = no_such_touch, getPressure = no_such_touch }
+
+local function left_out(what)
+  return setmetatable({}, { __index = function() return function() private.unsupported(what) end end })
+end
+engine.left_out = { thread = left_out "threads (love.thread)", video = left_out "video (love.video)" }

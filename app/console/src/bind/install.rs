@@ -1,0 +1,89 @@
+//! Puts everything bound into one VM.
+
+use std::rc::Rc;
+
+use rlua::{LightUserData, Table};
+use script::{Script, Tape, TapeKind};
+
+use super::{Api, Functions, out, stack};
+use crate::host::Host;
+
+/// What the trampoline needs to serve a call. The VM's closures point into it, so it must outlive the VM.
+pub struct Bridge {
+    pub(super) host: Rc<Host>,
+    pub(super) tape: Tape,
+    pub(super) refs: Refs,
+    api: Api,
+}
+
+/// Slots of the Lua registry.
+pub(super) struct Refs {
+    /// The userdata of each live object by its address, held weakly.
+    pub proxies: i32,
+    pub classes: i32,
+    pub record: i32,
+    pub run_step: i32,
+}
+
+/// Makes the `love` table and the classes, runs our own Lua, and returns the `engine` table that it received.
+pub fn install<'lua>(script: &'lua Script, host: Rc<Host>, mut api: Api) -> rlua::Result<Table<'lua>> {
+    bind_object(&mut api);
+    let (lua, tape) = (script.lua(), script.tape());
+    let [new_binding, keep, run_step] = stack::primitives(lua)?;
+    let (engine, finish): (Table, rlua::Function) =
+        script.load_trusted("prelude", include_str!("prelude.lua"))?.call(())?;
+    let table = |name: &str| engine.get::<_, Table>(name);
+    let refs = Refs {
+        proxies: keep.call(table("proxies")?)?,
+        classes: keep.call(table("classes")?)?,
+        record: keep.call(tape.recorder(lua))?,
+        run_step: keep.call(run_step)?,
+    };
+    let bridge = Rc::new(Bridge { host, tape, refs, api });
+    // The VM drops its app data only after it has closed, and so after the last finaliser.
+    lua.set_app_data(bridge.clone());
+
+    let fill = |target: &Table<'lua>, prefix: &str, functions: &Functions| {
+        functions.0.iter().try_for_each(|function| {
+            let closure: rlua::Function = new_binding.call((address(&*bridge), address(function)))?;
+            if function.kind != TapeKind::Pure {
+                bridge.tape.declare(lua, &format!("{prefix}{}", function.name), function.kind, &closure)?;
+            }
+            target.raw_set(function.name, closure)
+        })
+    };
+    let api = &bridge.api;
+    for (name, functions) in &api.modules {
+        let module = lua.create_table()?;
+        fill(&module, &format!("love.{name}."), functions)?;
+        table("love")?.raw_set(*name, module)?;
+    }
+    for (name, (parent, functions)) in &api.classes {
+        let class = lua.create_table()?;
+        fill(&class, &format!("{name}:"), functions)?;
+        table("classes")?.raw_set(*name, class)?;
+        table("parents")?.raw_set(*name, Some(*parent).filter(|parent| parent != name))?;
+    }
+    fill(&table("private")?, "", &api.private)?;
+    let add_native: rlua::Function = engine.get("add_native")?;
+    for (name, signature, function) in &api.hot {
+        add_native.call::<_, ()>((*name, *signature, LightUserData(function.cast_mut().cast())))?;
+    }
+    engine
+        .raw_set("host", engine.get::<_, rlua::Function>("pointer")?.call::<_, rlua::Value>(address(&*bridge.host))?)?;
+    for (name, source) in &api.chunks {
+        script.load_trusted(name, source)?.call::<_, ()>(&engine)?;
+    }
+    finish.call::<_, ()>(())?;
+    Ok(engine)
+}
+
+fn address<T>(value: &T) -> LightUserData {
+    LightUserData(std::ptr::from_ref(value).cast_mut().cast())
+}
+
+fn bind_object(api: &mut Api) {
+    api.class("Object", "Object").act("release", |call| out(call.arg(1).release()));
+    api.private().pure("collect", |call| out(call.arg(1).release()));
+    api.private().pure("unsupported", |call| super::unsupported(&call.text(1)?));
+}

@@ -1,0 +1,53 @@
+//! How a Rust function becomes a Lua one.
+//!
+//! A binding is a plain `fn(&Call) -> Result<Out>`. One trampoline serves them all, so errors are strings at the
+//! caller's line as in LÖVE, a panic is a Lua error, and the tape sees every call:
+//!
+//! ```text
+//! pub fn bind(api: &mut Api) {
+//!     api.module("audio").make("newSource", new_source);
+//!     api.class("Source", "Object")
+//!         .act("setVolume", |call| out(call.this::<Source>()?.borrow_mut().set_volume(call.float(2)?)))
+//!         .get("isPlaying", |call| out(call.this::<Source>()?.borrow().is_playing()));
+//!     api.hot("source_tell", "double (*)(void *, void *)", source_tell as *const ());
+//!     api.lua("audio", include_str!("audio.lua"));
+//! }
+//! ```
+//!
+//! `prelude.lua` lists what such a Lua file receives.
+
+mod argument;
+mod call;
+mod install;
+mod object;
+mod out;
+mod registry;
+mod stack;
+
+pub use argument::{Arg, Table};
+pub use call::Call;
+pub use install::{Bridge, install};
+pub use object::{Handle, Object, guarded};
+pub use out::{Out, out};
+pub use registry::{Api, Binding, Functions};
+
+/// What a script sees as a Lua error. Any error type converts with `?`.
+#[derive(Debug)]
+pub struct Error(pub String);
+
+pub type Result<T, E = Error> = std::result::Result<T, E>;
+
+impl<E: std::fmt::Display> From<E> for Error {
+    fn from(cause: E) -> Self {
+        Self(cause.to_string())
+    }
+}
+
+pub fn fail<T>(message: impl Into<String>) -> Result<T> {
+    Err(Error(message.into()))
+}
+
+/// The error for a part of LÖVE that Cartwright leaves out.
+pub fn unsupported<T>(what: &str) -> Result<T> {
+    fail(format!("Cartwright does not support {what}. `cartwright check` lists all that a project uses and it lacks"))
+}

@@ -1,0 +1,75 @@
+//! Engine objects: the trait that they implement, and the userdata through which Lua holds one.
+
+use std::{
+    any::Any,
+    cell::{Cell, RefCell},
+    panic::{AssertUnwindSafe, catch_unwind},
+    rc::Rc,
+};
+
+use super::{Call, Result, fail};
+use crate::host::Host;
+
+/// Implement it for `RefCell<T>` when the object changes.
+pub trait Object: Any {
+    /// The name given to [`super::Api::class`].
+    fn class(&self) -> &'static str;
+
+    /// Memory outside the Lua heap, counted against the game's limit from when Lua gets the object.
+    fn byte_size(&self) -> usize {
+        0
+    }
+
+    /// A copy of the content of a `Data` object.
+    fn bytes(&self) -> Option<Vec<u8>> {
+        None
+    }
+
+    /// Draws an object that the graphics module does not know. `call` is that of `love.graphics.draw`.
+    fn draw(&self, call: &Call) -> Result<()> {
+        call.arg(1).mismatch("Drawable")
+    }
+
+    /// Takes the new content of the file given to [`Host::follow`]. On an error the object must be unchanged.
+    fn reload(&self, _host: &Host, _bytes: &[u8]) -> Result<()> {
+        fail(format!("a {} cannot be reloaded; restart the game", self.class()))
+    }
+}
+
+/// The payload of an object's userdata.
+#[repr(C)]
+pub(super) struct Proxy {
+    /// Tells our userdata from any other of the same size.
+    pub mark: u64,
+    /// `None` once released.
+    pub object: RefCell<Option<Rc<dyn Object>>>,
+    pub charge: Cell<Option<script::Charge>>,
+}
+
+pub(super) const PROXY_MARK: u64 = u64::from_be_bytes(*b"cartwrig");
+
+/// An object as a hot call receives it, declared `void *`. Its Lua side must pass only nil or a value for which
+/// `engine.class_of(value)` is some class.
+#[repr(transparent)]
+#[derive(Clone, Copy)]
+pub struct Handle<'a>(Option<&'a Proxy>);
+
+impl Handle<'_> {
+    /// `None` for nil, a released object or another type.
+    #[inline]
+    pub fn get<T: Object>(self) -> Option<Rc<T>> {
+        let object: Rc<dyn Any> = self.0?.object.try_borrow().ok()?.clone()?;
+        object.downcast().ok()
+    }
+
+    #[inline]
+    pub fn is_nil(self) -> bool {
+        self.0.is_none()
+    }
+}
+
+/// Wraps the body of a hot call, which must not unwind into compiled Lua.
+#[inline(always)]
+pub fn guarded<T>(on_panic: T, body: impl FnOnce() -> T) -> T {
+    catch_unwind(AssertUnwindSafe(body)).unwrap_or(on_panic)
+}

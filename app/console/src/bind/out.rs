@@ -1,0 +1,125 @@
+//! Results as Rust values. They reach the Lua stack only after the binding has returned.
+
+use std::{borrow::Cow, rc::Rc};
+
+use super::{Object, Result};
+
+#[derive(Clone)]
+pub enum Out {
+    Nothing,
+    Nil,
+    Bool(bool),
+    Number(f64),
+    Bytes(Cow<'static, [u8]>),
+    /// The same `Rc` is the same userdata for as long as Lua holds it.
+    Object(Rc<dyn Object>),
+    /// Several results.
+    Many(Vec<Out>),
+    List(Vec<Out>),
+    Record(Vec<(Cow<'static, str>, Out)>),
+    /// The call's own argument at this position.
+    Argument(usize),
+    /// What an object's environment table holds under a key.
+    Kept(Box<Out>, &'static str),
+    /// Stores, in an object's environment table, a key and a value, where refresh and the collector see them.
+    Keep(Box<[Out; 3]>),
+}
+
+pub fn out(value: impl Into<Out>) -> Result<Out> {
+    Ok(value.into())
+}
+
+impl Out {
+    pub fn bytes(bytes: impl Into<Vec<u8>>) -> Self {
+        Self::Bytes(Cow::Owned(bytes.into()))
+    }
+
+    pub fn many<T: Into<Out>>(values: impl IntoIterator<Item = T>) -> Self {
+        Self::Many(values.into_iter().map(Into::into).collect())
+    }
+
+    pub fn list<T: Into<Out>>(values: impl IntoIterator<Item = T>) -> Self {
+        Self::List(values.into_iter().map(Into::into).collect())
+    }
+
+    pub fn record<K: Into<Cow<'static, str>>>(fields: impl IntoIterator<Item = (K, Out)>) -> Self {
+        Self::Record(fields.into_iter().map(|(key, value)| (key.into(), value)).collect())
+    }
+
+    pub fn kept(owner: impl Into<Out>, key: &'static str) -> Self {
+        Self::Kept(Box::new(owner.into()), key)
+    }
+
+    pub fn keep(owner: impl Into<Out>, key: &'static str, value: impl Into<Out>) -> Self {
+        Self::Keep(Box::new([owner.into(), key.into(), value.into()]))
+    }
+
+    /// Makes `owner` keep `value` alive, or let go of it.
+    pub fn hold(owner: impl Into<Out>, value: impl Into<Out>, held: bool) -> Self {
+        Self::Keep(Box::new([owner.into(), value.into(), held.then_some(true).into()]))
+    }
+}
+
+impl From<()> for Out {
+    fn from((): ()) -> Self {
+        Self::Nothing
+    }
+}
+
+impl From<bool> for Out {
+    fn from(value: bool) -> Self {
+        Self::Bool(value)
+    }
+}
+
+impl From<&'static str> for Out {
+    fn from(text: &'static str) -> Self {
+        Self::Bytes(Cow::Borrowed(text.as_bytes()))
+    }
+}
+
+impl From<String> for Out {
+    fn from(text: String) -> Self {
+        Self::bytes(text)
+    }
+}
+
+impl<T: Object> From<Rc<T>> for Out {
+    fn from(object: Rc<T>) -> Self {
+        Self::Object(object)
+    }
+}
+
+impl<T: Into<Out>> From<Option<T>> for Out {
+    fn from(value: Option<T>) -> Self {
+        value.map_or(Self::Nil, Into::into)
+    }
+}
+
+impl<T: Into<Out>, const N: usize> From<[T; N]> for Out {
+    fn from(values: [T; N]) -> Self {
+        Self::many(values)
+    }
+}
+
+macro_rules! numbers {
+    ($($number:ty)*) => {$(
+        impl From<$number> for Out {
+            fn from(value: $number) -> Self {
+                Self::Number(value as f64)
+            }
+        }
+    )*};
+}
+numbers!(f64 f32 i64 i32 i16 u64 u32 u16 u8 usize);
+
+macro_rules! tuples {
+    ($(($($part:ident $field:tt),*))*) => {$(
+        impl<$($part: Into<Out>),*> From<($($part,)*)> for Out {
+            fn from(values: ($($part,)*)) -> Self {
+                Self::Many(vec![$(values.$field.into()),*])
+            }
+        }
+    )*};
+}
+tuples!((A 0, B 1) (A 0, B 1, C 2) (A 0, B 1, C 2, D 3) (A 0, B 1, C 2, D 3, E 4) (A 0, B 1, C 2, D 3, E 4, F 5));

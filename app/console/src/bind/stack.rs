@@ -1,0 +1,384 @@
+//! The Lua stack through the C API: the trampoline behind every binding, and all of the binding layer's `unsafe`.
+//!
+//! A Lua error unwinds as a foreign exception, which `catch_unwind` must never see. So whatever can raise one, which
+//! is whatever allocates, runs outside the binding or in [`Stack::protected`].
+
+use std::{
+    cell::RefCell,
+    ffi::{CStr, c_int, c_void},
+    panic::{AssertUnwindSafe, catch_unwind},
+    rc::Rc,
+};
+
+use rlua::ffi::{self, lua_State};
+use script::TapeKind;
+use source::Place;
+
+use super::{
+    Bridge, Call, Error, Object, Out, Result, fail,
+    object::{PROXY_MARK, Proxy},
+    registry::Function,
+};
+
+/// The stack of a running C function. Every index given to it is 0 or a slot of that function's frame, which is
+/// what makes the calls below sound.
+#[derive(Clone, Copy)]
+pub(super) struct Stack<'a> {
+    state: *mut lua_State,
+    bridge: &'a Bridge,
+}
+
+/// What a protected step gets: the stack, with its inputs from slot 1. It returns how many results it pushed.
+type Step<'s> = &'s dyn Fn(Stack) -> Result<c_int>;
+
+impl<'a> Stack<'a> {
+    pub fn type_at(self, index: c_int) -> c_int {
+        // SAFETY: see `Stack`.
+        unsafe { ffi::lua_type(self.state, index) }
+    }
+
+    pub fn type_name(self, lua_type: c_int) -> &'static str {
+        // SAFETY: the names of types are static C strings.
+        unsafe { CStr::from_ptr(ffi::lua_typename(self.state, lua_type)) }.to_str().unwrap_or_default()
+    }
+
+    pub fn is_truthy(self, index: c_int) -> bool {
+        // SAFETY: see `Stack`.
+        unsafe { ffi::lua_toboolean(self.state, index) != 0 }
+    }
+
+    pub fn number(self, index: c_int) -> Option<f64> {
+        // SAFETY: see `Stack`; neither call allocates.
+        unsafe {
+            let number = ffi::lua_tonumber(self.state, index);
+            (number != 0.0 || ffi::lua_isnumber(self.state, index) != 0).then_some(number)
+        }
+    }
+
+    /// The slot must hold a string, and keep it while the result is used.
+    pub fn string(self, index: c_int) -> &'a [u8] {
+        let mut length = 0;
+        // SAFETY: a string is immutable, and its slot keeps it alive.
+        unsafe { std::slice::from_raw_parts(ffi::lua_tolstring(self.state, index, &mut length).cast(), length) }
+    }
+
+    pub fn number_as_string(self, index: c_int) -> Result<Vec<u8>> {
+        let result = self.protected(index..=index, &|stack| {
+            // Reading a number as a string converts it in place.
+            stack.string(1);
+            Ok(1)
+        })?;
+        let bytes = self.string(result).to_vec();
+        self.pop_if_top(result);
+        Ok(bytes)
+    }
+
+    pub fn length(self, table: c_int) -> usize {
+        // SAFETY: see `Stack`.
+        unsafe { ffi::lua_objlen(self.state, table) }
+    }
+
+    fn top(self) -> c_int {
+        // SAFETY: the state is running.
+        unsafe { ffi::lua_gettop(self.state) }
+    }
+
+    fn reserve(self, slots: c_int) -> Result<()> {
+        // SAFETY: it reports failure rather than raising it.
+        if unsafe { ffi::lua_checkstack(self.state, slots) } == 0 { fail("too many values at once") } else { Ok(()) }
+    }
+
+    pub fn pop_if_top(self, index: c_int) {
+        if index == self.top() {
+            // SAFETY: the slot is there.
+            unsafe { ffi::lua_pop(self.state, 1) }
+        }
+    }
+
+    pub fn push_item(self, table: c_int, key: usize) -> c_int {
+        self.reserve(1).expect("a binding holds too many table items");
+        // SAFETY: the slot holds a table, and there is room.
+        unsafe { ffi::lua_rawgeti_(self.state, table, key as c_int) };
+        self.top()
+    }
+
+    /// Compares the keys that are there, as making a Lua string of `key` could raise an error.
+    pub fn push_field(self, table: c_int, key: &str) -> c_int {
+        self.reserve(2).expect("a binding holds too many table fields");
+        // SAFETY: the slot holds a table, there is room, and only string keys are read as strings.
+        unsafe {
+            ffi::lua_pushnil(self.state);
+            while ffi::lua_next(self.state, table) != 0 {
+                if self.type_at(-2) == ffi::LUA_TSTRING && self.string(-2) == key.as_bytes() {
+                    ffi::lua_remove(self.state, -2);
+                    return self.top();
+                }
+                ffi::lua_pop(self.state, 1);
+            }
+            ffi::lua_pushnil(self.state);
+        }
+        self.top()
+    }
+
+    pub fn proxy(self, index: c_int) -> Option<&'a Proxy> {
+        if index == 0 || self.type_at(index) != ffi::LUA_TUSERDATA || self.length(index) != size_of::<Proxy>() {
+            return None;
+        }
+        // SAFETY: the payload has a proxy's size, and scripts cannot write the mark into userdata of their own.
+        unsafe {
+            let payload = ffi::lua_touserdata(self.state, index);
+            (payload.cast::<u64>().read() == PROXY_MARK).then(|| &*payload.cast::<Proxy>())
+        }
+    }
+
+    pub fn release(self, index: c_int) -> bool {
+        self.proxy(index).is_some_and(|proxy| {
+            proxy.charge.take();
+            proxy.object.take().is_some()
+        })
+    }
+
+    /// Pushes a function and its arguments, calls it, and returns the slot of its first result.
+    pub fn invoke(self, argument_count: usize, function_and_arguments: &Out) -> Result<c_int> {
+        self.protected(1..=argument_count as c_int, &|stack| {
+            let pushed = stack.push(function_and_arguments)?;
+            // SAFETY: a function and its arguments were just pushed, and errors are caught by `protected`.
+            unsafe { ffi::lua_call(stack.state, pushed - 1, 1) };
+            Ok(1)
+        })
+    }
+
+    /// Runs `step` on copies of the `inputs` slots with Lua errors caught, and returns the slot of its one result.
+    fn protected(self, inputs: std::ops::RangeInclusive<c_int>, step: Step) -> Result<c_int> {
+        let count = inputs.clone().count() as c_int;
+        self.reserve(count + 3)?;
+        let job = (self.bridge, step);
+        // SAFETY: there is room, `run_step` is in the registry, and `job` outlives the call.
+        unsafe {
+            ffi::lua_rawgeti_(self.state, ffi::LUA_REGISTRYINDEX, self.bridge.refs.run_step);
+            inputs.for_each(|index| ffi::lua_pushvalue(self.state, index));
+            ffi::lua_pushlightuserdata(self.state, std::ptr::from_ref(&job).cast_mut().cast());
+            if ffi::lua_pcall(self.state, count + 1, 1, 0) == ffi::LUA_OK {
+                return Ok(self.top());
+            }
+        }
+        let is_text = self.type_at(-1) == ffi::LUA_TSTRING;
+        let message = String::from_utf8_lossy(if is_text { self.string(-1) } else { b"error in a callback" });
+        let error = Error(format!("{PLACED}{message}"));
+        self.pop_if_top(self.top());
+        Err(error)
+    }
+
+    /// Pushes the values and returns their number. It allocates, so it may raise a Lua error.
+    fn push(self, value: &Out) -> Result<c_int> {
+        self.reserve(5)?;
+        let state = self.state;
+        // SAFETY: there is room for the few slots that each arm uses, and each table is one that it just pushed.
+        unsafe {
+            match value {
+                Out::Nothing => return Ok(0),
+                Out::Nil => ffi::lua_pushnil(state),
+                Out::Bool(value) => ffi::lua_pushboolean(state, c_int::from(*value)),
+                Out::Number(value) => ffi::lua_pushnumber(state, *value),
+                Out::Bytes(bytes) => ffi::lua_pushlstring_(state, bytes.as_ptr().cast(), bytes.len()),
+                Out::Object(object) => self.push_object(object)?,
+                Out::Many(values) => return values.iter().map(|value| self.push(value)).sum(),
+                Out::List(values) => {
+                    ffi::lua_createtable(state, values.len() as c_int, 0);
+                    for (value, key) in values.iter().zip(1..) {
+                        self.push_one(value)?;
+                        ffi::lua_rawseti_(state, -2, key);
+                    }
+                }
+                Out::Record(fields) => {
+                    ffi::lua_createtable(state, 0, fields.len() as c_int);
+                    for (key, value) in fields {
+                        self.push_text(key);
+                        self.push_one(value)?;
+                        ffi::lua_rawset(state, -3);
+                    }
+                }
+                Out::Argument(position) if (1..=self.top() as usize).contains(position) => {
+                    ffi::lua_pushvalue(state, *position as c_int);
+                }
+                Out::Argument(_) => ffi::lua_pushnil(state),
+                Out::Kept(owner, key) => {
+                    self.push_environment(owner)?;
+                    self.push_text(key);
+                    ffi::lua_rawget_(state, -2);
+                    ffi::lua_remove(state, -2);
+                }
+                Out::Keep(parts) => {
+                    let [owner, key, value] = &**parts;
+                    self.push_environment(owner)?;
+                    self.push_one(key)?;
+                    self.push_one(value)?;
+                    ffi::lua_rawset(state, -3);
+                    ffi::lua_pop(state, 1);
+                    return Ok(0);
+                }
+            }
+        }
+        Ok(1)
+    }
+
+    fn push_one(self, value: &Out) -> Result<()> {
+        let top = self.top();
+        self.push(value)?;
+        // SAFETY: `push` made room.
+        unsafe { ffi::lua_settop(self.state, top + 1) };
+        Ok(())
+    }
+
+    fn push_text(self, text: &str) {
+        // SAFETY: callers make room first.
+        unsafe { ffi::lua_pushlstring_(self.state, text.as_ptr().cast(), text.len()) }
+    }
+
+    fn push_environment(self, owner: &Out) -> Result<()> {
+        self.push_one(owner)?;
+        if self.proxy(self.top()).is_none() {
+            return fail("an engine object expected; call a method with a colon");
+        }
+        // SAFETY: `push_object` gave every proxy a table as its environment.
+        unsafe {
+            ffi::lua_getfenv(self.state, -1);
+            ffi::lua_remove(self.state, -2);
+        }
+        Ok(())
+    }
+
+    fn push_object(self, object: &Rc<dyn Object>) -> Result<()> {
+        let (state, refs) = (self.state, &self.bridge.refs);
+        let address = Rc::as_ptr(object).cast::<c_void>() as usize as f64;
+        // SAFETY: `push` made room, the registry holds both tables, and the payload is written before it has a `__gc`.
+        unsafe {
+            ffi::lua_rawgeti_(state, ffi::LUA_REGISTRYINDEX, refs.proxies);
+            ffi::lua_pushnumber(state, address);
+            ffi::lua_rawget_(state, -2);
+            if self.proxy(self.top()).is_none_or(|proxy| proxy.object.borrow().is_none()) {
+                ffi::lua_pop(state, 1);
+                let charge = self.charge(object.byte_size())?.into();
+                let payload = ffi::lua_newuserdata(state, size_of::<Proxy>()).cast::<Proxy>();
+                payload.write(Proxy { mark: PROXY_MARK, object: RefCell::new(Some(object.clone())), charge });
+                ffi::lua_rawgeti_(state, ffi::LUA_REGISTRYINDEX, refs.classes);
+                self.push_text(object.class());
+                ffi::lua_rawget_(state, -2);
+                if self.type_at(-1) != ffi::LUA_TTABLE {
+                    return fail(format!("the engine has no class '{}'", object.class()));
+                }
+                ffi::lua_setmetatable(state, -3);
+                ffi::lua_pop(state, 1);
+                ffi::lua_createtable(state, 0, 0);
+                ffi::lua_setfenv(state, -2);
+                ffi::lua_pushnumber(state, address);
+                ffi::lua_pushvalue(state, -2);
+                ffi::lua_rawset(state, -4);
+            }
+            ffi::lua_remove(state, -2);
+        }
+        Ok(())
+    }
+
+    /// Counts an object's own memory, which the collector cannot see, and hurries the collector along by as much.
+    fn charge(self, bytes: usize) -> Result<Option<script::Charge>> {
+        if bytes < 1024 {
+            return Ok(None);
+        }
+        // SAFETY: collecting is allowed wherever allocating is.
+        unsafe { ffi::lua_gc(self.state, ffi::LUA_GCSTEP, (bytes >> 10).min(1 << 20) as c_int) };
+        Ok(Some(self.bridge.host.script()?.charge(bytes)?))
+    }
+
+    /// Raises `error` at the innermost line of the user's own.
+    fn raise(self, error: Error) -> ! {
+        let message = match error.0.strip_prefix(PLACED) {
+            Some(placed) => placed.to_owned(),
+            None => self.user_place().map(|place| format!("{place}: ")).unwrap_or_default() + &error.0,
+        };
+        // SAFETY: dropping to the frame's base makes room, and no Rust value outlives the raise.
+        unsafe {
+            ffi::lua_settop(self.state, 0);
+            self.push_text(&message);
+            drop((message, error));
+            ffi::lua_error(self.state)
+        }
+    }
+
+    pub fn user_place(self) -> Option<Place> {
+        // SAFETY: `lua_Debug` is plain data, and `lua_getinfo` fills `source` with a C string.
+        unsafe {
+            let mut frame: ffi::lua_Debug = std::mem::zeroed();
+            let mut level = 1;
+            while ffi::lua_getstack(self.state, level, &mut frame) != 0 {
+                ffi::lua_getinfo(self.state, c"Sl".as_ptr(), &mut frame);
+                if let Some(path) = CStr::from_ptr(frame.source).to_string_lossy().strip_prefix('@') {
+                    return Some(Place::new(path, frame.currentline.max(1) as u32));
+                }
+                level += 1;
+            }
+        }
+        None
+    }
+}
+
+/// Starts the message of an error that came out of Lua, and so has its place already.
+const PLACED: char = '\0';
+
+unsafe extern "C-unwind" fn run_step(state: *mut lua_State) -> c_int {
+    // SAFETY: only `Stack::protected` can reach this function, and its last argument is the job.
+    let (bridge, step) = unsafe {
+        let job = *ffi::lua_touserdata(state, -1).cast::<(&Bridge, Step)>();
+        ffi::lua_pop(state, 1);
+        job
+    };
+    let stack = Stack { state, bridge };
+    step(stack).unwrap_or_else(|error| stack.raise(error))
+}
+
+unsafe extern "C-unwind" fn trampoline(state: *mut lua_State) -> c_int {
+    // SAFETY: `new_binding` made both upvalues from pointers into a `Bridge`, which outlives the VM.
+    let (bridge, function) = unsafe {
+        let upvalue = |number| ffi::lua_touserdata(state, ffi::lua_upvalueindex(number));
+        (&*upvalue(1).cast::<Bridge>(), &*upvalue(2).cast::<Function>())
+    };
+    let stack = Stack { state, bridge };
+    let count = stack.top();
+    if bridge.tape.is_on() && function.kind != TapeKind::Pure {
+        // SAFETY: a C function has spare slots; this is `return record(itself, ...)`.
+        unsafe {
+            let mut frame: ffi::lua_Debug = std::mem::zeroed();
+            ffi::lua_getstack(state, 0, &mut frame);
+            ffi::lua_getinfo(state, c"f".as_ptr(), &mut frame);
+            ffi::lua_insert(state, 1);
+            ffi::lua_rawgeti_(state, ffi::LUA_REGISTRYINDEX, bridge.refs.record);
+            ffi::lua_insert(state, 1);
+            ffi::lua_call(state, count + 1, ffi::LUA_MULTRET);
+        }
+        return stack.top();
+    }
+    let call = Call { host: &bridge.host, stack, name: function.name, count: count as usize };
+    let result = catch_unwind(AssertUnwindSafe(|| (function.binding)(&call)))
+        .unwrap_or_else(|_| fail(format!("'{}' failed inside Cartwright; please report this", function.name)));
+    result.and_then(|values| stack.push(&values)).unwrap_or_else(|error| stack.raise(error))
+}
+
+/// `new_binding(bridge, function)` in Lua: the closure that calls one binding.
+unsafe extern "C-unwind" fn new_binding(state: *mut lua_State) -> c_int {
+    // SAFETY: `install` alone calls it, with the two pointers that `trampoline` expects.
+    unsafe { ffi::lua_pushcclosure(state, trampoline, 2) };
+    1
+}
+
+/// `keep(value)` in Lua: the registry slot that now holds the value.
+unsafe extern "C-unwind" fn keep(state: *mut lua_State) -> c_int {
+    // SAFETY: `install` alone calls it, with one value.
+    unsafe { ffi::lua_pushnumber(state, ffi::luaL_ref(state, ffi::LUA_REGISTRYINDEX).into()) };
+    1
+}
+
+/// `new_binding`, `keep` and `run_step`, for `install`.
+pub(super) fn primitives(lua: &rlua::Lua) -> rlua::Result<[rlua::Function<'_>; 3]> {
+    // SAFETY: each follows the protocol of a C function, and no script is given one.
+    unsafe { Ok([lua.create_c_function(new_binding)?, lua.create_c_function(keep)?, lua.create_c_function(run_step)?]) }
+}

@@ -1,0 +1,233 @@
+//! The files that a game can reach: its project and mounted archives to read, and its save folder to write.
+
+use std::{
+    cell::{OnceCell, RefCell},
+    io,
+    path::{Path, PathBuf},
+};
+
+use cap_std::fs::{Dir, OpenOptions};
+use rustc_hash::FxHashSet;
+use source::{FileInfo, Project, limits, paths};
+
+use crate::{Launch, host::FileContent, storage};
+
+pub struct Files {
+    project: Project,
+    save_path: Option<PathBuf>,
+    /// Opened when it is first seen to exist; nothing makes it but a write.
+    saves: OnceCell<Dir>,
+    _temporary: Option<tempfile::TempDir>,
+    mounts: Vec<Mount>,
+    /// Every path that the game has tried to read.
+    wanted: RefCell<FxHashSet<String>>,
+}
+
+struct Mount {
+    name: String,
+    point: String,
+    archive: Project,
+    /// It is searched after the project rather than before the saves.
+    appended: bool,
+}
+
+/// One of the places that a path may be in.
+enum Layer<'a> {
+    Saves(&'a Dir),
+    Project,
+    Mount(&'a Mount),
+}
+
+impl Files {
+    pub fn new(launch: &Launch) -> Self {
+        let temporary = launch.temporary_saves.then(tempfile::tempdir).and_then(Result::ok);
+        let save_path = match launch.temporary_saves {
+            true => temporary.as_ref().map(|folder| folder.path().to_owned()),
+            false => storage::save_folder(&launch.project, launch.published).ok(),
+        };
+        Self {
+            project: launch.project.clone(),
+            save_path,
+            saves: OnceCell::new(),
+            _temporary: temporary,
+            mounts: Vec::new(),
+            wanted: RefCell::default(),
+        }
+    }
+
+    pub fn save_path(&self) -> &Path {
+        self.save_path.as_deref().unwrap_or(Path::new(""))
+    }
+
+    pub fn source_path(&self) -> &Path {
+        self.project.location().unwrap_or(Path::new(self.project.name()))
+    }
+
+    fn existing_saves(&self) -> Option<&Dir> {
+        self.saves.get().or_else(|| {
+            let folder = Dir::open_ambient_dir(self.save_path.as_ref()?, cap_std::ambient_authority()).ok()?;
+            Some(self.saves.get_or_init(|| folder))
+        })
+    }
+
+    /// The save folder, and the path inside it.
+    fn writable(&self, name: &str) -> io::Result<(&Dir, String)> {
+        let path = paths::normalize(name).filter(|path| !path.is_empty()).ok_or_else(outside)?;
+        if self.saves.get().is_none() {
+            std::fs::create_dir_all(self.save_path())?;
+        }
+        Ok((self.existing_saves().ok_or_else(|| io::Error::other("there is no save folder"))?, path))
+    }
+
+    /// In the order of search, each with the path inside it.
+    fn layers<'a>(&'a self, path: &'a str) -> impl Iterator<Item = (Layer<'a>, &'a str)> {
+        let mounts = move |appended| {
+            let mounts = self.mounts.iter().filter(move |mount| mount.appended == appended);
+            let holding = mounts.filter(move |mount| paths::is_within(path, &mount.point));
+            holding.map(move |mount| (Layer::Mount(mount), path[mount.point.len()..].trim_start_matches('/')))
+        };
+        let saves = self.existing_saves().map(|saves| (Layer::Saves(saves), if path.is_empty() { "." } else { path }));
+        mounts(false).rev().chain(saves).chain([(Layer::Project, path)]).chain(mounts(true))
+    }
+
+    fn info_in(&self, layer: &Layer, path: &str) -> Option<FileInfo> {
+        match layer {
+            Layer::Saves(saves) => saves.metadata(path).ok().map(|found| FileInfo {
+                is_dir: found.is_dir(),
+                size: found.len(),
+                modified: found.modified().ok().map(|time| time.into_std()),
+            }),
+            Layer::Project => self.project.info(path),
+            Layer::Mount(mount) => mount.archive.info(path),
+        }
+    }
+
+    pub fn info(&self, name: &str) -> Option<FileInfo> {
+        let path = paths::normalize(name)?;
+        let found = self.layers(&path).find_map(|(layer, inner)| self.info_in(&layer, inner));
+        let leads_to_mount = || self.mounts.iter().any(|mount| paths::is_within(&mount.point, &path));
+        found.or_else(|| leads_to_mount().then_some(FileInfo { is_dir: true, size: 0, modified: None }))
+    }
+
+    /// The folder or archive that a path is found in.
+    pub fn home_of(&self, name: &str) -> Option<String> {
+        let path = paths::normalize(name)?;
+        Some(match self.layers(&path).find(|(layer, inner)| self.info_in(layer, inner).is_some())?.0 {
+            Layer::Saves(_) => self.save_path().display().to_string(),
+            Layer::Project => self.source_path().display().to_string(),
+            Layer::Mount(mount) => mount.name.clone(),
+        })
+    }
+
+    pub fn read(&self, name: &str) -> Result<FileContent, String> {
+        let missing = || format!("Could not open file {name}. {}", self.project.explain_missing(name));
+        let path = paths::normalize(name).ok_or_else(missing)?;
+        self.wanted.borrow_mut().insert(path.clone());
+        let holds_file = |(layer, inner): &(Layer, &str)| self.info_in(layer, inner).is_some_and(|info| !info.is_dir);
+        let (layer, inner) = self.layers(&path).find(holds_file).ok_or_else(missing)?;
+        let bytes = match &layer {
+            Layer::Saves(_) if self.info_in(&layer, inner).is_some_and(|info| info.size > limits::FILE_BYTES) => {
+                Err(io::ErrorKind::FileTooLarge.into())
+            }
+            Layer::Saves(saves) => saves.read(inner),
+            Layer::Project => self.project.read(inner),
+            Layer::Mount(mount) => mount.archive.read(inner),
+        };
+        let bytes = bytes.map_err(|error| format!("Could not read file {name}: {error}."))?;
+        Ok(FileContent { path: matches!(layer, Layer::Project).then(|| path.clone()), name: name.to_owned(), bytes })
+    }
+
+    pub fn was_wanted(&self, path: &str) -> bool {
+        self.wanted.borrow().contains(path)
+    }
+
+    pub fn list(&self, name: &str) -> Vec<String> {
+        let Some(path) = paths::normalize(name) else { return Vec::new() };
+        let listed = self.layers(&path).flat_map(|(layer, inner)| match layer {
+            Layer::Saves(saves) => {
+                let entries = saves.read_dir(inner).into_iter().flatten().flatten();
+                entries.map(|entry| entry.file_name().to_string_lossy().into_owned()).collect()
+            }
+            Layer::Project => self.project.list(inner),
+            Layer::Mount(mount) => mount.archive.list(inner),
+        });
+        let below = self.mounts.iter().filter(|mount| paths::is_within(&mount.point, &path));
+        let toward_mounts =
+            below.filter_map(|mount| mount.point[path.len()..].split('/').find(|part| !part.is_empty()));
+        let mut names: Vec<String> = listed.chain(toward_mounts.map(str::to_owned)).collect();
+        names.sort_unstable();
+        names.dedup();
+        names
+    }
+
+    /// Opens a file in the save folder. Its folder is made if the game can see it, as in the project.
+    pub fn open_to_write(&self, name: &str, options: &OpenOptions) -> io::Result<std::fs::File> {
+        let (saves, path) = self.writable(name)?;
+        if self.project.is_dir(paths::parent(&path)) {
+            saves.create_dir_all(paths::parent(&path))?;
+        }
+        Ok(saves.open_with(path, options)?.into_std())
+    }
+
+    /// Replaces a file whole, so that a crash or a full disk cannot leave half a save.
+    pub fn replace(&self, name: &str, bytes: &[u8]) -> io::Result<()> {
+        let draft = format!("{}.{}.tmp", self.writable(name)?.1, std::process::id());
+        let mut file = self.open_to_write(&draft, OpenOptions::new().write(true).create(true).truncate(true))?;
+        let written = io::Write::write_all(&mut file, bytes);
+        drop(file);
+        written.and_then(|()| self.rename(&draft, name)).inspect_err(|_| drop(self.remove(&draft)))
+    }
+
+    pub fn create_folder(&self, name: &str) -> io::Result<()> {
+        let (saves, path) = self.writable(name)?;
+        saves.create_dir_all(path)
+    }
+
+    pub fn remove(&self, name: &str) -> io::Result<()> {
+        let (saves, path) = self.writable(name)?;
+        if saves.is_dir(&path) { saves.remove_dir(path) } else { saves.remove_file(path) }
+    }
+
+    pub fn rename(&self, from: &str, to: &str) -> io::Result<()> {
+        let ((saves, from), (_, to)) = (self.writable(from)?, self.writable(to)?);
+        saves.rename(from, saves, to)
+    }
+
+    /// What a path given to `io` or `os` means here. An absolute one must lie in the save folder or the project.
+    pub fn confine(&self, name: &str) -> io::Result<String> {
+        let given = Path::new(name);
+        if !given.has_root() {
+            return Ok(name.to_owned());
+        }
+        let mut roots = [self.save_path(), self.source_path()].into_iter().filter(|root| root.has_root());
+        let inside = roots.find_map(|root| given.strip_prefix(root).ok()).ok_or_else(outside)?;
+        Ok(inside.to_string_lossy().into_owned())
+    }
+
+    pub fn mount(&mut self, name: &str, zip: Vec<u8>, point: &str, appended: bool) -> Option<()> {
+        let (point, archive) = (paths::normalize(point)?, Project::from_zip(name, zip).ok()?);
+        self.unmount(name);
+        self.mounts.push(Mount { name: name.to_owned(), point, archive, appended });
+        Some(())
+    }
+
+    /// Mounts a folder that is inside the save folder.
+    pub fn mount_saved_folder(&mut self, name: &str, point: &str, appended: bool) -> Option<()> {
+        let (point, path) = (paths::normalize(point)?, paths::normalize(name)?);
+        let inside = self.existing_saves()?.canonicalize(path).ok()?;
+        let archive = Project::open(&self.save_path().join(inside)).ok()?;
+        self.unmount(name);
+        self.mounts.push(Mount { name: name.to_owned(), point, archive, appended });
+        Some(())
+    }
+
+    pub fn unmount(&mut self, name: &str) -> bool {
+        let before = self.mounts.len();
+        self.mounts.retain(|mount| mount.name != name);
+        self.mounts.len() < before
+    }
+}
+
+fn outside() -> io::Error {
+    io::Error::new(io::ErrorKind::PermissionDenied, "a game reaches only its project and its save folder")
+}

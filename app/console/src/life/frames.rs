@@ -1,0 +1,117 @@
+//! The boundary between two frames, where the picture is shown, the pace is kept and requests are served.
+
+use std::{
+    cell::Cell,
+    time::{Duration, Instant},
+};
+
+use super::{Ending, machine::Machine};
+use crate::{Event, Shown};
+
+const FRAME: Duration = Duration::from_nanos(1_000_000_000 / 60);
+/// Without vsync, a game that does nothing still leaves the processor some rest.
+const SHORTEST_FRAME: Duration = Duration::from_millis(1);
+const FRAMES_BETWEEN_EDGES: u64 = 60;
+
+pub struct Pace {
+    script_started: Cell<Instant>,
+    last_shown: Cell<Instant>,
+    due: Cell<Instant>,
+    /// The game's time at the last boundary.
+    heard_secs: Cell<f64>,
+    edges_announced: Cell<usize>,
+}
+
+impl Default for Pace {
+    fn default() -> Self {
+        let now = || Cell::new(Instant::now());
+        Self {
+            script_started: now(),
+            last_shown: now(),
+            due: now(),
+            heard_secs: Cell::new(0.0),
+            edges_announced: Cell::new(0),
+        }
+    }
+}
+
+impl Machine {
+    /// `loading` is set when a top level or `love.load` shows a frame. Returns what went wrong in drawing it.
+    pub fn end_frame(&self, loading: bool, drawn: bool) -> rlua::Result<Option<String>> {
+        if self.serving.get() {
+            return Ok(None);
+        }
+        let (launch, link) = (&self.host.launch, &self.host.link);
+        if link.watchdog.script_gave_way() {
+            link.send(Event::Running);
+        }
+        let number = self.controls.frames.get() + 1;
+        self.controls.frames.set(number);
+        let is_last = launch.frames.is_some_and(|frames| number >= frames);
+        if drawn && let Err(error) = self.show(number, is_last) {
+            link.watchdog.script_starts();
+            return Ok(Some(error));
+        }
+        let was_booted = self.booted.replace(self.booted.get() || !loading);
+        if !was_booted || number.is_multiple_of(FRAMES_BETWEEN_EDGES) {
+            self.announce_edges();
+        }
+        self.host.clock.borrow_mut().frame_ended();
+        let now_secs = self.host.clock.borrow_mut().now_secs();
+        self.host.audio.borrow_mut().advance(now_secs - self.pace.heard_secs.replace(now_secs));
+        let served = if is_last { Err(Ending::Exit(0)) } else { self.serve_until(self.next_due(), loading) };
+        served.or_else(|ending| self.unwind(ending))?;
+        self.queue_scripted_input();
+        link.watchdog.script_starts();
+        self.pace.script_started.set(Instant::now());
+        Ok(None)
+    }
+
+    fn show(&self, number: u64, is_last: bool) -> Result<(), String> {
+        let (launch, link, now) = (&self.host.launch, self.host.link.clone(), Instant::now());
+        let millis_since = |then: Instant| (now - then).as_secs_f32() * 1000.0;
+        let (script_ms, frame_ms) =
+            (millis_since(self.pace.script_started.get()), millis_since(self.pace.last_shown.replace(now)));
+        let deliver = move |frame| link.show(Shown { frame, number, script_ms, frame_ms });
+        let mut graphics = self.host.graphics.borrow_mut();
+        let shown = if launch.headless || is_last {
+            let wanted = launch.screenshot && (is_last || launch.frames.is_none());
+            graphics.present(wanted).map(|frame| frame.map(deliver).unwrap_or_default())
+        } else {
+            graphics.present_later(deliver)
+        };
+        graphics.take_warnings().into_iter().for_each(|warning| self.host.warn(warning));
+        shown.map_err(|error| error.to_string())
+    }
+
+    /// A late frame is not made up for.
+    fn next_due(&self) -> Instant {
+        let launch = &self.host.launch;
+        let period = match launch.headless || self.host.link.window().vsync {
+            _ if launch.is_simulated() => Duration::ZERO,
+            true => FRAME,
+            false => SHORTEST_FRAME,
+        };
+        self.pace.due.set((self.pace.due.get() + period).max(Instant::now()));
+        self.pace.due.get()
+    }
+
+    pub fn queue_scripted_input(&self) {
+        let inputs = self.host.launch.input.before(self.controls.frames.get() + 1);
+        self.host.devices.borrow_mut().waiting.extend_from_slice(inputs);
+    }
+
+    pub fn announce_edges(&self) {
+        if self.host.launch.live && !self.host.launch.echo {
+            let edges = self.script.edges();
+            if self.pace.edges_announced.replace(edges.len()) != edges.len() {
+                self.host.link.send(Event::Edges(edges));
+            }
+        }
+    }
+
+    /// An edit may replace edges without changing their number.
+    pub fn forget_announced_edges(&self) {
+        self.pace.edges_announced.set(usize::MAX);
+    }
+}

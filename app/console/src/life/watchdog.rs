@@ -1,0 +1,127 @@
+//! Notices a game that has stopped making frames, says where it is, and interrupts it when that is wanted.
+
+use std::{
+    sync::{Condvar, Mutex, PoisonError},
+    time::{Duration, Instant},
+};
+
+use script::Interrupter;
+
+use crate::{
+    Event, Failure, Launch,
+    game::{Link, lock},
+};
+
+const STUCK_AFTER: Duration = Duration::from_secs(2);
+const HEADLESS_PATIENCE: Duration = Duration::from_secs(30);
+/// How long an interrupted script gets before its thread is taken to be inside a library call.
+const GRACE: Duration = Duration::from_secs(2);
+const CHECK_EVERY: Duration = Duration::from_millis(100);
+
+#[derive(Default)]
+pub struct Watchdog {
+    state: Mutex<State>,
+    changed: Condvar,
+}
+
+#[derive(Default)]
+struct State {
+    interrupter: Option<Interrupter>,
+    /// When the script was last given the thread; `None` while the console has it.
+    busy_since: Option<Instant>,
+    /// A save, a pause or a request to quit is waiting for the script to give way.
+    someone_waits: bool,
+    stopping: bool,
+    reported: bool,
+    interrupted_at: Option<Instant>,
+    /// The watchdog sleeps until the script runs again, so that a paused game costs nothing.
+    asleep: bool,
+    retired: bool,
+}
+
+impl Watchdog {
+    /// How long a game may go without a frame when nobody is there to stop it.
+    pub fn patience(launch: &Launch) -> Option<Duration> {
+        launch.is_simulated().then_some(HEADLESS_PATIENCE)
+    }
+
+    pub fn guard(&self, interrupter: Interrupter) {
+        lock(&self.state).interrupter = Some(interrupter);
+    }
+
+    pub fn script_starts(&self) {
+        let mut state = lock(&self.state);
+        state.busy_since = Some(Instant::now());
+        if state.asleep {
+            self.changed.notify_all();
+        }
+    }
+
+    /// Returns whether the game had been reported as stuck.
+    pub fn script_gave_way(&self) -> bool {
+        let mut state = lock(&self.state);
+        (state.busy_since, state.someone_waits) = (None, false);
+        if let (Some(_), Some(interrupter)) = (state.interrupted_at.take(), &state.interrupter) {
+            interrupter.withdraw();
+        }
+        std::mem::take(&mut state.reported)
+    }
+
+    pub fn someone_waits(&self) {
+        let mut state = lock(&self.state);
+        state.someone_waits = state.busy_since.is_some();
+    }
+
+    pub fn stop(&self) {
+        lock(&self.state).stopping = true;
+        self.changed.notify_all();
+    }
+
+    pub fn retire(&self) {
+        lock(&self.state).retired = true;
+        self.changed.notify_all();
+    }
+
+    pub fn run(link: &Link, patience: Option<Duration>) {
+        let this = &link.watchdog;
+        let mut state = lock(&this.state);
+        while !state.retired {
+            let (Some(since), Some(interrupter)) = (state.busy_since, state.interrupter.clone()) else {
+                state.asleep = true;
+                state = this.changed.wait(state).unwrap_or_else(PoisonError::into_inner);
+                state.asleep = false;
+                state = this.changed.wait_timeout(state, CHECK_EVERY).unwrap_or_else(PoisonError::into_inner).0;
+                continue;
+            };
+            let busy = since.elapsed();
+            let out_of_patience = patience.is_some_and(|patience| busy >= patience);
+            // A healthy game gets the time to reach its next frame, where it can save and quit.
+            let unwanted = state.stopping && busy >= CHECK_EVERY * 3;
+            if let Some(interrupted_at) = state.interrupted_at {
+                if (out_of_patience || state.stopping) && interrupted_at.elapsed() >= GRACE {
+                    drop(state);
+                    link.send(Event::Failed(Failure::new(
+                        "the game is stuck inside a library call, and was abandoned",
+                        None,
+                    )));
+                    return link.end(1);
+                }
+            } else if out_of_patience || unwanted || (state.someone_waits && busy >= STUCK_AFTER) {
+                let secs = busy.as_secs();
+                interrupter.interrupt(&format!(
+                    "interrupted after {secs} seconds without a frame. Look for a loop that never ends"
+                ));
+                state.interrupted_at = Some(Instant::now());
+            } else if busy >= STUCK_AFTER && !state.reported && patience.is_none() {
+                drop(state);
+                let place = interrupter.locate(CHECK_EVERY * 3);
+                state = lock(&this.state);
+                if state.busy_since == Some(since) {
+                    state.reported = true;
+                    link.send(Event::Stuck(place));
+                }
+            }
+            state = this.changed.wait_timeout(state, CHECK_EVERY).unwrap_or_else(PoisonError::into_inner).0;
+        }
+    }
+}

@@ -1,0 +1,247 @@
+//! All that passes between a game's thread and whoever shows it, as plain data.
+
+use std::{ops::Range, sync::Arc};
+
+use script::{Failure, LiveValue, Report, SeenEdge, SourceEdit, ValuePath};
+use source::{Change, Diagnostic, Place, Project};
+
+use crate::{Frame, InputScript};
+
+/// How a game is started.
+#[derive(Clone)]
+pub struct Launch {
+    pub project: Project,
+    pub purpose: Purpose,
+    /// Saves are applied as they come, and an error pauses the game rather than ending it.
+    pub live: bool,
+    /// Opens no window or device. Unless `live`, it runs flat out on a simulated clock.
+    pub headless: bool,
+    /// `print` and `io.write` go straight to standard output rather than into events.
+    pub echo: bool,
+    /// Leaves out the runaway guard, and keys the saves by name alone.
+    pub published: bool,
+    pub trust: bool,
+    pub temporary_saves: bool,
+    pub without: Vec<String>,
+    /// Ends the game after this many frames.
+    pub frames: Option<u64>,
+    pub input: InputScript,
+    /// A headless game renders its last frame, which [`crate::Game::take_frame`] then gives.
+    pub screenshot: bool,
+    /// The size that `love.window` reports for the screen, and gives a full-screen game.
+    pub desktop: [u32; 2],
+}
+
+impl Launch {
+    /// As the studio starts a game.
+    pub fn new(project: Project) -> Self {
+        Self {
+            project,
+            purpose: Purpose::Play,
+            live: true,
+            headless: false,
+            echo: false,
+            published: false,
+            trust: false,
+            temporary_saves: false,
+            without: Vec::new(),
+            frames: None,
+            input: InputScript::default(),
+            screenshot: false,
+            desktop: [1920, 1080],
+        }
+    }
+
+    pub(crate) fn is_simulated(&self) -> bool {
+        self.headless && !self.live
+    }
+
+    pub fn withholds(&self, capability: &str) -> bool {
+        self.without.iter().any(|name| name == capability)
+    }
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Purpose {
+    Play,
+    /// Runs the built-in suites and the project's `tests/*.lua`, and prints the results.
+    Test,
+}
+
+#[derive(Clone, Debug)]
+pub enum Command {
+    Input(Input),
+    /// Files that were saved, scripts and assets alike.
+    Refresh(Vec<Change>),
+    /// As `Refresh`, for text that is still being dragged: the report comes marked as quiet.
+    Preview(Vec<Change>),
+    /// Runs a file again and starts its top-level values afresh.
+    ResetFile(String),
+    Pause,
+    /// Also tries again after an error.
+    Resume,
+    /// Plays one sixtieth of a second, then pauses.
+    Step,
+    Speed(f64),
+    Mute(bool),
+    /// Asks the game to quit, as closing its window does. It may decline.
+    Quit,
+    /// Ends the game wherever it is. Dropping the [`crate::Game`] does this too.
+    Stop,
+    /// Answered by [`Event::Values`].
+    Inspect(ValuePath, Range<usize>),
+    /// Sets a live value to a Lua expression. A failure comes as [`Event::Declined`], as for the next two.
+    SetValue(ValuePath, String),
+    ResetValue(ValuePath),
+    /// Answered by [`Event::WriteBack`].
+    WriteBack(ValuePath),
+    /// Answered by [`Event::Evaluated`].
+    Eval {
+        file: Option<String>,
+        code: String,
+    },
+    /// The answer to [`Event::WantsClipboard`]; empty if the user declines.
+    Clipboard(String),
+}
+
+/// Keys have LÖVE's names, and positions are in the game's pixels.
+#[derive(Clone, Debug, PartialEq)]
+pub enum Input {
+    Key {
+        key: &'static str,
+        scancode: &'static str,
+        pressed: bool,
+    },
+    Text(String),
+    MouseMoved {
+        x: f64,
+        y: f64,
+    },
+    /// Movement of the device itself, for a game in relative mode.
+    MouseNudged {
+        dx: f64,
+        dy: f64,
+    },
+    MouseButton {
+        button: u8,
+        pressed: bool,
+    },
+    Wheel {
+        x: f64,
+        y: f64,
+    },
+    /// Losing the focus releases every key and button.
+    Focus(bool),
+    MouseFocus(bool),
+    /// The window has a new size, which a resizable or full-screen game takes.
+    Resized([u32; 2]),
+}
+
+#[derive(Clone, Debug)]
+pub enum Event {
+    /// The game has started, or started afresh, or resumed: any failure or stuck notice is over.
+    Running,
+    Print {
+        place: Option<Place>,
+        text: String,
+    },
+    /// This many printed lines were dropped, because nobody took them in time.
+    PrintsDropped(usize),
+    /// Belongs in the log, but stops nothing.
+    Notice(Diagnostic),
+    /// Like a notice, about no place in the project.
+    Warning(String),
+    Refreshed {
+        report: Report,
+        quiet: bool,
+    },
+    /// An image, font, shader or sound changed behind its handle, or, with an error, kept its old content.
+    AssetReloaded {
+        path: String,
+        error: Option<String>,
+    },
+    /// The game is paused at this error until a good save. If it is not live, `Ended` follows.
+    Failed(Failure),
+    /// There has been no frame for two seconds. Without a place, it is inside a library call.
+    Stuck(Option<Place>),
+    /// Every edge that the game has followed; sent when there are new ones.
+    Edges(Vec<SeenEdge>),
+    Values(ValuePath, Range<usize>, Result<Vec<LiveValue>, String>),
+    WriteBack(SourceEdit),
+    Declined(String),
+    Evaluated(Result<Vec<String>, Failure>),
+    /// The game asks to open this http, https or mailto address.
+    WantsUrl(String),
+    /// The game waits for [`Command::Clipboard`].
+    WantsClipboard,
+    Copied(String),
+    /// The last event, with the exit status.
+    Ended(i32),
+}
+
+/// A finished frame.
+pub struct Shown {
+    pub frame: Frame,
+    /// Counts from 1.
+    pub number: u64,
+    /// Time in the script, and from the frame before.
+    pub script_ms: f32,
+    pub frame_ms: f32,
+}
+
+/// What the game has asked of its window.
+#[derive(Clone, Debug, PartialEq)]
+pub struct WindowState {
+    pub title: String,
+    /// The size that it asked for, which the user may since have dragged to another.
+    pub size: [u32; 2],
+    pub min_size: [u32; 2],
+    pub resizable: bool,
+    pub borderless: bool,
+    pub fullscreen: bool,
+    pub maximized: bool,
+    pub minimized: bool,
+    pub vsync: bool,
+    pub icon: Option<Picture>,
+    pub cursor: Cursor,
+    pub cursor_visible: bool,
+    pub cursor_grabbed: bool,
+    pub cursor_relative: bool,
+    /// Where the game last put the pointer, and how many times it has done so.
+    pub cursor_warp: ([f64; 2], u64),
+}
+
+impl Default for WindowState {
+    fn default() -> Self {
+        Self {
+            title: "Untitled".into(),
+            size: [800, 600],
+            min_size: [1, 1],
+            resizable: false,
+            borderless: false,
+            fullscreen: false,
+            maximized: false,
+            minimized: false,
+            vsync: true,
+            icon: None,
+            cursor: Cursor::System("arrow"),
+            cursor_visible: true,
+            cursor_grabbed: false,
+            cursor_relative: false,
+            cursor_warp: ([0.0; 2], 0),
+        }
+    }
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub enum Cursor {
+    /// One of LÖVE's cursor types.
+    System(&'static str),
+    Image(Picture, [u32; 2]),
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub struct Picture {
+    pub size: [u32; 2],
+    pub rgba: Arc<[u8]>,
+}

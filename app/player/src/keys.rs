@@ -1,0 +1,55 @@
+//! LÖVE's names for egui's keys.
+
+use eframe::egui::Key;
+
+pub fn name(key: Key) -> Option<&'static str> {
+    Some(match key {
+        Key::Enter => "return",
+        Key::Space => "space",
+        Key::ArrowUp => "up",
+        Key::ArrowDown => "down",
+        Key::ArrowLeft => "left",
+        Key::ArrowRight => "right",
+        Key::ShiftLeft => "lshift",
+        Key::ShiftRight => "rshift",
+        Key::ControlLeft => "lctrl",
+        Key::ControlRight => "rctrl",
+        Key::AltLeft => "lalt",
+        Key::AltRight => "ralt",
+        Key::SuperLeft => "lgui",
+        Key::SuperRight => "rgui",
+        Key::Minus => "-",
+        Key::Quote => "'",
+        Key::IntlBackslash => "nonusbackslash",
+        Key::BrowserBack => "appback",
+        _ => return console::key_named(&key.symbol_or_name().to_lowercase()),
+    })
+}
+
+/// egui gives the character that Shift makes of a key, where LÖVE gives the key.
+pub fn unshifted(key: Key, physical: Option<Key>, shift: bool) -> Key {
+    let is_letter = key.name().len() == 1 && key.name().starts_with(|c: char| c.is_ascii_alphabetic());
+    physical.filter(|_| shift && !is_letter).unwrap_or(key)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn every_key_on_a_keyboard_has_a_name_that_games_know() {
+        let unnamed: Vec<_> =
+            Key::ALL.iter().filter(|key| name(**key).and_then(console::key_named).is_none()).collect();
+        let is_exotic = |key: &&Key| {
+            key.name().starts_with('F') || ["Pipe", "OpenCurlyBracket", "CloseCurlyBracket"].contains(&key.name())
+        };
+        assert!(unnamed.iter().all(is_exotic), "{unnamed:?}");
+        assert_eq!([Key::A, Key::Num1, Key::F12, Key::PageUp].map(name), ["a", "1", "f12", "pageup"].map(Some));
+    }
+
+    #[test]
+    fn shift_does_not_rename_a_key() {
+        assert_eq!(unshifted(Key::Exclamationmark, Some(Key::Num1), true), Key::Num1);
+        assert_eq!(unshifted(Key::A, Some(Key::Q), true), Key::A);
+    }
+}

@@ -1,0 +1,214 @@
+//! Shows a game's frames in a rectangle of the window, and gives it the input that falls there.
+
+use console::{Command, Cursor, Frame, Game, Input, WindowState};
+use eframe::egui::{
+    self, Color32, ColorImage, CursorIcon, Event, EventFilter, Id, Key, MouseWheelUnit, PointerButton, Pos2, Rect,
+    Response, Sense, TextureHandle, TextureOptions, Ui, Vec2, ViewportCommand, WidgetInfo, WidgetType,
+    emath::GuiRounding,
+};
+
+use crate::keys;
+
+/// How far a touchpad scrolls for one notch of a wheel.
+const POINTS_PER_NOTCH: f32 = 40.0;
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub enum Scaling {
+    /// As large as fits.
+    #[default]
+    Fit,
+    /// The largest whole number of screen pixels for each of the game's; smaller only if it must be.
+    Integer,
+}
+
+#[derive(Default)]
+pub struct Viewport {
+    frame: Option<Frame>,
+    texture: Option<TextureHandle>,
+    /// How `texture` is filtered, if it holds `frame`.
+    uploaded: Option<TextureOptions>,
+    focused: bool,
+    hovered: bool,
+    /// Buttons that went down over the game, and so are followed wherever they come up.
+    buttons: Vec<PointerButton>,
+    warps: u64,
+    captured: bool,
+}
+
+impl Viewport {
+    pub fn receive(&mut self, frame: Frame) {
+        (self.frame, self.uploaded) = (Some(frame), None);
+    }
+
+    /// The frame on show.
+    pub fn frame(&self) -> Option<&Frame> {
+        self.frame.as_ref()
+    }
+
+    pub fn has_focus(&self, ctx: &egui::Context) -> bool {
+        ctx.memory(|memory| memory.has_focus(id()))
+    }
+
+    pub fn focus(&self, ctx: &egui::Context) {
+        ctx.memory_mut(|memory| memory.request_focus(id()));
+    }
+
+    /// Fills the rest of `ui`. The game has the keyboard from a click on it until the focus moves on.
+    pub fn ui(&mut self, ui: &mut Ui, game: Option<&Game>, scaling: Scaling) -> Response {
+        let area = ui.available_rect_before_wrap();
+        ui.advance_cursor_after_rect(area);
+        let response = ui.interact(area, id(), Sense::click_and_drag());
+        response.widget_info(|| WidgetInfo::labeled(WidgetType::Image, true, "Game viewport"));
+        if response.is_pointer_button_down_on() || response.clicked() {
+            response.request_focus();
+        }
+        let filter = EventFilter { tab: true, horizontal_arrows: true, vertical_arrows: true, escape: true };
+        ui.memory_mut(|memory| memory.set_focus_lock_filter(id(), filter));
+        let (picture, size) = self.paint(ui, area, scaling).unwrap_or((area, area.size()));
+        if let Some(game) = game {
+            let game_from_screen = egui::emath::RectTransform::from_to(picture, Rect::from_min_size(Pos2::ZERO, size));
+            for input in self.take_input(ui, &response, &game_from_screen) {
+                game.send(Command::Input(input));
+            }
+        }
+        self.follow_cursor(ui, game.map(Game::window), Rect::from_min_size(Pos2::ZERO, size), picture);
+        response
+    }
+
+    /// Returns where the frame went, and its size in its own pixels.
+    fn paint(&mut self, ui: &Ui, area: Rect, scaling: Scaling) -> Option<(Rect, Vec2)> {
+        let (frame, pixels_per_point) = (self.frame.as_ref()?, ui.pixels_per_point());
+        let size = Vec2::new(frame.width as f32, frame.height as f32);
+        let mut scale = (area.size() * pixels_per_point / size).min_elem();
+        if (scale - scale.round()).abs() < 0.002 {
+            scale = scale.round();
+        } else if scaling == Scaling::Integer && scale > 1.0 {
+            scale = scale.floor();
+        }
+        let corner = (area.center() - size * scale / pixels_per_point / 2.0).round_to_pixels(pixels_per_point);
+        let picture = Rect::from_min_size(corner, size * scale / pixels_per_point);
+        let options = if scale.fract() == 0.0 { TextureOptions::NEAREST } else { TextureOptions::LINEAR };
+        if self.uploaded.replace(options) != Some(options) {
+            let pixels = bytemuck::cast_slice(&frame.rgba).to_vec();
+            let image = ColorImage::new([frame.width as usize, frame.height as usize], pixels);
+            match &mut self.texture {
+                Some(texture) if texture.size() == image.size => texture.set_partial([0, 0], image, options),
+                _ => self.texture = Some(ui.ctx().load_texture("game", image, options)),
+            }
+        }
+        let whole = Rect::from_min_max(Pos2::ZERO, Pos2::new(1.0, 1.0));
+        ui.painter().image(self.texture.as_ref()?.id(), picture, whole, Color32::WHITE);
+        Some((picture, size))
+    }
+
+    fn take_input(
+        &mut self,
+        ui: &Ui,
+        response: &Response,
+        game_from_screen: &egui::emath::RectTransform,
+    ) -> Vec<Input> {
+        let mut inputs = Vec::new();
+        let focused = self.has_focus(ui.ctx()) && ui.input(|input| input.focused);
+        let hovered = response.contains_pointer();
+        if std::mem::replace(&mut self.focused, focused) != focused {
+            inputs.push(Input::Focus(focused));
+        }
+        if std::mem::replace(&mut self.hovered, hovered) != hovered {
+            inputs.push(Input::MouseFocus(hovered));
+        }
+        let moved = |to: Pos2| {
+            let at = game_from_screen.to().shrink(0.01).clamp(game_from_screen * to).floor();
+            Input::MouseMoved { x: at.x.into(), y: at.y.into() }
+        };
+        let key = |key, physical: Option<Key>, pressed| {
+            Some(Input::Key { key: keys::name(key)?, scancode: keys::name(physical.unwrap_or(key))?, pressed })
+        };
+        for event in ui.input(|input| input.events.clone()) {
+            match event {
+                Event::Key { key: logical, physical_key, pressed, modifiers, .. } if focused => {
+                    inputs.extend(key(keys::unshifted(logical, physical_key, modifiers.shift), physical_key, pressed));
+                }
+                // The window system turns these three key presses into clipboard events; their releases still come.
+                Event::Copy if focused => inputs.extend(key(Key::C, None, true)),
+                Event::Cut if focused => inputs.extend(key(Key::X, None, true)),
+                Event::Paste(_) if focused && ui.input(|input| input.modifiers.command) => {
+                    inputs.extend(key(Key::V, None, true))
+                }
+                Event::Text(text) if focused => inputs.push(Input::Text(text)),
+                Event::PointerMoved(to) if hovered || !self.buttons.is_empty() => inputs.push(moved(to)),
+                Event::MouseMoved(by) if self.captured => {
+                    inputs.push(Input::MouseNudged { dx: by.x.into(), dy: by.y.into() })
+                }
+                Event::PointerButton { pos, button, pressed, .. }
+                    if (pressed && hovered) || self.buttons.contains(&button) =>
+                {
+                    self.buttons.retain(|down| *down != button);
+                    self.buttons.extend(pressed.then_some(button));
+                    inputs.extend([moved(pos), Input::MouseButton { button: button as u8 + 1, pressed }]);
+                }
+                Event::MouseWheel { unit, delta, .. } if hovered => {
+                    let notches = if unit == MouseWheelUnit::Point { delta / POINTS_PER_NOTCH } else { delta };
+                    inputs.push(Input::Wheel { x: (-notches.x).into(), y: notches.y.into() });
+                }
+                _ => {}
+            }
+        }
+        inputs
+    }
+
+    /// A game may hold or move the pointer only while it has the focus.
+    fn follow_cursor(&mut self, ui: &Ui, window: Option<WindowState>, frame: Rect, picture: Rect) {
+        let window = window.unwrap_or_default();
+        let captured = self.focused && (window.cursor_relative || window.cursor_grabbed);
+        if std::mem::replace(&mut self.captured, captured) != captured {
+            let grab = if captured { egui::CursorGrab::Confined } else { egui::CursorGrab::None };
+            ui.ctx().send_viewport_cmd(ViewportCommand::CursorGrab(grab));
+        }
+        let ([x, y], warps) = window.cursor_warp;
+        if std::mem::replace(&mut self.warps, warps) < warps && self.focused && self.hovered {
+            let screen_from_game = egui::emath::RectTransform::from_to(frame, picture);
+            ui.ctx().send_viewport_cmd(ViewportCommand::CursorPosition(
+                picture.clamp(screen_from_game * Pos2::new(x as f32, y as f32)),
+            ));
+        }
+        let shows = window.cursor_visible && !window.cursor_relative;
+        let image = match window.cursor {
+            Cursor::Image(image, hotspot) if self.hovered && shows => Some(egui::CustomCursorImage {
+                rgba: image.rgba,
+                size: image.size.map(|side| side as u16),
+                hotspot: hotspot.map(|at| at as u16),
+            }),
+            Cursor::System(name) if self.hovered && shows => {
+                ui.ctx().set_cursor_icon(cursor_icon(name));
+                None
+            }
+            _ if self.hovered && self.focused => {
+                ui.ctx().set_cursor_icon(CursorIcon::None);
+                None
+            }
+            _ => None,
+        };
+        ui.ctx().set_cursor_image(image);
+    }
+}
+
+fn id() -> Id {
+    Id::new("game viewport")
+}
+
+fn cursor_icon(name: &str) -> CursorIcon {
+    match name {
+        "ibeam" => CursorIcon::Text,
+        "wait" => CursorIcon::Wait,
+        "waitarrow" => CursorIcon::Progress,
+        "crosshair" => CursorIcon::Crosshair,
+        "sizenwse" => CursorIcon::ResizeNwSe,
+        "sizenesw" => CursorIcon::ResizeNeSw,
+        "sizewe" => CursorIcon::ResizeHorizontal,
+        "sizens" => CursorIcon::ResizeVertical,
+        "sizeall" => CursorIcon::Move,
+        "no" => CursorIcon::NotAllowed,
+        "hand" => CursorIcon::PointingHand,
+        _ => CursorIcon::Default,
+    }
+}
