@@ -29,6 +29,8 @@ struct Session {
     chosen: usize,
     /// Whether the user asked for the list or moved in it; until then it must not get in the way of Enter.
     is_wanted: bool,
+    /// The choice was made before the list had caught up with the typing, and is carried out when it has.
+    accepted_at: Option<(Version, usize)>,
 }
 
 impl Completer {
@@ -66,15 +68,16 @@ impl EditorView {
         let now = (desk.document.version(), self.selections.primary().head);
         let Some(session) = &mut self.completer.0 else { return false };
         let items = session.list.latest().filter(|_| session.shown_for.is_some()).map_or(&[][..], |list| &list.items);
-        let is_current = session.shown_for == Some(now);
         match key {
             Key::ArrowDown | Key::ArrowUp if !items.is_empty() => {
                 let step = if key == Key::ArrowDown { 1 } else { items.len() - 1 };
                 (session.chosen, session.is_wanted) = ((session.chosen + step) % items.len(), true);
                 true
             }
-            Key::Tab if is_current => self.accept_completion(desk),
-            Key::Enter if is_current && session.is_wanted => self.accept_completion(desk),
+            Key::Tab | Key::Enter if !items.is_empty() && (key == Key::Tab || session.is_wanted) => {
+                session.accepted_at = Some(now);
+                session.shown_for != Some(now) || self.accept_completion(desk)
+            }
             Key::Tab | Key::Enter | Key::Escape => {
                 let was_shown = !items.is_empty();
                 self.completer.close();
@@ -111,6 +114,10 @@ impl EditorView {
             let follows_nothing = typed.is_empty() && rope.char_before(caret).is_none_or(|last| !".:/".contains(last));
             let is_finished = follows_nothing || list.items.iter().any(|item| item.label == typed);
             session.shown_for = Some(key).filter(|_| !list.items.is_empty() && (session.is_wanted || !is_finished));
+            if session.accepted_at == Some(key) && session.shown_for.is_some() {
+                self.accept_completion(desk);
+                return;
+            }
         }
         let Some(list) = session.list.latest().filter(|_| session.shown_for.is_some()) else { return };
         let room_below = ui.ctx().content_rect().bottom() - row.y.max;

@@ -84,7 +84,9 @@ impl EditorView {
         }
         let now = ui.input(|input| input.time);
         let is_repeat = |last: &&Drag| {
-            now - last.pressed_secs < MULTIPLE_CLICK_SECS && last.pressed_at.distance(at) < MULTIPLE_CLICK_POINTS
+            last.version == desk.document.version()
+                && now - last.pressed_secs < MULTIPLE_CLICK_SECS
+                && last.pressed_at.distance(at) < MULTIPLE_CLICK_POINTS
         };
         let unit = match (button, self.drag.as_ref().filter(is_repeat).map(|last| last.unit)) {
             (PointerButton::Middle, _) => Unit::Column,

@@ -1,0 +1,86 @@
+//! What the editor learns from the index, about text that has not been saved.
+
+use super::*;
+
+const GUN: &str = "--- ( x y -- bullet ) Fires one.\nfunction shoot(x, y)\n  return { x, y }\nend\n";
+
+fn game(main: impl AsRef<[u8]>) -> Rig {
+    Rig::with_files(&[(MAIN, main.as_ref()), ("gun.lua", GUN.as_bytes()), ("art/hero.png", b"\0")])
+}
+
+#[test]
+fn an_error_shows_as_it_is_typed_and_goes_when_it_is_mended() {
+    let mut rig = game("x = 1\n");
+    rig.press(Key::ArrowDown);
+    rig.type_text("y = = 2");
+    rig.wait_for("Line 2: ");
+    rig.press_with(CMD, Key::Home);
+    rig.run(Command::NextProblem);
+    assert!(rig.shows("Line 2, column"));
+    rig.run(Command::DeleteLine);
+    rig.wait_until(|rig| !rig.shows("Line 2: "));
+}
+
+#[test]
+fn hovering_shows_the_stack_effect_whatever_the_encoding() {
+    let mut rig = game(b"\xEF\xBB\xBF-- \xE9\xE9\xE9\nshoot(1, 2)");
+    rig.send(Event::PointerMoved(rig.at("oot")));
+    rig.wait_for("shoot ( x y -- bullet )");
+}
+
+#[test]
+fn completion_offers_words_the_engine_and_assets() {
+    let mut rig = game("");
+    for (typed, offered) in [("sho", "shoot"), (" = love.graphics.newIma", "newImage"), ("(\"art/h", "hero.png")] {
+        rig.type_text(typed);
+        rig.wait_for(offered);
+        rig.type_text("\t");
+        rig.wait_until(|rig| rig.text().contains(offered));
+    }
+    assert_eq!(rig.text(), "shoot = love.graphics.newImage(\"art/hero.png\")");
+}
+
+#[test]
+fn completion_offers_what_a_factory_can_ask_for() {
+    let entry = ("app/main.lua", "mount('world', {})");
+    let mut rig = Rig::with_files(&[("app/world/ship.lua", ""), entry, ("app/world/tuning.lua", "return {}")]);
+    rig.type_text("return function(tu");
+    rig.wait_for("tuning");
+}
+
+#[test]
+fn enter_takes_a_completion_only_once_one_was_chosen() {
+    let mut rig = game("");
+    rig.type_text("sho");
+    rig.wait_for("shoot");
+    rig.type_text("\nsho");
+    rig.wait_for("shoot");
+    rig.press(Key::ArrowDown);
+    rig.press(Key::ArrowUp);
+    rig.press(Key::Enter);
+    rig.wait_until(|rig| rig.text() == "sho\nshoot");
+}
+
+#[test]
+fn definition_and_uses() {
+    let mut rig = game("local ammo = 3\nshoot(ammo)\n");
+    rig.type_text("\n");
+    rig.click(rig.at("mmo)"), CMD);
+    rig.wait_for("Line 2, column 11");
+    rig.click(rig.at("hoot"), CMD);
+    rig.wait_until(|rig| matches!(rig.requests(), [Request::OpenFile { path, line: Some(2) }] if path == "gun.lua"));
+    rig.run(Command::FindUses);
+    rig.wait_for("2 in 2 files");
+    assert!(rig.harness.query_by_label("main.lua:3").is_some());
+}
+
+#[test]
+fn the_quick_fix_writes_a_stack_comment_and_the_outline_has_unsaved_words() {
+    let mut rig = game("\r\n");
+    rig.type_text("function halve(n)\nreturn n / 2\nend");
+    rig.click(rig.at("alve"), Modifiers::NONE);
+    rig.press_with(CMD, Key::Period);
+    rig.wait_for("--- ( n -- ");
+    assert!(rig.text().contains("\r\nfunction halve"));
+    assert_eq!(rig.with_context(|documents, cx| documents.words(MAIN, cx))[0].name, "halve");
+}

@@ -1,0 +1,54 @@
+//! Find and replace, in a file and in the project.
+
+use super::*;
+
+#[test]
+fn find_steps_through_the_matches_and_gives_the_keyboard_back() {
+    let mut rig = Rig::new("a = hp\nb = HP\nc = hp");
+    rig.run(Command::Find);
+    rig.type_text("hp\n");
+    rig.wait_for("2 of 3");
+    rig.press_with(Modifiers::SHIFT, Key::Enter);
+    rig.press_with(Modifiers::SHIFT, Key::Enter);
+    rig.wait_for("3 of 3");
+    rig.press(Key::Escape);
+    rig.type_text("0");
+    assert_eq!(rig.text(), "a = hp\nb = HP\nc = 0");
+}
+
+#[test]
+fn replace_with_groups_is_one_undo_step() {
+    let mut rig = Rig::new("f(1) f(2) f(3)");
+    rig.run(Command::Replace);
+    rig.click_label("Regular expression");
+    rig.click_label("Find");
+    rig.type_text(r"f\((\d");
+    assert!(rig.shows("unclosed group"));
+    rig.type_text(r")\)");
+    rig.click_label("Replace with");
+    rig.type_text("g[$1]\n");
+    assert_eq!(rig.text(), "g[1] f(2) f(3)");
+    rig.click_label("Replace all");
+    assert_eq!(rig.text(), "g[1] g[2] g[3]");
+    rig.press_with(CMD, Key::Z);
+    assert_eq!(rig.text(), "g[1] f(2) f(3)");
+}
+
+#[test]
+fn the_project_is_searched_with_unsaved_text_and_replaced_undoably() {
+    let other = b"-- \xE9\r\nreturn speed";
+    let mut rig = Rig::with_files(&[(MAIN, &b""[..]), ("lib/other.lua", other), ("blob.dat", b"\0speed")]);
+    rig.type_text("speed ");
+    rig.panes().search.insert(ProjectSearch::default()).focus(Some("speed".into()));
+    rig.wait_for("2 IN 2 FILES");
+    rig.click_label("lib/other.lua:2");
+    assert!(matches!(rig.requests(), [Request::OpenFile { path, line: Some(2) }] if path == "lib/other.lua"));
+
+    rig.click_label("Replace in project with");
+    rig.type_text("pace");
+    rig.click_label("Replace in all files");
+    assert_eq!(rig.on_disk("lib/other.lua"), b"-- \xE9\r\nreturn pace");
+    assert!(rig.text() == "pace " && rig.on_disk(MAIN).is_empty(), "the user's own edits are not saved for them");
+    rig.click_label("Undo the replacement");
+    assert_eq!((rig.on_disk("lib/other.lua"), rig.text().as_str()), (other.to_vec(), "speed "));
+}
