@@ -55,7 +55,8 @@ type Track = (Box<dyn FormatReader>, Box<dyn codecs::Decoder>, CodecParameters);
 fn open_track(content: &Arc<[u8]>) -> Result<Track, CodecError> {
     let stream = MediaSourceStream::new(Box::new(Cursor::new(content.clone())), Default::default());
     let options = FormatOptions { enable_gapless: true, ..Default::default() };
-    let reader = symphonia::default::get_probe().format(&Default::default(), stream, &options, &Default::default())?.format;
+    let reader =
+        symphonia::default::get_probe().format(&Default::default(), stream, &options, &Default::default())?.format;
     let parameters = reader.default_track().ok_or(CodecError::Unsupported("no sound track"))?.codec_params.clone();
     Ok((reader, symphonia::default::get_codecs().make(&parameters, &Default::default())?, parameters))
 }

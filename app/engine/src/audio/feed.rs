@@ -16,7 +16,11 @@ pub(super) enum Feed {
     Memory(Arc<SoundData>),
     Stream(Stream),
     /// `waiting` holds all queued buffers end to end, and `lengths` the frames of each.
-    Queue { waiting: SoundData, lengths: VecDeque<usize>, capacity: usize },
+    Queue {
+        waiting: SoundData,
+        lengths: VecDeque<usize>,
+        capacity: usize,
+    },
 }
 
 impl Feed {

@@ -60,6 +60,10 @@ impl SoundData {
         &self.bytes
     }
 
+    pub fn bytes_mut(&mut self) -> &mut [u8] {
+        &mut self.bytes
+    }
+
     pub fn frames(&self) -> usize {
         self.bytes.len() / self.format.frame_bytes()
     }

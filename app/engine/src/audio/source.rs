@@ -165,7 +165,8 @@ impl Voice {
     pub fn queue(&mut self, data: &SoundData, range: std::ops::Range<usize>) -> Result<bool, Error> {
         let Feed::Queue { waiting, lengths, capacity } = &mut self.feed else { return Err(Error::NotQueueable) };
         let frame_bytes = data.format.frame_bytes();
-        let bytes = data.bytes.get(range).filter(|bytes| data.format == waiting.format && bytes.len() % frame_bytes == 0);
+        let bytes =
+            data.bytes.get(range).filter(|bytes| data.format == waiting.format && bytes.len() % frame_bytes == 0);
         let bytes = bytes.ok_or(Error::QueueFormat)?;
         if waiting.bytes.len() + bytes.len() > super::sound_data::MAX_BYTES {
             return Err(Error::TooLong);

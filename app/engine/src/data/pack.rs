@@ -37,7 +37,8 @@ impl Format {
     pub fn parse(mut text: &[u8]) -> Result<Self> {
         let (mut fields, mut big_endian, mut max_alignment, mut aligns_only) = (Vec::new(), false, 1, false);
         while let Some(&option) = text.split_off_first() {
-            let digits = if b"iIsc!".contains(&option) { text.iter().take_while(|c| c.is_ascii_digit()).count() } else { 0 };
+            let digits =
+                if b"iIsc!".contains(&option) { text.iter().take_while(|c| c.is_ascii_digit()).count() } else { 0 };
             let given = String::from_utf8_lossy(&text[..digits]).parse::<usize>().ok();
             text = &text[digits..];
             let width = |default| match given.unwrap_or(default) {
@@ -53,7 +54,10 @@ impl Format {
                 b'f' => (Kind::Float, 4),
                 b'd' | b'n' => (Kind::Float, 8),
                 b's' => (Kind::CountedText, width(8)?),
-                b'c' => (Kind::FixedText, given.filter(|&size| size <= MAX_BYTES).ok_or("option 'c' needs a size of up to 1 GiB")?),
+                b'c' => (
+                    Kind::FixedText,
+                    given.filter(|&size| size <= MAX_BYTES).ok_or("option 'c' needs a size of up to 1 GiB")?,
+                ),
                 b'z' => (Kind::EndedText, 0),
                 b'x' => (Kind::Padding, 1),
                 _ => {
@@ -100,14 +104,18 @@ impl Format {
             }
             match (field.kind, (field.kind != Kind::Padding).then(|| values.next()).flatten()) {
                 (Kind::Padding, _) => {}
-                (Kind::Signed | Kind::Unsigned | Kind::Float, Some(Value::Number(number))) => field.write(*number, &mut bytes)?,
+                (Kind::Signed | Kind::Unsigned | Kind::Float, Some(Value::Number(number))) => {
+                    field.write(*number, &mut bytes)?
+                }
                 (Kind::FixedText, Some(Value::Text(text))) if text.len() <= field.size => bytes.extend(text),
                 (Kind::FixedText, _) => return Err("string longer than given size".into()),
                 (Kind::CountedText, Some(Value::Text(text))) => {
                     field.write(text.len() as f64, &mut bytes)?;
                     bytes.extend(text);
                 }
-                (Kind::EndedText, Some(Value::Text(text))) if !text.contains(&0) => bytes.extend(text.iter().chain(&[0])),
+                (Kind::EndedText, Some(Value::Text(text))) if !text.contains(&0) => {
+                    bytes.extend(text.iter().chain(&[0]))
+                }
                 (Kind::EndedText, _) => return Err("string contains zeros".into()),
                 _ => return Err("the values do not match the format".into()),
             }

@@ -85,7 +85,9 @@ fn perlin<const N: usize>(point: [f32; N], slope: impl Fn(u8, [f32; N]) -> f32) 
 
 #[inline]
 fn hash<const N: usize>(cell: [i32; N], step: [i32; N]) -> u8 {
-    (0..N).rev().fold(0, |hash, axis| PERMUTATION[usize::from(hash.wrapping_add(cell[axis].wrapping_add(step[axis]) as u8))])
+    (0..N)
+        .rev()
+        .fold(0, |hash, axis| PERMUTATION[usize::from(hash.wrapping_add(cell[axis].wrapping_add(step[axis]) as u8))])
 }
 
 /// Rounds down, with whole numbers of zero and below belonging to the cell before them.

@@ -18,7 +18,8 @@ pub fn triangulate(polygon: &[Vec2]) -> Option<Vec<[Vec2; 3]>> {
     let points = |corner: [usize; 3]| corner.map(|at| polygon[at]);
 
     // The leftmost corner is convex, so it shows which way the outline runs.
-    let by_place = |a: &usize, b: &usize| polygon[*a].x.total_cmp(&polygon[*b].x).then(polygon[*a].y.total_cmp(&polygon[*b].y));
+    let by_place =
+        |a: &usize, b: &usize| polygon[*a].x.total_cmp(&polygon[*b].x).then(polygon[*a].y.total_cmp(&polygon[*b].y));
     if turn(points(corner(&links, (0..count).min_by(by_place)?))) < 0.0 {
         links.iter_mut().for_each(|link| link.reverse());
     }

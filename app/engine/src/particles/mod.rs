@@ -1,11 +1,11 @@
-//! A particle system: emits short-lived particles, moves them, and lists them as sprites.
+//! A particle system: emits short-lived particles, moves them, and says how each looks.
 
 mod emitter;
 
 use std::collections::VecDeque;
 
 pub use emitter::{Area, Distribution, Emitter, InsertMode};
-use glam::{Affine2, Vec2, Vec4};
+use glam::{Vec2, Vec4};
 
 use crate::math::RandomGenerator;
 
@@ -50,10 +50,11 @@ impl Particle {
 }
 
 /// How one particle looks.
-pub struct Sprite {
-    /// From the pixels of its picture to the system's space.
-    pub transform: Affine2,
-    pub color: [f32; 4],
+pub struct Look {
+    pub position: Vec2,
+    pub angle: f32,
+    pub scale: f32,
+    pub color: Vec4,
     /// Which of the animation's frames it shows.
     pub frame: usize,
 }
@@ -161,17 +162,16 @@ impl ParticleSystem {
         self.previous_position = self.emitter.position;
     }
 
-    /// In drawing order. Each turns and scales about `pivot`, and runs through `frames` frames in its life.
-    pub fn sprites(&self, pivot: Vec2, frames: usize) -> impl ExactSizeIterator<Item = Sprite> {
+    /// In drawing order. Each particle runs through `frames` frames in its life.
+    pub fn looks(&self, frames: usize) -> impl Iterator<Item = Look> {
         self.particles.iter().map(move |particle| {
             let (age, [first, last]) = (particle.age(), particle.size_span);
-            let size = blend(&self.emitter.sizes, if age > 0.0 { first + (last - first) * age } else { 0.0 });
             let heading = if self.emitter.relative_rotation { particle.velocity.to_angle() } else { 0.0 };
-            let angle = particle.rotation + heading;
-            let across = if angle == 0.0 { Vec2::X } else { Vec2::from_angle(angle) } * size;
-            Sprite {
-                transform: Affine2::from_cols(across, across.perp(), particle.position - across.rotate(pivot)),
-                color: blend::<Vec4>(&self.emitter.colors, age).to_array(),
+            Look {
+                position: particle.position,
+                angle: particle.rotation + heading,
+                scale: blend(&self.emitter.sizes, if age > 0.0 { first + (last - first) * age } else { 0.0 }),
+                color: blend(&self.emitter.colors, age),
                 frame: ((age * frames as f32) as usize).min(frames.saturating_sub(1)),
             }
         })
@@ -232,9 +232,8 @@ mod tests {
         let mut system = system(9, Emitter { speed: [10.0; 2], sizes, colors, ..Emitter::default() });
         system.emit(1);
         system.update(1.0);
-        let sprite = system.sprites(Vec2::ONE, 4).next().unwrap();
-        assert_eq!(sprite.transform.transform_point2(Vec2::ZERO), Vec2::new(8.0, -2.0));
-        assert_eq!((sprite.color, sprite.frame), ([0.5; 4], 2));
+        let Look { position, scale, color, frame, .. } = system.looks(4).next().unwrap();
+        assert_eq!((position, scale, color, frame), (Vec2::new(10.0, 0.0), 2.0, Vec4::splat(0.5), 2));
         system.update(1.0);
         assert_eq!(system.count(), 0);
     }
@@ -252,8 +251,8 @@ mod tests {
         let area = Area { distribution: Distribution::BorderRectangle, reach: Vec2::new(4.0, 2.0), ..Area::default() };
         let mut system = system(200, Emitter { area, ..Emitter::default() });
         system.emit(200);
-        for sprite in system.sprites(Vec2::ZERO, 0) {
-            assert!(((sprite.transform.translation.abs() / Vec2::new(4.0, 2.0)).max_element() - 1.0).abs() < 1e-5);
+        for look in system.looks(0) {
+            assert!(((look.position.abs() / Vec2::new(4.0, 2.0)).max_element() - 1.0).abs() < 1e-5);
         }
     }
 }

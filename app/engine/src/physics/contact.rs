@@ -19,7 +19,10 @@ pub struct Contact {
 unsafe fn fixtures_of(contact: Pointer) -> [Pointer; 2] {
     // SAFETY: the caller's promise.
     unsafe {
-        [call!(Contact_get_fixture_a(contact => Pointer) -> Pointer), call!(Contact_get_fixture_b(contact => Pointer) -> Pointer)]
+        [
+            call!(Contact_get_fixture_a(contact => Pointer) -> Pointer),
+            call!(Contact_get_fixture_b(contact => Pointer) -> Pointer),
+        ]
     }
 }
 

@@ -33,7 +33,10 @@ impl Fixture {
         world.unlocked()?;
         require(density >= 0.0, NEGATIVE_DENSITY)?;
         let needs_area = density > 0.0 && body.kind()? == BodyType::Dynamic && shape.kind() == ShapeKind::Polygon;
-        require(!needs_area || shape.mass_data(1.0)?.mass > f32::EPSILON, "The polygon of a dynamic body needs an area.")?;
+        require(
+            !needs_area || shape.mass_data(1.0)?.mass > f32::EPSILON,
+            "The polygon of a dynamic body needs an area.",
+        )?;
         // SAFETY: both are alive and the world is unlocked. The shape's copy lives as long as the fixture.
         let (pointer, copy) = unsafe {
             let (body, shape) = (body.pointer()?, shape.pointer()?);

@@ -145,7 +145,9 @@ impl Joint {
             ratio,
         };
         // SAFETY: the world is unlocked, and the definition holds live parts of it.
-        let pointer = unsafe { call!(World_create_joint(world.unlocked()? => Pointer, &definition => &GearDefinition) -> Pointer) };
+        let pointer = unsafe {
+            call!(World_create_joint(world.unlocked()? => Pointer, &definition => &GearDefinition) -> Pointer)
+        };
         let gear = Self::adopt(&world, JointKind::Gear, pointer);
         for joint in joints {
             joint.gears.borrow_mut().retain(|gear| gear.strong_count() > 0);

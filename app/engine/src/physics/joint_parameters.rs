@@ -115,9 +115,13 @@ impl Joint {
         match (self.kind(), parameter) {
             (_, LowerLimit) => return self.set_limits(value, self.get(UpperLimit)?),
             (_, UpperLimit) => return self.set_limits(self.get(LowerLimit)?, value),
-            (_, CorrectionFactor) => require((0.0..=1.0).contains(&value), "The correction factor must be from 0 to 1.")?,
+            (_, CorrectionFactor) => {
+                require((0.0..=1.0).contains(&value), "The correction factor must be from 0 to 1.")?
+            }
             (JointKind::Mouse, Frequency) => require(value > 2.0 * f32::EPSILON, "The frequency must be above zero.")?,
-            (JointKind::Friction | JointKind::Motor, MaxForce | MaxTorque) => require(value >= 0.0, "A maximum must not be negative.")?,
+            (JointKind::Friction | JointKind::Motor, MaxForce | MaxTorque) => {
+                require(value >= 0.0, "A maximum must not be negative.")?
+            }
             _ => {}
         }
         dispatch!(self, (self.kind(), parameter), (value => f32) -> () {

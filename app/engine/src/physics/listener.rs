@@ -58,7 +58,10 @@ impl Links {
     pub fn new() -> Self {
         // SAFETY: both only allocate.
         unsafe {
-            Self { contacts: call!(ContactListenerLink_alloc() -> Pointer), filter: call!(ContactFilterLink_alloc() -> Pointer) }
+            Self {
+                contacts: call!(ContactListenerLink_alloc() -> Pointer),
+                filter: call!(ContactFilterLink_alloc() -> Pointer),
+            }
         }
     }
 
@@ -104,7 +107,8 @@ impl Drop for Links {
 
 impl Session<'_> {
     fn tell(&self, event: Event) -> bool {
-        catch_unwind(AssertUnwindSafe(|| (self.listener)(event))).map_err(|panic| self.panic.set(Some(panic))) == Ok(true)
+        catch_unwind(AssertUnwindSafe(|| (self.listener)(event))).map_err(|panic| self.panic.set(Some(panic)))
+            == Ok(true)
     }
 
     fn report<'a>(&self, wanted: bool, pointer: Pointer, event: impl FnOnce(Rc<Contact>) -> Event<'a>) {
@@ -150,6 +154,12 @@ extern "C" fn on_pair(session: &Session, first: Pointer, second: Pointer) -> boo
     if a.group != 0 && a.group == b.group {
         return a.group > 0;
     }
-    let ask = || world.fixtures.get(first).zip(world.fixtures.get(second)).is_some_and(|(a, b)| session.tell(Event::ShouldCollide(a, b)));
+    let ask = || {
+        world
+            .fixtures
+            .get(first)
+            .zip(world.fixtures.get(second))
+            .is_some_and(|(a, b)| session.tell(Event::ShouldCollide(a, b)))
+    };
     a.mask & b.categories != 0 && b.mask & a.categories != 0 && (!world.subscriptions.get().should_collide || ask())
 }

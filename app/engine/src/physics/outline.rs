@@ -49,5 +49,8 @@ fn turns_left([a, b, c]: [Vec2; 3]) -> bool {
 pub(super) fn check_chain(points: &[Vec2], looped: bool) -> Result<()> {
     require(points.len() >= 2 + usize::from(looped), "A chain needs at least 2 vertices, and a loop 3.")?;
     require(points.len() <= 1 << 20, "A chain has at most a million vertices.")?;
-    require(points.windows(2).all(|pair| pair[0].distance(pair[1]) > SLOP), "Two vertices of the chain are too close together.")
+    require(
+        points.windows(2).all(|pair| pair[0].distance(pair[1]) > SLOP),
+        "Two vertices of the chain are too close together.",
+    )
 }

@@ -39,7 +39,13 @@ impl World {
     /// Every fixture that the segment enters, in Box2D's order and not by distance.
     pub fn ray_cast(&self, from: Vec2, to: Vec2) -> Result<Vec<RayHit>> {
         type Report = extern "C" fn(&mut Found<RayHit>, Pointer, &Vec2, &Vec2, f32) -> f32;
-        extern "C" fn report(found: &mut Found<RayHit>, fixture: Pointer, &point: &Vec2, &normal: &Vec2, fraction: f32) -> f32 {
+        extern "C" fn report(
+            found: &mut Found<RayHit>,
+            fixture: Pointer,
+            &point: &Vec2,
+            &normal: &Vec2,
+            fraction: f32,
+        ) -> f32 {
             found.1.extend(found.0.fixtures.get(fixture).map(|fixture| RayHit { fixture, point, normal, fraction }));
             1.0
         }

@@ -148,13 +148,19 @@ impl Shape {
         self.with_points(<[Vec2]>::len)
     }
 
+    /// The vertices of a rectangle or any other shape of four, without allocating.
     #[inline]
+    pub fn four_corners(&self) -> Result<Option<[Vec2; 4]>> {
+        self.with_points(|points| points.try_into().ok())
+    }
+
     pub fn point(&self, index: usize) -> Result<Option<Vec2>> {
         self.with_points(|points| points.get(index).copied())
     }
 
     pub fn set_center(&self, center: Vec2) -> Result<()> {
-        require(self.kind == ShapeKind::Circle, "Only a circle has a centre.").and_then(|()| self.write_circle_center(center))
+        require(self.kind == ShapeKind::Circle, "Only a circle has a centre.")
+            .and_then(|()| self.write_circle_center(center))
     }
 
     /// The vertex beyond one end, which smooths collisions there.

@@ -185,25 +185,34 @@ impl World {
             match part {
                 Part::World => return,
                 Part::Body(body) => {
-                    let Some(pointer) = body.pointer().ok().filter(|&body| self.bodies.get(body).is_some()) else { return };
+                    let Some(pointer) = body.pointer().ok().filter(|&body| self.bodies.get(body).is_some()) else {
+                        return;
+                    };
                     for joint in body.joints().unwrap_or_default() {
                         self.remove(world, &Part::Joint(joint), listener);
                     }
                     let fixtures = body.fixtures().unwrap_or_default();
                     call!(World_destroy_body(world => Pointer, pointer => Pointer));
-                    fixtures.iter().filter_map(|fixture| fixture.forget()).for_each(|fixture| self.fixtures.remove(fixture));
+                    fixtures
+                        .iter()
+                        .filter_map(|fixture| fixture.forget())
+                        .for_each(|fixture| self.fixtures.remove(fixture));
                     body.slot.take();
                     self.bodies.remove(pointer);
                 }
                 Part::Fixture(fixture) => {
-                    let Some(pointer) = fixture.pointer().ok().filter(|&at| self.fixtures.get(at).is_some()) else { return };
+                    let Some(pointer) = fixture.pointer().ok().filter(|&at| self.fixtures.get(at).is_some()) else {
+                        return;
+                    };
                     let Ok(body) = fixture.body().pointer() else { return };
                     call!(Body_destroy_fixture(body => Pointer, pointer => Pointer));
                     fixture.forget();
                     self.fixtures.remove(pointer);
                 }
                 Part::Joint(joint) => {
-                    let Some(pointer) = joint.pointer().ok().filter(|&at| self.joints.get(at).is_some()) else { return };
+                    let Some(pointer) = joint.pointer().ok().filter(|&at| self.joints.get(at).is_some()) else {
+                        return;
+                    };
                     for gear in joint.gears.take().iter().filter_map(Weak::upgrade) {
                         self.remove(world, &Part::Joint(gear), listener);
                     }

@@ -102,7 +102,8 @@ impl PixelFormat {
         if self == format {
             return into.copy_from_slice(pixels);
         }
-        for (pixel, target) in pixels.chunks_exact(self.pixel_bytes()).zip(into.chunks_exact_mut(format.pixel_bytes())) {
+        for (pixel, target) in pixels.chunks_exact(self.pixel_bytes()).zip(into.chunks_exact_mut(format.pixel_bytes()))
+        {
             format.write(self.read(pixel), target);
         }
     }

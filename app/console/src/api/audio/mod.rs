@@ -1,3 +1,95 @@
-//! `love.audio`.
+//! `love.audio` and `love.sound`: playing sounds, and the listener who hears them.
 
-pub fn bind(_api: &mut crate::bind::Api) {}
+mod sound;
+mod source;
+
+use std::rc::Rc;
+
+use engine::{
+    audio::{DistanceModel, Listener},
+    math::Vec3,
+};
+
+use self::source::Source;
+use super::data::name_of;
+use crate::bind::{Api, Call, Out, Result, out};
+
+const DISTANCE_MODELS: &[(&str, DistanceModel)] = &[
+    ("none", DistanceModel::None),
+    ("inverse", DistanceModel::Inverse { clamped: false }),
+    ("inverseclamped", DistanceModel::Inverse { clamped: true }),
+    ("linear", DistanceModel::Linear { clamped: false }),
+    ("linearclamped", DistanceModel::Linear { clamped: true }),
+    ("exponent", DistanceModel::Exponent { clamped: false }),
+    ("exponentclamped", DistanceModel::Exponent { clamped: true }),
+];
+
+pub fn bind(api: &mut Api) {
+    api.module("audio")
+        .act("play", |call| out(source::play(call.host, &sources(call)?)))
+        .act("pause", pause)
+        .act("stop", stop)
+        .get("getActiveSourceCount", |call| out(call.host.audio.borrow().active().len()))
+        .get("getVolume", |call| out(listener(call).volume))
+        .act("setVolume", |call| set(call, |listener| &mut listener.volume, call.float(1)?))
+        .get("getPosition", |call| out(listener(call).position.to_array()))
+        .act("setPosition", |call| set(call, |listener| &mut listener.position, vector(call, 1)?))
+        .get("getVelocity", |call| out(listener(call).velocity.to_array()))
+        .act("setVelocity", |call| set(call, |listener| &mut listener.velocity, vector(call, 1)?))
+        .get("getOrientation", |call| out((listener(call).forward.to_array(), listener(call).up.to_array())))
+        .act("setOrientation", |call| {
+            set(call, |listener| &mut listener.forward, vector(call, 1)?)?;
+            set(call, |listener| &mut listener.up, vector(call, 4)?)
+        })
+        .get("getDopplerScale", |call| out(listener(call).doppler_scale))
+        .act("setDopplerScale", |call| set(call, |listener| &mut listener.doppler_scale, call.float(1)?.max(0.0)))
+        .get("getDistanceModel", |call| out(name_of(DISTANCE_MODELS, listener(call).distance_model)))
+        .act("setDistanceModel", |call| {
+            set(call, |listener| &mut listener.distance_model, call.choice(1, "distance model", DISTANCE_MODELS)?)
+        })
+        // A desktop always mixes programs' sound.
+        .pure("setMixWithSystem", |call| out(call.boolean(1)?))
+        .pure("isEffectsSupported", |_| out(false))
+        .pure("getMaxSceneEffects", |_| out(0))
+        .pure("getMaxSourceEffects", |_| out(0))
+        .pure("getActiveEffects", |_| out(Out::List(Vec::new())))
+        .pure("getRecordingDevices", |_| out(Out::List(Vec::new())));
+    source::bind(api);
+    sound::bind(api);
+}
+
+fn listener(call: &Call) -> Listener {
+    call.host.audio.borrow().listener().clone()
+}
+
+fn set<T>(call: &Call, field: fn(&mut Listener) -> &mut T, value: T) -> Result<Out> {
+    *field(&mut call.host.audio.borrow().listener()) = value;
+    out(())
+}
+
+fn vector(call: &Call, first: usize) -> Result<Vec3> {
+    Ok(super::math::point(call, first)?.extend(call.float_or(first + 2, 0.0)?))
+}
+
+/// One or more, as the arguments or as one table.
+fn sources(call: &Call) -> Result<Vec<Rc<Source>>> {
+    match call.table(1) {
+        Ok(table) => table.items().map(|item| item.object()).collect(),
+        Err(_) => (1..=call.count().max(1)).map(|position| call.object(position)).collect(),
+    }
+}
+
+fn pause(call: &Call) -> Result<Out> {
+    let pauses_all = call.count() == 0;
+    let sources = if pauses_all { source::playing(call.host) } else { sources(call)? };
+    sources.iter().for_each(|source| source.voice().pause());
+    if pauses_all { out(Out::list(sources)) } else { out(()) }
+}
+
+fn stop(call: &Call) -> Result<Out> {
+    match call.count() {
+        0 => call.host.audio.borrow_mut().stop_all(),
+        _ => sources(call)?.iter().for_each(|source| source.voice().stop()),
+    }
+    out(())
+}

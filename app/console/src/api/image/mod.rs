@@ -1,3 +1,128 @@
-//! `love.image`.
+//! `love.image`: pictures in memory, whose pixels a script can read and write.
 
-pub fn bind(_api: &mut crate::bind::Api) {}
+use std::{cell::RefCell, rc::Rc};
+
+use engine::pixels::{Encoding, ImageData, PixelFormat};
+
+use crate::bind::{Api, Call, Handle, Object, Out, Result, fail, guarded, out, unsupported};
+
+impl Object for RefCell<ImageData> {
+    fn class(&self) -> &'static str {
+        "ImageData"
+    }
+
+    fn byte_size(&self) -> usize {
+        self.borrow().bytes().len()
+    }
+
+    fn bytes(&self) -> Option<Vec<u8>> {
+        Some(self.borrow().bytes().to_vec())
+    }
+}
+
+pub fn bind(api: &mut Api) {
+    api.module("image")
+        .make("newImageData", new_image_data)
+        .get("isCompressed", |call| out(is_compressed(&call.file(1)?.bytes)));
+    api.class("ImageData", "Data")
+        .make("clone", |call| out(Rc::new(RefCell::clone(&*call.this::<ImageData>()?))))
+        .pure("getWidth", |call| out(call.this::<ImageData>()?.borrow().width()))
+        .pure("getHeight", |call| out(call.this::<ImageData>()?.borrow().height()))
+        .pure("getDimensions", |call| {
+            let image = call.this::<ImageData>()?;
+            out((image.borrow().width(), image.borrow().height()))
+        })
+        .pure("getFormat", |call| out(call.this::<ImageData>()?.borrow().format().name()))
+        .get("getPixel", get_pixel)
+        .act("setPixel", set_pixel)
+        .act("paste", paste)
+        .make("encode", encode);
+    api.hot("read_pixel", "bool (*)(void *, double, double, double *)", read_pixel as *const ());
+    api.hot(
+        "write_pixel",
+        "bool (*)(void *, double, double, double, double, double, double)",
+        write_pixel as *const (),
+    );
+    api.lua("image", include_str!("image.lua"));
+}
+
+/// Whether a file starts as DDS, KTX, PKM, PVR or ASTC do.
+fn is_compressed(file: &[u8]) -> bool {
+    [&b"DDS "[..], b"\xabKTX", b"PKM ", b"PVR\x03", b"\x13\xab\xa1\x5c"].iter().any(|start| file.starts_with(start))
+}
+
+fn new_image_data(call: &Call) -> Result<Out> {
+    let image = if call.arg(1).is_number() {
+        let (width, height) = (call.number(1)? as u32, call.number(2)? as u32);
+        let format = call.arg(3).choice_or("pixel format", PixelFormat::NAMED, PixelFormat::RGBA8)?;
+        match call.is_nil(4) {
+            true => ImageData::with_format(width, height, format)?,
+            false => ImageData::from_bytes(width, height, format, call.data(4)?.into_owned())?,
+        }
+    } else {
+        let file = call.file(1)?;
+        call.host.note_read(&file);
+        if is_compressed(&file.bytes) {
+            return unsupported("compressed textures");
+        }
+        ImageData::decode(&file.bytes).map_err(|error| format!("{}: {error}", file.name))?
+    };
+    out(Rc::new(RefCell::new(image)))
+}
+
+/// Any place left of or above the picture, and NaN, gives -1.
+fn whole(coordinate: f64) -> i64 {
+    if coordinate >= 0.0 { coordinate as i64 } else { -1 }
+}
+
+fn get_pixel(call: &Call) -> Result<Out> {
+    let color = call.this::<ImageData>()?.borrow().pixel(whole(call.number(2)?), whole(call.number(3)?));
+    out(color.ok_or("Attempt to get out-of-range pixel!")?)
+}
+
+fn set_pixel(call: &Call) -> Result<Out> {
+    let color = match call.table(4) {
+        Ok(color) => {
+            [color.item(1).number()?, color.item(2).number()?, color.item(3).number()?, color.item(4).number_or(1.0)?]
+        }
+        Err(_) => [call.number(4)?, call.number(5)?, call.number(6)?, call.number_or(7, 1.0)?],
+    };
+    match call.this::<ImageData>()?.borrow_mut().set_pixel(whole(call.number(2)?), whole(call.number(3)?), color) {
+        true => out(()),
+        false => fail("Attempt to set out-of-range pixel!"),
+    }
+}
+
+extern "C" fn read_pixel(image: Handle, x: f64, y: f64, color: &mut [f64; 4]) -> bool {
+    let read = || image.get::<RefCell<ImageData>>()?.borrow().pixel(whole(x), whole(y));
+    guarded(None, read).map(|found| *color = found).is_some()
+}
+
+extern "C" fn write_pixel(image: Handle, x: f64, y: f64, red: f64, green: f64, blue: f64, alpha: f64) -> bool {
+    let write =
+        |image: Rc<RefCell<ImageData>>| image.borrow_mut().set_pixel(whole(x), whole(y), [red, green, blue, alpha]);
+    guarded(false, || image.get().is_some_and(write))
+}
+
+fn paste(call: &Call) -> Result<Out> {
+    let (target, mut source) = (call.this::<ImageData>()?, call.object::<RefCell<ImageData>>(2)?);
+    if Rc::ptr_eq(&target, &source) {
+        source = Rc::new(RefCell::clone(&source));
+    }
+    let source = source.borrow();
+    let optional = |position, default: u32| call.number_or(position, default.into()).map(|number| number as i32);
+    let to = [call.number(3)? as i32, call.number(4)? as i32];
+    let size = [optional(7, source.width())?, optional(8, source.height())?];
+    target.borrow_mut().paste(&source, to, [optional(5, 0)?, optional(6, 0)?], size);
+    out(())
+}
+
+fn encode(call: &Call) -> Result<Out> {
+    let encoding = call.choice(2, "encoded image format", &[("png", Encoding::Png), ("tga", Encoding::Tga)])?;
+    let bytes = call.this::<ImageData>()?.borrow().encode(encoding)?;
+    let name = if call.is_nil(3) { format!("Image.{}", call.text(2)?) } else { call.text(3)?.into_owned() };
+    if !call.is_nil(3) {
+        call.host.files.borrow().replace(&name, &bytes).map_err(|error| format!("Could not write {name}: {error}"))?;
+    }
+    out(super::filesystem::FileData::new(name, bytes))
+}

@@ -1,3 +1,51 @@
-//! `love.physics`.
+//! `love.physics`: Box2D's worlds in a script's own units.
+//!
+//! A world's environment table holds its bodies and joints, a body's holds its fixtures, and each of those keeps its
+//! owner. So an object stays the same Lua value, with its user data, until it is destroyed.
 
-pub fn bind(_api: &mut crate::bind::Api) {}
+mod body;
+mod contact;
+mod fixture;
+mod joint;
+mod shape;
+mod units;
+mod world;
+
+use std::rc::Rc;
+
+use self::units::{Meter, Scale};
+use crate::bind::{Api, Call, Object, Out, Result, fail, out};
+
+pub fn bind(api: &mut Api) {
+    api.module("physics").get("getMeter", |call| out(Scale::of(call).0)).act("setMeter", |call| {
+        match units::finite(call, 1)? {
+            pixels @ 1.0.. => out(call.host.state::<Meter>().0.set(pixels)),
+            _ => fail("Physics error: invalid meter. It is at least 1 pixel."),
+        }
+    });
+    api.private().pure("meter_address", |call| out(call.host.state::<Meter>().0.as_ptr().expose_provenance()));
+    world::bind(api);
+    body::bind(api);
+    fixture::bind(api);
+    shape::bind(api);
+    joint::bind(api);
+    contact::bind(api);
+    api.lua("physics", include_str!("physics.lua"));
+}
+
+/// Returns a new object, tied to its owner.
+fn adopt<T: Object>(owner: impl Into<Out>, object: Rc<T>) -> Result<Out> {
+    let owner = owner.into();
+    out((object.clone(), Out::hold(owner.clone(), object.clone(), true), Out::keep(object, "owner", owner)))
+}
+
+/// `alive` is what a use of the object gives.
+fn get_user_data<T>(alive: engine::physics::Result<T>) -> Result<Out> {
+    alive?;
+    out(Out::kept(Out::Argument(1), "userData"))
+}
+
+fn set_user_data<T>(call: &Call, alive: engine::physics::Result<T>) -> Result<Out> {
+    alive?;
+    out(Out::keep(Out::Argument(1), "userData", if call.count() < 2 { Out::Nil } else { Out::Argument(2) }))
+}

@@ -1,0 +1,219 @@
+//! `Source` objects.
+
+use std::{
+    cell::RefCell,
+    ops::Deref,
+    rc::{Rc, Weak},
+    sync::Arc,
+};
+
+use engine::audio::{self, Emitter, Format, Settings, Sound, SoundData, SoundFile, SourceKind};
+
+use super::{
+    sound::{Decoder, open},
+    vector,
+};
+use crate::{
+    api::data::name_of,
+    bind::{Api, Call, Object, Out, Result, fail, out},
+    host::{FileContent, Host},
+};
+
+const KINDS: &[(&str, SourceKind)] =
+    &[("static", SourceKind::Static), ("stream", SourceKind::Stream), ("queue", SourceKind::Queue)];
+
+pub struct Source {
+    source: audio::Source,
+    /// The file that it follows, and that its clones follow too.
+    path: Option<String>,
+    own_bytes: usize,
+}
+
+impl Deref for Source {
+    type Target = audio::Source;
+
+    fn deref(&self) -> &audio::Source {
+        &self.source
+    }
+}
+
+impl Object for Source {
+    fn class(&self) -> &'static str {
+        "Source"
+    }
+
+    fn byte_size(&self) -> usize {
+        self.own_bytes
+    }
+
+    fn reload(&self, host: &Host, bytes: &[u8]) -> Result<()> {
+        let sound = host.audio.borrow().load(SoundFile::open(bytes.into())?)?;
+        self.voice().replace(sound);
+        Ok(())
+    }
+}
+
+/// The objects of the sources that were started, so that `love.audio.pause` returns the script's own.
+#[derive(Default)]
+struct Started(RefCell<Vec<Weak<Source>>>);
+
+pub fn play(host: &Host, sources: &[Rc<Source>]) -> bool {
+    let started = host.state::<Started>();
+    let mut started = started.0.borrow_mut();
+    let plays_on = |known: Rc<Source>| !sources.iter().any(|new| Rc::ptr_eq(new, &known)) && known.voice().is_playing();
+    started.retain(|known| known.upgrade().is_some_and(plays_on));
+    started.extend(sources.iter().map(Rc::downgrade));
+    host.audio.borrow_mut().play(&sources.iter().map(|source| source.source.clone()).collect::<Vec<_>>())
+}
+
+pub fn playing(host: &Host) -> Vec<Rc<Source>> {
+    let known: Vec<_> = host.state::<Started>().0.borrow().iter().filter_map(Weak::upgrade).collect();
+    let object = |source| match known.iter().find(|known| known.source == source) {
+        Some(known) => known.clone(),
+        None => Rc::new(Source { source, path: None, own_bytes: 0 }),
+    };
+    host.audio.borrow().active().into_iter().filter(|source| source.voice().is_playing()).map(object).collect()
+}
+
+pub fn bind(api: &mut Api) {
+    api.module("audio").make("newSource", new_source).make("newQueueableSource", |call| {
+        let format = Format::new(call.integer(1)?, call.integer(2)?, call.integer(3)?)?;
+        let buffers = Some(call.integer_or(4, 0)?).filter(|&count| count > 0).unwrap_or(8).min(64);
+        adopt(call, audio::Source::queueable(format, buffers as usize), None, 0)
+    });
+    api.class("Source", "Object")
+        .make("clone", |call| adopt(call, this(call)?.duplicate(), this(call)?.path.clone(), 0))
+        .act("play", |call| out(play(call.host, &[this(call)?])))
+        .act("pause", |call| this(call).map(|source| source.voice().pause().into()))
+        .act("stop", |call| this(call).map(|source| source.voice().stop().into()))
+        .act("seek", seek)
+        .get("tell", |call| in_unit(call, audio::Voice::frame))
+        .get("getDuration", |call| in_unit(call, audio::Voice::frames))
+        .get("isPlaying", |call| out(this(call)?.voice().is_playing()))
+        .get("getType", |call| out(name_of(KINDS, this(call)?.voice().kind())))
+        .get("getChannelCount", |call| out(this(call)?.voice().format().channels()))
+        .get("getFreeBufferCount", |call| out(this(call)?.voice().free_buffers()))
+        .act("queue", queue)
+        .pure("getActiveEffects", |_| out(Out::List(Vec::new())))
+        .get("getVolume", |call| out(settings(call)?.volume))
+        .act("setVolume", |call| set(call, |settings| &mut settings.volume, call.float(2)?))
+        .get("getPitch", |call| out(settings(call)?.pitch))
+        .act("setPitch", |call| match call.float(2)? {
+            pitch if pitch > 0.0 && pitch.is_finite() => set(call, |settings| &mut settings.pitch, pitch),
+            _ => fail("Pitch has to be non-zero, positive, finite number."),
+        })
+        .get("isLooping", |call| out(settings(call)?.looping))
+        .act("setLooping", |call| {
+            if this(call)?.voice().kind() == SourceKind::Queue {
+                return fail("Queueable Sources can not be looped.");
+            }
+            set(call, |settings| &mut settings.looping, call.boolean(2)?)
+        })
+        .get("getVolumeLimits", |call| out(settings(call)?.volume_limits))
+        .act("setVolumeLimits", |call| {
+            set(call, |settings| &mut settings.volume_limits, [up_to(call, 2, 1.0)?, up_to(call, 3, 1.0)?])
+        })
+        .get("getPosition", |call| out(emitter(call)?.position.to_array()))
+        .act("setPosition", |call| place(call, |emitter| &mut emitter.position, vector(call, 2)?))
+        .get("getVelocity", |call| out(emitter(call)?.velocity.to_array()))
+        .act("setVelocity", |call| place(call, |emitter| &mut emitter.velocity, vector(call, 2)?))
+        .get("getDirection", |call| out(emitter(call)?.direction.to_array()))
+        .act("setDirection", |call| place(call, |emitter| &mut emitter.direction, vector(call, 2)?))
+        .get("isRelative", |call| out(emitter(call)?.relative))
+        .act("setRelative", |call| place(call, |emitter| &mut emitter.relative, call.boolean(2)?))
+        .get("getRolloff", |call| out(emitter(call)?.rolloff))
+        .act("setRolloff", |call| place(call, |emitter| &mut emitter.rolloff, up_to(call, 2, f32::INFINITY)?))
+        .get("getCone", |call| out(emitter(call)?.cone))
+        .act("setCone", |call| {
+            let cone = [call.float(2)?, call.float(3)?, call.float_or(4, 0.0)?, call.float_or(5, 1.0)?];
+            place(call, |emitter| &mut emitter.cone, cone)
+        })
+        .get("getAttenuationDistances", |call| out(emitter(call)?.distances))
+        .act("setAttenuationDistances", |call| {
+            let distances = [up_to(call, 2, f32::INFINITY)?, up_to(call, 3, f32::INFINITY)?];
+            place(call, |emitter| &mut emitter.distances, distances)
+        });
+}
+
+fn new_source(call: &Call) -> Result<Out> {
+    let (sound, kind, path) = if let Ok(data) = call.object::<RefCell<SoundData>>(1) {
+        (Sound::Decoded(Arc::new(data.borrow().clone())), SourceKind::Static, None)
+    } else if let Ok(decoder) = call.object::<Decoder>(1) {
+        (Sound::Encoded(decoder.file()), SourceKind::Stream, decoder.path.clone())
+    } else {
+        let (kind, file) = (call.choice(2, "source type", &KINDS[..2])?, call.file(1)?);
+        (call.host.audio.borrow().load(open(&file)?)?, kind, file.path)
+    };
+    let own_bytes = match &sound {
+        Sound::Decoded(data) => data.bytes().len(),
+        Sound::Encoded(file) => file.size_in_bytes(),
+    };
+    adopt(call, audio::Source::new(sound, kind), path, own_bytes)
+}
+
+fn adopt(call: &Call, source: audio::Source, path: Option<String>, own_bytes: usize) -> Result<Out> {
+    let object = Rc::new(Source { source, path: path.clone(), own_bytes });
+    call.host.follow(&FileContent { path, name: String::new(), bytes: Vec::new() }, &object);
+    out(object)
+}
+
+fn this(call: &Call) -> Result<Rc<Source>> {
+    call.object(1)
+}
+
+fn settings(call: &Call) -> Result<Settings> {
+    Ok(this(call)?.voice().settings.clone())
+}
+
+fn set<T>(call: &Call, field: impl FnOnce(&mut Settings) -> &mut T, value: T) -> Result<Out> {
+    *field(&mut this(call)?.voice().settings) = value;
+    out(())
+}
+
+fn emitter(call: &Call) -> Result<Emitter> {
+    if this(call)?.voice().format().channels() > 1 {
+        return fail("Only a mono Source has a place in space. Save the sound with one channel.");
+    }
+    Ok(settings(call)?.emitter)
+}
+
+fn place<T>(call: &Call, field: fn(&mut Emitter) -> &mut T, value: T) -> Result<Out> {
+    emitter(call)?;
+    set(call, |settings| field(&mut settings.emitter), value)
+}
+
+fn up_to(call: &Call, position: usize, most: f32) -> Result<f32> {
+    match call.float(position)? {
+        value if (0.0..=most).contains(&value) => Ok(value),
+        _ => Err(call.arg(position).bad(&format!("a number from 0 to {most} expected"))),
+    }
+}
+
+fn frames_per_unit(call: &Call, position: usize) -> Result<f64> {
+    let rate = this(call)?.voice().format().rate();
+    call.arg(position).choice_or("time unit", &[("seconds", rate), ("samples", 1.0)], rate)
+}
+
+fn in_unit(call: &Call, frames: fn(&audio::Voice) -> u64) -> Result<Out> {
+    let per_unit = frames_per_unit(call, 2)?;
+    out(frames(&this(call)?.voice()) as f64 / per_unit)
+}
+
+fn seek(call: &Call) -> Result<Out> {
+    let frame = super::sound::position(call)? * frames_per_unit(call, 3)?;
+    this(call)?.voice().seek(frame as u64);
+    out(())
+}
+
+fn queue(call: &Call) -> Result<Out> {
+    let data = call.object::<RefCell<SoundData>>(2)?;
+    let size = data.borrow().bytes().len() as f64;
+    let (offset, length) = match call.count() {
+        4 => (call.number(3)?, call.number(4)?),
+        _ => (0.0, call.number_or(3, size)?),
+    };
+    if !(offset >= 0.0 && length >= 0.0 && offset + length <= size) {
+        return fail("Data region out of bounds.");
+    }
+    out(this(call)?.voice().queue(&data.borrow(), offset as usize..(offset + length) as usize)?)
+}

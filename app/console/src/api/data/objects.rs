@@ -1,0 +1,140 @@
+//! `Data`, which every object that holds bytes inherits from, and its plain kinds.
+
+use std::{any::Any, cell::RefCell, ops::Range, rc::Rc};
+
+use engine::{
+    audio::SoundData,
+    data::{Compression, MAX_BYTES},
+    pixels::ImageData,
+};
+
+use super::{COMPRESSIONS, name_of};
+use crate::bind::{Api, Call, Object, Out, Result, fail, out};
+
+/// In a cell because a trusted script may write through its pointer.
+pub struct ByteData(RefCell<Vec<u8>>);
+
+#[derive(Clone)]
+pub struct CompressedData {
+    pub format: Compression,
+    pub bytes: Vec<u8>,
+}
+
+#[derive(Clone)]
+struct DataView {
+    /// Never a view itself, so that views of views make no long chain.
+    whole: Rc<dyn Object>,
+    range: Range<usize>,
+}
+
+impl ByteData {
+    pub fn new(bytes: Vec<u8>) -> Rc<Self> {
+        Rc::new(Self(RefCell::new(bytes)))
+    }
+}
+
+impl Object for ByteData {
+    fn class(&self) -> &'static str {
+        "ByteData"
+    }
+
+    fn byte_size(&self) -> usize {
+        self.0.borrow().len()
+    }
+
+    fn bytes(&self) -> Option<Vec<u8>> {
+        Some(self.0.borrow().clone())
+    }
+}
+
+impl Object for CompressedData {
+    fn class(&self) -> &'static str {
+        "CompressedData"
+    }
+
+    fn byte_size(&self) -> usize {
+        self.bytes.len()
+    }
+
+    fn bytes(&self) -> Option<Vec<u8>> {
+        Some(self.bytes.clone())
+    }
+}
+
+impl Object for DataView {
+    fn class(&self) -> &'static str {
+        "DataView"
+    }
+
+    fn bytes(&self) -> Option<Vec<u8>> {
+        Some(self.whole.bytes()?.get(self.range.clone())?.to_vec())
+    }
+}
+
+pub fn bind(api: &mut Api) {
+    api.module("data").make("newByteData", new_byte_data).make("newDataView", new_data_view);
+    api.class("Data", "Object")
+        .get("getSize", |call| out(content(call)?.len()))
+        .get("getString", |call| out(Out::bytes(content(call)?)));
+    api.class("ByteData", "Data").make("clone", |call| out(ByteData::new(content(call)?)));
+    api.class("DataView", "Data").make("clone", |call| out(Rc::new(DataView::clone(&*call.object(1)?))));
+    api.class("CompressedData", "Data")
+        .make("clone", |call| out(Rc::new(CompressedData::clone(&*call.object(1)?))))
+        .pure("getFormat", |call| out(name_of(COMPRESSIONS, call.object::<CompressedData>(1)?.format)));
+    api.private().pure("address_of", |call| match call.arg(1).any_object() {
+        Some(data) if call.host.launch.trust => out(address(data)?),
+        Some(_) => out(Out::Nil),
+        None => call.arg(1).mismatch("Data"),
+    });
+    api.lua("data", include_str!("data.lua"));
+}
+
+fn content(call: &Call) -> Result<Vec<u8>> {
+    call.arg(1).any_object().and_then(|data| data.bytes()).map_or_else(|| call.arg(1).mismatch("Data"), Ok)
+}
+
+/// The part of `length` bytes that the second and third arguments select.
+fn part(call: &Call, length: usize) -> Result<Range<usize>> {
+    let offset = call.integer_or(2, 0)?;
+    let end = offset.saturating_add(call.integer_or(3, (length as i64).saturating_sub(offset))?);
+    if 0 <= offset && offset < end && end <= length as i64 {
+        return Ok(offset as usize..end as usize);
+    }
+    fail("The offset and size must select at least one byte, and fit within the given Data.")
+}
+
+fn new_byte_data(call: &Call) -> Result<Out> {
+    out(ByteData::new(match call.arg(1) {
+        text if text.is_string() => text.bytes()?.into_owned(),
+        size if size.is_number() => match size.number()? as usize {
+            size @ 1..=MAX_BYTES => vec![0; size],
+            _ => return fail("Data size must be from 1 byte to 1 GiB."),
+        },
+        _ => content(call).and_then(|bytes| Ok(bytes[part(call, bytes.len())?].to_vec()))?,
+    }))
+}
+
+fn new_data_view(call: &Call) -> Result<Out> {
+    let range = part(call, content(call)?.len())?;
+    let (whole, start) = match call.object::<DataView>(1) {
+        Ok(view) => (view.whole.clone(), view.range.start),
+        Err(error) => (call.arg(1).any_object().ok_or(error)?, 0),
+    };
+    out(Rc::new(DataView { whole, range: start + range.start..start + range.end }))
+}
+
+fn address(data: Rc<dyn Object>) -> Result<usize> {
+    let any: &dyn Any = &*data;
+    let pointer = if let Some(view) = any.downcast_ref::<DataView>() {
+        return Ok(address(view.whole.clone())? + view.range.start);
+    } else if let Some(data) = any.downcast_ref::<ByteData>() {
+        data.0.borrow_mut().as_mut_ptr()
+    } else if let Some(image) = any.downcast_ref::<RefCell<ImageData>>() {
+        image.borrow_mut().bytes_mut().as_mut_ptr()
+    } else if let Some(sound) = any.downcast_ref::<RefCell<SoundData>>() {
+        sound.borrow_mut().bytes_mut().as_mut_ptr()
+    } else {
+        return fail(format!("A {} has no pointer. Copy it with love.data.newByteData first.", data.class()));
+    };
+    Ok(pointer.expose_provenance())
+}

@@ -1,0 +1,96 @@
+//! Random generators, and the one behind `love.math.random`.
+
+use std::{
+    cell::RefCell,
+    rc::Rc,
+    time::{SystemTime, UNIX_EPOCH},
+};
+
+use engine::math::RandomGenerator;
+
+use crate::bind::{Api, Call, Handle, Object, Out, Result, guarded, out};
+
+type Generator = RefCell<RandomGenerator>;
+
+impl Object for Generator {
+    fn class(&self) -> &'static str {
+        "RandomGenerator"
+    }
+}
+
+/// Binds each operation twice: on the game's own generator, and as a method whose arguments start one later.
+macro_rules! both {
+    ($api:ident: $($kind:ident $function:literal $method:literal => $operation:ident,)*) => {$(
+        $api.module("math").$kind($function, |call| $operation(call, &mut call.host.state::<Generator>().borrow_mut(), 1));
+        $api.class("RandomGenerator", "Object").$kind($method, |call| $operation(call, &mut call.this()?.borrow_mut(), 2));
+    )*};
+}
+
+pub fn bind(api: &mut Api) {
+    api.module("math").make("newRandomGenerator", |call| {
+        out(Rc::new(RefCell::new(if call.count() == 0 { RandomGenerator::default() } else { seeded(call, 1)? })))
+    });
+    both! { api:
+        get "random" "random" => random,
+        get "randomNormal" "randomNormal" => normal,
+        get "getRandomSeed" "getSeed" => get_seed,
+        act "setRandomSeed" "setSeed" => set_seed,
+        get "getRandomState" "getState" => get_state,
+        act "setRandomState" "setState" => set_state,
+    }
+    api.private().pure("seed_shared_generator", |call| {
+        let now = SystemTime::now().duration_since(UNIX_EPOCH).unwrap_or_default();
+        let shared = call.host.state::<Generator>();
+        shared.replace(RandomGenerator::new(if call.host.is_headless() { 0 } else { now.as_micros() as u64 }));
+        out(shared)
+    });
+    api.hot("random", "double (*)(void *)", random_fraction as *const ());
+}
+
+/// Negative if it is no generator.
+extern "C" fn random_fraction(generator: Handle) -> f64 {
+    guarded(-1.0, || generator.get::<Generator>().map_or(-1.0, |generator| generator.borrow_mut().random()))
+}
+
+fn random(call: &Call, generator: &mut RandomGenerator, first: usize) -> Result<Out> {
+    let (low, high) = match (call.is_nil(first), call.is_nil(first + 1)) {
+        (true, true) => return out(generator.random()),
+        (false, true) => (1.0, call.number(first)?),
+        _ => (call.number(first)?, call.number(first + 1)?),
+    };
+    out((generator.random() * (high - low + 1.0)).floor() + low)
+}
+
+fn normal(call: &Call, generator: &mut RandomGenerator, first: usize) -> Result<Out> {
+    out(generator.normal(call.number_or(first, 1.0)?) + call.number_or(first + 1, 0.0)?)
+}
+
+/// From one number, or from the low and high halves. Negative numbers wrap around.
+fn seeded(call: &Call, first: usize) -> Result<RandomGenerator> {
+    let part = |position| match call.number(position)? {
+        number if number.is_finite() => Ok(number as i128 as u64),
+        _ => Err(call.arg(position).bad("invalid random seed")),
+    };
+    let seed = if call.is_nil(first + 1) { part(first)? } else { part(first + 1)? << 32 | part(first)? & 0xffff_ffff };
+    Ok(RandomGenerator::new(seed))
+}
+
+fn set_seed(call: &Call, generator: &mut RandomGenerator, first: usize) -> Result<Out> {
+    *generator = seeded(call, first)?;
+    out(())
+}
+
+fn get_seed(_: &Call, generator: &mut RandomGenerator, _: usize) -> Result<Out> {
+    out((generator.seed() as u32, generator.seed() >> 32))
+}
+
+fn get_state(_: &Call, generator: &mut RandomGenerator, _: usize) -> Result<Out> {
+    out(format!("{:#018x}", generator.state()))
+}
+
+fn set_state(call: &Call, generator: &mut RandomGenerator, first: usize) -> Result<Out> {
+    let text = call.text(first)?;
+    let state = text.strip_prefix("0x").and_then(|digits| u64::from_str_radix(digits, 16).ok());
+    generator.set_state(state.ok_or_else(|| format!("Invalid random state: {text}"))?);
+    out(())
+}

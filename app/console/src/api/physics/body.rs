@@ -1,0 +1,207 @@
+//! `Body` objects.
+
+use std::rc::Rc;
+
+use engine::{
+    math::Vec2,
+    physics::{self, Body, BodyType, MassData, Part, Placement, World},
+};
+
+use super::{
+    adopt, get_user_data, set_user_data,
+    units::{Scale, each_in_pixels, finite, mass_data, measure, pixels, vector, vector_or_zero},
+    world::{destroy, listening},
+};
+use crate::{
+    api::data::name_of,
+    bind::{Api, Call, Handle, Object, Out, Result, guarded, out},
+};
+
+const TYPES: &[(&str, BodyType)] =
+    &[("static", BodyType::Static), ("dynamic", BodyType::Dynamic), ("kinematic", BodyType::Kinematic)];
+
+impl Object for Body {
+    fn class(&self) -> &'static str {
+        "Body"
+    }
+
+    fn byte_size(&self) -> usize {
+        256
+    }
+}
+
+pub fn bind(api: &mut Api) {
+    api.module("physics").make("newBody", |call| {
+        let (world, kind) = (call.object::<World>(1)?, call.arg(4).choice_or("Body type", TYPES, BodyType::Static)?);
+        adopt(Out::Argument(1), world.new_body(vector_or_zero(call, 2)?, kind)?)
+    });
+    bind_motion(api);
+    bind_mass(api);
+    let class = api.class("Body", "Object");
+    class
+        .act("destroy", |call| destroy(call, &this(call)?.world()?, Part::Body(this(call)?)))
+        .get("isDestroyed", |call| out(this(call)?.is_destroyed()))
+        .get("getUserData", |call| get_user_data(this(call)?.kind()))
+        .act("setUserData", |call| set_user_data(call, this(call)?.kind()))
+        .get("getWorld", |call| out(this(call)?.world()?))
+        .get("getType", |call| out(name_of(TYPES, this(call)?.kind()?)))
+        .act("setType", |call| {
+            let (body, kind) = (this(call)?, call.choice(2, "Body type", TYPES)?);
+            listening(call, &body.world()?, |listener| body.set_type(kind, listener))
+        })
+        .get("isActive", |call| out(this(call)?.is_active()?))
+        .act("setActive", |call| {
+            let (body, active) = (this(call)?, call.boolean(2)?);
+            listening(call, &body.world()?, |listener| body.set_active(active, listener))
+        })
+        .get("isAwake", |call| out(this(call)?.is_awake()?))
+        .act("setAwake", |call| out(this(call)?.set_awake(call.boolean(2)?)?))
+        .get("isBullet", |call| out(this(call)?.is_bullet()?))
+        .act("setBullet", |call| out(this(call)?.set_bullet(call.boolean(2)?)?))
+        .get("isSleepingAllowed", |call| out(this(call)?.is_sleeping_allowed()?))
+        .act("setSleepingAllowed", |call| out(this(call)?.set_sleeping_allowed(call.boolean(2)?)?))
+        .get("isFixedRotation", |call| out(this(call)?.is_fixed_rotation()?))
+        .act("setFixedRotation", |call| out(this(call)?.set_fixed_rotation(call.boolean(2)?)?))
+        .get("isTouching", |call| out(this(call)?.is_touching(&*call.object(2)?)?))
+        .get("getWorldPoint", |call| convert(call, 1, Placement::world_point))
+        .get("getWorldPoints", |call| convert(call, call.count().saturating_sub(1) / 2, Placement::world_point))
+        .get("getWorldVector", |call| convert(call, 1, Placement::world_vector))
+        .get("getLocalPoint", |call| convert(call, 1, Placement::local_point))
+        .get("getLocalPoints", |call| convert(call, call.count().saturating_sub(1) / 2, Placement::local_point))
+        .get("getLocalVector", |call| convert(call, 1, Placement::local_vector));
+    for [fixtures, joints, contacts] in
+        [["getFixtures", "getJoints", "getContacts"], ["getFixtureList", "getJointList", "getContactList"]]
+    {
+        class
+            .get(fixtures, |call| out(Out::list(this(call)?.fixtures()?)))
+            .get(joints, |call| out(Out::list(this(call)?.joints()?)))
+            .get(contacts, |call| out(Out::list(this(call)?.contacts()?)));
+    }
+    api.hot("body_read", "bool (*)(void *, int, float, float *)", body_read as *const ());
+    api.hot("body_drive", "bool (*)(void *, int, float, float, float)", body_drive as *const ());
+    api.hot("body_world_points", "bool (*)(void *, float, int, float *)", body_world_points as *const ());
+}
+
+fn bind_motion(api: &mut Api) {
+    api.class("Body", "Object")
+        .get("getX", |call| pixels(call, position(call)?.x))
+        .get("getY", |call| pixels(call, position(call)?.y))
+        .get("getPosition", |call| pixels(call, position(call)?))
+        .get("getAngle", |call| out(this(call)?.angle()?))
+        .get("getTransform", |call| out((pixels(call, position(call)?)?, this(call)?.angle()?)))
+        .act("setX", |call| move_to(call, position(call)?.with_x(measure(call, 2, 1)?)))
+        .act("setY", |call| move_to(call, position(call)?.with_y(measure(call, 2, 1)?)))
+        .act("setPosition", |call| move_to(call, vector(call, 2)?))
+        .act("setAngle", |call| out(this(call)?.set_transform(position(call)?, finite(call, 2)?)?))
+        .act("setTransform", |call| out(this(call)?.set_transform(vector(call, 2)?, finite(call, 4)?)?))
+        .get("getLinearVelocity", |call| pixels(call, this(call)?.linear_velocity()?))
+        .act("setLinearVelocity", |call| out(this(call)?.set_linear_velocity(&vector(call, 2)?)?))
+        .get("getAngularVelocity", |call| out(this(call)?.angular_velocity()?))
+        .act("setAngularVelocity", |call| out(this(call)?.set_angular_velocity(finite(call, 2)?)?))
+        .get("getLinearVelocityFromWorldPoint", |call| pixels(call, this(call)?.velocity_at(vector(call, 2)?)?))
+        .get("getLinearVelocityFromLocalPoint", |call| {
+            let body = this(call)?;
+            pixels(call, body.velocity_at(body.placement()?.world_point(vector(call, 2)?))?)
+        })
+        .act("applyForce", |call| push(call, Body::apply_force))
+        .act("applyLinearImpulse", |call| push(call, Body::apply_impulse))
+        .act("applyTorque", |call| out(this(call)?.apply_torque(measure(call, 2, 2)?, call.boolean_or(3, true))?))
+        .act("applyAngularImpulse", |call| {
+            out(this(call)?.apply_angular_impulse(measure(call, 2, 2)?, call.boolean_or(3, true))?)
+        })
+        .get("getLinearDamping", |call| out(this(call)?.linear_damping()?))
+        .act("setLinearDamping", |call| out(this(call)?.set_linear_damping(finite(call, 2)?)?))
+        .get("getAngularDamping", |call| out(this(call)?.angular_damping()?))
+        .act("setAngularDamping", |call| out(this(call)?.set_angular_damping(finite(call, 2)?)?))
+        .get("getGravityScale", |call| out(this(call)?.gravity_scale()?))
+        .act("setGravityScale", |call| out(this(call)?.set_gravity_scale(finite(call, 2)?)?));
+}
+
+fn bind_mass(api: &mut Api) {
+    api.class("Body", "Object")
+        .get("getWorldCenter", |call| pixels(call, this(call)?.world_center()?))
+        .get("getLocalCenter", |call| pixels(call, this(call)?.local_center()?))
+        .get("getMass", |call| out(mass(call)?.mass))
+        .get("getInertia", |call| out(Scale::of(call).up(mass(call)?.inertia, 2)))
+        .get("getMassData", |call| mass_data(call, mass(call)?, 2))
+        .act("setMass", |call| set_mass(call, MassData { mass: finite(call, 2)?, ..mass(call)? }))
+        .act("setInertia", |call| set_mass(call, MassData { inertia: measure(call, 2, 2)?, ..mass(call)? }))
+        .act("setMassData", |call| {
+            set_mass(call, MassData { center: vector(call, 2)?, mass: finite(call, 4)?, inertia: measure(call, 5, 2)? })
+        })
+        .act("resetMassData", |call| out(this(call)?.reset_mass_data()?));
+}
+
+fn this(call: &Call) -> Result<Rc<Body>> {
+    call.object(1)
+}
+
+fn position(call: &Call) -> Result<Vec2> {
+    Ok(this(call)?.placement()?.position)
+}
+
+fn move_to(call: &Call, position: Vec2) -> Result<Out> {
+    let body = this(call)?;
+    out(body.set_transform(position, body.angle()?)?)
+}
+
+fn mass(call: &Call) -> Result<MassData> {
+    Ok(this(call)?.mass_data()?)
+}
+
+fn set_mass(call: &Call, data: MassData) -> Result<Out> {
+    out(this(call)?.set_mass_data(data)?)
+}
+
+/// At the centre of mass unless a point follows, and waking the body unless `false` comes last.
+fn push(call: &Call, apply: fn(&Body, &Vec2, &Vec2, bool) -> physics::Result<()>) -> Result<Out> {
+    let (body, has_point) = (this(call)?, !call.is_nil(4) && !call.arg(4).is_boolean());
+    let (point, wake_at) = if has_point { (vector(call, 4)?, 6) } else { (body.world_center()?, 4) };
+    out(apply(&body, &vector(call, 2)?, &point, call.boolean_or(wake_at, true))?)
+}
+
+fn convert(call: &Call, count: usize, convert: fn(&Placement, Vec2) -> Vec2) -> Result<Out> {
+    let (placement, scale) = (this(call)?.placement()?, Scale::of(call));
+    let point = |index| Ok(convert(&placement, crate::api::math::point(call, 2 + 2 * index)? / scale.0));
+    each_in_pixels(call, (0..count.max(1)).map(point).collect::<Result<Vec<_>>>()?)
+}
+
+/// Runs a hot call on a live body, and returns whether it worked.
+#[inline(always)]
+fn hot(body: Handle, work: impl FnOnce(&Body) -> physics::Result<()>) -> bool {
+    guarded(false, || body.get::<Body>().is_some_and(|body| work(&body).is_ok()))
+}
+
+/// `physics.lua` names the values of `what`, here and in `body_drive`.
+extern "C" fn body_read(body: Handle, what: i32, scale: Scale, pair: &mut Vec2) -> bool {
+    hot(body, |body| {
+        *pair = match what {
+            0 => body.placement()?.position * scale.0,
+            1 => body.linear_velocity()? * scale.0,
+            _ => Vec2::new(body.angle()?, body.angular_velocity()?),
+        };
+        Ok(())
+    })
+}
+
+extern "C" fn body_drive(body: Handle, what: i32, scale: Scale, x: f32, y: f32) -> bool {
+    let vector = Vec2::new(x, y) / scale.0;
+    let drive = |body: &Body| match what {
+        0 => body.set_transform(vector, body.angle()?),
+        1 => body.set_linear_velocity(&vector),
+        2 => body.apply_force(&vector, &body.world_center()?, true),
+        _ => body.apply_impulse(&vector, &body.world_center()?, true),
+    };
+    vector.is_finite() && hot(body, drive)
+}
+
+extern "C" fn body_world_points(body: Handle, scale: Scale, count: i32, points: &mut [Vec2; 4]) -> bool {
+    hot(body, |body| {
+        let placement = body.placement()?;
+        points
+            .iter_mut()
+            .take(count as usize)
+            .for_each(|point| *point = placement.world_point(*point / scale.0) * scale.0);
+        Ok(())
+    })
+}

@@ -1,0 +1,38 @@
+//! `Contact` objects.
+
+use std::rc::Rc;
+
+use engine::physics::Contact;
+
+use super::units::{each_in_pixels, finite};
+use crate::bind::{Api, Call, Object, Result, out};
+
+impl Object for Contact {
+    fn class(&self) -> &'static str {
+        "Contact"
+    }
+}
+
+pub fn bind(api: &mut Api) {
+    api.class("Contact", "Object")
+        .get("isDestroyed", |call| out(this(call)?.is_destroyed()))
+        .get("isTouching", |call| out(this(call)?.is_touching()?))
+        .get("getFixtures", |call| out(this(call)?.is_touching().and(Ok(this(call)?.fixtures().clone()))?))
+        .get("getChildren", |call| out((this(call)?.first_child()? + 1, this(call)?.second_child()? + 1)))
+        .get("getNormal", |call| out(this(call)?.normal_and_points()?.0))
+        .get("getPositions", |call| each_in_pixels(call, this(call)?.normal_and_points()?.1))
+        .get("isEnabled", |call| out(this(call)?.is_enabled()?))
+        .act("setEnabled", |call| out(this(call)?.set_enabled(call.boolean(2)?)?))
+        .get("getFriction", |call| out(this(call)?.friction()?))
+        .act("setFriction", |call| out(this(call)?.set_friction(finite(call, 2)?)?))
+        .act("resetFriction", |call| out(this(call)?.reset_friction()?))
+        .get("getRestitution", |call| out(this(call)?.restitution()?))
+        .act("setRestitution", |call| out(this(call)?.set_restitution(finite(call, 2)?)?))
+        .act("resetRestitution", |call| out(this(call)?.reset_restitution()?))
+        .get("getTangentSpeed", |call| out(this(call)?.tangent_speed()?))
+        .act("setTangentSpeed", |call| out(this(call)?.set_tangent_speed(finite(call, 2)?)?));
+}
+
+fn this(call: &Call) -> Result<Rc<Contact>> {
+    call.object(1)
+}

@@ -1,0 +1,3 @@
+function love.conf(config)
+  config.identity = "cartwright-media-probes"
+end
