@@ -33,7 +33,7 @@ pub enum Needs {
     Game,
     /// An editor tab.
     Editor,
-    /// An editor tab, whose text must have the keyboard for the keys to count: text fields use the same ones.
+    /// An editor tab, which takes these keys itself, in order with what is typed, while it has the keyboard.
     Typing,
 }
 
@@ -165,11 +165,24 @@ commands! {
         ToggleTheme "Switch between dark and light" Nothing;
     }
     Help {
+        Tutorial "Read the tutorial" Project;
         Shortcuts "Keyboard shortcuts" Nothing [NONE F1];
     }
 }
 
 impl Command {
+    /// Whether its menu has a line above it.
+    pub fn starts_group(self) -> bool {
+        use Command::*;
+        matches!(
+            self,
+            NewFile | Save | ExportDocs | CloseTab | Find | SelectNextMatch | ToggleComment | ToggleFold | Complete
+        ) || matches!(
+            self,
+            GoToDefinition | NextTab | Slower | ReloadAndReset | Mute | ToggleTrust | SplitRight | ZoomIn
+        )
+    }
+
     /// Its keys as this platform writes them, or nothing.
     pub fn keys(self, ctx: &egui::Context) -> String {
         self.shortcuts().first().map(|shortcut| ctx.format_shortcut(shortcut)).unwrap_or_default()
@@ -178,15 +191,20 @@ impl Command {
     /// Takes this frame's presses of the keys of the commands that `accepts`, so that no widget sees them too.
     pub fn take_pressed(ctx: &egui::Context, accepts: impl Fn(Self, &KeyboardShortcut) -> bool) -> Vec<Self> {
         let mut pressed = Vec::new();
-        ctx.input_mut(|input| {
-            input.events.retain(|event| {
-                let egui::Event::Key { key, modifiers, pressed: true, .. } = event else { return true };
-                let found = Self::bound_to(*key, *modifiers).filter(|(command, shortcut)| accepts(*command, shortcut));
-                pressed.extend(found.map(|(command, _)| command));
-                found.is_none()
-            });
+        // `accepts` may ask `ctx` something, which it cannot while the input is locked.
+        let mut events = ctx.input_mut(|input| std::mem::take(&mut input.events));
+        events.retain(|event| {
+            let found = Self::pressed_in(event).filter(|(command, shortcut)| accepts(*command, shortcut));
+            pressed.extend(found.map(|(command, _)| command));
+            found.is_none()
         });
+        ctx.input_mut(|input| input.events = events);
         pressed
+    }
+
+    pub(crate) fn pressed_in(event: &egui::Event) -> Option<(Self, &'static KeyboardShortcut)> {
+        let egui::Event::Key { key, modifiers, pressed: true, .. } = event else { return None };
+        Self::bound_to(*key, *modifiers)
     }
 
     pub(crate) fn bound_to(key: Key, held: Modifiers) -> Option<(Self, &'static KeyboardShortcut)> {

@@ -4,13 +4,19 @@ mod command;
 mod context;
 pub mod editor;
 pub mod graph_view;
+mod panels;
+mod picture;
 pub mod reader;
+mod settings;
 mod task;
 #[cfg(test)]
 mod testing;
 pub mod theme;
 pub mod widgets;
+mod window;
+mod workspace;
 
 pub use command::Command;
 pub use context::{Context, Request, Selection};
 pub use eframe::egui;
+pub use window::{Error, Options, Places, Studio, run};

@@ -46,6 +46,13 @@ impl Origin {
         project.location().map_or_else(|| Self::Sample(project.name().to_owned()), |path| Self::Path(path.to_owned()))
     }
 
+    pub fn path(&self) -> Option<&Path> {
+        match self {
+            Self::Sample(_) => None,
+            Self::Path(path) => Some(path),
+        }
+    }
+
     /// A folder of its own under `state`, for its picture and its recovered edits.
     pub fn state_dir(&self, state: &Path) -> PathBuf {
         let name = match self {

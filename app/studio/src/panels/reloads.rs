@@ -63,17 +63,23 @@ pub struct Reloads {
     /// An entry and one of its lines.
     rows: Vec<(usize, usize)>,
     needs_restart: bool,
+    latest_is_quiet: bool,
 }
 
 impl Reloads {
-    pub fn add_report(&mut self, report: &Report) {
+    /// The `quiet` reports of one drag share an entry, which shows the latest.
+    pub fn add_report(&mut self, report: &Report, quiet: bool) {
         let lines = match &report.outcome {
             Outcome::Unaffected => return,
             Outcome::Applied => applied_lines(report),
             Outcome::Refused(failure) => failure_lines(failure, "Nothing was changed. Fix it and save again."),
         };
         self.needs_restart |= report.unapplied.iter().any(|part| part.kind == UnappliedKind::NeedsRestart);
+        if quiet && self.latest_is_quiet {
+            self.entries.pop_front();
+        }
         self.add(lines);
+        self.latest_is_quiet = quiet;
     }
 
     pub fn add_failure(&mut self, failure: &Failure) {
@@ -102,7 +108,7 @@ impl Reloads {
         }
         self.entries.push_front(Entry { serial: self.next_serial, lines, open: true });
         self.entries.truncate(MOST_ENTRIES);
-        self.next_serial += 1;
+        (self.next_serial, self.latest_is_quiet) = (self.next_serial + 1, false);
         self.list_rows();
     }
 

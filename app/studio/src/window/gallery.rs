@@ -33,6 +33,7 @@ struct Card {
 
 type Shelf = (&'static str, Vec<Card>);
 
+#[derive(Default)]
 pub struct Gallery {
     shelves: Vec<Shelf>,
     loading: Option<Task<Vec<Shelf>>>,
@@ -109,7 +110,7 @@ impl Gallery {
             for command in [Command::NewCart, Command::OpenFolder, Command::OpenArchive] {
                 let button = if command == Command::NewCart { primary_button } else { secondary_button };
                 if button(ui, command.label()).clicked() {
-                    actions.push(Action::Run(command));
+                    actions.push(Action::run(command));
                 }
             }
         });
@@ -158,7 +159,7 @@ impl Card {
             });
         }
         if response.on_hover_cursor(CursorIcon::PointingHand).clicked() {
-            actions.push(Action::Leave(super::Destination::Project(self.origin.clone())));
+            actions.push(Action::Open(self.origin.clone()));
         }
     }
 }

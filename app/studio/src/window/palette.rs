@@ -21,8 +21,9 @@ const ROWS_SHOWN: usize = 12;
 pub struct Scope {
     pub commands: Vec<Command>,
     pub index: Option<Arc<Index>>,
-    /// The file whose words and lines `@` and `:` mean.
+    /// The file in front, and its words.
     pub current: Option<String>,
+    pub outline: Vec<Word>,
     /// These come first while nothing is typed.
     pub open_files: Vec<String>,
 }
@@ -157,10 +158,7 @@ impl Scope {
         match query.split_at_checked(1) {
             Some((">", rest)) => best(rest, commands),
             Some(("#", rest)) => best(rest, words),
-            Some(("@", rest)) => {
-                let file = index.zip(self.current.as_deref()).and_then(|(index, path)| index.file(path));
-                best(rest, file.into_iter().flat_map(|file| &file.words).map(Candidate::Word))
-            }
+            Some(("@", rest)) => best(rest, self.outline.iter().map(Candidate::Word)),
             Some((":", rest)) => {
                 Vec::from_iter(self.current.clone().zip(rest.trim().parse().ok()).map(|(path, line)| Found {
                     icon: icon::ARROW_RIGHT,

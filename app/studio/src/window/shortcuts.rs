@@ -2,7 +2,6 @@
 
 use eframe::egui::{self, Id, Modal, RichText, ScrollArea};
 
-use crate::Command;
 use crate::command::Menu;
 use crate::theme::Theme;
 use crate::widgets::{Row, icon, icon_button, section};

@@ -123,13 +123,14 @@ pub struct Layout {
     pub tree: Tree<Pane>,
     /// The documents that have been worked in, the latest last.
     visited: Vec<TileId>,
+    announced: Option<TileId>,
 }
 
 impl Layout {
     pub fn new(arrangement: &Arrangement) -> Self {
         let mut tiles = Tiles::default();
         let root = arrangement.insert_into(&mut tiles);
-        let mut layout = Self { tree: Tree::new("panes", root, tiles), visited: Vec::new() };
+        let mut layout = Self { tree: Tree::new("panes", root, tiles), visited: Vec::new(), announced: None };
         let shown = layout.tree.active_tiles();
         layout.visited.extend(shown.into_iter().find(|id| layout.pane(*id).is_some_and(Pane::is_document)));
         layout
@@ -154,6 +155,12 @@ impl Layout {
     /// The document that commands are meant for.
     pub fn current(&self) -> Option<TileId> {
         self.visited.last().copied()
+    }
+
+    /// The current document, once after each change.
+    pub fn take_newly_current(&mut self) -> Option<TileId> {
+        let current = self.current();
+        current.filter(|_| std::mem::replace(&mut self.announced, current) != current)
     }
 
     pub fn current_path(&self) -> Option<&str> {
@@ -186,7 +193,8 @@ impl Layout {
         // Beside a file rather than over the graph, so that a graph that has its own split stays in view.
         let neighbour = match pane {
             Pane::File(_) => last_file.or(self.files().first().map(|(id, _)| *id)).or(tiles.find_pane(&Pane::Graph)),
-            _ => tiles.find_pane(&Pane::Modules),
+            Pane::Search => tiles.find_pane(&Pane::Problems),
+            _ => tiles.find_pane(&Pane::Inspector),
         };
         let group = neighbour.and_then(|id| tiles.parent_of(id)).or(self.tree.root);
         let id = self.tree.tiles.insert_pane(pane.clone());

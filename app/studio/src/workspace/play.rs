@@ -103,9 +103,9 @@ impl Play {
     }
 
     /// Shows the game's newest frame, if there is one, and gives its number.
-    pub fn receive_frame(&mut self, ctx: &egui::Context) -> Option<u64> {
+    pub fn receive_frame(&mut self) -> Option<u64> {
         let shown = self.game.as_ref()?.take_frame()?;
-        self.viewport.receive(ctx, &shown);
+        self.viewport.receive(shown.frame);
         if self.times.len() == TIMED_FRAMES {
             self.times.pop_front();
         }
@@ -159,6 +159,15 @@ impl Play {
         } else {
             self.wish = Some(wish);
         }
+    }
+
+    /// The clipboard's owner may be slow to answer, so it is read on a thread.
+    pub fn share_clipboard(&self) {
+        let Some(game) = self.game.clone() else { return };
+        std::thread::spawn(move || {
+            let text = arboard::Clipboard::new().and_then(|mut clipboard| clipboard.get_text());
+            game.send(Command::Clipboard(text.unwrap_or_default()));
+        });
     }
 
     pub fn refuse(&mut self) {

@@ -1,0 +1,320 @@
+//! The window around a project: its frame loop, its keys, and what floats above the panels.
+
+mod actions;
+mod dialog;
+mod gallery;
+mod launch;
+mod palette;
+mod places;
+mod questions;
+mod shortcuts;
+#[cfg(test)]
+mod tests;
+mod toasts;
+mod top_bar;
+
+use crossbeam_channel::Receiver;
+use eframe::egui::{self, CentralPanel, Event, Frame, Key, KeyboardShortcut, ViewportCommand};
+use source::Project;
+
+use crate::command::Needs;
+use crate::settings::{Origin, Recent, Store};
+use crate::task::Task;
+use crate::theme::{self, Theme, Tone};
+use crate::workspace::Workspace;
+use crate::{Command, Request};
+use actions::{Action, Departure, Done};
+use dialog::Dialog;
+pub use gallery::COVER;
+use gallery::Gallery;
+pub use launch::{Error, Options, run};
+use palette::{Outcome, Palette};
+pub use places::Places;
+use toasts::Toasts;
+
+const ICON: &[u8] = include_bytes!("../../../../assets/icon.png");
+
+enum Screen {
+    Gallery(Gallery),
+    Project(Box<Workspace>),
+}
+
+/// What takes the keyboard from the panels for a while.
+enum Overlay {
+    Dialog(Dialog),
+    Palette(Palette),
+    Shortcuts,
+}
+
+pub struct Studio {
+    egui: egui::Context,
+    places: Places,
+    screen: Screen,
+    settings: Store,
+    settings_warnings: Receiver<String>,
+    overlay: Option<Overlay>,
+    /// The widget that had the keyboard before the overlay, and gets it back.
+    focus_under_overlay: Option<egui::Id>,
+    toasts: Toasts,
+    /// What was chosen while drawing, to be done afterwards.
+    actions: Vec<Action>,
+    /// Long work that the user is waiting for.
+    job: Option<Task<Done>>,
+    /// Keys that came in the same frame as a shortcut and are meant for what it opens, and how many frames they wait.
+    held_back: (Vec<Event>, u8),
+    title: String,
+    may_close: bool,
+}
+
+impl Studio {
+    pub fn new(ctx: &egui::Context, project: Option<Project>, options: Options) -> Self {
+        theme::install(ctx);
+        ctx.options_mut(|options| (options.zoom_with_keyboard, options.quit_shortcuts) = (false, Vec::new()));
+        let ((warn, settings_warnings), window) = (crossbeam_channel::unbounded(), ctx.clone());
+        let settings = Store::open(options.places.config.as_deref(), move |warning| {
+            warn.send(warning).ok();
+            window.request_repaint();
+        });
+        let mut studio = Self {
+            egui: ctx.clone(),
+            places: options.places,
+            screen: Screen::Gallery(Gallery::default()),
+            settings,
+            settings_warnings,
+            overlay: None,
+            focus_under_overlay: None,
+            toasts: Toasts::default(),
+            actions: Vec::new(),
+            job: None,
+            held_back: (Vec::new(), 0),
+            title: String::new(),
+            may_close: false,
+        };
+        studio.apply_appearance();
+        match project {
+            Some(project) => studio.show_project(project, options.trust),
+            None => studio.show_gallery(),
+        }
+        studio
+    }
+
+    fn apply_appearance(&self) {
+        let settings = self.settings.get();
+        self.egui.set_theme(
+            settings.dark.map_or(egui::ThemePreference::System, |dark| egui::Theme::from_dark_mode(dark).into()),
+        );
+        self.egui.set_zoom_factor(settings.interface_zoom.clamp(0.7, 3.0));
+    }
+
+    fn workspace(&mut self) -> Option<&mut Workspace> {
+        match &mut self.screen {
+            Screen::Project(workspace) => Some(workspace),
+            Screen::Gallery(_) => None,
+        }
+    }
+
+    fn show_gallery(&mut self) {
+        let recent = self.settings.get().recent.iter().filter_map(|recent| recent.origin.path().map(Into::into));
+        self.screen = Screen::Gallery(Gallery::new(&self.egui, recent.collect(), self.places.state.clone()));
+    }
+
+    fn show_project(&mut self, project: Project, trust: bool) {
+        // The last game must let go of the sound device and its saves first.
+        self.screen = Screen::Gallery(Gallery::default());
+        let origin = Origin::of(&project);
+        let state_dir = self.places.state.as_deref().map(|state| origin.state_dir(state));
+        let trust = trust || console::storage::is_trusted(&project);
+        let workspace = Workspace::open(project, &self.egui, state_dir, self.settings.get(), trust);
+        if let Some(arrangement) = workspace.arrangement() {
+            self.settings.edit(move |settings| {
+                settings.remember(Recent { origin: origin.clone(), arrangement: arrangement.clone() })
+            });
+        }
+        let recovered = workspace.documents.recovered();
+        self.screen = Screen::Project(workspace.into());
+        if !recovered.is_empty() {
+            self.ask(questions::recover(&recovered));
+        }
+    }
+
+    fn offers(&self, command: Command) -> bool {
+        match &self.screen {
+            Screen::Project(workspace) => workspace.offers(command),
+            Screen::Gallery(_) => command.needs() == Needs::Nothing,
+        }
+    }
+
+    fn takes_key(&self, command: Command, keys: &KeyboardShortcut) -> bool {
+        let is_meant = match &self.screen {
+            _ if self.overlay.is_some() => command == Command::Quit,
+            // A game may use Ctrl with any letter.
+            Screen::Project(workspace) if workspace.game_has_keyboard() => {
+                (Key::F1..=Key::F35).contains(&keys.logical_key) || keys.logical_key == Key::P
+            }
+            _ => command.needs() != Needs::Typing,
+        };
+        is_meant && self.offers(command)
+    }
+
+    fn cover(&mut self, overlay: Overlay) {
+        if self.overlay.replace(overlay).is_none() {
+            self.focus_under_overlay = self.egui.memory(egui::Memory::focused);
+        }
+        self.egui.memory_mut(egui::Memory::stop_text_input);
+    }
+
+    fn uncover(&mut self) {
+        if let Some(id) = self.overlay.take().and(self.focus_under_overlay.take()) {
+            self.egui.memory_mut(|memory| memory.request_focus(id));
+        }
+    }
+
+    fn ask(&mut self, dialog: Dialog) {
+        self.cover(Overlay::Dialog(dialog));
+    }
+
+    fn overlay_ui(&mut self) {
+        match &mut self.overlay {
+            Some(Overlay::Dialog(dialog)) => self.actions.extend(dialog.ui(&self.egui)),
+            Some(Overlay::Palette(palette)) => match palette.ui(&self.egui) {
+                Outcome::Open => {}
+                Outcome::Dismissed => self.uncover(),
+                Outcome::Chosen(request) => {
+                    self.uncover();
+                    self.actions.push(Action::Request(request));
+                }
+            },
+            Some(Overlay::Shortcuts) if !shortcuts::ui(&self.egui) => self.uncover(),
+            Some(Overlay::Shortcuts) | None => {}
+        }
+    }
+
+    /// Carries out what has been asked for, and what that asks for in turn.
+    fn settle(&mut self) {
+        loop {
+            let mut actions = std::mem::take(&mut self.actions);
+            let is_covered = self.overlay.is_some();
+            if let Some(workspace) = self.workspace() {
+                actions.extend(workspace.cx.requests.drain(..).map(Action::Request));
+                if !workspace.closing.is_empty() {
+                    actions.push(Action::Leave(Departure::Tabs(std::mem::take(&mut workspace.closing))));
+                }
+                if let Some(wish) = workspace.play.wish.clone().filter(|_| !is_covered && actions.is_empty()) {
+                    self.ask(questions::permission(&wish));
+                    self.egui.request_repaint();
+                }
+            }
+            if actions.is_empty() {
+                return;
+            }
+            actions.into_iter().for_each(|action| self.act(action));
+            self.egui.request_repaint();
+        }
+    }
+
+    fn remember_changes(&mut self) {
+        let Screen::Project(workspace) = &self.screen else { return };
+        let kept = self.settings.get();
+        let now = (workspace.documents.code_size, workspace.play.whole_pixels, workspace.play.is_muted());
+        let origin = Origin::of(&workspace.cx.project);
+        let arrangement =
+            workspace.arrangement().filter(|now| kept.arrangement(&origin).is_some_and(|kept| kept != now));
+        if now != (kept.code_size, kept.whole_pixels, kept.muted) {
+            self.settings.edit(move |settings| (settings.code_size, settings.whole_pixels, settings.muted) = now);
+        }
+        if let Some(arrangement) = arrangement {
+            self.settings.edit(move |settings| {
+                settings.remember(Recent { origin: origin.clone(), arrangement: arrangement.clone() })
+            });
+        }
+    }
+
+    fn update_title(&mut self) {
+        let title = self.workspace().map_or("Cartwright".to_owned(), |workspace| {
+            let mark = if workspace.documents.dirty_paths().is_empty() { "" } else { "● " };
+            format!("{mark}{} – Cartwright", workspace.cx.project.name())
+        });
+        if title != self.title {
+            self.egui.send_viewport_cmd(ViewportCommand::Title(title.clone()));
+            self.title = title;
+        }
+    }
+
+    /// Links that panels have opened this frame. Only those for a browser or a mail program are followed.
+    fn follow_links(&mut self) {
+        let is_link = |command: &mut egui::OutputCommand| matches!(command, egui::OutputCommand::OpenUrl(_));
+        let links: Vec<_> = self.egui.output_mut(|output| output.commands.extract_if(.., is_link).collect());
+        for link in links {
+            if let egui::OutputCommand::OpenUrl(link) = link {
+                self.open_url(link.url);
+            }
+        }
+    }
+}
+
+impl eframe::App for Studio {
+    /// Runs even while the window is hidden, so that a game's events do not pile up and closing still asks.
+    fn logic(&mut self, ctx: &egui::Context, _: &mut eframe::Frame) {
+        if let Some(workspace) = self.workspace() {
+            workspace.catch_up();
+        }
+        if let Some(result) = Task::take_finished(&mut self.job) {
+            self.finish_job(result);
+        }
+        for warning in self.settings_warnings.try_iter() {
+            self.toasts.add(Tone::Warning, warning);
+        }
+        if ctx.input(|input| input.viewport().close_requested()) && !self.may_close {
+            self.act(Action::Leave(Departure::Exit));
+            if !self.may_close {
+                ctx.send_viewport_cmd(ViewportCommand::CancelClose);
+                ctx.send_viewport_cmd(ViewportCommand::Focus);
+            }
+        }
+    }
+
+    fn ui(&mut self, ui: &mut egui::Ui, _: &mut eframe::Frame) {
+        let ctx = ui.ctx().clone();
+        let pressed = Command::take_pressed(&ctx, |command, keys| self.takes_key(command, keys));
+        self.actions.extend(pressed.into_iter().map(Action::run));
+        let dropped = ctx.input(|input| input.raw.dropped_files.first().map(|file| file.path().to_owned()));
+        let dropped = dropped.filter(|_| self.workspace().is_none());
+        self.actions.extend(dropped.map(|path| Action::Open(Origin::Path(path))));
+
+        self.top_bar(ui);
+        CentralPanel::default().frame(Frame::new().fill(Theme::of(ui).panel)).show(ui, |ui| match &mut self.screen {
+            Screen::Gallery(gallery) => gallery.ui(ui, &mut self.actions),
+            Screen::Project(workspace) => workspace.ui(ui),
+        });
+        self.overlay_ui();
+        self.settle();
+        self.follow_links();
+        self.toasts.ui(&ctx);
+        self.update_title();
+        if !ctx.input(|input| input.pointer.any_down()) {
+            self.remember_changes();
+        }
+    }
+
+    fn raw_input_hook(&mut self, ctx: &egui::Context, input: &mut egui::RawInput) {
+        let (held, frames) = &mut self.held_back;
+        if *frames > 0 {
+            *frames -= 1;
+            held.append(&mut input.events);
+            return ctx.request_repaint();
+        }
+        input.events.splice(..0, held.drain(..));
+        let is_shortcut =
+            |event: &Event| Command::pressed_in(event).is_some_and(|(command, keys)| self.takes_key(command, keys));
+        let Some(at) = input.events.iter().position(is_shortcut) else { return };
+        if input.events[at..].iter().any(|event| matches!(event, Event::Text(_))) {
+            self.held_back = (input.events.split_off(at + 1), 1);
+        }
+    }
+}
+
+impl Action {
+    fn run(command: Command) -> Self {
+        Self::Request(Request::Run(command))
+    }
+}

@@ -1,0 +1,116 @@
+//! The wording of every dialog, and the actions that each offers.
+
+use std::path::Path;
+
+use source::{Project, paths};
+
+use super::dialog::{Browse, Dialog};
+use super::places::{abbreviate, unused};
+use super::{Action, Departure};
+use crate::workspace::Wish;
+
+const FILES_NAMED: usize = 12;
+
+fn listed(paths: &[String]) -> String {
+    let mut lines: Vec<String> = paths.iter().take(FILES_NAMED).map(|path| format!("•  {path}")).collect();
+    lines.extend(paths.len().checked_sub(FILES_NAMED + 1).map(|more| format!("and {} more", more + 1)));
+    lines.join("\n")
+}
+
+pub fn unsaved(paths: &[String], departure: Departure) -> Dialog {
+    Dialog::new("Save your edits first?", listed(paths))
+        .choice("Save", Action::SaveAndLeave(departure.clone()))
+        .choice("Don't save", Action::DiscardAndLeave(departure))
+}
+
+pub fn recover(paths: &[String]) -> Dialog {
+    let body =
+        format!("Cartwright closed before these were saved. They come back as unsaved tabs.\n\n{}", listed(paths));
+    Dialog::new("Bring back your unsaved edits?", body)
+        .choice("Bring them back", Action::Recover)
+        .choice("Discard them", Action::DiscardRecovered)
+        .refusal("Ask next time", Action::Dismiss)
+}
+
+pub fn new_cart(work: &Path) -> Dialog {
+    Dialog::new("New cart", "A small game that already runs, for you to change. Its folder's name is its name.")
+        .field("Folder of the new cart", abbreviate(&unused(work, "my-game", "")), Browse::Parent)
+        .choice("Create", Action::NewCart)
+}
+
+pub fn make_editable(project: &Project, work: &Path) -> Dialog {
+    let (body, verb) = match project.location() {
+        Some(_) => ("An archive can only be read. Unpack it into a folder, and that opens instead.", "Unpack"),
+        None => ("A sample is built in. Copy it into a folder, and that opens instead.", "Copy"),
+    };
+    Dialog::new("Make an editable copy", body)
+        .field("Folder of the copy", abbreviate(&unused(work, project.name(), "")), Browse::Parent)
+        .choice(verb, Action::Copy(project.clone()))
+}
+
+pub fn type_a_path() -> Dialog {
+    let body = "Type the path of a folder or a .love file. (If no file dialog appeared, install xdg-desktop-portal or zenity.)";
+    Dialog::new("Open", body).field("Path to open", "", Browse::No).choice("Open", Action::OpenTyped)
+}
+
+pub fn export_docs(project: &Project, work: &Path) -> Dialog {
+    Dialog::new("Export the handbook", "A site with search that needs no server. Only saved files go into it.")
+        .field("Folder of the site", abbreviate(&work.join(format!("{}-handbook", project.name()))), Browse::Folder)
+        .choice("Export", Action::ExportDocs)
+}
+
+pub fn publish(work: &Path) -> Dialog {
+    Dialog::new(
+        "Publish the game",
+        "One program that plays this game on this kind of computer. Only saved files go into it.",
+    )
+    .field("Folder for the program", abbreviate(&work.join("published")), Browse::Folder)
+    .choice("Publish", Action::Publish)
+}
+
+pub fn new_file(folder: &str) -> Dialog {
+    Dialog::new("New file", "Its path in the project. Missing folders are made.")
+        .field("Path of the new file", paths::join(folder, "untitled.lua"), Browse::No)
+        .choice("Create", Action::CreateFile)
+}
+
+pub fn new_folder(folder: &str) -> Dialog {
+    Dialog::new("New folder", "Its path in the project.")
+        .field("Path of the new folder", paths::join(folder, "untitled"), Browse::No)
+        .choice("Create", Action::CreateFolder)
+}
+
+pub fn move_file(from: String, to: String) -> Dialog {
+    Dialog::new(format!("Rename or move {}", paths::file_name(&from)), "Its new path in the project.")
+        .field("New path", to, Browse::No)
+        .option("Update the code that refers to it")
+        .choice("Rename", Action::Move(from))
+}
+
+pub fn trash(path: String, users: &[String]) -> Dialog {
+    let mut body = "You can restore it from your desktop's trash.".to_owned();
+    if !users.is_empty() {
+        body += &format!(" These files use it:\n\n{}", listed(users));
+    }
+    Dialog::new(format!("Move {path} to the trash?"), body).choice("Move to trash", Action::Trash(path))
+}
+
+pub fn trust(is_trusted: bool) -> Dialog {
+    if is_trusted {
+        let body = "It loses ffi and goes back into the sandbox. The game restarts.";
+        return Dialog::new("Stop trusting this project?", body).choice("Stop trusting", Action::Trust(false));
+    }
+    let body = "A trusted project gets ffi, with which it can do anything that you can: read, change and delete your \
+                files, and use the network. Trust only code that you know. The game restarts.";
+    Dialog::new("Trust this project?", body).choice("Trust it", Action::Trust(true)).needs_a_click()
+}
+
+pub fn permission(wish: &Wish) -> Dialog {
+    let dialog = match wish {
+        Wish::OpenUrl(url) => Dialog::new("The game wants to open a link", &url[..url.floor_char_boundary(2000)]),
+        Wish::ReadClipboard => {
+            Dialog::new("The game wants to read the clipboard", "It would see the text that you last copied.")
+        }
+    };
+    dialog.choice("Allow once", Action::Allow).refusal("Don't allow", Action::Refuse).needs_a_click()
+}

@@ -1,0 +1,123 @@
+//! Tabs, file operations, and what is remembered. The project has no game.
+
+use eframe::egui::{self, ViewportEvent, ViewportId};
+
+use super::*;
+
+const LIBRARY: &str = "@write init.lua
+local gun = require 'gun'
+return gun
+@write gun.lua
+local gun = {}
+function gun.fire() end
+return gun
+@write art/broken.png
+not a picture
+";
+
+fn with_unsaved_edit() -> User {
+    let mut user = User::opens(LIBRARY);
+    user.clicks("gun.lua");
+    user.types("-- mine\n");
+    user
+}
+
+#[test]
+fn closing_a_tab_asks_about_its_edits() {
+    let mut user = with_unsaved_edit();
+    user.runs(Command::CloseTab);
+    user.clicks("Cancel");
+    assert!(user.workspace().documents.is_dirty("gun.lua"));
+    user.clicks("Close gun.lua");
+    user.clicks("Don't save");
+    assert!(user.workspace().open_paths().is_empty() && !user.reads("gun.lua").contains("mine"));
+
+    user.clicks("gun.lua");
+    user.types("-- kept\n");
+    user.runs(Command::SplitRight);
+    user.runs(Command::CloseTab);
+    assert!(!user.can_see("Save your edits first?"), "the other tab still has them");
+    user.runs(Command::CloseTab);
+    user.clicks("Save");
+    assert!(user.reads("gun.lua").starts_with("-- kept\nlocal gun"));
+}
+
+#[test]
+fn the_window_stays_open_while_edits_cannot_be_saved() {
+    let mut user = with_unsaved_edit();
+    user.changes("gun.lua", "fire", "shoot");
+    user.window.input_mut().viewports.get_mut(&ViewportId::ROOT).unwrap().events.push(ViewportEvent::Close);
+    user.clicks("Save");
+    user.sees("changed on disk");
+    assert!(!user.window.state().may_close && user.reads("gun.lua").contains("shoot"));
+    user.runs(Command::Quit);
+    user.clicks("Don't save");
+    assert!(user.window.state().may_close);
+}
+
+#[test]
+fn tabs_theme_and_unsaved_edits_come_back() {
+    let mut user = with_unsaved_edit();
+    user.clicks("Light theme");
+    let mut user = user.comes_back();
+    user.clicks("Bring them back");
+    assert_eq!(user.window.ctx.theme(), egui::Theme::Light);
+    assert!(user.workspace().documents.text("gun.lua").unwrap().starts_with("-- mine"));
+    user.runs(Command::Save);
+    user.finds("#fire");
+
+    let mut user = user.comes_back();
+    user.sees("Code of gun.lua");
+    user.runs(Command::CloseProject);
+    user.clicks("Open game");
+    user.sees("Code of gun.lua");
+}
+
+#[test]
+fn a_rename_updates_references_and_replaces_nothing() {
+    let mut user = with_unsaved_edit();
+    user.runs(Command::Rename);
+    user.enters("init");
+    user.sees("init.lua is already there");
+    user.enters("../outside");
+    user.sees("outside the project");
+    user.presses(Key::Escape);
+
+    user.runs(Command::Rename);
+    user.enters("arms/rifle");
+    user.sees("rifle.lua tab");
+    assert!(user.reads("init.lua").contains("require 'arms.rifle'") && !user.file("gun.lua").exists());
+    assert_eq!(user.workspace().documents.dirty_paths(), ["arms/rifle.lua"]);
+}
+
+#[test]
+fn new_files_and_empty_folders_appear_in_the_tree() {
+    let mut user = User::opens(LIBRARY);
+    user.runs(Command::NewFolder);
+    user.enters("levels");
+    user.clicks("levels");
+    user.runs(Command::NewFile);
+    user.enters("première");
+    user.types("return {");
+    user.runs(Command::Save);
+    assert!(user.reads("levels/première.lua").starts_with("return {"));
+}
+
+#[test]
+fn problems_link_to_their_lines_and_a_corrupt_image_says_so() {
+    let mut user = User::opens(LIBRARY);
+    user.changes("gun.lua", "fire() end", "fire( end");
+    user.clicks("gun.lua:2");
+    assert_eq!(user.workspace().current_path(), Some("gun.lua"));
+    user.finds("broken");
+    user.sees("Cannot show art/broken.png");
+}
+
+#[test]
+fn the_handbook_is_exported_where_the_dialog_says() {
+    let mut user = User::opens(LIBRARY);
+    user.runs(Command::ExportDocs);
+    user.clicks("Export");
+    user.sees("Exported the handbook");
+    assert!(user.home.path().join("work/game-handbook/index.html").is_file());
+}

@@ -1,0 +1,88 @@
+//! Steering, inspecting and rescuing the running game.
+
+use super::*;
+use crate::workspace::State;
+
+const COUNTER: &str = "@write app/main.lua
+local lives = 3
+local ticks = 0
+local Game = {}
+function Game:update()
+  ticks = ticks + 1
+end
+return Game
+";
+
+fn playing(fixture: &str) -> User {
+    let mut user = User::opens(fixture);
+    user.waits_for("the game plays", |workspace| !workspace.play.times.is_empty());
+    user
+}
+
+#[test]
+fn a_paused_game_steps_one_update_at_a_time_and_its_window_rests() {
+    let mut user = playing(COUNTER);
+    user.clicks("Pause");
+    user.runs(Command::ShowConsole);
+    user.enters("ticks = 0");
+    user.confirms("ticks", "0");
+    user.clicks("Step one frame");
+    user.confirms("ticks", "1");
+    user.window.remove_cursor();
+    wait_until(&mut user.window, "no more frames are asked for", |window| !window.ctx.has_requested_repaint());
+    user.clicks("Play");
+    user.confirms("ticks > 5", "true");
+    user.runs(Command::Stop);
+    user.clicks("Start it");
+    user.waits_for("it plays again", |workspace| !workspace.play.times.is_empty());
+}
+
+#[test]
+fn the_inspector_edits_resets_and_writes_back_a_value() {
+    let mut user = playing(COUNTER);
+    user.clicks("Value of lives");
+    user.enters("9");
+    user.confirms("lives", "9");
+    user.clicks("Reset lives to 3");
+    user.confirms("lives", "3");
+    user.enters("lives = 12");
+    user.clicks("Write lives to the source");
+    user.waits_for("it is written", |workspace| {
+        workspace.cx.project.read("app/main.lua").unwrap().starts_with(b"local lives = 12\n")
+    });
+}
+
+#[test]
+fn an_error_pauses_the_game_with_links_and_a_fix_resumes_it() {
+    let mut user = playing(COUNTER);
+    user.changes("app/main.lua", "ticks + 1", "ticks + missing");
+    user.sees("The game paused at an error");
+    user.clicks("app/main.lua:5");
+    assert!(user.window.get_by_label("Code of app/main.lua").value().unwrap().contains("missing"));
+    user.changes("app/main.lua", "ticks + missing", "ticks + 1");
+    user.waits_for("it resumes", |workspace| workspace.play.state == State::Running);
+}
+
+#[test]
+fn a_project_that_hangs_at_boot_can_be_edited_and_stopped() {
+    let mut user = User::opens("@write app/main.lua\nlocal n = 0\nwhile true do n = n + 1 end\n");
+    user.sees("app/main.lua:2");
+    user.clicks("Code of app/main.lua");
+    user.types("-- still mine");
+    assert!(user.workspace().documents.is_dirty("app/main.lua"));
+    user.clicks("Stop it");
+    user.sees("The game is not running");
+}
+
+#[test]
+fn a_game_that_is_refused_the_clipboard_gets_nothing_and_is_not_heard_again() {
+    let mut user = User::opens(
+        "@write main.lua\nfunction love.update() seen = love.system.getClipboardText() asked = (asked or 0) + 1 end\n",
+    );
+    user.sees("wants to read the clipboard");
+    user.presses(Key::Enter);
+    assert!(user.can_see("wants to read the clipboard"), "a key that was meant for the game allows nothing");
+    user.clicks("Don't allow");
+    user.confirms("#seen == 0 and asked > 3", "true");
+    assert!(!user.can_see("wants to read the clipboard"));
+}

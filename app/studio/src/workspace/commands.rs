@@ -1,0 +1,132 @@
+//! Which commands an open project offers just now, and those that need no dialog.
+
+use egui_tiles::LinearDir;
+use source::paths;
+
+use super::{Arrangement, Layout, Pane, State, View, Workspace};
+use crate::Command;
+use crate::command::Needs;
+use crate::theme::Tone;
+
+impl Workspace {
+    pub fn offers(&self, command: Command) -> bool {
+        let project = &self.cx.project;
+        let is_met = match command.needs() {
+            Needs::Nothing | Needs::Project => true,
+            Needs::Folder => project.root().is_some(),
+            Needs::ReadOnly => project.root().is_none(),
+            Needs::Game => self.play.project.entry().is_some(),
+            Needs::Editor | Needs::Typing => matches!(self.current_view(), Some(View::Editor(_))),
+        };
+        let selected = self.cx.selection.path.as_deref();
+        is_met
+            && match command {
+                Command::Rename | Command::Trash => selected.is_some_and(|path| !path.is_empty()),
+                Command::ReloadAndReset => self.play.game().is_some() && selected.is_some_and(paths::is_lua),
+                Command::Step | Command::Stop => self.play.game().is_some(),
+                Command::Screenshot => self.play.viewport.frame().is_some(),
+                Command::Publish | Command::ToggleTrust | Command::ShowReloads | Command::ShowConsole => {
+                    project.entry().is_some()
+                }
+                _ => true,
+            }
+    }
+
+    fn current_view(&self) -> Option<&View> {
+        self.panels.views.get(&self.layout.current()?)
+    }
+
+    pub fn game_has_keyboard(&self) -> bool {
+        self.play.viewport.has_focus(&self.egui)
+    }
+
+    pub fn run(&mut self, command: Command) {
+        match command {
+            Command::Save => drop(self.save(&Vec::from_iter(self.current_path().map(str::to_owned)))),
+            Command::SaveAll => drop(self.save(&self.documents.dirty_paths())),
+            Command::CloseTab => {
+                self.closing
+                    .extend(self.layout.current().filter(|id| self.layout.pane(*id).is_some_and(Pane::is_closable)));
+            }
+            Command::FindInProject => {
+                let selected = match self.current_view() {
+                    Some(View::Editor(editor)) => editor.selected_text(&self.documents),
+                    _ => Default::default(),
+                };
+                self.panels.search.focus(selected);
+                self.show(&Pane::Search);
+            }
+            Command::NextTab => self.layout.neighbour(1).into_iter().for_each(|id| self.enter(id)),
+            Command::PreviousTab => self.layout.neighbour(-1).into_iter().for_each(|id| self.enter(id)),
+            Command::SplitRight => self.layout.split(LinearDir::Horizontal).into_iter().for_each(|id| self.enter(id)),
+            Command::SplitDown => self.layout.split(LinearDir::Vertical).into_iter().for_each(|id| self.enter(id)),
+            Command::ResetLayout => {
+                self.layout = Layout::new(&Arrangement::standard(self.cx.project.entry().is_some(), self.open_paths()));
+                self.panels.views.clear();
+                self.is_game_maximised = false;
+            }
+            Command::ShowModules => drop(self.show(&Pane::Modules)),
+            Command::ShowGraph => drop(self.show(&Pane::Graph)),
+            Command::ShowHandbook => drop(self.show(&Pane::Handbook)),
+            Command::ShowGame => self.focus_game(),
+            Command::ShowInspector => drop(self.show(&Pane::Inspector)),
+            Command::ShowReloads => drop(self.show(&Pane::Reloads)),
+            Command::ShowProblems => drop(self.show(&Pane::Problems)),
+            Command::ShowConsole => {
+                self.show(&Pane::Console);
+                self.panels.console.focus();
+            }
+            Command::Tutorial => {
+                self.panels.reader.show_manual("tutorial");
+                self.show(&Pane::Handbook);
+            }
+            _ if command.needs() == Needs::Game => self.steer_game(command),
+            _ => {
+                self.is_game_maximised = false;
+                self.editor().into_iter().for_each(|editor| editor.run(command));
+            }
+        }
+    }
+
+    fn focus_game(&mut self) {
+        self.show(&Pane::Game);
+        self.play.viewport.focus(&self.egui);
+    }
+
+    fn steer_game(&mut self, command: Command) {
+        match command {
+            Command::PlayPause if self.play.game().is_some() => self.play.set_paused(self.play.is_playing()),
+            Command::PlayPause | Command::Restart => self.restart(),
+            Command::Step => self.play.step(),
+            Command::Stop => {
+                if let State::Stuck(Some(place)) = self.play.state.clone() {
+                    self.cx.notify(Tone::Info, format!("Stopped the game at {place}."));
+                    self.cx.open_place(&place);
+                }
+                self.play.stop();
+                self.feed.set_game(None);
+            }
+            Command::Slower => self.play.shift_speed(-1),
+            Command::Faster => self.play.shift_speed(1),
+            Command::Mute => self.play.set_muted(!self.play.is_muted()),
+            Command::ToggleScaling => self.play.whole_pixels ^= true,
+            Command::ReloadAndReset => {
+                let Some(path) = self.cx.selection.path.clone() else { return };
+                if !self.documents.is_dirty(&path) || self.save(std::slice::from_ref(&path)) {
+                    self.play.send(console::Command::ResetFile(path));
+                }
+            }
+            Command::MaximiseGame => {
+                self.is_game_maximised ^= true;
+                self.focus_game();
+            }
+            Command::FocusGame if self.game_has_keyboard() => {
+                self.egui.memory_mut(eframe::egui::Memory::stop_text_input);
+                self.is_game_maximised = false;
+                self.layout.current().into_iter().for_each(|id| self.enter(id));
+            }
+            Command::FocusGame => self.focus_game(),
+            _ => {}
+        }
+    }
+}

@@ -1,0 +1,137 @@
+//! Hands what the game and the project's workers have to say to the panels that show it.
+
+use console::{Event, Failure};
+use graph::SeenLoad;
+
+use super::feed::News;
+use super::{Pane, State, View, Wish, Workspace};
+use crate::panels::Voice;
+use crate::theme::Tone;
+use crate::window::COVER;
+
+/// Past a splash screen, and soon enough for a short visit.
+pub const FIRST_COVER_FRAME: u64 = 150;
+const FRAMES_BETWEEN_COVERS: u64 = 3600;
+/// The rest wait for the next frame, so that a flood of prints cannot hold the window.
+const EVENTS_PER_FRAME: usize = 2_000;
+
+impl Workspace {
+    /// Once a frame, before drawing.
+    pub fn catch_up(&mut self) {
+        while let Ok(news) = self.feed.news.try_recv() {
+            self.take_news(news);
+        }
+        if let Some(game) = self.play.game().cloned() {
+            if self.play.receive_frame().is_some_and(|number| number >= self.next_cover) {
+                self.keep_cover();
+            }
+            let events = std::iter::from_fn(|| game.poll()).take(EVENTS_PER_FRAME);
+            if events.map(|event| self.take_event(event)).count() == EVENTS_PER_FRAME {
+                self.egui.request_repaint();
+            }
+        }
+        self.documents.tick(&mut self.cx);
+    }
+
+    fn take_news(&mut self, news: News) {
+        match news {
+            News::Changed(changes) => {
+                self.documents.changed_on_disk(&changes);
+                for (id, path) in self.layout.files() {
+                    let is_preview = matches!(self.panels.views.get(&id), Some(View::Preview(_)));
+                    if is_preview && changes.iter().any(|change| change.path == path) {
+                        self.panels.views.remove(&id);
+                    }
+                }
+            }
+            News::Tree(tree) => self.panels.modules.set_tree(tree),
+            News::Index(index) => {
+                self.cx.index = index;
+                self.cx.index_revision += 1;
+            }
+            News::Problems(problems) => self.panels.problems = problems,
+            News::CannotWatch(why) => self.cx.notify(Tone::Warning, why),
+        }
+    }
+
+    fn take_event(&mut self, event: Event) {
+        let (panels, play) = (&mut self.panels, &mut self.play);
+        play.epoch += u64::from(!matches!(event, Event::Values(..)));
+        match event {
+            Event::Running => play.state = State::Running,
+            Event::Print { place, text } => panels.console.add(Voice::Print, &text, place),
+            Event::PrintsDropped(count) => {
+                panels.console.add(Voice::Notice(Tone::Info), &format!("{count} lines came too fast to be kept"), None);
+            }
+            Event::Notice(notice) => {
+                let tone = if notice.is_error() { Tone::Error } else { Tone::Warning };
+                panels.console.add(Voice::Notice(tone), &notice.message, Some(notice.place));
+            }
+            Event::Warning(text) => panels.console.add(Voice::Notice(Tone::Warning), &text, None),
+            Event::Refreshed { report, quiet } => {
+                panels.reloads.add_report(&report, quiet);
+                if report.is_applied() && !quiet {
+                    panels.graph.show_refresh(report.files.into_iter().map(|file| file.path).collect());
+                }
+            }
+            Event::AssetReloaded { path, error } => panels.reloads.add_asset(&path, error.as_deref()),
+            Event::Failed(failure) => self.show_failure(failure),
+            Event::Stuck(place) => play.state = State::Stuck(place),
+            Event::Edges(edges) => {
+                let seen =
+                    edges.into_iter().filter_map(|edge| SeenLoad::new(&edge.from, edge.line, &edge.to, edge.kind));
+                panels.graph.set_seen_loads(seen.collect());
+            }
+            Event::Values(table, range, answer) => panels.inspector.values.receive(&table, &range, answer),
+            Event::WriteBack(edit) => {
+                let written =
+                    self.documents.write_back(&edit.place, edit.range, &edit.old_text, &edit.new_text, &mut self.cx);
+                match written {
+                    Ok(()) => self.cx.open_place(&edit.place),
+                    Err(error) => self.cx.notify(Tone::Error, error.to_string()),
+                }
+            }
+            Event::Declined(why) => self.cx.notify(Tone::Warning, why),
+            Event::Evaluated(Ok(values)) if values.is_empty() => {}
+            Event::Evaluated(Ok(values)) => panels.console.add(Voice::Answer, &values.join(", "), None),
+            Event::Evaluated(Err(failure)) => {
+                panels.console.add(Voice::Notice(Tone::Error), &failure.message, failure.place)
+            }
+            Event::WantsUrl(url) => play.ask(Wish::OpenUrl(url)),
+            Event::WantsClipboard => play.ask(Wish::ReadClipboard),
+            Event::Copied(text) => self.egui.copy_text(text),
+            Event::Ended(_) => {
+                let failure = std::mem::replace(&mut play.state, State::Stopped);
+                play.stop();
+                if matches!(failure, State::Failed(_)) {
+                    play.state = failure;
+                }
+            }
+        }
+    }
+
+    fn show_failure(&mut self, failure: Failure) {
+        self.panels.reloads.add_failure(&failure);
+        self.play.state = State::Failed(failure);
+        // Unless that would cover the file that is being worked on.
+        let game = self.layout.tree.tiles.find_pane(&Pane::Game);
+        if let Some(game) =
+            game.filter(|game| self.layout.current().is_none_or(|id| !self.layout.siblings(id).contains(game)))
+        {
+            self.layout.activate(game);
+        }
+    }
+
+    /// The picture is a nicety, so a failure to write it is not worth a message.
+    fn keep_cover(&mut self) {
+        self.next_cover += FRAMES_BETWEEN_COVERS;
+        let folder = self.cx.state_dir.clone().filter(|_| self.cx.project.location().is_some());
+        if let Some((folder, frame)) = folder.zip(self.play.viewport.frame().cloned()) {
+            std::thread::spawn(move || {
+                std::fs::create_dir_all(&folder)
+                    .and_then(|()| std::fs::write(folder.join(COVER), console::encode_png(&frame)))
+                    .ok();
+            });
+        }
+    }
+}
