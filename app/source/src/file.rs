@@ -23,10 +23,10 @@ pub struct File {
     pub words: Vec<Word>,
     /// Whether it has the line `-- @reload reset`.
     pub resets: bool,
-    /// One for each word.
+    /// One for each word, unless the file only describes code that is elsewhere.
     pub(crate) notes: Vec<Notes>,
     pub(crate) facts: Facts,
-    pub(crate) comments: Vec<Span>,
+
     /// Why it cannot be read or parsed.
     pub(crate) error: Option<Fault>,
     /// The first operator that LuaJIT lacks.
@@ -48,8 +48,14 @@ impl File {
             }
         };
         let Walked { mut facts, drafts, list_items, fault } = walked;
-        let library = roles::library(path, &bytes, setting);
-        let is_data = roles::is_data(&facts, list_items, bytes.len());
+        // Definitions for a language server describe code that is elsewhere, and never run.
+        let is_stub = around.comments.first().is_some_and(|comment| bytes[comment.range()].starts_with(b"---@meta"));
+        if is_stub {
+            facts.definitions.clear();
+            facts.references.clear();
+        }
+        let library = roles::library(path, &bytes, setting).or(is_stub.then(|| path.to_owned()));
+        let is_data = roles::is_data(&facts, list_items + around.skipped_items, bytes.len());
         let source = words::Source { path, bytes: &bytes, lines: &lines, around: &around, is_data };
         let glossary = words::glossary(&source, &mut facts, &drafts);
         let says_reset = |comment: &Span| {
@@ -65,9 +71,9 @@ impl File {
             doc: glossary.doc,
             words: glossary.words,
             resets: around.comments.iter().any(says_reset),
-            notes: glossary.notes,
+            notes: if is_stub { Vec::new() } else { glossary.notes },
             facts,
-            comments: around.comments,
+
             error: around.error.or(fault),
             newer_syntax: around.newer_syntax,
             library,

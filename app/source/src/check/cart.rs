@@ -11,7 +11,7 @@ use crate::{Diagnostic, File, FileRole, Problem, Severity, api, did_you_mean, ne
 pub fn check_file(meanings: &Meanings<'_>, problems: &mut Vec<Problem>) {
     let (linked, file) = (meanings.linked, meanings.file);
     let seat = linked.mounted.seat(&linked.wiring, meanings.number);
-    let mut seen = FxHashSet::default();
+    let mut seen = FxHashSet::with_capacity_and_hasher(file.facts.references.len(), Default::default());
     for reference in file
         .facts
         .references
@@ -59,7 +59,7 @@ fn misuse(meanings: &Meanings<'_>, reference: &Reference, name: &str) -> Option<
             let facts = &meanings.file.facts;
             let locals =
                 facts.locals.iter().filter(|local| (local.span.end..local.scope_end).contains(&reference.span.start));
-            let globals = linked.members.all_in(Entity::Globals).map(|id| linked.sources.defined_name(id));
+            let globals = linked.members.globals().map(|id| linked.sources.defined_name(id));
             let known = locals
                 .map(|local| facts.name(local.name))
                 .chain(globals)
@@ -140,7 +140,7 @@ pub fn check_assets(linked: &Linked, problems: &mut Vec<Problem>) {
         for span in entry.facts.members(group.value).filter_map(|asset| entry.facts.text(asset.value)) {
             let name = entry.string(span);
             if !paths::normalize(&name).is_some_and(|path| sources.has(&path)) {
-                problems.push(entry.problem(Severity::Error, span, paths::explain_missing(&name, &sources.paths)));
+                problems.push(entry.problem(Severity::Error, span, sources.explain_missing(&name)));
             }
         }
     }

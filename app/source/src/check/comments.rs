@@ -1,23 +1,14 @@
 //! Holds stack comments against their functions, and their links against the words.
 
 use crate::index::Meanings;
-use crate::words::effects;
+
 use crate::{Problem, Severity, Word, api, standard};
 
 pub fn check(meanings: &Meanings<'_>, problems: &mut Vec<Problem>) {
     let (linked, file) = (meanings.linked, meanings.file);
-    // A file of definitions for another tool has empty functions by design.
-    if file.comments.first().is_some_and(|comment| file.source(*comment).starts_with("---@meta")) {
-        return;
-    }
     for (word, notes) in file.words.iter().zip(&file.notes) {
-        if let (Some(span), Some(written), Some(function)) = (notes.effect, &word.effect, notes.function) {
-            let function = &file.facts.functions[function as usize];
-            if let Some(fault) = effects::fault(written, &file.facts, function) {
-                let mended = effects::mend(written, &file.bytes, &file.facts, function);
-                let message = format!("the stack comment of `{}` {fault}. The code says `{mended}`.", word.name);
-                problems.push(file.problem(Severity::Error, span, message));
-            }
+        if let (Some(span), Some(fault)) = (notes.effect, &notes.fault) {
+            problems.push(file.problem(Severity::Error, span, fault));
         }
         for &span in &notes.links {
             let name = file.source(span);

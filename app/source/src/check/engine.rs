@@ -44,7 +44,7 @@ pub fn check(meanings: &Meanings<'_>, problems: &mut Vec<Problem>) {
         let is_certain =
             || sources.project.is_cart() || sources.paths.iter().any(|known| known.eq_ignore_ascii_case(&path));
         if !sources.has(&path) && file.role != FileRole::Test && is_certain() {
-            problems.push(file.problem(Severity::Warning, span, paths::explain_missing(&path, &sources.paths)));
+            problems.push(file.problem(Severity::Warning, span, sources.explain_missing(&path)));
         }
     }
 }

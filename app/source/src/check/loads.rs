@@ -1,11 +1,14 @@
 //! Finds loads of files that are not there, and cycles of imports.
 
+use std::cell::LazyCell;
+
 use crate::facts::{Load, Term, When};
 use crate::index::{Linked, LoadTarget};
-use crate::{EdgeKind, FileRole, Problem, Severity, paths};
+use crate::{EdgeKind, FileRole, Problem, Severity};
 
 pub fn check(linked: &Linked, problems: &mut Vec<Problem>) {
     let (sources, booted) = (&linked.sources, booted(linked));
+    let searches_as_usual = LazyCell::new(|| !linked.targets.search_is_changed && !preloads(linked));
     for (number, file) in sources.numbered().filter(|(_, file)| file.error.is_none()) {
         for (_, load, target) in linked.targets.in_file(sources, number).filter(|(_, load, _)| !load.is_protected) {
             let is_framework = !matches!(load.kind, EdgeKind::Require | EdgeKind::Load);
@@ -17,15 +20,14 @@ pub fn check(linked: &Linked, problems: &mut Vec<Problem>) {
                 }
                 LoadTarget::Missing(path) => {
                     let is_miscased = || sources.paths.iter().any(|known| known.eq_ignore_ascii_case(path));
-                    let is_certain =
-                        load.kind == EdgeKind::Require && !linked.targets.search_is_changed && !preloads(linked);
+
                     let severity = match load.kind {
                         _ if is_framework && load.kind != EdgeKind::Optional => Severity::Error,
                         _ if is_miscased() => Severity::Warning,
-                        _ if is_certain && stops_boot => Severity::Error,
+                        EdgeKind::Require if stops_boot && *searches_as_usual => Severity::Error,
                         _ => continue,
                     };
-                    (severity, paths::explain_missing(path, &sources.paths))
+                    (severity, sources.explain_missing(path))
                 }
                 _ => continue,
             };

@@ -195,6 +195,7 @@ pub struct Facts {
     pub mentions: Vec<(Mention, TermId)>,
     /// What the file returns.
     pub returned: Option<TermId>,
+    factory: Option<u32>,
     /// Whether `module(…)` or `_ENV` gives the file globals of its own.
     pub has_own_env: bool,
     /// The first value that this file gives to each global and field.
@@ -279,10 +280,7 @@ impl Facts {
 
     /// The number of the function that the file returns, and the function.
     pub fn factory(&self) -> Option<(u32, &Function)> {
-        match self.term(self.value(self.returned?)) {
-            Term::Function(number) => Some((number, &self.functions[number as usize])),
-            _ => None,
-        }
+        self.factory.map(|number| (number, &self.functions[number as usize]))
     }
 
     pub fn parameters<'a>(&'a self, function: &'a Function) -> impl Iterator<Item = (&'a str, &'a Local)> {

@@ -107,6 +107,9 @@ pub fn walk(root: Node<'_>, bytes: &[u8], path: &str) -> Walked {
     walker.statements(root);
     walker.spell_loads();
     let Walker { mut facts, drafts, list_items, fault, .. } = walker;
+    if let Some(Term::Function(number)) = facts.returned.map(|returned| facts.term(facts.value(returned))) {
+        facts.factory = Some(number);
+    }
     facts.references.sort_by_key(|reference| reference.span.start);
     facts.references.shrink_to_fit();
     facts.terms.shrink_to_fit();

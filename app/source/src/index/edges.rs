@@ -2,7 +2,7 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use rustc_hash::{FxHashMap, FxHashSet};
+use rustc_hash::FxHashMap;
 
 use super::{Entity, LoadTarget, Meanings, Member};
 use crate::facts::{Access, ENV, Facts, Reference, Term, TermId, When};
@@ -41,11 +41,15 @@ pub fn of_file(meanings: &Meanings<'_>) -> Dependencies {
     add_loads(meanings, &used, &mut found);
     add_wires(meanings, &used, &mut found);
 
-    let (mut globals, mut capabilities, mut seen) = (BTreeMap::new(), BTreeMap::new(), FxHashSet::default());
+    let (mut globals, mut capabilities) = (BTreeMap::new(), BTreeMap::new());
+    // For each term: whether it has been seen at load or later, and written or not.
+    let mut seen = vec![[[false; 2]; 2]; meanings.file.facts.terms.len()];
     for reference in &meanings.file.facts.references {
         let at_load = runs_at_load(meanings, reference.when);
         let is_field = matches!(meanings.file.facts.term(reference.term), Term::Field(..));
-        if !is_field || !seen.insert((reference.term, at_load, reference.access == Access::Write)) {
+        let seen =
+            &mut seen[reference.term as usize][usize::from(at_load)][usize::from(reference.access == Access::Write)];
+        if !is_field || std::mem::replace(seen, true) {
             continue;
         }
         if let Some((name, definers)) = global_use(meanings, reference) {

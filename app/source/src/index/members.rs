@@ -61,12 +61,17 @@ pub fn name_hash(name: &str) -> u64 {
 }
 
 impl Members {
-    pub fn get(&self, sources: &Sources, owner: Entity, name: &str) -> Option<DefinitionId> {
-        self.best.get(&(owner, name_hash(name))).copied().filter(|id| sources.defined_name(*id) == name)
+    pub fn get(&self, owner: Entity, name: &str) -> Option<DefinitionId> {
+        self.best.get(&(owner, name_hash(name))).copied()
     }
 
     pub fn all_in(&self, owner: Entity) -> impl Iterator<Item = DefinitionId> {
         self.best.iter().filter(move |((entity, _), _)| *entity == owner).map(|(_, id)| *id)
+    }
+
+    /// One definition of each global.
+    pub fn globals(&self) -> impl Iterator<Item = DefinitionId> {
+        self.globals.values().filter_map(|global| global.definitions.first().copied())
     }
 
     pub fn global(&self, name: &str) -> Option<&Global> {

@@ -194,6 +194,18 @@ impl Index {
         &self.findings.diagnostics
     }
 
+    /// The same with some names withheld. What only they leave out is a warning; every other fault stays.
+    pub fn diagnostics_without<S: AsRef<str>>(&self, without: &[S]) -> Vec<Diagnostic> {
+        let is_of_wiring = |diagnostic: &Diagnostic| {
+            self.wiring().left_out(&diagnostic.place.path).is_some_and(|slot| slot.reason == *diagnostic)
+        };
+        let mut diagnostics: Vec<_> =
+            self.diagnostics().iter().filter(|diagnostic| !is_of_wiring(diagnostic)).cloned().collect();
+        diagnostics.extend(self.wiring_without(without).left_out.into_iter().map(|slot| slot.reason));
+        diagnostics.sort();
+        diagnostics
+    }
+
     /// The syntax errors and unreadable files among them.
     pub fn syntax_diagnostics(&self) -> Vec<Diagnostic> {
         let errors = self.files().iter().filter_map(|file| check::syntax_error(file));

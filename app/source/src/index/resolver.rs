@@ -8,7 +8,7 @@ use crate::wiring::Origin;
 use crate::{Target, Word, WordId, api};
 
 /// How many terms one question may visit, which also ends rings.
-const STEPS: u32 = 96;
+const STEPS: u32 = 200;
 
 /// Something that can have members. An instance is not told from its class.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]
@@ -181,7 +181,7 @@ impl Search<'_> {
                 ApiMember::Table(table) => Member::Table(Entity::Engine(table)),
             })
         };
-        let defined = || linked.members.get(&linked.sources, owner, name).map(Member::Defined);
+        let defined = || linked.members.get(owner, name).map(Member::Defined);
         match owner {
             // `love = love or {}` does not make another engine.
             Entity::Globals if name == "love" => engine(""),

@@ -96,6 +96,10 @@ impl Sources {
         self.paths.binary_search_by(|known| known.as_str().cmp(path)).is_ok()
     }
 
+    pub fn explain_missing(&self, path: &str) -> String {
+        self.project.explain_link(path).unwrap_or_else(|| paths::explain_missing(path, &self.paths))
+    }
+
     /// Every file in a folder and below it.
     pub fn under(&self, folder: &str) -> &[String] {
         self.starting_with(&paths::join(folder, ""))

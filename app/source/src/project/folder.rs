@@ -40,6 +40,11 @@ impl Folder {
         dir.read(path)
     }
 
+    /// Whether `path` is refused for the links on it, rather than by the system.
+    pub fn leaves(&self, path: &str) -> bool {
+        self.dir().and_then(|dir| dir.metadata(or_dot(path))).is_err_and(|error| error.raw_os_error().is_none())
+    }
+
     pub fn info(&self, path: &str) -> Option<FileInfo> {
         let metadata = self.dir().ok()?.metadata(or_dot(path)).ok()?;
         let modified = metadata.modified().ok().map(cap_std::time::SystemTime::into_std);

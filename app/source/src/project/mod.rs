@@ -249,7 +249,13 @@ impl Project {
 
     /// Why there is nothing at `path`, with the remedy: for scripts and assets alike.
     pub fn explain_missing(&self, path: &str) -> String {
-        paths::explain_missing(path, &self.files())
+        self.explain_link(path).unwrap_or_else(|| paths::explain_missing(path, &self.files()))
+    }
+
+    pub(crate) fn explain_link(&self, path: &str) -> Option<String> {
+        let leaves = matches!(&*self.store, Store::Folder(folder) if folder.leaves(&paths::normalize(path)?));
+        leaves
+            .then(|| format!("`{path}` goes through a link that is absolute or leaves the project. Copy the file in."))
     }
 
     /// Copies every file into `folder`, which must be new or empty, and opens the copy.

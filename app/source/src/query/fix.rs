@@ -23,7 +23,7 @@ impl Index {
         };
 
         if let Some(span) = notes.effect {
-            effects::fault(effect, &file.facts, function)?;
+            notes.fault.as_ref()?;
             return fix("Mend", span.range(), effects::mend(effect, &file.bytes, &file.facts, function).to_string());
         }
         // Tags may be out of date too, and what is written must pass `check`.

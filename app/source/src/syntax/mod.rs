@@ -68,6 +68,8 @@ pub struct Surroundings {
     pub error: Option<Fault>,
     /// The first operator that LuaJIT lacks.
     pub newer_syntax: Option<Span>,
+    /// How many numbers in lists were left out of the tree.
+    pub skipped_items: usize,
 }
 
 /// Parses `bytes` and hands the tree to `read`. A file with errors still has a tree; one past a limit is refused.
@@ -76,7 +78,8 @@ pub fn parse<T: Send>(bytes: &[u8], read: impl FnOnce(Node<'_>) -> T + Send) -> 
     let mut errors = Vec::new();
     let lexer =
         LexerConfig::new_with_extended_features(LuaLanguageLevel::Lua54, LuaFeaturesSet::features_luajit_legacy());
-    let tokens = LuaLexer::new(Reader::new(&String::from_utf8_lossy(&text)), lexer, Some(&mut errors)).tokenize();
+    let tokens =
+        LuaLexer::new(Reader::new(str::from_utf8(&text).unwrap_or_default()), lexer, Some(&mut errors)).tokenize();
     let (mut around, code) = set_comments_aside(tokens, &mut text, errors.is_empty());
     let depth = guard::check_limits(&code)?;
     around.code_start = code.first().map_or(bytes.len(), |token| token.range.start_offset) as u32;
@@ -87,12 +90,13 @@ pub fn parse<T: Send>(bytes: &[u8], read: impl FnOnce(Node<'_>) -> T + Send) -> 
         )
     };
     around.newer_syntax = code.iter().find(is_newer).map(Span::of);
+    around.skipped_items = skip_number_lists(&code, &mut text);
     drop(code);
 
     let work = || {
         let features = LuaFeaturesSet::features_luajit_legacy();
         let config = ParserConfig::new(LuaLanguageLevel::Lua54, None, Default::default(), features, false);
-        let tree = LuaParser::parse(&String::from_utf8_lossy(&text), config);
+        let tree = LuaParser::parse(str::from_utf8(&text).unwrap_or_default(), config);
         let error = errors.first().or(tree.get_errors().first()).map(|error| explain(error, bytes));
         (read(Node::root(tree.get_red_root().green())), error)
     };
@@ -153,6 +157,21 @@ fn set_comments_aside(
         }
     }
     (around, tokens)
+}
+
+/// Blanks the numbers that follow a list's first. They are most of a map, and nothing is learnt from them.
+fn skip_number_lists(code: &[LuaTokenData], text: &mut [u8]) -> usize {
+    let is_item = |pair: &&[LuaTokenData]| {
+        matches!(pair[0].kind, Token::TkInt | Token::TkFloat) && pair[1].kind == Token::TkComma
+    };
+    let mut skipped = 0;
+    for (brace, _) in code.iter().enumerate().filter(|(_, token)| token.kind == Token::TkLeftBrace) {
+        for pair in code[brace + 1..].chunks_exact(2).take_while(is_item).skip(1) {
+            text[pair[0].range.start_offset..pair[1].range.end_offset()].fill(b' ');
+            skipped += 1;
+        }
+    }
+    skipped
 }
 
 /// Words an error for a designer, who has never heard of the parser's names for tokens.

@@ -22,8 +22,12 @@ impl Wiring {
             .find(|(_, slot)| slot.path == path)
     }
 
+    pub fn left_out(&self, path: &str) -> Option<&LeftOut> {
+        self.left_out.binary_search_by(|left_out| left_out.path.as_str().cmp(path)).ok().map(|at| &self.left_out[at])
+    }
+
     pub fn is_left_out(&self, path: &str) -> bool {
-        self.left_out.binary_search_by(|left_out| left_out.path.as_str().cmp(path)).is_ok()
+        self.left_out(path).is_some()
     }
 }
 

@@ -39,7 +39,7 @@ fn given(result: &Return) -> &[Returned] {
     &result.values[..result.values.iter().rposition(|value| *value != Returned::Nil).map_or(0, |last| last + 1)]
 }
 
-pub fn infer(bytes: &[u8], facts: &Facts, function: &Function) -> Effect {
+fn infer(bytes: &[u8], facts: &Facts, function: &Function) -> Effect {
     let parameters = facts.parameters(function).map(|(name, _)| Item::named(name));
     let inputs = parameters.chain(function.is_vararg.then(|| Item::named("..."))).collect();
     let most = function.returns.iter().map(|result| given(result).len()).max().unwrap_or(0);
@@ -111,7 +111,7 @@ fn output_fault(written: &Effect, function: &Function) -> Option<String> {
 }
 
 /// What is certainly wrong with a written effect, to follow the words "the stack comment".
-pub fn fault(written: &Effect, facts: &Facts, function: &Function) -> Option<String> {
+pub(super) fn fault(written: &Effect, facts: &Facts, function: &Function) -> Option<String> {
     input_fault(written, facts, function).or_else(|| output_fault(written, function))
 }
 

@@ -24,6 +24,8 @@ pub struct Notes {
     pub function: Option<u32>,
     /// The bytes of its written effect, from `(` to `)`.
     pub effect: Option<Span>,
+    /// What is certainly wrong with its written effect.
+    pub fault: Option<String>,
     /// Each `[link]` in its stack comment.
     pub links: Vec<Span>,
     /// The comment line above it that starts its prose.
@@ -91,12 +93,24 @@ pub fn glossary(source: &Source<'_>, facts: &mut Facts, drafts: &[Draft]) -> Glo
 
 fn word(source: &Source<'_>, facts: &Facts, draft: &Draft, kind: WordKind, doc: Doc) -> (Word, Notes) {
     let one_line = |span: Span| one_line(source, span);
-    let mut notes = Notes { function: None, effect: doc.effect_span, links: doc.links.clone(), prose: doc.prose_start };
+    let mut notes = Notes {
+        function: None,
+        fault: None,
+        effect: doc.effect_span,
+        links: doc.links.clone(),
+        prose: doc.prose_start,
+    };
     let (mut effect, mut value, mut base) = (doc.effect.clone(), None, None);
     match draft.kind {
         DraftKind::Function { number, .. } => {
             notes.function = Some(number);
-            effect = Some(effects::of(source.bytes, facts, &facts.functions[number as usize], &doc));
+            let function = &facts.functions[number as usize];
+            effect = Some(effects::of(source.bytes, facts, function, &doc));
+            notes.fault = doc.effect.as_ref().and_then(|written| {
+                let fault = effects::fault(written, facts, function)?;
+                let mended = effects::mend(written, source.bytes, facts, function);
+                Some(format!("the stack comment of `{}` {fault}. The code says `{mended}`.", draft.name))
+            });
         }
         DraftKind::Class { base: span } => base = span.map(one_line),
         DraftKind::Table { .. } if kind == WordKind::Class => base = base_of(facts, draft),

@@ -82,6 +82,7 @@ fn links_are_followed_only_inside_the_project() {
     assert_eq!(project.files(), ["a/b/keep", "a/real.lua", "alias.lua", "b/a/real.lua", "b/keep"]);
     assert_eq!(project.read("alias.lua").unwrap(), b"real");
     assert!(project.read("out.lua").unwrap_err().to_string().contains("leaves the project"));
+    assert!(project.explain_missing("up/secret.lua").contains("link"));
     assert!(project.read("up/secret.lua").is_err() && project.list("up").is_empty());
 }
 

@@ -55,6 +55,14 @@ fn what_needs_something_withheld_is_left_out_with_all_that_needs_it() {
 }
 
 #[test]
+fn withholding_explains_only_what_it_leaves_out() {
+    let index = index(&format!("{WORLD}\n@write app/world/typo.lua\nreturn function(graphics, bdoy) return {{}} end"));
+    let diagnostics = index.diagnostics_without(&["graphics"]);
+    assert_eq!(diagnostics.len(), 5);
+    assert_lines(diagnostics.iter().filter(|found| found.is_error()).map(|found| &found.place), "app/world/typo.lua:1");
+}
+
+#[test]
 fn an_absent_optional_library_is_no_error() {
     let index = index(WORLD).update(&[cartwright_source::Change::remove("lib/springs.lua")]);
     assert_lines(left_out(index.wiring()), "app/world/toys/slinky.lua lacks springs (Warning)");
