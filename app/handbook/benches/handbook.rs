@@ -4,7 +4,7 @@ use std::path::Path;
 use std::sync::Arc;
 use std::time::Instant;
 
-use handbook::{Export, Format, Handbook, PageId};
+use cartwright_handbook::{Export, Format, Handbook, PageId};
 use source::{Change, Index, Project};
 
 const RUNS: usize = 5;
@@ -28,9 +28,13 @@ fn time<T>(mut work: impl FnMut() -> T) -> f64 {
 fn made_up(files: usize) -> Project {
     let name = |number: usize| format!("part{}/file{number}", number / 20);
     let files = (0..files).map(|number| {
-        let function = |at| format!("--- ( x -- y ) Adds {at}.\nfunction M.add{at}(x)\n  return before.add{at}(x) + {at}\nend\n");
+        let function =
+            |at| format!("--- ( x -- y ) Adds {at}.\nfunction M.add{at}(x)\n  return before.add{at}(x) + {at}\nend\n");
         let functions: String = (0..20).map(function).collect();
-        (name(number) + ".lua", format!("local before = require '{}'\nlocal M = {{}}\n{functions}return M\n", name(number.max(1) - 1)))
+        (
+            name(number) + ".lua",
+            format!("local before = require '{}'\nlocal M = {{}}\n{functions}return M\n", name(number.max(1) - 1)),
+        )
     });
     Project::from_files(&format!("{} made-up files", files.len()), files)
 }
@@ -49,7 +53,7 @@ fn report(project: &Project) {
     let searched = book();
     let figures = [
         time(|| Index::build(project)),
-        time(|| handbook::glossary_json(&index)),
+        time(|| cartwright_handbook::glossary_json(&index)),
         export(Export { listings: false, ..Export::default() }),
         export(Export::default()),
         export(Export { format: Format::Markdown, listings: false }),
@@ -64,7 +68,9 @@ fn report(project: &Project) {
 
 fn main() {
     let columns = ["index", "JSON", "site", "+ source", "Markdown", "edit", "search"];
-    println!("Milliseconds. An export's time is without the index's; an edit's is from new bytes to the largest glossary.");
+    println!(
+        "Milliseconds. An export's time is without the index's; an edit's is from new bytes to the largest glossary."
+    );
     println!("{:24}{:>7}{}", "", "words", columns.map(|column| format!("{column:>10}")).concat());
     for argument in std::env::args().skip(1).filter(|argument| !argument.starts_with("--")) {
         report(&Project::open(Path::new(&argument)).expect("a project"));

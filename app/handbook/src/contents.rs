@@ -64,8 +64,7 @@ pub(crate) fn folded_group(file: &File) -> Option<&'static str> {
 
 impl Handbook {
     pub fn contents(&self) -> Vec<Topic> {
-        let parts = [Part::Glossaries, Part::Cookbook, Part::Engine, Part::Key];
-        self.overview_topics().into_iter().chain(parts.into_iter().flat_map(|part| self.topics_of(part))).collect()
+        self.overview_topics().into_iter().chain(Part::ALL.into_iter().flat_map(|part| self.topics_of(part))).collect()
     }
 
     /// A part's own line, then the lines under it.
@@ -99,7 +98,10 @@ impl Handbook {
         let mut notes: Vec<_> = self.shelf(origin).notes.iter().collect();
         let rank = |path: &str| MANUAL_ORDER.iter().position(|name| path == format!("docs/{name}.md"));
         notes.sort_by_key(|(path, _)| rank(path).unwrap_or(usize::MAX));
-        notes.into_iter().map(|(path, note)| Topic::page(1, &note.unlinked.title, PageId::Note(origin, path.clone()))).collect()
+        notes
+            .into_iter()
+            .map(|(path, note)| Topic::page(1, &note.unlinked.title, PageId::Note(origin, path.clone())))
+            .collect()
     }
 
     fn glossary_topics(&self) -> Vec<Topic> {

@@ -53,7 +53,8 @@ impl Crossings {
         for (at, used) in index.capability_uses().iter().enumerate() {
             upwards(&used.from.path).for_each(|inside| this.border(inside).capability_uses.push(at));
         }
-        let used: Vec<_> = index.files().par_iter().map(|file| index.words_used(&file.path, 1..=file.line_count())).collect();
+        let used: Vec<_> =
+            index.files().par_iter().map(|file| index.words_used(&file.path, 1..=file.line_count())).collect();
         for (at, targets) in used.into_iter().enumerate() {
             for target in targets {
                 if let Target::Engine(word) = target {

@@ -21,7 +21,9 @@ pub use contents::Topic;
 pub use coverage::api_coverage;
 pub use export::{Export, Exported, Format};
 pub use links::preview;
-pub use page::{Align, Block, Diagram, Entry, Link, Origin, Page, PageId, Part, Picture, Span, Style, Text, Tone, plain_text};
+pub use page::{
+    Align, Block, Diagram, Entry, Link, Origin, Page, PageId, Part, Picture, Span, Style, Text, Tone, plain_text,
+};
 pub use plain::{glossary_json, glossary_text};
 pub use recipe::{Recipe, RecipeResult};
 pub use search::Hit;

@@ -51,7 +51,9 @@ impl Resolve for Scope<'_> {
         }
         if let Some(file) = shelf.index.file(&path) {
             let line = line_in(&fragment).filter(|line| (1..=file.line_count()).contains(line));
-            return Some(line.map_or(PageId::Glossary(path.clone()).into(), |line| Link::Source(Place::new(path, line))));
+            return Some(
+                line.map_or(PageId::Glossary(path.clone()).into(), |line| Link::Source(Place::new(path, line))),
+            );
         }
         let is_readme = paths::file_name(&path).eq_ignore_ascii_case("readme.md");
         let folder = if is_readme { paths::parent(&path) } else { &path };

@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use source::{Place, WordKind, paths};
+use source::{Diagnostic, Place, WordKind, paths};
 
 /// Whose files a page is made from.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -22,6 +22,9 @@ pub enum Part {
 }
 
 impl Part {
+    /// In the order of the contents, where the longest comes last.
+    pub const ALL: [Self; 4] = [Self::Key, Self::Engine, Self::Cookbook, Self::Glossaries];
+
     pub fn title(self) -> &'static str {
         match self {
             Self::Key => "Key",
@@ -74,7 +77,10 @@ impl PageId {
 
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub enum Link {
-    Page { id: PageId, anchor: Option<String> },
+    Page {
+        id: PageId,
+        anchor: Option<String>,
+    },
     Source(Place),
     /// An `http`, `https` or `mailto` address.
     Web(String),
@@ -130,6 +136,14 @@ impl Span {
     pub fn place(place: &Place) -> Self {
         Self::plain(place.to_string()).linked(Link::Source(place.clone()))
     }
+}
+
+/// A diagnostic, as a link to its line and its message.
+pub(crate) fn notice(found: &Diagnostic) -> Block {
+    let mut text = vec![Span::place(&found.place), Span::plain(": ")];
+    let pieces = found.message.split('`').enumerate();
+    text.extend(pieces.map(|(at, piece)| if at % 2 == 1 { Span::code(piece) } else { Span::plain(piece) }));
+    Block::Notice(if found.is_error() { Tone::Error } else { Tone::Warning }, text)
 }
 
 pub type Text = Vec<Span>;
@@ -220,21 +234,41 @@ pub struct Entry {
 
 #[derive(Clone, Debug)]
 pub enum Block {
-    Heading { level: u8, anchor: String, text: Text },
+    Heading {
+        level: u8,
+        anchor: String,
+        text: Text,
+    },
     Paragraph(Text),
-    Code { language: String, text: String },
+    Code {
+        language: String,
+        text: String,
+    },
     /// Lua whose lines are numbered, and can be linked to.
-    Listing { text: String, highlighted: bool },
-    List { first_number: Option<u64>, items: Vec<Vec<Block>> },
+    Listing {
+        text: String,
+        highlighted: bool,
+    },
+    List {
+        first_number: Option<u64>,
+        items: Vec<Vec<Block>>,
+    },
     Quote(Vec<Block>),
-    Table { aligns: Vec<Align>, head: Vec<Text>, rows: Vec<Vec<Text>> },
+    Table {
+        aligns: Vec<Align>,
+        head: Vec<Text>,
+        rows: Vec<Vec<Text>>,
+    },
     Picture(Picture),
     Diagram(Arc<Diagram>),
     Rule,
     Notice(Tone, Text),
     Entry(Box<Entry>),
     /// Closed until it is asked for.
-    Fold { title: String, blocks: Vec<Block> },
+    Fold {
+        title: String,
+        blocks: Vec<Block>,
+    },
 }
 
 impl Block {

@@ -6,7 +6,10 @@ use source::{FileRole, Index, Use, Word, WordId};
 
 /// One `name ( effect ) summary` a line, by file and line.
 pub fn glossary_text(index: &Index) -> String {
-    index.words().map(|(_, word)| format!("{} {}", word.signature(), word.summary).trim_end().to_owned() + "\n").collect()
+    index
+        .words()
+        .map(|(_, word)| format!("{} {}", word.signature(), word.summary).trim_end().to_owned() + "\n")
+        .collect()
 }
 
 #[derive(Serialize)]
@@ -38,7 +41,9 @@ struct UseJson<'a> {
 pub fn glossary_json(index: &Index) -> String {
     let uses = |uses: Vec<Use>| {
         let within = |used: &Use| used.within.map(|id| index.word(id).name.as_str());
-        uses.into_iter().map(|used| UseJson { within: within(&used), path: used.place.path, line: used.place.line }).collect()
+        uses.into_iter()
+            .map(|used| UseJson { within: within(&used), path: used.place.path, line: used.place.line })
+            .collect()
     };
     let files = index.files().par_iter().enumerate().map(|(number, file)| {
         let words = file.words.iter().zip(0..).map(|(word, at)| {

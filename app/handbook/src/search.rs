@@ -81,14 +81,25 @@ impl Handbook {
         self.search_items.get_or_init(|| {
             let mut items = Vec::new();
             for file in self.own.index.files() {
-                let (bonus, link) = (if folded_group(file).is_none() { 8 } else { 0 }, PageId::Glossary(file.path.clone()));
-                items.push(Item::new(&file.path, String::new(), "Glossaries", file.doc.replace('\n', " "), link.into(), bonus));
-                items.extend(file.words.iter().map(|word| Item::word(word, &file.path, project_word_link(word), bonus)));
+                let (bonus, link) =
+                    (if folded_group(file).is_none() { 8 } else { 0 }, PageId::Glossary(file.path.clone()));
+                items.push(Item::new(
+                    &file.path,
+                    String::new(),
+                    "Glossaries",
+                    file.doc.replace('\n', " "),
+                    link.into(),
+                    bonus,
+                ));
+                items
+                    .extend(file.words.iter().map(|word| Item::word(word, &file.path, project_word_link(word), bonus)));
             }
             for module in source::api().modules() {
                 items.extend(module.words.iter().map(|word| Item::word(word, &module.name, engine_word_link(word), 2)));
             }
-            [(Origin::Project, 9), (Origin::BuiltIn, 4)].into_iter().for_each(|(origin, bonus)| self.add_prose(origin, bonus, &mut items));
+            [(Origin::Project, 9), (Origin::BuiltIn, 4)]
+                .into_iter()
+                .for_each(|(origin, bonus)| self.add_prose(origin, bonus, &mut items));
             items
         })
     }
@@ -97,7 +108,8 @@ impl Handbook {
     fn add_prose(&self, origin: Origin, bonus: u32, items: &mut Vec<Item>) {
         let shelf = self.shelf(origin);
         for recipe in &shelf.recipes {
-            let prose = recipe.pieces.iter().filter_map(|piece| if let Piece::Prose(text) = piece { Some(text) } else { None });
+            let prose =
+                recipe.pieces.iter().filter_map(|piece| if let Piece::Prose(text) = piece { Some(text) } else { None });
             let blocks: Vec<_> = prose.flat_map(|text| markdown::parse(text, &NoLinks)).collect();
             let link = PageId::Recipe(origin, recipe.id.clone()).into();
             items.push(Item::new(&recipe.title, String::new(), "Cookbook", prose_of(&blocks), link, bonus));

@@ -35,7 +35,8 @@ impl Manifest {
 /// Drops the files that an export into the project wrote, so that they do not come back as sources of the next.
 pub(crate) fn not_exported<'a>(project: &Project, files: impl Iterator<Item = &'a String>) -> Vec<&'a String> {
     let mut files: Vec<_> = files.collect();
-    let folders: BTreeSet<&str> = files.iter().flat_map(|path| crate::crossings::upwards(paths::parent(path))).collect();
+    let folders: BTreeSet<&str> =
+        files.iter().flat_map(|path| crate::crossings::upwards(paths::parent(path))).collect();
     let mut written = BTreeSet::new();
     for folder in folders {
         let manifest = project.read(&paths::join(folder, MANIFEST)).ok().and_then(|bytes| Manifest::parse(&bytes));
@@ -60,20 +61,28 @@ pub(super) fn write(out: &Path, files: &BTreeMap<String, Vec<u8>>) -> Result<(),
     let fault = |path: &str, error: io::Error| Error(format!("Cannot write {}: {error}.", out.join(path).display()));
     let in_the_way = |path: &str| {
         let path = out.join(path);
-        Error(format!("{} is in the way: it is not as an export left it. Move it, or choose another folder.", path.display()))
+        Error(format!(
+            "{} is in the way: it is not as an export left it. Move it, or choose another folder.",
+            path.display()
+        ))
     };
     let opened = std::fs::create_dir_all(out).and_then(|()| Dir::open_ambient_dir(out, cap_std::ambient_authority()));
     let folder = &opened.map_err(|error| fault("", error))?;
     let old = match found_at(folder, MANIFEST).map_err(|_| in_the_way(MANIFEST))? {
-        Some(_) => folder.read(MANIFEST).ok().and_then(|bytes| Manifest::parse(&bytes)).ok_or_else(|| in_the_way(MANIFEST))?,
+        Some(_) => {
+            folder.read(MANIFEST).ok().and_then(|bytes| Manifest::parse(&bytes)).ok_or_else(|| in_the_way(MANIFEST))?
+        }
         None => Manifest::default(),
     };
 
-    let surveyed: Vec<_> = files.par_iter().map(|(path, bytes)| (path, crc32fast::hash(bytes), found_at(folder, path))).collect();
+    let surveyed: Vec<_> =
+        files.par_iter().map(|(path, bytes)| (path, crc32fast::hash(bytes), found_at(folder, path))).collect();
     let (mut new, mut changed) = (Manifest { version: VERSION, ..Manifest::default() }, Vec::new());
     for (path, checksum, found) in surveyed {
         match found {
-            Ok(Some(found)) if old.files.contains(&(path.clone(), found)) => changed.extend((found != checksum).then_some(path)),
+            Ok(Some(found)) if old.files.contains(&(path.clone(), found)) => {
+                changed.extend((found != checksum).then_some(path))
+            }
             Ok(None) => changed.push(path),
             // Somebody's identical file, such as a copy of the site without its manifest, stays theirs.
             Ok(Some(found)) if found == checksum => continue,

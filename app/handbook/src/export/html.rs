@@ -1,8 +1,9 @@
 //! Writes a page as HTML. Every piece of text passes through `HtmlWriter::text`, and every address is encoded.
 
 use source::WordKind;
-use text::{Language, Role};
+use text::Language;
 
+use super::colors::colored;
 use super::{Addresses, pulled};
 use crate::page::{Align, Block, Diagram, Entry, Link, Page, Span, Text, Tone};
 
@@ -71,7 +72,9 @@ impl HtmlWriter<'_> {
                 self.raw(&["<h", &level, " id=\""]).text(anchor).raw(&["\">"]).spans(text).raw(&["</h", &level, ">"])
             }
             Block::Paragraph(text) => self.raw(&["<p>"]).spans(text).raw(&["</p>"]),
-            Block::Code { language, text } => self.raw(&["<pre>"]).code(text, Language::named(language), None).raw(&["</pre>"]),
+            Block::Code { language, text } => {
+                self.raw(&["<pre>"]).code(text, Language::named(language), None).raw(&["</pre>"])
+            }
             Block::Listing { text, highlighted } => {
                 let language = if *highlighted { Language::Lua } else { Language::Plain };
                 self.raw(&["<pre class=\"listing\">"]).line_number(1).code(text, language, Some(1)).raw(&["</pre>"])
@@ -124,18 +127,21 @@ impl HtmlWriter<'_> {
 
     /// With a `line` to count on from, each line starts with its number.
     fn code(&mut self, code: &str, language: Language, mut line: Option<usize>) -> &mut Self {
-        for span in text::highlight(code, language) {
-            let is_plain = matches!(span.role, Role::Plain | Role::Operator | Role::Punctuation);
-            for piece in code[span.range].split_inclusive('\n') {
-                if is_plain {
-                    self.text(piece);
-                } else {
-                    self.raw(&["<span class=\"", span.role.name(), "\">"]).text(piece).raw(&["</span>"]);
-                }
-                if let Some(line) = line.as_mut().filter(|_| piece.ends_with('\n')) {
-                    *line += 1;
-                    self.line_number(*line);
-                }
+        let mut written = 0;
+        for span in colored(code, language) {
+            self.lines(&code[written..span.range.start], &mut line).raw(&["<span class=\"", span.role.name(), "\">"]);
+            written = span.range.end;
+            self.lines(&code[span.range], &mut line).raw(&["</span>"]);
+        }
+        self.lines(&code[written..], &mut line)
+    }
+
+    fn lines(&mut self, text: &str, line: &mut Option<usize>) -> &mut Self {
+        for piece in text.split_inclusive('\n') {
+            self.text(piece);
+            if let Some(line) = line.as_mut().filter(|_| piece.ends_with('\n')) {
+                *line += 1;
+                self.line_number(*line);
             }
         }
         self
@@ -154,7 +160,9 @@ impl HtmlWriter<'_> {
         }
         let class = if entry.kind == WordKind::Constant { "number" } else { "stack-effect" };
         self.raw(&["<span class=\"name\">"]).text(&entry.name).raw(&["</span> <span class=\"", class, "\">"]);
-        self.text(&entry.detail).raw(&["</span> <small>", &entry.marks.join(", "), "</small></h3>\n"]).blocks(&entry.prose);
+        self.text(&entry.detail)
+            .raw(&["</span> <small>", &entry.marks.join(", "), "</small></h3>\n"])
+            .blocks(&entry.prose);
         for (label, text) in &entry.facts {
             self.raw(&["<p class=\"fact\"><span class=\"muted\">", label, "</span> "]).spans(text).raw(&["</p>\n"]);
         }

@@ -5,8 +5,9 @@ use super::html::escaped as escaped_html;
 use crate::page::{Align, Block, Entry, Page, PageId, Part, Span, Text, Tone};
 
 pub(super) fn page(page: &Page, addresses: Addresses) -> String {
-    let parts = [Part::Glossaries, Part::Cookbook, Part::Engine, Part::Key];
-    let parts = parts.into_iter().flat_map(|part| [Span::plain(" · "), Span::plain(part.title()).linked(PageId::Part(part))]);
+    let parts = Part::ALL
+        .into_iter()
+        .flat_map(|part| [Span::plain(" · "), Span::plain(part.title()).linked(PageId::Part(part))]);
     let navigation: Text = std::iter::once(Span::plain("Overview").linked(PageId::HOME)).chain(parts).collect();
     let writer = MarkdownWriter { addresses };
     let head = [writer.spans(&navigation), format!("# {}", escaped(&page.title)), writer.spans(&page.subtitle)];
@@ -21,7 +22,8 @@ fn escaped(text: &str) -> String {
     let mut out = String::new();
     for (at, c) in text.char_indices() {
         // These mean something only at the start of a line.
-        let opens_block = "-+=.)".contains(c) && text[..at].chars().all(|before| before.is_ascii_digit() || before == ' ');
+        let opens_block =
+            "-+=.)".contains(c) && text[..at].chars().all(|before| before.is_ascii_digit() || before == ' ');
         match c {
             '\n' | '\r' => out.push_str("<br>"),
             _ if opens_block || "\\`*_[]<>&|~#!$".contains(c) => out.extend(['\\', c]),
@@ -43,7 +45,10 @@ fn code_span(text: &str) -> String {
 
 /// Starts the first line with `first` and each other with `rest`.
 fn prefixed(text: &str, first: &str, rest: &str) -> String {
-    let lines = text.split(['\n', '\r']).enumerate().map(|(number, line)| [if number == 0 { first } else { rest }, line].concat());
+    let lines = text
+        .split(['\n', '\r'])
+        .enumerate()
+        .map(|(number, line)| [if number == 0 { first } else { rest }, line].concat());
     lines.map(|line| line.trim_end().to_owned()).collect::<Vec<_>>().join("\n")
 }
 
@@ -70,7 +75,9 @@ impl MarkdownWriter<'_> {
                 continue;
             }
             let mut marked = if style.code { code(core) } else { escaped(core) };
-            for (_, mark) in [(style.strong, "**"), (style.emphasis, "*"), (style.struck, "~~")].iter().filter(|(on, _)| *on) {
+            for (_, mark) in
+                [(style.strong, "**"), (style.emphasis, "*"), (style.struck, "~~")].iter().filter(|(on, _)| *on)
+            {
                 marked = format!("{mark}{marked}{mark}");
             }
             if let Some(address) = link.as_ref().and_then(|link| self.addresses.of(link)) {
@@ -107,7 +114,9 @@ impl MarkdownWriter<'_> {
             }
             Block::Quote(blocks) => prefixed(&self.blocks(blocks), "> ", "> "),
             Block::Table { aligns, head, rows } => self.table(aligns, head, rows),
-            Block::Picture(picture) => format!("![{}]({})", escaped(&picture.description), self.addresses.of_file(&picture.path)),
+            Block::Picture(picture) => {
+                format!("![{}]({})", escaped(&picture.description), self.addresses.of_file(&picture.path))
+            }
             Block::Diagram(diagram) => format!("![Wiring diagram]({})", self.addresses.of_file(&diagram.path())),
             Block::Rule => "***".to_owned(),
             Block::Notice(tone, text) => {
@@ -123,7 +132,9 @@ impl MarkdownWriter<'_> {
     fn table(&self, aligns: &[Align], head: &[Text], rows: &[Vec<Text>]) -> String {
         // A bar ends a cell even inside backticks, so code that holds one is written as text.
         let code = |text: &str| if text.contains('|') { escaped(text) } else { code_span(text) };
-        let row = |cells: &[Text]| cells.iter().map(|cell| format!("| {} ", self.spans_with(cell, code))).collect::<String>() + "|";
+        let row = |cells: &[Text]| {
+            cells.iter().map(|cell| format!("| {} ", self.spans_with(cell, code))).collect::<String>() + "|"
+        };
         let rule = aligns.iter().map(|align| match align {
             Align::Left => "|---",
             Align::Center => "|:-:",
@@ -135,7 +146,11 @@ impl MarkdownWriter<'_> {
 
     fn entry(&self, entry: &Entry) -> String {
         let signature = code_span(format!("{} {}", entry.name, entry.detail).trim_end());
-        let remarks = entry.place.iter().map(|place| escaped(&place.to_string())).chain(entry.marks.iter().map(|&mark| mark.into()));
+        let remarks = entry
+            .place
+            .iter()
+            .map(|place| escaped(&place.to_string()))
+            .chain(entry.marks.iter().map(|&mark| mark.into()));
         let head = [format!("### {}{signature}", anchor(&entry.anchor)), self.blocks(&entry.prose)];
         let facts = entry.facts.iter().map(|(label, text)| format!("{label}: {}", self.spans(text)));
         paragraphs(head.into_iter().chain(facts).chain([remarks.collect::<Vec<_>>().join(", ")]))

@@ -1,5 +1,6 @@
 //! Exports the handbook as a static site, or as Markdown.
 
+mod colors;
 mod folder;
 mod html;
 mod markdown;
@@ -10,7 +11,7 @@ use std::path::{Path, PathBuf};
 
 use percent_encoding::{AsciiSet, NON_ALPHANUMERIC, utf8_percent_encode};
 use rayon::prelude::*;
-use source::paths;
+use source::{Index, paths};
 
 use crate::page::{Block, Link, Origin, PageId};
 use crate::{Error, Handbook};
@@ -74,6 +75,7 @@ impl Export {
 #[derive(Clone, Copy)]
 struct Addresses<'a> {
     export: Export,
+    index: &'a Index,
     folder: &'a str,
 }
 
@@ -87,11 +89,13 @@ impl Addresses<'_> {
         let page = |id: &PageId| self.of_file(&self.export.path_of(id));
         Some(match link {
             Link::Page { id, anchor: None } => page(id),
-            Link::Page { id, anchor: Some(anchor) } => format!("{}#{}", page(id), utf8_percent_encode(anchor, ESCAPED_IN_ANCHORS)),
-            Link::Source(place) if self.export.has_listings() && paths::is_lua(&place.path) => {
-                format!("{}#L{}", page(&PageId::Listing(place.path.clone())), place.line)
+            Link::Page { id, anchor: Some(anchor) } => {
+                format!("{}#{}", page(id), utf8_percent_encode(anchor, ESCAPED_IN_ANCHORS))
             }
-            Link::Source(_) => return None,
+            Link::Source(place) => {
+                let lines = self.index.file(&place.path).filter(|_| self.export.has_listings())?.line_count();
+                format!("{}#L{}", page(&PageId::Listing(place.path.clone())), place.line.min(lines).max(1))
+            }
             Link::Web(address) => pulled(|text| pulldown_cmark_escape::escape_href(text, address)),
         })
     }
@@ -122,7 +126,7 @@ impl Handbook {
         let ids: Vec<_> = contents.iter().filter_map(|topic| topic.page.clone()).chain(listings).collect();
         let pages = ids.par_iter().with_max_len(1).filter_map(|id| {
             let (page, path) = (self.page(id)?, export.path_of(id));
-            let addresses = Addresses { export, folder: paths::parent(&path) };
+            let addresses = Addresses { export, index: &self.own.index, folder: paths::parent(&path) };
             let text = match export.format {
                 Format::Html => site::page(&self.title, &page, &path, addresses),
                 Format::Markdown => markdown::page(&page, addresses),
@@ -139,7 +143,8 @@ impl Handbook {
             });
             Some(files)
         });
-        let shared = || if export.format == Format::Html { site::shared_files(self, &contents, export) } else { Vec::new() };
+        let shared =
+            || if export.format == Format::Html { site::shared_files(self, &contents, export) } else { Vec::new() };
         let (shared, pages): (_, Vec<_>) = rayon::join(shared, || pages.collect());
         let count = pages.len();
         (pages.into_iter().flatten().chain(shared).collect(), count)

@@ -8,7 +8,7 @@ use crate::{Handbook, Topic};
 
 /// The whole file for the page at `path`.
 pub(super) fn page(book_title: &str, page: &Page, path: &str, addresses: Addresses) -> String {
-    let parts = [Part::Glossaries, Part::Cookbook, Part::Engine, Part::Key].map(|part| {
+    let parts = Part::ALL.map(|part| {
         format!("<a href=\"{}\">{}</a>", addresses.of(&PageId::Part(part).into()).unwrap_or_default(), part.title())
     });
     format!(
@@ -24,7 +24,7 @@ pub(super) fn page(book_title: &str, page: &Page, path: &str, addresses: Address
 
 /// The contents and the search index are scripts, since a page from `file://` may load those and cannot fetch data.
 pub(super) fn shared_files(book: &Handbook, contents: &[Topic], export: Export) -> Vec<(String, Vec<u8>)> {
-    let addresses = Addresses { export, folder: "" };
+    let addresses = Addresses { export, index: &book.own.index, folder: "" };
     let topics = contents.iter().map(|topic| {
         let address = topic.page.clone().and_then(|id| addresses.of(&id.into()));
         (topic.depth, &topic.title, address, topic.folded, topic.flagged)

@@ -4,7 +4,7 @@ use source::paths;
 
 use crate::Handbook;
 use crate::links::{Scope, picture_path};
-use crate::page::{Block, Origin, Page, Picture, Span, Tone, comma_list};
+use crate::page::{Block, Origin, Page, Picture, Span, Tone, comma_list, notice};
 use crate::recipe::{Piece, Recipe, RecipeResult};
 
 pub(super) fn page(book: &Handbook, recipe: &Recipe) -> Page {
@@ -40,12 +40,10 @@ pub(super) fn page(book: &Handbook, recipe: &Recipe) -> Page {
 
 fn notices(recipe: &Recipe) -> Vec<Block> {
     let failure = recipe.result.iter().flat_map(|result| &result.failure);
-    let mut blocks: Vec<_> = (failure.chain(&recipe.faults))
-        .map(|fault| vec![Span::place(&fault.place), Span::plain(format!(": {}", fault.message))])
-        .map(|text| Block::Notice(Tone::Error, text))
-        .collect();
+    let mut blocks: Vec<_> = failure.chain(&recipe.faults).map(notice).collect();
     if recipe.is_outdated() {
-        let text = "This recipe is outdated: words that it uses have changed. Bring it up to date, then accept it again.";
+        let text =
+            "This recipe is outdated: words that it uses have changed. Bring it up to date, then accept it again.";
         let rows = recipe.changes.iter().map(|change| {
             let now = change.now.as_ref().map_or(Span::plain("gone"), Span::code);
             vec![vec![Span::code(&change.name)], vec![Span::code(&change.accepted)], vec![now]]

@@ -9,7 +9,7 @@ use super::overview::{add_border, add_ports};
 use crate::Handbook;
 use crate::contents::folded_group;
 use crate::links::{Scope, file_span, project_word_link};
-use crate::page::{Block, Entry, Link, Origin, Page, PageId, Span, Text, Tone, comma_list, counted};
+use crate::page::{Block, Entry, Link, Origin, Page, PageId, Span, Text, comma_list, counted, notice};
 
 pub(super) fn of_file(book: &Handbook, path: &str) -> Option<Page> {
     let index = &book.own.index;
@@ -31,7 +31,8 @@ pub(super) fn of_file(book: &Handbook, path: &str) -> Option<Page> {
     let (mut sections, mut private, mut names) = ([const { Vec::new() }; 3], Vec::new(), FxHashSet::default());
     for (at, word) in file.words.iter().enumerate() {
         let id = WordId { file: number, word: at as u32 };
-        let mut entry = entry(book, &scope, word, [callers(index, index.uses(id)), callers(index, index.possible_uses(id))]);
+        let mut entry =
+            entry(book, &scope, word, [callers(index, index.uses(id)), callers(index, index.possible_uses(id))]);
         if !names.insert(&word.name) {
             entry.anchor = format!("{}-{at}", word.name);
         }
@@ -59,8 +60,7 @@ fn problems(index: &Index, path: &str) -> Vec<Block> {
     let all = index.diagnostics();
     let from_here = &all[all.partition_point(|found| found.place.path.as_str() < path)..];
     let errors = from_here.iter().take_while(|found| found.place.path == path).filter(|found| found.is_error());
-    let notice = |found: &source::Diagnostic| vec![Span::place(&found.place), Span::plain(format!(": {}", found.message))];
-    errors.take(5).map(|found| Block::Notice(Tone::Error, notice(found))).collect()
+    errors.take(5).map(notice).collect()
 }
 
 /// Each function or file that uses a word, once, with the line at which it first does.
@@ -85,7 +85,8 @@ fn entry(book: &Handbook, scope: &Scope, word: &Word, users: [Text; 2]) -> Entry
     prose.extend((!items.is_empty()).then_some(Block::List { first_number: None, items }));
 
     let is_inferred = word.effect.as_ref().is_some_and(|effect| effect.origin == EffectOrigin::Inferred);
-    let marks = [(word.kind == WordKind::Class, "class"), (is_inferred, "inferred"), (word.deprecated.is_some(), "deprecated")];
+    let marks =
+        [(word.kind == WordKind::Class, "class"), (is_inferred, "inferred"), (word.deprecated.is_some(), "deprecated")];
     let base = word.base.iter().map(|base| {
         let link = crate::markdown::Resolve::word(scope, base);
         Span { link, ..Span::plain(base) }
@@ -127,9 +128,12 @@ pub(super) fn of_capability(book: &Handbook, name: &str) -> Option<Page> {
     for word in &module.words {
         owners.entry((word.kind == WordKind::Method, word.owner().unwrap_or("Functions"))).or_default().push(word);
     }
-    let link = |owner: &str| Link::Page { id: PageId::Capability(name.to_owned()), anchor: Some(Block::anchor_of(owner)) };
+    let link =
+        |owner: &str| Link::Page { id: PageId::Capability(name.to_owned()), anchor: Some(Block::anchor_of(owner)) };
     if owners.len() > 2 {
-        page.blocks.push(Block::Paragraph(comma_list(owners.keys().map(|(_, owner)| [Span::code(*owner).linked(link(owner))]))));
+        page.blocks.push(Block::Paragraph(comma_list(
+            owners.keys().map(|(_, owner)| [Span::code(*owner).linked(link(owner))]),
+        )));
     }
     for ((_, owner), words) in owners {
         page.blocks.push(Block::heading(owner));
@@ -163,7 +167,8 @@ pub(super) fn a_to_z(book: &Handbook) -> Page {
         };
         Block::table(&["Word", "About"], words.iter().map(row).collect())
     };
-    let letter = |word: &Word| word.name.chars().next().filter(char::is_ascii_alphabetic).map(|c| c.to_ascii_uppercase());
+    let letter =
+        |word: &Word| word.name.chars().next().filter(char::is_ascii_alphabetic).map(|c| c.to_ascii_uppercase());
     let sort = |words: &mut Vec<&Word>| words.sort_by_cached_key(|word| (letter(word), word.name.to_lowercase()));
 
     let mut page = Page { subtitle: vec![Span::plain(counted(shown.len(), "word"))], ..Page::new("A to Z") };
@@ -176,7 +181,10 @@ pub(super) fn a_to_z(book: &Handbook) -> Page {
     }
     for (group, mut words) in folded {
         sort(&mut words);
-        page.blocks.push(Block::Fold { title: format!("{group}: {}", counted(words.len(), "word")), blocks: vec![table(&words)] });
+        page.blocks.push(Block::Fold {
+            title: format!("{group}: {}", counted(words.len(), "word")),
+            blocks: vec![table(&words)],
+        });
     }
     page
 }

@@ -10,10 +10,12 @@ use super::part::first_sentence;
 use crate::Handbook;
 use crate::contents::folded_group;
 use crate::links::{Scope, capability_span, file_span};
-use crate::page::{Block, Diagram, Page, PageId, Span, Text, Tone, comma_list, counted};
+use crate::page::{Block, Diagram, Page, PageId, Span, Text, comma_list, counted, notice};
 
 /// A diagram of more would be too small to read in a column of text.
 const MOST_BOXES: usize = 120;
+const LEGEND: &str = "An arrow leads to what is used: solid while loading, dashed in play. Where arrows lead from \
+                      one file to another by way of a third, the direct one may be left out.";
 
 pub(super) fn page(book: &Handbook, folder: &str) -> Option<Page> {
     let (index, files) = (&book.own.index, book.own.files_under(folder));
@@ -26,17 +28,11 @@ pub(super) fn page(book: &Handbook, folder: &str) -> Option<Page> {
     page.subtitle = vec![Span::plain(format!("{} · {}", counted(files.len(), "Lua file"), counted(words, "word")))];
 
     let (mut rows, mut folded) = (Vec::new(), BTreeMap::<_, Vec<_>>::new());
-    for child in files.chunk_by(|a, b| child_of(folder, &a.path) == child_of(folder, &b.path)) {
+    for child in children(book, folder) {
         let group = folded_group(&child[0]).filter(|_| child.iter().all(|file| folded_group(file).is_some()));
         group.map_or(&mut rows, |group| folded.entry(group).or_default()).push(child_row(book, folder, child));
     }
-    let children = rows.len() + folded.values().map(Vec::len).sum::<usize>();
-    let picture = (children <= MOST_BOXES).then(|| graph::Picture::of_folder(&book.crossings().graph, folder));
-    if let Some(picture) = picture.filter(|picture| !picture.lines.is_empty()) {
-        let legend = Span::plain("An arrow leads to what is used, and is dashed if that happens only in play.").muted();
-        let diagram = Block::Diagram(Diagram { folder: folder.to_owned(), picture }.into());
-        page.blocks.extend([Block::heading("Wiring"), diagram, Block::Paragraph(vec![legend])]);
-    }
+    add_diagram(book, folder, &mut page);
     // Inside a library, there is nothing else to show.
     if rows.is_empty() {
         rows.extend(std::mem::take(&mut folded).into_values().flatten());
@@ -49,12 +45,32 @@ pub(super) fn page(book: &Handbook, folder: &str) -> Option<Page> {
 
     if let Some(module) = index.wiring().modules.iter().find(|module| module.folder == folder) {
         page.subtitle.extend([Span::plain(" · mounted at "), Span::place(&module.mounted_at)]);
-        let grants = module.grants.iter().map(|grant| vec![vec![Span::code(&grant.name)], vec![origin_span(&grant.origin)]]);
+        let grants =
+            module.grants.iter().map(|grant| vec![vec![Span::code(&grant.name)], vec![origin_span(&grant.origin)]]);
         page.add_table("Grants", &["Name", "From"], grants.collect());
         add_ports(index, module.all_slots(), &mut page);
     }
     add_border(book, folder, &mut page);
     Some(page)
+}
+
+fn add_diagram(book: &Handbook, folder: &str, page: &mut Page) {
+    // A cart's root holds little but `app/`, so its front page shows what is in there.
+    let folder = book.own.project.entry().filter(|_| folder.is_empty()).map_or(folder, paths::parent);
+    if children(book, folder).count() > MOST_BOXES {
+        return;
+    }
+    let picture = graph::Picture::of_folder(&book.crossings().graph, folder);
+    if !picture.lines.is_empty() {
+        let legend = Span::plain(LEGEND).muted();
+        let diagram = Block::Diagram(Diagram { folder: folder.to_owned(), picture }.into());
+        page.blocks.extend([Block::heading("Wiring"), diagram, Block::Paragraph(vec![legend])]);
+    }
+}
+
+/// The Lua files of each file and sub-folder in a folder.
+fn children<'a>(book: &'a Handbook, folder: &'a str) -> impl Iterator<Item = &'a [Arc<File>]> {
+    book.own.files_under(folder).chunk_by(move |a, b| child_of(folder, &a.path) == child_of(folder, &b.path))
 }
 
 /// The folder's README, else the leading comment of the file that stands for it.
@@ -81,13 +97,20 @@ fn child_row(book: &Handbook, folder: &str, files: &[Arc<File>]) -> Vec<Text> {
     let name = paths::file_name(path);
     let (link, about, otherwise) = if path == first.path {
         let about = Scope { shelf: &book.own, path }.summary(&first.summary);
-        (Span::plain(name).linked(PageId::Glossary(path.to_owned())), about, counted(first.words.len(), "word"))
+        (Span::plain(name).linked(PageId::Glossary(path.to_owned())), about, sample_of_words(first))
     } else {
         let link = Span::plain(format!("{name}/")).linked(PageId::Overview(path.to_owned()));
         (link, first_sentence(&introduction(book, path)), counted(files.len(), "file"))
     };
     let is_blank = about.iter().all(|span| span.text.is_empty());
     vec![vec![link], if is_blank { vec![Span::plain(otherwise).muted()] } else { about }]
+}
+
+/// For a file that does not say what it is: how many words it has, and its first few functions.
+pub(super) fn sample_of_words(file: &File) -> String {
+    let names = file.words.iter().filter(|word| word.is_function() && !word.is_local).map(|word| word.short_name());
+    let (names, count) = (names.take(4).collect::<Vec<_>>().join(", "), counted(file.words.len(), "word"));
+    if names.is_empty() { count } else { format!("{count}, such as {names}") }
 }
 
 fn origin_span(origin: &Origin) -> Span {
@@ -111,11 +134,8 @@ pub(super) fn add_ports<'a>(index: &Index, slots: impl IntoIterator<Item = &'a S
             rows.push(vec![vec![Span::code(&slot.name)], comma_list(slot.ports.iter().map(port))]);
         }
         let left_out = &index.wiring().left_out;
-        if let Ok(found) = left_out.binary_search_by(|left_out| left_out.path.cmp(&slot.path)) {
-            let reason = &left_out[found].reason;
-            let text = vec![Span::place(&reason.place), Span::plain(format!(": {}", reason.message))];
-            notices.push(Block::Notice(Tone::Warning, text));
-        }
+        let found = left_out.binary_search_by(|left_out| left_out.path.cmp(&slot.path));
+        notices.extend(found.map(|found| notice(&left_out[found].reason)));
     }
     page.add_table("Parameters", &["Slot", "Takes"], rows);
     page.blocks.extend(notices);
@@ -140,6 +160,10 @@ pub(super) fn add_border(book: &Handbook, path: &str, page: &mut Page) {
         vec![vec![link], comma_list(names.into_iter().map(|name| [Span::code(name).muted()]))]
     };
     let capabilities = capabilities.into_iter().map(|(name, names)| (capability_span(name), names));
-    page.add_table("Needs", &["From", "Names"], by_file(&border.edges_out, true).chain(capabilities).map(row).collect());
+    page.add_table(
+        "Needs",
+        &["From", "Names"],
+        by_file(&border.edges_out, true).chain(capabilities).map(row).collect(),
+    );
     page.add_table("Offers", &["To", "Names"], by_file(&border.edges_in, false).map(row).collect());
 }

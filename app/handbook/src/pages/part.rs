@@ -26,7 +26,10 @@ fn row(book: &Handbook, topic: &Topic) -> Option<Vec<Text>> {
     let id = topic.page.as_ref()?;
     let about = match id {
         PageId::AToZ => vec![Span::plain("All of them in one list.")],
-        PageId::Glossary(path) => Scope { shelf: &book.own, path }.summary(&book.own.index.file(path)?.summary),
+        PageId::Glossary(path) => match book.own.index.file(path)? {
+            file if file.summary.is_empty() => vec![Span::plain(super::overview::sample_of_words(file)).muted()],
+            file => Scope { shelf: &book.own, path }.summary(&file.summary),
+        },
         PageId::Capability(name) => {
             markdown::summary(&source::api().modules().iter().find(|module| module.name == *name)?.summary, &NoLinks)
         }

@@ -3,7 +3,6 @@
 use std::collections::BTreeMap;
 use std::fmt;
 
-use cap_std::fs::Dir;
 use serde::{Deserialize, Serialize};
 use source::{Diagnostic, Place, Project, Word, WordKind};
 
@@ -67,7 +66,10 @@ fn read(project: &Project) -> Result<Lock, Diagnostic> {
         fault(error.line().max(1) as u32, format!("The file is damaged: {error}. {remedy}"))
     })?;
     if lock.version != VERSION {
-        return Err(fault(1, format!("The file has version {}, and this Cartwright reads {VERSION}. Update Cartwright.", lock.version)));
+        return Err(fault(
+            1,
+            format!("The file has version {}, and this Cartwright reads {VERSION}. Update Cartwright.", lock.version),
+        ));
     }
     Ok(lock)
 }
@@ -97,13 +99,12 @@ pub(crate) fn accept(shelf: &Shelf, chosen: impl Fn(&Recipe) -> bool) -> Result<
     if shelf.recipes.is_empty() && old.is_empty() {
         return Ok(());
     }
-    let root = shelf.project.root().ok_or(Error("The project is read-only. Make an editable copy first.".to_owned()))?;
+    let (folder, unfinished) = (super::writable(&shelf.project)?, format!("{PATH}.tmp"));
     let recipes = shelf.recipes.iter().filter_map(|recipe| {
         Some((recipe.id.clone(), if chosen(recipe) { effects(recipe) } else { old.remove(&recipe.id)? }))
     });
     let lock = Lock { version: VERSION, recipes: recipes.collect() };
     let write = || -> std::io::Result<()> {
-        let (folder, unfinished) = (Dir::open_ambient_dir(root, cap_std::ambient_authority())?, format!("{PATH}.tmp"));
         folder.create_dir_all("cookbook")?;
         folder.write(&unfinished, serde_json::to_string_pretty(&lock)? + "\n")?;
         folder.rename(&unfinished, &folder, PATH)

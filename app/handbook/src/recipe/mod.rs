@@ -1,14 +1,17 @@
 //! Finds a project's recipes, with the words that each uses and what is wrong with it.
 
+mod copy;
 mod forms;
 pub(crate) mod lock;
 
 use std::ops::RangeInclusive;
 use std::sync::Arc;
 
+use cap_std::fs::Dir;
 use rustc_hash::FxHashSet;
 use source::{Change, Diagnostic, Index, Place, Project, Target, paths};
 
+use crate::Error;
 use crate::links::word_link;
 use crate::markdown::{self, NoLinks};
 use crate::page::{Link, Origin, Page};
@@ -81,7 +84,8 @@ impl Recipe {
         let path = self.recorded_result_path();
         let output = read_text(project, &format!("{path}.txt")).unwrap_or_default();
         let picture = project.read(&format!("{path}.png")).ok().map(Arc::from);
-        self.result = Some(RecipeResult { output: output.lines().map(str::to_owned).collect(), picture, failure: None });
+        self.result =
+            Some(RecipeResult { output: output.lines().map(str::to_owned).collect(), picture, failure: None });
     }
 
     pub(crate) fn diagnostics(&self) -> Vec<Diagnostic> {
@@ -97,6 +101,13 @@ impl Recipe {
         }
         all
     }
+}
+
+/// The project's folder, out of which no path or link can lead.
+fn writable(project: &Project) -> Result<Dir, Error> {
+    let root = project.root().ok_or(Error("The project is read-only. Make an editable copy first.".to_owned()))?;
+    Dir::open_ambient_dir(root, cap_std::ambient_authority())
+        .map_err(|error| Error(format!("Cannot open the project: {error}.")))
 }
 
 pub(crate) fn is_recipe(path: &str) -> bool {
@@ -187,12 +198,14 @@ impl Finder<'_> {
                 counted_to = offset;
                 match self.index.find_word(&name, code_path) {
                     Some(target) => targets.push(target),
-                    None => faults.push(Diagnostic::error(Place::new(&place.path, line), self.index.broken_link_message(&name))),
+                    None => faults
+                        .push(Diagnostic::error(Place::new(&place.path, line), self.index.broken_link_message(&name))),
                 }
             }
             self.add_prose(&place.path, &run, &mut pieces, &mut faults);
         }
-        let first_prose = pieces.iter().find_map(|piece| if let Piece::Prose(text) = piece { Some(text) } else { None });
+        let first_prose =
+            pieces.iter().find_map(|piece| if let Piece::Prose(text) = piece { Some(text) } else { None });
         let blocks = first_prose.map(|text| markdown::parse(text, &NoLinks)).unwrap_or_default();
         Recipe {
             origin: self.origin,

@@ -67,23 +67,36 @@ fn attributes<'a>(html: &'a str, name: &str) -> impl Iterator<Item = &'a str> {
 fn links_are_relative_and_whole_and_users_text_stays_text() {
     let folder = tempdir().unwrap();
     let book = book_in(&folder.path().join("game"), &format!("{GAME}{MARKUP}"));
-    for (name, export) in [("site", Export::default()), ("bare", Export { listings: false, ..Export::default() }), ("md", MARKDOWN)] {
+    for (name, export) in
+        [("site", Export::default()), ("bare", Export { listings: false, ..Export::default() }), ("md", MARKDOWN)]
+    {
         book.export(&folder.path().join(name), export).unwrap();
         let files = files_in(&folder.path().join(name));
         let pages = pages(&files);
-        let anchors: BTreeSet<_> = pages.iter().flat_map(|(path, html)| attributes(html, "id").map(move |id| format!("{path}#{id}"))).collect();
+        let anchors: BTreeSet<_> = pages
+            .iter()
+            .flat_map(|(path, html)| attributes(html, "id").map(move |id| format!("{path}#{id}")))
+            .collect();
         assert_eq!(files.keys().any(|path| path.starts_with("source/")), name == "site");
         assert!(pages.values().filter(|html| html.contains("&lt;marquee&gt;")).count() >= 3);
         for (path, html) in &pages {
             assert!(!html.contains("<marquee") && !html.contains(folder.path().to_str().unwrap()), "{path}");
-            let links = attributes(html, "href").filter(|address| !address.starts_with("https://") && !address.starts_with("http://"));
+            let links = attributes(html, "href")
+                .filter(|address| !address.starts_with("https://") && !address.starts_with("http://"));
             for address in links.chain(attributes(html, "src")) {
                 let (file, anchor) = address.split_once('#').unwrap_or((address, ""));
                 let [file, anchor] = [file, anchor].map(|part| percent_decode_str(part).decode_utf8().unwrap());
-                let target = if file.is_empty() { (*path).clone() } else { paths::normalize(&paths::join(paths::parent(path), &file)).unwrap() };
+                let target = if file.is_empty() {
+                    (*path).clone()
+                } else {
+                    paths::normalize(&paths::join(paths::parent(path), &file)).unwrap()
+                };
                 assert!(!address.starts_with('/') && files.contains_key(&target), "{path} links to {address}");
                 let anchor = anchor.replace('<', "&lt;").replace('>', "&gt;").replace('"', "&quot;");
-                assert!(anchor.is_empty() || anchors.contains(&format!("{target}#{anchor}")), "{path} links to {address}");
+                assert!(
+                    anchor.is_empty() || anchors.contains(&format!("{target}#{anchor}")),
+                    "{path} links to {address}"
+                );
             }
         }
     }
@@ -141,7 +154,47 @@ fn neither_an_export_nor_an_include_follows_a_link_out_of_its_folder() {
     std::os::unix::fs::symlink(&elsewhere, game.join("linked")).unwrap();
 
     let book = book_in(&game, "@write cookbook/a.md\n@include ../linked/diary.txt\n");
-    assert!(!text_of(&book, &PageId::Recipe(crate::Origin::Project, "cookbook/a.md".to_owned())).contains("private words"));
+    assert!(
+        !text_of(&book, &PageId::Recipe(crate::Origin::Project, "cookbook/a.md".to_owned())).contains("private words")
+    );
     assert!(self::book(GAME).export(&out, MARKDOWN).is_err());
     assert_eq!(files_in(&elsewhere).len(), 1);
+}
+
+#[test]
+fn a_listing_keeps_every_character_of_code_that_is_not_even_lua() {
+    let code = "#!x\nlocal é = 'a\0b' --- ( x -- ü ) <b>\n@ 1e 0x [==[ open\nmore";
+    let out = tempdir().unwrap();
+    book(&format!("@write a.lua\n{code}")).export(out.path(), Export::default()).unwrap();
+    let html = fs::read_to_string(out.path().join("source/a.lua.html")).unwrap();
+    let listing = html.split_once("<pre").unwrap().1.split_once("</pre>").unwrap().0;
+    let text: String = listing.split('<').filter_map(|piece| Some(piece.split_once('>')?.1)).collect();
+    assert_eq!(text.replace("&#39;", "'").replace("&lt;", "<").replace("&gt;", ">"), code);
+    assert!(listing.contains("id=\"L4\""));
+}
+
+#[test]
+#[ignore = "needs chromium on the PATH"]
+fn in_a_browser_the_site_finds_what_the_studio_finds() {
+    let (folder, book) = (tempdir().unwrap(), book(&format!("{GAME}{MARKUP}")));
+    let page = book.export(&folder.path().join("site"), Export::default()).unwrap().front_page;
+    #[cfg(unix)]
+    let is_root = std::os::unix::fs::MetadataExt::uid(&fs::metadata(&page).unwrap()) == 0;
+    #[cfg(not(unix))]
+    let is_root = false;
+    for query in ["fire", "x y -- bullet", "marquee"] {
+        let browser = std::process::Command::new("chromium")
+            .args(["--headless", "--disable-gpu", "--no-first-run", "--disable-background-networking"])
+            .args(["--disable-component-update", "--disable-sync", "--virtual-time-budget=5000", "--dump-dom"])
+            .args(is_root.then_some("--no-sandbox"))
+            .arg(format!("--user-data-dir={}", folder.path().join("profile").display()))
+            .arg(format!("file://{}?search={}", page.display(), query.replace(' ', "+")))
+            .output();
+        let html = String::from_utf8(browser.unwrap().stdout).unwrap();
+        let titles = html.split("<b class=\"\">").skip(1).map(|hit| hit.split('<').next().unwrap());
+        let titles: Vec<_> =
+            titles.map(|title| title.replace("&lt;", "<").replace("&gt;", ">").replace("&amp;", "&")).collect();
+        assert_eq!(titles, book.search(query, 60).into_iter().map(|hit| hit.title).collect::<Vec<_>>());
+        assert!(!titles.is_empty() && html.contains("aria-current") && !html.contains("<marquee"));
+    }
 }

@@ -77,13 +77,17 @@ fn text_of(book: &Handbook, id: &PageId) -> String {
 
 fn links_of(book: &Handbook, id: &PageId) -> Vec<Link> {
     let (page, mut links) = (book.page(id).unwrap(), Vec::new());
-    Block::walk(&page.blocks, &mut |block| links.extend(block.texts().into_iter().flatten().filter_map(|span| span.link.clone())));
+    Block::walk(&page.blocks, &mut |block| {
+        links.extend(block.texts().into_iter().flatten().filter_map(|span| span.link.clone()))
+    });
     links
 }
 
 #[track_caller]
 fn assert_in_order(text: &str, pieces: &[&str]) {
-    pieces.iter().fold(text, |rest, piece| rest.split_once(piece).unwrap_or_else(|| panic!("no {piece:?} in its turn in:\n{text}")).1);
+    pieces.iter().fold(text, |rest, piece| {
+        rest.split_once(piece).unwrap_or_else(|| panic!("no {piece:?} in its turn in:\n{text}")).1
+    });
 }
 
 fn files_in(folder: &Path) -> BTreeMap<String, Vec<u8>> {

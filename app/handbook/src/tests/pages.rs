@@ -35,13 +35,18 @@ fn the_engines_glossary_names_the_files_and_recipes_that_use_a_word() {
 #[test]
 fn an_overview_has_the_readme_the_wiring_and_what_crosses_its_border() {
     let book = book(GAME);
-    assert_in_order(&text_of(&book, &PageId::HOME), &["Gun range\nShoot with Gun:fire.", "app/", "Needs", "graphics\ncircle"]);
+    assert_in_order(
+        &text_of(&book, &PageId::HOME),
+        &["Gun range\nShoot with Gun:fire.", "app/", "Needs", "graphics\ncircle"],
+    );
     let plan = PageId::Note(Origin::Project, "docs/plan.md".to_owned());
     assert!(links_of(&book, &PageId::HOME).contains(&Link::Page { id: plan, anchor: Some("what-is-next".to_owned()) }));
     let lib = text_of(&book, &PageId::Overview("app/lib".to_owned()));
     assert_in_order(&lib, &["gun.lua\nThings that shoot.", "Offers", "app/main.lua\nfire"]);
     let app = book.page(&PageId::Overview("app".to_owned())).unwrap();
-    assert!(app.blocks.iter().any(|block| matches!(block, Block::Diagram(diagram) if diagram.picture.lines.len() == 1)));
+    assert!(
+        app.blocks.iter().any(|block| matches!(block, Block::Diagram(diagram) if diagram.picture.lines.len() == 1))
+    );
 }
 
 #[test]
@@ -51,7 +56,8 @@ fn a_modules_overview_says_what_fills_each_parameter() {
          @write app/world/tuning.lua\nreturn {}\n\
          @write app/world/ship.lua\nreturn function(tuning, graphics, fuel) return {} end\n",
     );
-    let expected = ["Grants", "graphics", "tuning (sibling), graphics (grant), fuel (missing)", "app/world/ship.lua:1: "];
+    let expected =
+        ["Grants", "graphics", "tuning (sibling), graphics (grant), fuel (missing)", "app/world/ship.lua:1: "];
     assert_in_order(&text_of(&book, &PageId::Overview("app/world".to_owned())), &expected);
 }
 
@@ -63,7 +69,10 @@ fn a_broken_file_shows_its_error_and_the_words_that_can_be_read() {
 
 #[test]
 fn files_as_people_save_them_give_the_same_pages() {
-    let clean = Project::from_fixture("range", &format!("{GAME}@write cookbook/a.lua\n--- # A\n--- Prose.\nprint(1)\nprint(2)\n"));
+    let clean = Project::from_fixture(
+        "range",
+        &format!("{GAME}@write cookbook/a.lua\n--- # A\n--- Prose.\nprint(1)\nprint(2)\n"),
+    );
     let saved = clean.files().into_iter().map(|path| {
         let text = String::from_utf8(clean.read(&path).unwrap()).unwrap();
         (path, format!("\u{feff}{}", text.replace('\n', "\r\n")))
@@ -87,9 +96,13 @@ fn markdown_keeps_its_structure_and_what_is_no_link_stays_as_typed() {
 
 #[test]
 fn markdown_nested_without_end_is_flattened() {
-    let note = format!("{}quote\n\n{}item\n\n{}\n\nafter\n", ">".repeat(20_000), "- ".repeat(5_000), "*a ".repeat(5_000));
+    let note =
+        format!("{}quote\n\n{}item\n\n{}\n\nafter\n", ">".repeat(20_000), "- ".repeat(5_000), "*a ".repeat(5_000));
     let book = book(&format!("@write docs/deep.md\n{note}"));
-    assert_in_order(&text_of(&book, &PageId::Note(Origin::Project, "docs/deep.md".to_owned())), &["quote", "item", "after"]);
+    assert_in_order(
+        &text_of(&book, &PageId::Note(Origin::Project, "docs/deep.md".to_owned())),
+        &["quote", "item", "after"],
+    );
 }
 
 #[test]

@@ -51,8 +51,14 @@ fn a_markdown_recipe_runs_its_lua_blocks_on_their_own_lines() {
     let book = book(&format!("{GAME}@write cookbook/aim.md\n{text}@write cookbook/README.md\nNo recipe.\n"));
     let [aim] = book.recipes(Origin::Project) else { panic!("there should be one recipe") };
     let code = aim.playable.as_ref().unwrap().read("cookbook/aim.md").unwrap();
-    assert_eq!(String::from_utf8(code).unwrap(), "\n\n\nlocal Gun = import '../app/lib/gun'\n\n\n\n\n\n\nGun.reload()\nprint(1)\n");
-    assert_in_order(&text_of(&book, &recipe("cookbook/aim.md")), &["Aim", "<code>not Lua</code>", "Words used\nGun.reload"]);
+    assert_eq!(
+        String::from_utf8(code).unwrap(),
+        "\n\n\nlocal Gun = import '../app/lib/gun'\n\n\n\n\n\n\nGun.reload()\nprint(1)\n"
+    );
+    assert_in_order(
+        &text_of(&book, &recipe("cookbook/aim.md")),
+        &["Aim", "<code>not Lua</code>", "Words used\nGun.reload"],
+    );
     assert_eq!(errors(&book), "");
 }
 
@@ -123,11 +129,23 @@ fn a_recipe_that_fails_is_reported_and_not_accepted() {
 
 #[test]
 fn a_lock_that_cannot_be_read_is_reported_and_left_alone() {
-    for (lock, expected) in [("{\n<<<<<<<", "recipes.lock:2: The file is damaged"), ("{\"version\":2,\"recipes\":{}}", "version 2")] {
+    for (lock, expected) in
+        [("{\n<<<<<<<", "recipes.lock:2: The file is damaged"), ("{\"version\":2,\"recipes\":{}}", "version 2")]
+    {
         let folder = tempdir().unwrap();
         let mut book = book_in(folder.path(), &format!("{GAME}{SHOOTING}@write cookbook/recipes.lock\n{lock}"));
         assert_in_order(&errors(&book), &[expected]);
         assert!(book.accept().is_err());
         assert_eq!(fs::read_to_string(folder.path().join("cookbook/recipes.lock")).unwrap(), lock);
     }
+}
+
+#[test]
+fn a_built_in_recipe_is_copied_with_its_parts_and_over_nothing() {
+    let folder = tempdir().unwrap();
+    let book = book_in(folder.path(), "@write cookbook/sounds/chime.wav\nmine");
+    book.copy_recipe("cookbook/wire-a-module.lua").unwrap();
+    assert_in_order(&book.copy_recipe("cookbook/sound.lua").unwrap_err().0, &["cookbook/sounds/chime.wav"]);
+    let expected = ["parts/arena/knight.lua", "parts/arena/tuning.lua", "sounds/chime.wav", "wire-a-module.lua"];
+    assert!(files_in(&folder.path().join("cookbook")).keys().eq(expected));
 }

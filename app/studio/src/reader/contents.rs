@@ -2,11 +2,11 @@
 
 use std::collections::HashMap;
 
-use eframe::egui::{ScrollArea, Ui};
+use eframe::egui::Ui;
 use handbook::{PageId, Topic};
 
-use crate::theme::{ROW_HEIGHT, Theme, Tone};
-use crate::widgets::Row;
+use crate::theme::{Theme, Tone};
+use crate::widgets::{Row, list};
 
 #[derive(Default)]
 pub struct Contents {
@@ -63,31 +63,24 @@ impl Contents {
     /// Returns the page that was clicked.
     pub fn ui(&mut self, ui: &mut Ui, current: &PageId) -> Option<PageId> {
         let (theme, mut clicked) = (Theme::of(ui), None);
-        ui.spacing_mut().item_spacing.y = 0.0;
         let target = self.scroll_to.take().and_then(|at| self.visible.binary_search(&at).ok());
-        ScrollArea::vertical().id_salt("contents").auto_shrink(false).show_rows(ui, ROW_HEIGHT, self.visible.len(), |ui, lines| {
-            if let Some(line) = target.filter(|line| !lines.contains(line)) {
-                let top = ui.max_rect().top() + (line as f32 - lines.start as f32) * ROW_HEIGHT;
-                let rect = eframe::egui::Rect::from_x_y_ranges(ui.max_rect().x_range(), top..=top + ROW_HEIGHT);
-                ui.scroll_to_rect(rect, Some(eframe::egui::Align::Center));
+        list(ui, self.visible.len(), target, |ui, line| {
+            let at = self.visible[line];
+            let topic = &self.topics[at];
+            let mut row = Row::new(ui.id().with((&self.keys[at], &topic.page)), &topic.title)
+                .depth(topic.depth)
+                .caret(self.is_open(at))
+                .selected(topic.page.as_ref() == Some(current));
+            if topic.depth == 0 {
+                row = row.color(theme.text_strong);
             }
-            for &at in &self.visible[lines] {
-                let topic = &self.topics[at];
-                let mut row = Row::new(ui.id().with((&self.keys[at], &topic.page)), &topic.title)
-                    .depth(topic.depth)
-                    .caret(self.is_open(at))
-                    .selected(topic.page.as_ref() == Some(current));
-                if topic.depth == 0 {
-                    row = row.color(theme.text_strong);
-                }
-                if topic.flagged {
-                    row = row.badge(Tone::Warning.icon(), theme.warning);
-                }
-                let response = row.show(ui);
-                if response.clicked() {
-                    let caret_end = response.rect.left() + 20.0 + 14.0 * topic.depth as f32;
-                    clicked = Some((at, response.interact_pointer_pos().is_some_and(|pointer| pointer.x < caret_end)));
-                }
+            if topic.flagged {
+                row = row.badge(Tone::Warning.icon(), theme.warning);
+            }
+            let response = row.show(ui);
+            if response.clicked() {
+                let caret_end = response.rect.left() + 20.0 + 14.0 * topic.depth as f32;
+                clicked = Some((at, response.interact_pointer_pos().is_some_and(|pointer| pointer.x < caret_end)));
             }
         });
         let (at, is_on_caret) = clicked?;

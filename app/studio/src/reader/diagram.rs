@@ -2,7 +2,7 @@
 
 use eframe::egui::{Align2, CursorIcon, FontId, Id, Pos2, Rect, Sense, Shape, Stroke, StrokeKind, Ui, vec2};
 use eframe::egui::{WidgetInfo, WidgetType};
-use graph::{Key, Point, ShapeKind};
+use graph::{Key, Line, Point, Role, ShapeKind};
 use handbook::{Diagram, Link};
 
 use crate::theme::{RADIUS, Theme};
@@ -24,18 +24,32 @@ pub fn show(ui: &Ui, id: Id, diagram: &Diagram, room: Rect) -> (f32, Option<Link
         hovered = hovered.or(is_lit.then_some(at));
         let outline = if is_lit || shape.kind == ShapeKind::Entry { theme.accent } else { theme.border_strong };
         painter.rect(rect, RADIUS, theme.raised, Stroke::new(1.0, outline), StrokeKind::Inside);
-        let color = if matches!(shape.kind, ShapeKind::Library | ShapeKind::Data) { theme.text_muted } else { theme.text_strong };
+        let color = if matches!(shape.kind, ShapeKind::Library | ShapeKind::Data) {
+            theme.text_muted
+        } else {
+            theme.text_strong
+        };
         // Whole and half sizes only, or resizing the panel would fill the font atlas.
         let font = FontId::proportional((graph::FONT_SIZE * scale * 2.0).round() / 2.0);
         painter.text(rect.center(), Align2::CENTER_CENTER, label, font, color);
+        if shape.hub_users > 0 {
+            let font = FontId::proportional((18.0 * scale).round() / 2.0);
+            painter.text(
+                rect.right_top(),
+                Align2::RIGHT_BOTTOM,
+                format!("×{}", shape.hub_users),
+                font,
+                theme.text_muted,
+            );
+        }
         if response.on_hover_cursor(CursorIcon::PointingHand).on_hover_text(shape.key.name()).clicked() {
             clicked = Diagram::link(shape);
         }
     }
 
-    for line in picture.outline() {
-        let is_lit = hovered.is_some_and(|at| at == line.from || at == line.to);
-        let color = if is_lit { theme.accent } else { theme.text_faint };
+    let is_lit = |line: &Line| hovered.is_some_and(|at| at == line.from || at == line.to);
+    for line in picture.lines.iter().filter(|line| line.role == Role::Outline || is_lit(line)) {
+        let color = if is_lit(line) { theme.accent } else { theme.text_faint };
         let points: Vec<Pos2> = line.curve.flatten(12).into_iter().map(on_screen).collect();
         if line.at_load {
             painter.line(points, Stroke::new(1.2, color));
@@ -43,7 +57,11 @@ pub fn show(ui: &Ui, id: Id, diagram: &Diagram, room: Rect) -> (f32, Option<Link
             painter.extend(Shape::dashed_line(&points, Stroke::new(1.2, color), 4.0, 3.0));
         }
         for at_end in [true, false].into_iter().filter(|at_end| *at_end || line.is_mutual) {
-            painter.add(Shape::convex_polygon(line.curve.arrowhead(at_end, 7.0).map(on_screen).into(), color, Stroke::NONE));
+            painter.add(Shape::convex_polygon(
+                line.curve.arrowhead(at_end, 7.0).map(on_screen).into(),
+                color,
+                Stroke::NONE,
+            ));
         }
     }
     (picture.size.height * scale + 4.0, clicked)

@@ -9,6 +9,7 @@ use source::WordKind;
 
 use super::prose::{self, Look, Prose};
 use super::rows::{Cells, Code, Kind, Row};
+use crate::editor::role_color;
 use crate::theme::{self, CODE_SIZE, GAP, PADDING, READING_SIZE, ROW_HEIGHT, Theme, Tone};
 use crate::widgets::{self, icon};
 
@@ -16,18 +17,6 @@ const LIST_INDENT: f32 = 22.0;
 const QUOTE_INDENT: f32 = 16.0;
 const PICTURE_HEIGHT: f32 = 400.0;
 const SMALL_SIZE: f32 = 12.5;
-
-fn role_color(theme: &Theme, role: text::Role) -> Color32 {
-    use text::Role;
-    let syntax = &theme.syntax;
-    match role {
-        Role::Keyword => syntax.keyword,
-        Role::String => syntax.string,
-        Role::Number => syntax.number,
-        Role::Comment | Role::DocComment => syntax.comment,
-        _ => syntax.plain,
-    }
-}
 
 pub enum Action {
     Follow(Link),
@@ -91,7 +80,12 @@ impl Pen<'_> {
             Kind::Word(entry) => self.word(&entry.value, is_marked),
             Kind::Fold(title) => {
                 let mut ui = self.child(self.rect(ROW_HEIGHT));
-                if widgets::Row::new(self.id, title).caret(Some(is_marked)).color(theme.text_muted).show(&mut ui).clicked() {
+                if widgets::Row::new(self.id, title)
+                    .caret(Some(is_marked))
+                    .color(theme.text_muted)
+                    .show(&mut ui)
+                    .clicked()
+                {
                     *self.action = Some(Action::ToggleFold(title.clone()));
                 }
                 self.top += ROW_HEIGHT;
@@ -150,7 +144,8 @@ impl Pen<'_> {
         self.ui.painter().rect_filled(rect, corners, theme.panel);
         prose::label(self.ui, self.id, rect.min + vec2(PADDING, above.into()), galley);
         if let Some(whole) = code.whole.as_ref().filter(|_| self.ui.rect_contains_pointer(rect)) {
-            let corner = Rect::from_min_size(rect.right_top() + vec2(-ROW_HEIGHT - 6.0, 6.0), egui::Vec2::splat(ROW_HEIGHT));
+            let corner =
+                Rect::from_min_size(rect.right_top() + vec2(-ROW_HEIGHT - 6.0, 6.0), egui::Vec2::splat(ROW_HEIGHT));
             if widgets::icon_button(&mut self.child(corner), icon::COPY, "Copy the code").clicked() {
                 self.ui.ctx().copy_text(whole.clone());
             }
@@ -211,7 +206,10 @@ impl Pen<'_> {
         let theme = Theme::of(self.ui);
         self.rule();
         self.top += 10.0;
-        let line = entry.place.iter().map(|place| Span::plain(format!("line {}", place.line)).linked(Link::Source(place.clone())));
+        let line = entry
+            .place
+            .iter()
+            .map(|place| Span::plain(format!("line {}", place.line)).linked(Link::Source(place.clone())));
         let line: Text = line.collect();
         let line = Prose::new(self.ui, &line, &Look::reading(SMALL_SIZE, theme.text_muted), f32::INFINITY);
 
@@ -220,7 +218,8 @@ impl Pen<'_> {
         let mut add = |text: &str, space: f32, font: egui::FontId, color: Color32| {
             job.append(text, space, TextFormat { valign: egui::Align::Center, ..TextFormat::simple(font, color) });
         };
-        let detail_color = if entry.kind == WordKind::Constant { theme.syntax.number } else { theme.syntax.stack_comment };
+        let detail_color =
+            if entry.kind == WordKind::Constant { theme.syntax.number } else { theme.syntax.stack_comment };
         add(&entry.name, 0.0, theme::code_font(CODE_SIZE + 0.5), theme.text_strong);
         add(&format!(" {}", entry.detail), 0.0, theme::code_font(CODE_SIZE), detail_color);
         add(&entry.marks.join(", "), GAP, theme::small_font(), theme.text_muted);

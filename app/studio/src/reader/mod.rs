@@ -13,7 +13,7 @@ mod tests;
 mod worker;
 
 use eframe::egui::{Align, Frame, Key, Layout, Modifiers, OpenUrl, Panel, PointerButton, Ui};
-use handbook::{Link, PageId};
+use handbook::{Link, Origin, PageId};
 use source::paths;
 
 use crate::theme::{Theme, Tone};
@@ -125,9 +125,13 @@ impl Reader {
         self.follow_selection(cx);
         self.receive(cx);
         if ui.rect_contains_pointer(ui.max_rect()) {
-            for (is_back, button, key) in [(true, PointerButton::Extra1, Key::ArrowLeft), (false, PointerButton::Extra2, Key::ArrowRight)] {
+            for (is_back, button, key) in
+                [(true, PointerButton::Extra1, Key::ArrowLeft), (false, PointerButton::Extra2, Key::ArrowRight)]
+            {
                 let is_typing = ui.ctx().egui_wants_keyboard_input();
-                if ui.input_mut(|input| input.pointer.button_pressed(button) || !is_typing && input.consume_key(Modifiers::ALT, key)) {
+                if ui.input_mut(|input| {
+                    input.pointer.button_pressed(button) || !is_typing && input.consume_key(Modifiers::ALT, key)
+                }) {
                     self.step(is_back);
                 }
             }
@@ -137,8 +141,9 @@ impl Reader {
         widgets::toolbar(ui, |ui| self.toolbar(ui, cx, shows_contents));
         let mut link = None;
         if shows_contents {
-            let frame = Frame::new().fill(Theme::of(ui).panel).inner_margin(6);
-            let panel = Panel::left(ui.id().with("contents")).frame(frame).default_size(190.0).size_range(120.0..=400.0);
+            let frame = Frame::new().fill(Theme::of(ui).panel);
+            let panel =
+                Panel::left(ui.id().with("contents")).frame(frame).default_size(190.0).size_range(120.0..=400.0);
             link = panel.show(ui, |ui| self.contents.ui(ui, &self.current.id)).inner.map(Link::from);
         }
         let clicked = if self.search.is_active() { self.search.hits(ui) } else { self.page(ui) };
@@ -157,8 +162,15 @@ impl Reader {
     fn page(&mut self, ui: &mut Ui) -> Option<Link> {
         match (self.sheet.is_empty(), self.is_on_its_way) {
             (false, _) => return self.sheet.ui(ui),
-            (true, true) => widgets::empty_state(ui, icon::BOOK_OPEN, "Reading the project…", "Its handbook appears here."),
-            (true, false) => widgets::empty_state(ui, icon::BOOK_OPEN, "There is no such page", "Go back, or choose one from the contents."),
+            (true, true) => {
+                widgets::empty_state(ui, icon::BOOK_OPEN, "Reading the project…", "Its handbook appears here.")
+            }
+            (true, false) => widgets::empty_state(
+                ui,
+                icon::BOOK_OPEN,
+                "There is no such page",
+                "Go back, or choose one from the contents.",
+            ),
         }
         None
     }
@@ -189,9 +201,18 @@ impl Reader {
                 cx.request(Request::Play(recipe.clone()));
             }
             if let Some(id) = &self.offers.accept
-                && widgets::secondary_button(ui, "Accept").on_hover_text("Record the effects that it relies on").clicked()
+                && widgets::secondary_button(ui, "Accept")
+                    .on_hover_text("Record the effects that it relies on")
+                    .clicked()
             {
                 self.send(Job::Accept(id.clone()));
+            }
+            if let Some(id) = self.offers.copy.as_ref().filter(|_| cx.project.root().is_some())
+                && widgets::secondary_button(ui, "Copy")
+                    .on_hover_text("Put it in the project's cookbook, to edit")
+                    .clicked()
+            {
+                self.send(Job::Copy(id.clone()));
             }
             if self.offers.is_running {
                 ui.weak("Running…");
@@ -204,7 +225,8 @@ impl Reader {
         let is_new = self.selection.replace(cx.selection.clone()).is_some_and(|seen| seen != cx.selection);
         let Some(path) = cx.selection.path.as_deref().filter(|_| is_new && !self.is_on_its_way) else { return };
         let is_browsing = matches!(self.current.id, PageId::Overview(_) | PageId::Glossary(_));
-        let has_page = cx.index.file(path).is_some() || cx.index.files().iter().any(|file| paths::is_within(&file.path, path));
+        let has_page =
+            cx.index.file(path).is_some() || cx.index.files().iter().any(|file| paths::is_within(&file.path, path));
         let is_there = self.current.id == PageId::of_path(path, true) && cx.selection.word.is_none();
         if is_browsing && has_page && !is_there {
             self.show(&cx.selection);
@@ -213,10 +235,15 @@ impl Reader {
 
     fn share_selection(&mut self, id: &PageId, anchor: Option<&str>, cx: &mut Context) {
         if let PageId::Glossary(path) | PageId::Overview(path) = id {
-            let word = anchor.filter(|name| cx.index.file(path).is_some_and(|file| file.words.iter().any(|word| word.name == *name)));
+            let word = anchor.filter(|name| {
+                cx.index.file(path).is_some_and(|file| file.words.iter().any(|word| word.name == *name))
+            });
             // The change comes back as the next frame's selection, and is not news.
             self.selection = None;
-            cx.request(Request::Select(Selection { path: (!path.is_empty()).then(|| path.clone()), word: word.map(str::to_owned) }));
+            cx.request(Request::Select(Selection {
+                path: (!path.is_empty()).then(|| path.clone()),
+                word: word.map(str::to_owned),
+            }));
         }
     }
 
@@ -241,6 +268,10 @@ impl Reader {
             match reply {
                 Reply::Contents(topics) => self.contents.set(topics),
                 Reply::Hits(query, hits) => self.search.answer(query, hits),
+                Reply::Copied(id) => {
+                    self.visit(PageId::Recipe(Origin::Project, id.clone()), None);
+                    cx.open_file(id);
+                }
                 Reply::Failed(message) => cx.notify(Tone::Error, message),
                 Reply::Page(shown) if shown.id == self.current.id => self.take_page(shown),
                 Reply::Page(_) => {}

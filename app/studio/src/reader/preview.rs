@@ -1,11 +1,11 @@
 //! Markdown as it will be read, for the editor.
 
-use crossbeam_channel::{Receiver, bounded};
 use eframe::egui::{OpenUrl, Ui};
 use handbook::{Link, Origin, PageId};
 
 use super::rows::{self, Row};
 use super::sheet::Sheet;
+use crate::task::Task;
 use crate::{Context, Request, Selection};
 
 /// Shows one text, which is parsed on another thread, and keeps its scroll position as the text changes.
@@ -14,7 +14,7 @@ pub struct MarkdownView {
     sheet: Sheet,
     /// The newest path and text, until they are sent to be parsed.
     waiting: Option<(String, String)>,
-    parsing: Option<Receiver<Vec<Row>>>,
+    parsing: Option<Task<Vec<Row>>>,
 }
 
 impl MarkdownView {
@@ -24,22 +24,18 @@ impl MarkdownView {
     }
 
     pub fn ui(&mut self, ui: &mut Ui, cx: &mut Context) {
-        if let Some(rows) = self.parsing.as_ref().and_then(|parsing| parsing.try_recv().ok()) {
-            self.parsing = None;
+        if let Some(Ok(rows)) = Task::take_finished(&mut self.parsing) {
             self.sheet.update(rows);
         }
         if let Some((path, text)) = self.waiting.take_if(|_| self.parsing.is_none()) {
-            let ((done, parsing), ctx) = (bounded(1), ui.ctx().clone());
             let (project, index) = (cx.project.clone(), cx.index.clone());
-            self.parsing = Some(parsing);
-            std::thread::spawn(move || {
-                if done.send(rows::of_blocks(handbook::preview(&project, &index, &path, &text))).is_ok() {
-                    ctx.request_repaint();
-                }
-            });
+            let parse = move || Ok(rows::of_blocks(handbook::preview(&project, &index, &path, &text)));
+            self.parsing = Some(Task::spawn(ui.ctx(), parse));
         }
         match self.sheet.ui(ui) {
-            Some(Link::Page { id: PageId::Note(Origin::Project, _), anchor: Some(anchor) }) => self.sheet.go_to_anchor(&anchor),
+            Some(Link::Page { id: PageId::Note(Origin::Project, _), anchor: Some(anchor) }) => {
+                self.sheet.go_to_anchor(&anchor)
+            }
             Some(Link::Page { id, anchor }) => {
                 let path = if let PageId::Glossary(path) = id { Some(path) } else { None };
                 cx.request(Request::ShowInHandbook(Selection { path, word: anchor }));

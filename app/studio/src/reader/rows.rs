@@ -175,7 +175,10 @@ impl Rows {
         let chunks = lines.len().div_ceil(CODE_LINES);
         for (at, chunk) in lines.chunks(CODE_LINES).enumerate() {
             let pieces = chunk.join(&("\n".to_owned(), text::Role::Plain));
-            self.push(Kind::Code(Code { pieces, whole: (at == 0).then(|| code.to_owned()), is_last: at + 1 == chunks }), None);
+            self.push(
+                Kind::Code(Code { pieces, whole: (at == 0).then(|| code.to_owned()), is_last: at + 1 == chunks }),
+                None,
+            );
         }
     }
 
@@ -211,7 +214,8 @@ fn decoded(picture: Picture) -> Kind {
         Ok(image) => {
             let is_huge = image.width().max(image.height()) > PICTURE_SIDE;
             let image = if is_huge { image.thumbnail(PICTURE_SIDE, PICTURE_SIDE) } else { image }.into_rgba8();
-            let value = ColorImage::from_rgba_unmultiplied([image.width() as usize, image.height() as usize], &image).into();
+            let value =
+                ColorImage::from_rgba_unmultiplied([image.width() as usize, image.height() as usize], &image).into();
             Kind::Picture(picture.description, Keyed { key: hash(&picture.bytes), value })
         }
         Err(error) => {

@@ -90,10 +90,13 @@ fn hit_row(ui: &mut Ui, hit: &Hit, is_chosen: bool) -> eframe::egui::Response {
     if is_chosen || response.hovered() {
         painter.rect_filled(rect, RADIUS, if is_chosen { theme.selected } else { theme.hover });
     }
-    let context = painter.text(inner.right_top(), Align2::RIGHT_TOP, &hit.context, theme::small_font(), theme.text_muted);
+    let context =
+        painter.text(inner.right_top(), Align2::RIGHT_TOP, &hit.context, theme::small_font(), theme.text_muted);
     let line = |pieces: &[(&str, TextFormat)], width: f32| {
         let mut job = LayoutJob { wrap: TextWrapping::truncate_at_width(width.max(1.0)), ..LayoutJob::default() };
-        pieces.iter().for_each(|(text, format)| job.append(&text[..text.floor_char_boundary(400)], 0.0, format.clone()));
+        pieces
+            .iter()
+            .for_each(|(text, format)| job.append(&text[..text.floor_char_boundary(400)], 0.0, format.clone()));
         painter.layout_job(job)
     };
     let title = (hit.title.as_str(), TextFormat::simple(theme::strong_font(13.0), theme.text_strong));

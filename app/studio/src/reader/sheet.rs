@@ -56,7 +56,8 @@ impl Sheet {
         }
         let known: HashMap<u64, f32> = self.rows.iter().map(|row| row.key).zip(self.heights.iter().copied()).collect();
         self.heights = rows.iter().map(|row| known.get(&row.key).copied().unwrap_or(GUESSED_HEIGHT)).collect();
-        self.textures.retain(|key, _| rows.iter().any(|row| matches!(&row.kind, Kind::Picture(_, image) if image.key == *key)));
+        self.textures
+            .retain(|key, _| rows.iter().any(|row| matches!(&row.kind, Kind::Picture(_, image) if image.key == *key)));
         (self.rows, self.jumps) = (rows, true);
     }
 

@@ -80,7 +80,9 @@ fn a_search_for_an_effect_leads_to_the_word() {
 
 #[test]
 fn an_edit_changes_the_page_and_leaves_it_where_it_was() {
-    let words = |numbers: std::ops::Range<u32>| numbers.map(|n| format!("--- ( -- ) Number {n}.\nfunction word{n}() end\n")).collect::<String>();
+    let words = |numbers: std::ops::Range<u32>| {
+        numbers.map(|n| format!("--- ( -- ) Number {n}.\nfunction word{n}() end\n")).collect::<String>()
+    };
     let mut window = reader_at("main.lua", context(&[("main.lua", &words(100..2000))]));
     window.state_mut().0.show(&Selection { path: Some("main.lua".to_owned()), word: Some("word1000".to_owned()) });
     see(&mut window, "Number 1001.");
@@ -96,7 +98,9 @@ fn an_edit_changes_the_page_and_leaves_it_where_it_was() {
 fn a_recipe_is_played_for_its_page_and_can_be_accepted_and_tried() {
     let folder = tempfile::tempdir().unwrap();
     let recipe = "--- # Shoot\nprint('at ' .. require('gun'):fire(3, 4)[2])\n";
-    let project = Project::from_files("game", [("gun.lua", GUN), ("cookbook/shoot.lua", recipe)]).unpack_to(folder.path()).unwrap();
+    let project = Project::from_files("game", [("gun.lua", GUN), ("cookbook/shoot.lua", recipe)])
+        .unpack_to(folder.path())
+        .unwrap();
     let mut window = reader_at("cookbook/shoot.lua", Context::new(project));
     see(&mut window, "at 4");
     click(&mut window, "Accept");
@@ -105,7 +109,8 @@ fn a_recipe_is_played_for_its_page_and_can_be_accepted_and_tried() {
     save(&mut window, "gun.lua", &GUN.replace("-- bullet", "-- shot"));
     see(&mut window, "This recipe is outdated");
     click(&mut window, "Try");
-    let tried = |request: &Request| matches!(request, Request::Play(project) if project.entry() == Some("cookbook/shoot.lua"));
+    let tried =
+        |request: &Request| matches!(request, Request::Play(project) if project.entry() == Some("cookbook/shoot.lua"));
     assert!(window.state().1.requests.iter().any(tried));
 }
 

@@ -7,7 +7,7 @@ use std::sync::Arc;
 use crossbeam_channel::{Receiver, Sender, select, unbounded};
 use eframe::egui;
 use handbook::{Export, Handbook, Hit, Origin, PageId, RecipeResult, Topic};
-use source::{Index, Project};
+use source::{Diagnostic, Index, Place, Project};
 
 use super::rows::{self, Row};
 
@@ -18,12 +18,15 @@ pub enum Job {
     Show(PageId),
     Search(String),
     Accept(String),
+    /// A built-in recipe, into the project.
+    Copy(String),
 }
 
 pub enum Reply {
     Contents(Vec<Topic>),
     Page(Shown),
     Hits(String, Vec<Hit>),
+    Copied(String),
     Failed(String),
 }
 
@@ -39,6 +42,7 @@ pub struct Shown {
 pub struct Offers {
     pub play: Option<Project>,
     pub accept: Option<String>,
+    pub copy: Option<String>,
     pub is_running: bool,
 }
 
@@ -97,7 +101,7 @@ impl Keeper {
                     let jobs: Vec<_> = std::iter::once(job).chain(jobs.try_iter()).collect();
                     let newest = jobs.iter().rposition(|job| matches!(job, Job::Open(..)));
                     let jobs = jobs.into_iter().enumerate().filter(|(at, job)| !matches!(job, Job::Open(..)) || Some(*at) == newest);
-                    jobs.filter_map(|(_, job)| self.take(job, &mut stale).err()).for_each(|error| reply(Reply::Failed(error.0)));
+                    jobs.filter_map(|(_, job)| self.take(job, &mut stale)).for_each(reply);
                 }
                 recv(results) -> result => {
                     self.results.extend(result);
@@ -107,7 +111,10 @@ impl Keeper {
             self.play_if_needed(&finished);
             let Some(book) = &mut self.book else { continue };
             self.results.iter().for_each(|(id, result)| book.set_result(id, result.clone()));
-            self.page.iter().filter(|_| stale.page).for_each(|id| reply(Reply::Page(shown(book, id, self.playing.as_deref()))));
+            self.page
+                .iter()
+                .filter(|_| stale.page)
+                .for_each(|id| reply(Reply::Page(shown(book, id, self.playing.as_deref()))));
             if stale.contents {
                 reply(Reply::Contents(book.contents()));
             }
@@ -117,7 +124,8 @@ impl Keeper {
         }
     }
 
-    fn take(&mut self, job: Job, stale: &mut Stale) -> Result<(), handbook::Error> {
+    fn take(&mut self, job: Job, stale: &mut Stale) -> Option<Reply> {
+        let failed = |error: handbook::Error| Reply::Failed(error.0);
         match job {
             Job::Open(project, index) => {
                 self.book = Some(Handbook::new(project, index));
@@ -128,15 +136,21 @@ impl Keeper {
             Job::Search(query) => (self.query, stale.hits) = (query, true),
             Job::Accept(id) => {
                 (stale.page, stale.contents) = (true, true);
-                self.book.iter_mut().try_for_each(|book| book.accept_if(|recipe| recipe.id == id))?;
+                return self.book.as_mut()?.accept_if(|recipe| recipe.id == id).err().map(failed);
+            }
+            Job::Copy(id) => {
+                return Some(self.book.as_ref()?.copy_recipe(&id).map_or_else(failed, |()| Reply::Copied(id)));
             }
         }
-        Ok(())
+        None
     }
 
     /// Plays the recipe that is being read, unless another is still playing.
     fn play_if_needed(&mut self, finished: &Sender<(String, RecipeResult)>) {
-        let (Some(book), Some(PageId::Recipe(Origin::Project, id)), None) = (&self.book, &self.page, &self.playing) else { return };
+        let (Some(book), Some(PageId::Recipe(Origin::Project, id)), None) = (&self.book, &self.page, &self.playing)
+        else {
+            return;
+        };
         let Some(project) = book.recipe(Origin::Project, id).and_then(|recipe| recipe.playable.clone()) else { return };
         if self.played.insert(id.clone()) {
             self.playing = Some(id.clone());
@@ -151,14 +165,22 @@ fn shown(book: &Handbook, id: &PageId, playing: Option<&str>) -> Shown {
     let offers = recipe.map(|recipe| {
         let is_running = recipe.origin == Origin::Project && playing == Some(&recipe.id);
         let accept = (recipe.awaits_acceptance() && !recipe.has_failed() && !is_running).then(|| recipe.id.clone());
-        Offers { play: recipe.playable.clone(), accept, is_running }
+        let copy = (recipe.origin == Origin::BuiltIn).then(|| recipe.id.clone());
+        Offers { play: recipe.playable.clone(), accept, copy, is_running }
     });
-    Shown { id: id.clone(), rows: book.page(id).map(rows::of_page).unwrap_or_default(), offers: offers.unwrap_or_default() }
+    Shown {
+        id: id.clone(),
+        rows: book.page(id).map(rows::of_page).unwrap_or_default(),
+        offers: offers.unwrap_or_default(),
+    }
 }
 
 /// Plays a recipe without a window.
 pub fn play(recipe: &Project) -> RecipeResult {
-    RecipeResult { output: vec![recipe.name().to_owned()], ..RecipeResult::default() }
+    let run = console::run_recipe(recipe);
+    let start = || Place::new(recipe.entry().unwrap_or_default(), 1);
+    let failure = run.failure.map(|failure| Diagnostic::error(failure.place.unwrap_or_else(start), failure.message));
+    RecipeResult { output: run.output, picture: run.picture.map(Into::into), failure }
 }
 
 /// Plays the project's recipes, writes its site into `out` and returns the front page. This takes a while.
