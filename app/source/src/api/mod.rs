@@ -41,6 +41,8 @@ pub struct Api {
     /// By owner: `love`, `love.audio`, `Source`, or the empty name for a cart's bare words.
     owners: FxHashMap<String, FxHashMap<String, Entry>>,
     methods: FxHashSet<String>,
+    /// Each type, and the type whose methods it also has.
+    parents: FxHashMap<String, Option<String>>,
 }
 
 pub fn api() -> &'static Api {
@@ -83,7 +85,14 @@ impl Api {
                 }
             }
         }
-        Self { modules, owners, methods }
+        let types: FxHashSet<&str> = modules
+            .iter()
+            .flat_map(|module| &module.words)
+            .filter_map(|word| Some(word.name.split_once(':')?.0))
+            .collect();
+        let parents =
+            types.iter().map(|name| ((*name).to_owned(), parent_among(name, &types).map(str::to_owned))).collect();
+        Self { modules, owners, methods, parents }
     }
 
     /// Sorted by name.
@@ -110,14 +119,24 @@ impl Api {
     }
 
     pub(crate) fn member(&self, owner: &str, name: &str) -> Option<ApiMember<'_>> {
-        Some(match self.owners.get(owner)?.get(name)? {
+        Some(match self.lineage(owner).find_map(|names| names.get(name))? {
             Entry::Word(module, position) => ApiMember::Word(&self.modules[*module].words[*position]),
             Entry::Table(table) => ApiMember::Table(table),
         })
     }
 
-    pub(crate) fn names_in(&self, owner: &str) -> impl Iterator<Item = &str> {
-        self.owners.get(owner).into_iter().flat_map(|names| names.keys().map(String::as_str))
+    /// The names in a table, or in a type and those that it inherits from.
+    fn lineage(&self, owner: &str) -> impl Iterator<Item = &FxHashMap<String, Entry>> + use<'_> {
+        let parent = |(name, _): &(&String, _)| self.owners.get_key_value(self.parents.get(*name)?.as_ref()?);
+        std::iter::successors(self.owners.get_key_value(owner), parent).map(|(_, names)| names)
+    }
+
+    pub(crate) fn is_type(&self, name: &str) -> bool {
+        self.parents.contains_key(name)
+    }
+
+    pub(crate) fn names_in(&self, owner: &str) -> impl Iterator<Item = &str> + use<'_> {
+        self.lineage(owner).flat_map(|names| names.keys().map(String::as_str))
     }
 
     /// The type of the object that a function gives first.
@@ -130,4 +149,14 @@ impl Api {
     pub(crate) fn has_method(&self, name: &str) -> bool {
         self.methods.contains(name)
     }
+}
+
+/// LÖVE names a type after its parent, as `CircleShape` after `Shape`, with few exceptions.
+fn parent_among<'a>(name: &str, types: &FxHashSet<&'a str>) -> Option<&'a str> {
+    let candidates = ["Shape", "Joint", "Data", "Texture", "Object"].into_iter().filter(|parent| match *parent {
+        "Texture" => matches!(name, "Image" | "Canvas"),
+        "Data" if name == "DataView" => true,
+        parent => parent == "Object" || name.ends_with(parent),
+    });
+    candidates.filter(|parent| *parent != name).find_map(|parent| types.get(parent).copied())
 }

@@ -56,6 +56,8 @@ fn lacking(meanings: &Meanings<'_>, call: &Reference) -> Option<String> {
     let (Term::Field(owner, name), meaning) = (facts.term(term), meanings.of(term)) else { return None };
     let name = facts.name(name);
     let (table, hint) = match (meaning.member, meaning.owner) {
+        // The value may be of a more special type than the description can say.
+        (None, Some(Entity::Engine(table))) if api().is_type(table) && api().has_method(name) => return None,
         // What is called on `love` itself is mostly a callback that the game may define.
         (None, Some(Entity::Engine(table))) if table != "love" && api().word(table).is_none() => {
             (table.to_owned(), did_you_mean(name, api().names_in(table)))
@@ -70,5 +72,6 @@ fn lacking(meanings: &Meanings<'_>, call: &Reference) -> Option<String> {
         }
         _ => return None,
     };
-    Some(format!("Cartwright has no `{table}.{name}`, so this call will fail.{hint}"))
+    let separator = if api().is_type(&table) { ':' } else { '.' };
+    Some(format!("Cartwright has no `{table}{separator}{name}`, so this call will fail.{hint}"))
 }

@@ -74,6 +74,12 @@ pub struct Surroundings {
 
 /// Parses `bytes` and hands the tree to `read`. A file with errors still has a tree; one past a limit is refused.
 pub fn parse<T: Send>(bytes: &[u8], read: impl FnOnce(Node<'_>) -> T + Send) -> Result<(T, Surroundings), Fault> {
+    if matches!(bytes, [0xFF, 0xFE, ..] | [0xFE, 0xFF, ..]) {
+        return Err(Fault {
+            span: Span::default(),
+            message: "Lua cannot read UTF-16. Save this file as UTF-8.".into(),
+        });
+    }
     let mut text = as_ascii(bytes);
     let mut errors = Vec::new();
     let lexer =
@@ -178,7 +184,14 @@ fn skip_number_lists(code: &[LuaTokenData], text: &mut [u8]) -> usize {
 fn explain(error: &LuaParseError, bytes: &[u8]) -> Fault {
     let span = Span { start: error.range.start().into(), end: error.range.end().into() };
     let found = String::from_utf8_lossy(bytes.get(span.range()).unwrap_or_default());
-    let found: String = found.lines().next().unwrap_or_default().chars().take(30).collect();
+    let found: String = found
+        .lines()
+        .next()
+        .unwrap_or_default()
+        .chars()
+        .take(30)
+        .collect::<String>()
+        .replace(char::is_control, "\u{FFFD}");
     let parts = error.message.split('\'').map(|part| if part.starts_with("Tk") { found.as_str() } else { part });
     let rest = bytes.get(span.range().start..).unwrap_or_default();
     let hint = match rest {

@@ -36,6 +36,17 @@ impl<'a> Comments<'a> {
         &self.all[start..end]
     }
 
+    /// The comment at the end of the line that holds `offset`.
+    fn after(&self, offset: u32) -> &'a [Span] {
+        let later = &self.all[self.all.partition_point(|comment| comment.start < offset)..];
+        later.get(..1).filter(|next| self.line_at(next[0].start) == self.line_at(offset)).unwrap_or_default()
+    }
+
+    /// Only what stands at the end of a definition's first line.
+    pub fn trailing(&self, draft: &Draft) -> Doc {
+        Doc::read(&self.lines(self.after(draft.span.start)), self.source.bytes)
+    }
+
     /// What stands above a definition, and at the end of its first line.
     pub fn of(&self, draft: &Draft) -> Doc {
         let start = draft.span.start;
@@ -44,12 +55,11 @@ impl<'a> Comments<'a> {
         if !matches!(before, b"" | b"do" | b"{" | b"return {") {
             return Doc::default();
         }
-        let next = self.all.get(self.all.partition_point(|comment| comment.start < start));
-        let trailing = next.filter(|comment| self.line_at(comment.start) == self.line_at(start));
+
         let above = if before == b"return {" { &[] } else { self.above(start) };
         let mut lines = self.lines(above);
         let first_above = lines.iter().find(|line| !line.text.trim().is_empty()).map(|line| line.span);
-        lines.extend(trailing.into_iter().flat_map(|comment| self.lines(std::slice::from_ref(comment))));
+        lines.extend(self.lines(self.after(start)));
         let doc = Doc::read(&lines, self.source.bytes);
         Doc { prose_start: doc.prose_start.filter(|start| Some(*start) == first_above), ..doc }
     }

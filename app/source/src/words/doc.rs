@@ -79,7 +79,7 @@ impl Doc {
                 _ => {}
             }
         }
-        doc.prose = doc.prose.trim().replace('\t', "    ");
+        doc.prose = doc.prose.trim().replace('\t', "    ").replace(|c: char| c.is_control() && c != '\n', " ");
         if !usage.trim().is_empty() {
             doc.prose = format!("{}\n\n```lua\n{}\n```", doc.prose, usage.trim()).trim_start().to_owned();
         }

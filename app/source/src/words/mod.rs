@@ -72,10 +72,16 @@ pub fn glossary(source: &Source<'_>, facts: &mut Facts, drafts: &[Draft]) -> Glo
         if kind != WordKind::Constant {
             facts.word_of.entry(facts.value(draft.value)).or_insert(glossary.words.len() as u32);
         }
-        let doc = comments.of(draft);
+        let mut doc = comments.of(draft);
         let is_file_itself = facts.returned.is_some_and(|returned| facts.value(returned) == facts.value(draft.value));
         if draft.span.start == source.around.code_start && comments.leads_into_code() {
-            shares_leading_comment = is_file_itself || kind == WordKind::Class;
+            // Several lines above a file's first constant are about the file.
+            let is_header =
+                kind == WordKind::Constant && doc.prose.contains('\n') && comments.leading(false).is_empty();
+            shares_leading_comment = is_file_itself || is_header || kind == WordKind::Class;
+            if is_header {
+                doc = comments.trailing(draft);
+            }
         }
         let (mut word, notes) = word(source, facts, draft, kind, doc);
         word.is_local &= !usage.exported.contains(&facts.value(draft.value));
@@ -159,7 +165,7 @@ fn one_line(source: &Source<'_>, span: Span) -> String {
     }
     let code = String::from_utf8_lossy(&code);
     let lines: Vec<&str> = code.split(['\n', '\r']).map(str::trim).filter(|line| !line.is_empty()).collect();
-    let text = lines.join(" ").replace('\t', " ");
+    let text = lines.join(" ").replace(char::is_control, " ");
     match text.char_indices().nth(VALUE_CHARS) {
         Some((cut, _)) => format!("{}…", text[..cut].trim_end()),
         None => text,

@@ -72,6 +72,7 @@ fn what_the_engine_lacks_is_a_warning_unless_the_game_is_ready_for_it() {
         require 'enet' pcall(require, 'ffi')
         print(7 // 2)
         sound.newSource('Bang.wav') sound.newSource('saved.wav')
+        local shape = love.physics.newFixture():getShape() shape:getPoints() shape:release() shape:explode()
         @write bang.wav
         @write lib/unused.lua
         love.video.newVideoStream()",
@@ -79,7 +80,8 @@ fn what_the_engine_lacks_is_a_warning_unless_the_game_is_ready_for_it() {
         main.lua:3: warning: Cartwright has no `love.audio.newSorce`, so this call will fail. Did you mean `newSource`?
         main.lua:6: warning: Cartwright has no `enet`, so this `require` will fail.
         main.lua:7: warning: games run on LuaJIT, which has no `//`. Use `math.floor` or the `bit` library.
-        main.lua:8: warning: there is no `Bang.wav`, but there is `bang.wav`. Match its letter case.",
+        main.lua:8: warning: there is no `Bang.wav`, but there is `bang.wav`. Match its letter case.
+        main.lua:9: warning: Cartwright has no `Shape:explode`, so this call will fail.",
     );
 }
 

@@ -30,6 +30,11 @@ fn code_past_a_limit_is_refused() {
 }
 
 #[test]
+fn utf16_is_refused_by_name() {
+    assert!(index_of(b"\xff\xfex\0=\x001\0").diagnostics()[0].message.contains("UTF-16"));
+}
+
+#[test]
 fn code_within_the_limits_is_read() {
     let nested = format!("x = {}1{}", "{ a = ".repeat(190), " }".repeat(190));
     let long = [" .. 'a'", ".b", " or c"]
