@@ -1,1 +1,9 @@
 //! End-to-end tests of the built program.
+
+mod cases;
+mod games;
+mod handbook;
+mod media;
+mod support;
+#[cfg(target_os = "linux")]
+mod window;

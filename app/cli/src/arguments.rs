@@ -137,7 +137,7 @@ pub struct Docs {
     pub no_recipes: bool,
 }
 
-#[derive(Clone, Copy, ValueEnum)]
+#[derive(Clone, Copy, PartialEq, ValueEnum)]
 pub enum DocsFormat {
     Html,
     Markdown,

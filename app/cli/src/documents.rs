@@ -2,8 +2,8 @@
 
 use std::{process::ExitCode, sync::Arc};
 
-use handbook::{Export, Format, Handbook, RecipeResult};
-use source::{Diagnostic, Index, Place, Project, loads, wiring::CAPABILITIES};
+use handbook::{Export, Format, Handbook};
+use source::{Diagnostic, Index, Project, loads, wiring::CAPABILITIES};
 
 use crate::{
     Fault, Outcome,
@@ -16,9 +16,9 @@ pub fn check(project: &Project, runs_recipes: bool, without: &[String]) -> Outco
     let index = index(project);
     let mut handbook = Handbook::new(project.clone(), index.clone());
     if runs_recipes {
-        handbook.run_recipes(run_recipe);
+        handbook.run_recipes(studio::reader::play);
     }
-    Ok(report([index.diagnostics(), &handbook.diagnostics()].concat()))
+    Ok(report([index.diagnostics_without(without), handbook.diagnostics()].concat()))
 }
 
 pub fn graph(project: &Project, format: graph::Format, without: &[String]) -> Outcome {
@@ -31,20 +31,26 @@ pub fn graph(project: &Project, format: graph::Format, without: &[String]) -> Ou
 pub fn docs(project: &Project, docs: &Docs) -> Outcome {
     let index = index(project);
     report(index.syntax_diagnostics());
-    let handbook = || Handbook::new(project.clone(), index.clone());
-    if docs.accept {
-        handbook().accept()?;
-    }
+    let prepared = || -> Result<Handbook, Fault> {
+        let mut handbook = Handbook::new(project.clone(), index.clone());
+        if !docs.no_recipes {
+            handbook.run_recipes(studio::reader::play);
+        }
+        if docs.accept {
+            handbook.accept()?;
+        }
+        Ok(handbook)
+    };
     let format = match docs.format {
-        DocsFormat::Text => return print(handbook::glossary_text(&index)),
-        DocsFormat::Json => return print(handbook::glossary_json(&index)),
         DocsFormat::Html => Format::Html,
         DocsFormat::Markdown => Format::Markdown,
+        printed => {
+            docs.accept.then(prepared).transpose()?;
+            let glossary = if printed == DocsFormat::Json { handbook::glossary_json } else { handbook::glossary_text };
+            return print(glossary(&index));
+        }
     };
-    let mut handbook = handbook();
-    if !docs.no_recipes {
-        handbook.run_recipes(run_recipe);
-    }
+    let handbook = prepared()?;
     report(handbook.diagnostics());
     let exported = handbook.export(&docs.out, Export { format, listings: !docs.no_source })?;
     print(format!("{}\n", exported.front_page.display()))
@@ -90,11 +96,4 @@ fn report(mut diagnostics: Vec<Diagnostic>) -> ExitCode {
     diagnostics.dedup();
     diagnostics.iter().for_each(log::line);
     if diagnostics.iter().any(Diagnostic::is_error) { ExitCode::FAILURE } else { ExitCode::SUCCESS }
-}
-
-fn run_recipe(recipe: &Project) -> RecipeResult {
-    let run = console::run_recipe(recipe);
-    let start = || Place::new(recipe.entry().unwrap_or_default(), 1);
-    let failure = run.failure.map(|failure| Diagnostic::error(failure.place.unwrap_or_else(start), failure.message));
-    RecipeResult { output: run.output, picture: run.picture.map(Into::into), failure }
 }

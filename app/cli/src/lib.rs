@@ -58,7 +58,7 @@ fn open_studio(path: Option<&Path>, trust: bool) -> Outcome {
     if let Some(project) = project.as_ref().filter(|_| trust) {
         remember_trust(project);
     }
-    // PENDING studio::run(project, studio::Options { trust })?;
+    studio::run(project, studio::Options { trust, ..Default::default() })?;
     Ok(ExitCode::SUCCESS)
 }
 

@@ -46,18 +46,7 @@ pub(crate) struct Link {
 impl Game {
     /// `wake` is called, from another thread, whenever there is a new frame or event.
     pub fn start(launch: Launch, wake: impl Fn() + Send + Sync + 'static) -> Self {
-        let ((commands, inbox), (outbox, events)) = (unbounded(), unbounded());
-        let link = Arc::new(Link {
-            events: outbox,
-            wake: Box::new(wake),
-            frame: Mutex::default(),
-            window: Mutex::default(),
-            waiting_prints: AtomicUsize::new(0),
-            dropped_prints: AtomicUsize::new(0),
-            ended: AtomicBool::new(false),
-            stopping: AtomicBool::new(false),
-            watchdog: Watchdog::default(),
-        });
+        let ((commands, inbox), (link, events)) = (unbounded(), Link::new(wake));
         let (watched, played, patience) = (link.clone(), link.clone(), Watchdog::patience(&launch));
         let watchdog = thread::Builder::new().name("watchdog".into()).spawn(move || Watchdog::run(&watched, patience));
         let game = thread::Builder::new().name("game".into()).stack_size(STACK_BYTES);
@@ -126,6 +115,22 @@ impl Drop for Game {
 }
 
 impl Link {
+    pub fn new(wake: impl Fn() + Send + Sync + 'static) -> (Arc<Self>, Receiver<Event>) {
+        let (outbox, events) = unbounded();
+        let link = Arc::new(Self {
+            events: outbox,
+            wake: Box::new(wake),
+            frame: Mutex::default(),
+            window: Mutex::default(),
+            waiting_prints: AtomicUsize::new(0),
+            dropped_prints: AtomicUsize::new(0),
+            ended: AtomicBool::new(false),
+            stopping: AtomicBool::new(false),
+            watchdog: Watchdog::default(),
+        });
+        (link, events)
+    }
+
     pub fn send(&self, event: Event) {
         if !self.ended.load(Relaxed) && self.events.send(event).is_ok() {
             (self.wake)();

@@ -37,6 +37,16 @@ function engine.add_native(name, signature, address)
   engine.native[name] = ffi.cast(signature, address)
 end
 
+-- `features` maps the names of functions that a module or class lacks to what they are for. They are found through a
+-- metatable, so that they are no part of the API and `check` reports their use.
+function engine.leave_out(owner, features)
+  local refusals = {}
+  for name, feature in pairs(features) do
+    refusals[name] = function() engine.private.unsupported(("%s (%s)"):format(feature, name)) end
+  end
+  setmetatable(owner, { __index = refusals })
+end
+
 local function name_of(object, method)
   return class_names[engine.class_of(object) or false]
     or raise(("bad argument #1 to '%s' (Object expected, got %s)"):format(method, type(object)))

@@ -56,9 +56,15 @@ struct Controls {
     frames: Cell<u64>,
 }
 
+impl Controls {
+    fn new(inbox: Receiver<Command>) -> Self {
+        let (paused, muted, frames) = Default::default();
+        Self { inbox, paused, speed: Cell::new(1.0), muted, frames }
+    }
+}
+
 pub fn run(launch: Launch, inbox: &Receiver<Command>, link: &Arc<Link>) {
-    let (paused, muted, frames) = Default::default();
-    let controls = Rc::new(Controls { inbox: inbox.clone(), paused, speed: Cell::new(1.0), muted, frames });
+    let controls = Rc::new(Controls::new(inbox.clone()));
     let life = AssertUnwindSafe(|| match launch.purpose {
         Purpose::Play => play(&launch, &controls, link),
         Purpose::Test => suites::run(&launch, &controls, link),

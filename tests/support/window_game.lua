@@ -1,0 +1,11 @@
+love.window.setTitle "Probe"
+love.window.setMode(320, 240, { resizable = true })
+
+function love.resize(width, height) print(("resize %d %d"):format(width, height)) end
+function love.mousepressed(x, y) print(("click %d %d"):format(x, y)) end
+function love.draw() love.graphics.clear(1, 0, 0) end
+
+function love.keypressed(key)
+  print("key " .. key)
+  if key == "escape" then love.event.quit() end
+end

@@ -1,0 +1,56 @@
+//! The bare game window, on a real X server.
+
+use std::io::{BufRead, BufReader};
+use std::process::{Child, Command, Stdio};
+
+use crate::support::{PROGRAM, Running, Scratch};
+
+struct Display {
+    server: Child,
+    name: String,
+}
+
+impl Display {
+    fn start() -> Self {
+        let mut xvfb = Command::new("Xvfb");
+        xvfb.args(["-displayfd", "1", "-screen", "0", "1280x720x24", "-nolisten", "tcp", "-noreset"]);
+        let mut server = xvfb.stdout(Stdio::piped()).spawn().expect("there is no Xvfb: run packaging/setup --tests");
+        let number = BufReader::new(server.stdout.take().unwrap()).lines().next().unwrap().unwrap();
+        Self { server, name: format!(":{number}") }
+    }
+
+    fn xdotool(&self, arguments: &str) {
+        assert!(
+            Command::new("xdotool").env("DISPLAY", &self.name).args(arguments.split(' ')).status().unwrap().success()
+        );
+    }
+}
+
+impl Drop for Display {
+    fn drop(&mut self) {
+        self.server.kill().unwrap();
+        self.server.wait().unwrap();
+    }
+}
+
+const GAME: &str = include_str!("support/window_game.lua");
+
+#[test]
+fn a_window_takes_keys_clicks_and_a_resize_and_gives_its_last_frame() {
+    let (display, scratch) = (Display::start(), Scratch::default());
+    scratch.write("main.lua", GAME);
+    let mut command = scratch.command(PROGRAM);
+    command.env("DISPLAY", &display.name).args(["run", "./", "--screenshot", "last.png"]);
+    let mut game = Running::start(command);
+    let mut after = |arguments: &str, line: &str| {
+        display.xdotool(&format!("search --sync --onlyvisible --name ^Probe$ {arguments}"));
+        game.wait_until(|written| written.printed.iter().any(|printed| printed == line)).unwrap();
+    };
+    after("windowfocus --sync windowsize %1 500 400", "resize 500 400");
+    after("mousemove --window %1 120 80 click 1", "click 120 80");
+    after("windowfocus key left", "key left");
+    after("windowfocus keydown Escape", "key escape");
+    assert_eq!(game.wait(), Ok(0));
+    let frame = image::open(scratch.root.join("last.png")).unwrap().into_rgb8();
+    assert_eq!((frame.dimensions(), frame.get_pixel(450, 350).0), ((500, 400), [255, 0, 0]));
+}
