@@ -1,1 +1,83 @@
-//! Drawing: the draw list, its renderer, and everything that can be drawn.
+//! 2D drawing with LÖVE's meanings: calls are recorded in one draw list, which wgpu renders when pixels are wanted.
+
+mod geometry;
+mod gpu;
+mod list;
+mod mesh;
+mod modes;
+mod present;
+mod record;
+mod retained;
+mod shader;
+mod shapes;
+mod sprites;
+mod state;
+mod stroke;
+mod text;
+mod texture;
+
+pub use geometry::{Placement, Region, pack};
+pub use glam::{Affine2, Vec2, Vec4};
+pub use mesh::{Attribute, Mesh};
+pub use modes::*;
+pub use present::{Bloom, Frame, RendererInfo};
+pub use record::{Clear, Stats};
+pub use shader::{Scalar, Shader, ShaderSource, UniformShape};
+pub use sprites::{Sprite, SpriteBatch};
+pub use state::{MAX_CANVASES, Scissor, State, Target};
+pub use text::{Font, GlyphImage, Line, Metrics, Rasterizer, RichText, TextBlock, Wrapping};
+pub use texture::{CanvasSettings, MAX_TEXTURE_SIDE, Pixels, Sampling, Texture};
+
+/// Why a graphics call was refused, in words for the designer.
+#[derive(Debug, Clone, thiserror::Error)]
+#[error("{0}")]
+pub struct Error(String);
+
+pub type Result<T, E = Error> = std::result::Result<T, E>;
+
+fn refuse<T>(message: impl Into<String>) -> Result<T> {
+    Err(Error(message.into()))
+}
+
+/// One game's drawing state, its draw list and, once pixels are needed, its own device.
+pub struct Graphics {
+    state: State,
+    /// The current colour as it goes into vertices.
+    packed_color: [u8; 4],
+    view: state::View,
+    stack: state::Stack,
+    /// Set while drawing goes to the stencil buffer.
+    stencil_write: Option<(StencilAction, u8)>,
+    list: list::DrawList,
+    /// The key of the texture whose quads can be appended without a look at the state.
+    open_batch: u64,
+    screen: present::Screen,
+    gpu: Option<Result<gpu::Gpu>>,
+    stats: Stats,
+    outline: Vec<Vec2>,
+    stroker: stroke::Stroker,
+    screenshot: present::Screenshot,
+    warnings: Vec<String>,
+}
+
+impl Graphics {
+    /// Cheap: no device is opened until pixels are needed.
+    pub fn new(width: u32, height: u32) -> Self {
+        Self {
+            state: State::default(),
+            packed_color: [255; 4],
+            view: state::View::default(),
+            stack: state::Stack::default(),
+            stencil_write: None,
+            list: list::DrawList::default(),
+            open_batch: record::NO_BATCH,
+            screen: present::Screen::new(width, height),
+            gpu: None,
+            stats: Stats::default(),
+            outline: Vec::new(),
+            stroker: stroke::Stroker::default(),
+            screenshot: present::Screenshot::None,
+            warnings: Vec::new(),
+        }
+    }
+}

@@ -1,0 +1,73 @@
+//! SpriteBatch objects.
+
+use std::{cell::RefCell, rc::Rc};
+
+use engine::graphics::{Mesh, SpriteBatch, Usage};
+
+use super::{Growing, color, draw::region_and_placement, draw_range, graphics, named_or_default, placement, range_out};
+use crate::bind::{Api, Call, Object, Out, Result, out};
+
+impl Object for Growing<SpriteBatch> {
+    fn class(&self) -> &'static str {
+        "SpriteBatch"
+    }
+
+    fn draw(&self, call: &Call) -> Result<()> {
+        Ok(graphics(call).draw_batch(&self.value.borrow(), placement(call, 2)?)?)
+    }
+}
+
+fn with<T: Into<Out>>(call: &Call, work: impl FnOnce(&mut SpriteBatch) -> Result<T>) -> Result<Out> {
+    let this = call.object::<Growing<SpriteBatch>>(1)?;
+    let mut batch = this.value.borrow_mut();
+    let result = work(&mut batch)?;
+    this.charge(call.host, batch.bytes())?;
+    out(result)
+}
+
+pub fn bind(api: &mut Api) {
+    api.module("graphics").make("newSpriteBatch", new_sprite_batch);
+    api.class("SpriteBatch", "Drawable")
+        .act("add", |call| {
+            with(call, |batch| {
+                let (region, placement) = region_and_placement(call, 2)?;
+                Ok(batch.add(region.as_ref(), placement)?)
+            })
+        })
+        .act("set", |call| {
+            with(call, |batch| {
+                let (region, placement) = region_and_placement(call, 3)?;
+                Ok(batch.set(call.integer(2)?.saturating_sub(1), region.as_ref(), placement)?)
+            })
+        })
+        .act("clear", |call| with(call, |batch| Ok(batch.clear())))
+        // Changes are sent when the batch is drawn.
+        .pure("flush", |call| with(call, |_| Ok(())))
+        .get("getCount", |call| with(call, |batch| Ok(batch.len())))
+        .get("getBufferSize", |call| with(call, |batch| Ok(batch.capacity())))
+        .act("setColor", |call| {
+            with(call, |batch| Ok(batch.set_color((!call.is_nil(2)).then(|| color(call, 2)).transpose()?)))
+        })
+        .get("getColor", |call| {
+            with(call, |batch| Ok(batch.color().map_or(Out::Nothing, |color| color.to_array().into())))
+        })
+        .act("setDrawRange", |call| with(call, |batch| Ok(batch.range = draw_range(call)?)))
+        .get("getDrawRange", |call| with(call, |batch| Ok(range_out(batch.range))))
+        .get("getTexture", |call| with(call, |batch| Ok(batch.texture.clone())))
+        .act("setTexture", |call| {
+            with(call, |batch| {
+                batch.texture = call.object(2)?;
+                Ok(Out::keep(Out::Argument(1), "texture", Out::Argument(2)))
+            })
+        })
+        .act("attachAttribute", |call| {
+            with(call, |batch| Ok(batch.attach(&call.text(2)?, &call.object::<RefCell<Mesh>>(3)?.borrow())?))
+        });
+}
+
+fn new_sprite_batch(call: &Call) -> Result<Out> {
+    let batch: Rc<Growing<_>> = Growing::new(SpriteBatch::new(call.object(1)?, call.integer_or(2, 1000)?)?);
+    named_or_default::<Usage>(call.arg(3))?;
+    batch.charge(call.host, batch.value.borrow().bytes())?;
+    out((batch.clone(), Out::keep(batch, "texture", Out::Argument(1))))
+}

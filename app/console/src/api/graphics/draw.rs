@@ -1,0 +1,147 @@
+//! `draw`, the shapes, and clearing.
+
+use engine::graphics::{ArcKind, Clear, MAX_CANVASES, Texture, Vec2, Vec4};
+
+use super::{Quad, color, color_in, graphics, named, named_or_default, optional, placement, point};
+use crate::bind::{Api, Arg, Call, Out, Result, fail, out};
+
+pub fn bind(api: &mut Api) {
+    api.module("graphics")
+        .draw("draw", draw)
+        .draw("clear", clear)
+        .draw("rectangle", rectangle)
+        .draw("circle", |call| ellipse(call, Vec2::splat(call.float(4)?), 5))
+        .draw("ellipse", |call| ellipse(call, Vec2::new(call.float(4)?, call.float_or(5, call.float(4)?)?), 6))
+        .draw("arc", arc)
+        .draw("polygon", |call| {
+            let (mode, corners) =
+                (named(call.arg(1))?, vertices(call, 2, 3, "Need at least three vertices to draw a polygon.")?);
+            out(graphics(call).polygon(mode, corners))
+        })
+        .draw("line", |call| {
+            out(graphics(call).line(vertices(call, 1, 2, "Need at least two vertices to draw a line.")?))
+        })
+        .draw("points", points)
+        // Both only tell the driver what it may skip, and the draw list works that out for itself.
+        .pure("discard", |_| out(()))
+        .pure("flushBatch", |_| out(()));
+    api.private()
+        .draw("begin_stencil", begin_stencil)
+        .draw("end_stencil", |call| out(graphics(call).set_stencil_write(None)));
+}
+
+fn draw(call: &Call) -> Result<Out> {
+    match call.arg(1).any_object() {
+        Some(object) => out(object.draw(call)?),
+        None => call.arg(1).mismatch("Drawable"),
+    }
+}
+
+/// The Quad at `position`, if there is one, and the placement that follows.
+pub fn region_and_placement(
+    call: &Call,
+    position: usize,
+) -> Result<(Option<engine::graphics::Region>, engine::graphics::Affine2)> {
+    if call.arg(position).is::<Quad>() {
+        return Ok((Some(call.object::<Quad>(position)?.0.get()), placement(call, position + 1)?));
+    }
+    if call.is_nil(position) && !call.is_nil(position + 1) {
+        return call.arg(position).mismatch("Quad");
+    }
+    Ok((None, placement(call, position)?))
+}
+
+pub fn draw_texture(texture: &Texture, call: &Call) -> Result<()> {
+    let ((region, placement), mut graphics) = (region_and_placement(call, 2)?, graphics(call));
+    graphics.check_drawable(texture)?;
+    graphics.draw(texture, region.as_ref(), placement);
+    Ok(())
+}
+
+fn clear(call: &Call) -> Result<Out> {
+    let mut clear = Clear::all(Vec4::ZERO);
+    let mut next = call.count() + 1;
+    if call.arg(1).is_table() {
+        next = (1..next).find(|&at| call.arg(at).is_number() || call.arg(at).is_boolean()).unwrap_or(next);
+        let color_at = |at: usize| {
+            call.table(at).ok().filter(|table| at < next && !table.is_empty()).map(|table| color_in(&table))
+        };
+        for index in 0..MAX_CANVASES {
+            clear.colors[index] = color_at(if next == 2 { 1 } else { index + 1 }).transpose()?;
+        }
+    } else if call.arg(1).is_boolean() {
+        (clear.colors, next) = ([call.boolean(1)?.then_some(Vec4::ZERO); MAX_CANVASES], 2);
+    } else if !call.is_nil(1) {
+        (clear.colors, next) = ([Some(color(call, 1)?); MAX_CANVASES], 5);
+    }
+    let value = |at: usize, default: f64| call.boolean_or(at, true).then(|| call.number(at).unwrap_or(default));
+    clear.stencil = value(next, 0.0).map(|stencil| stencil as u8);
+    clear.depth = value(next + 1, 1.0).map(|depth| depth as f32);
+    out(graphics(call).clear(clear))
+}
+
+fn begin_stencil(call: &Call) -> Result<Out> {
+    let write = (named_or_default(call.arg(1))?, call.number_or(2, 1.0)? as u8);
+    let stencil =
+        if call.arg(3).is_number() { Some(call.number(3)? as u8) } else { (!call.arg(3).is_truthy()).then_some(0) };
+    let mut graphics = graphics(call);
+    if stencil.is_some() {
+        graphics.clear(Clear { stencil, ..Clear::default() });
+    }
+    out(graphics.set_stencil_write(Some(write)))
+}
+
+fn rectangle(call: &Call) -> Result<Out> {
+    let (mode, position, size, radius) =
+        (named(call.arg(1))?, point(call, 2)?, point(call, 4)?, call.float_or(6, 0.0)?);
+    let radii = Vec2::new(radius, call.float_or(7, radius)?);
+    out(graphics(call).rectangle(mode, position, size, radii, optional(call.arg(8), Arg::integer)?))
+}
+
+fn ellipse(call: &Call, radii: Vec2, segments_at: usize) -> Result<Out> {
+    out(graphics(call).ellipse(
+        named(call.arg(1))?,
+        point(call, 2)?,
+        radii,
+        optional(call.arg(segments_at), Arg::integer)?,
+    ))
+}
+
+fn arc(call: &Call) -> Result<Out> {
+    let (kind, first) = if call.arg(2).is_string() { (named(call.arg(2))?, 3) } else { (ArcKind::Pie, 2) };
+    let (center, radius, angles) = (point(call, first)?, call.float(first + 2)?, point(call, first + 3)?);
+    out(graphics(call).arc(
+        named(call.arg(1))?,
+        kind,
+        center,
+        radius,
+        angles,
+        optional(call.arg(first + 5), Arg::integer)?,
+    ))
+}
+
+fn vertices(call: &Call, first: usize, least: usize, too_few: &str) -> Result<impl Iterator<Item = Vec2> + use<>> {
+    let numbers = call.numbers(first)?;
+    if numbers.len() % 2 != 0 {
+        return fail("Number of vertex components must be a multiple of two.");
+    }
+    if numbers.len() < least * 2 {
+        return fail(too_few);
+    }
+    Ok((0..numbers.len() / 2).map(move |index| Vec2::new(numbers[index * 2] as f32, numbers[index * 2 + 1] as f32)))
+}
+
+fn points(call: &Call) -> Result<Out> {
+    let mut graphics = graphics(call);
+    if !(call.arg(1).is_table() && call.table(1)?.item(1).is_table()) {
+        return out(vertices(call, 1, 0, "")?.for_each(|position| graphics.point(position, None)));
+    }
+    for point in call.table(1)?.items() {
+        let point = point.table()?;
+        let channel = |key| point.item(key).float_or(1.0);
+        let color = Vec4::new(channel(3)?, channel(4)?, channel(5)?, channel(6)?);
+        let (x, y) = (point.item(1).float(), point.item(2).float());
+        graphics.point(Vec2::new(x?, y?), Some(color));
+    }
+    out(())
+}

@@ -1,0 +1,91 @@
+-- The parts of love.graphics that call the game's own functions or are made of other calls.
+local engine = ...
+local graphics, classes, private = engine.love.graphics, engine.classes, engine.private
+local newFont, setFont, setCanvas = graphics.newFont, graphics.setFont, graphics.setCanvas
+local getCanvas, getStats = graphics.getCanvas, graphics.getStats
+local encode, clone = classes.ImageData.encode, classes.ImageData.clone
+
+local function expect_function(value, position, name)
+  if type(value) ~= "function" then
+    raise(("bad argument #%d to '%s' (function expected, got %s)"):format(position, name, type(value)))
+  end
+end
+
+function graphics.setNewFont(...)
+  local font = newFont(...)
+  setFont(font)
+  return font
+end
+
+function graphics.stencil(draw, action, value, keep)
+  expect_function(draw, 1, "stencil")
+  private.begin_stencil(action, value, keep)
+  draw()
+  private.end_stencil()
+end
+
+local function as_target(first, ...)
+  if first ~= false then return first, ... end
+  local canvases, depth_stencil = ...
+  local setup = { depthstencil = { depth_stencil, mipmap = 1 } }
+  for index, canvas in ipairs(canvases) do setup[index] = { canvas, mipmap = 1 } end
+  return setup
+end
+
+function graphics.getCanvas()
+  return as_target(getCanvas())
+end
+
+local function draw_between(canvas, previous, draw, ...)
+  setCanvas(canvas)
+  draw(...)
+  setCanvas(unpack(previous))
+end
+
+function classes.Canvas.renderTo(canvas, draw, ...)
+  expect_function(draw, 2, "renderTo")
+  draw_between(canvas, { as_target(getCanvas()) }, draw, ...)
+end
+
+function graphics.getStats(into)
+  local stats = getStats()
+  if type(into) ~= "table" then return stats end
+  for name, value in pairs(stats) do into[name] = value end
+  return into
+end
+
+local waiting = {}
+
+local function captureScreenshot(receiver)
+  if tape.on then return tape.record(captureScreenshot, receiver) end
+  if type(receiver) == "string" then
+    local path, format = receiver, receiver:lower():match "%.(%w+)$"
+    if format ~= "png" and format ~= "tga" then
+      raise(("Cannot save a screenshot as '%s': its name must end in .png or .tga."):format(path))
+    end
+    receiver = function(image) encode(image, format, path) end
+  end
+  expect_function(receiver, 1, "captureScreenshot")
+  waiting[#waiting + 1] = receiver
+  private.request_screenshot()
+end
+graphics.captureScreenshot = tape.declare("love.graphics.captureScreenshot", "act", captureScreenshot)
+
+function engine.after_present()
+  local image = waiting[1] and private.take_screenshot()
+  if not image then return end
+  local receivers = waiting
+  waiting = {}
+  for index, receiver in ipairs(receivers) do receiver(index < #receivers and clone(image) or image) end
+end
+
+local ARRAYS = "array textures"
+engine.leave_out(graphics, {
+  newVideo = "video",
+  newArrayImage = ARRAYS,
+  drawLayer = ARRAYS,
+  newCubeImage = "cube textures",
+  newVolumeImage = "3D textures",
+})
+engine.leave_out(classes.SpriteBatch, { addLayer = ARRAYS, setLayer = ARRAYS })
+engine.leave_out(classes.Canvas, { setDepthSampleMode = "readable depth canvases" })

@@ -1,0 +1,123 @@
+//! The calls that set and read the drawing state and the transform.
+
+use engine::graphics::{BlendMode, Compare, Named, Scissor, State, Vec2};
+
+use super::{color, graphics, named, named_or_default, point, texture, transform_object};
+use crate::bind::{Api, Call, Out, Result, fail, out};
+
+fn set<T>(call: &Call, value: T, place: fn(&mut State) -> &mut T) -> Result<Out> {
+    *place(graphics(call).state_mut()) = value;
+    out(())
+}
+
+fn get<T: Into<Out>>(call: &Call, read: fn(&State) -> T) -> Result<Out> {
+    out(read(graphics(call).state()))
+}
+
+pub fn bind(api: &mut Api) {
+    api.module("graphics")
+        .draw("reset", |call| out(graphics(call).reset()))
+        .draw("setColor", |call| out(graphics(call).set_color(color(call, 1)?)))
+        .get("getColor", |call| get(call, |state| state.color().to_array()))
+        .draw("setBackgroundColor", |call| set(call, color(call, 1)?, |state| &mut state.background))
+        .get("getBackgroundColor", |call| get(call, |state| state.background.to_array()))
+        .draw("setBlendMode", |call| {
+            out(graphics(call).set_blend(named::<BlendMode>(call.arg(1))?, named_or_default(call.arg(2))?)?)
+        })
+        .get("getBlendMode", |call| get(call, |state| (state.blend().0.name(), state.blend().1.name())))
+        .draw("setColorMask", set_color_mask)
+        .get("getColorMask", |call| get(call, |state| state.color_mask))
+        .draw("setDefaultFilter", |call| {
+            let sampling = texture::filtered(call, 1, graphics(call).state().default_sampling)?;
+            set(call, sampling, |state| &mut state.default_sampling)
+        })
+        .get("getDefaultFilter", |call| get(call, |state| texture::filter_out(state.default_sampling)))
+        .draw("setLineWidth", |call| set(call, call.float(1)?, |state| &mut state.line_width))
+        .get("getLineWidth", |call| get(call, |state| state.line_width))
+        .draw("setLineStyle", |call| set(call, named(call.arg(1))?, |state| &mut state.line_style))
+        .get("getLineStyle", |call| get(call, |state| state.line_style.name()))
+        .draw("setLineJoin", |call| set(call, named(call.arg(1))?, |state| &mut state.line_join))
+        .get("getLineJoin", |call| get(call, |state| state.line_join.name()))
+        .draw("setPointSize", |call| set(call, call.float(1)?, |state| &mut state.point_size))
+        .get("getPointSize", |call| get(call, |state| state.point_size))
+        .draw("setWireframe", |call| set(call, call.boolean(1)?, |state| &mut state.wireframe))
+        .get("isWireframe", |call| get(call, |state| state.wireframe))
+        .draw("setMeshCullMode", |call| set(call, named(call.arg(1))?, |state| &mut state.cull))
+        .get("getMeshCullMode", |call| get(call, |state| state.cull.name()))
+        .draw("setFrontFaceWinding", |call| set(call, named(call.arg(1))?, |state| &mut state.winding))
+        .get("getFrontFaceWinding", |call| get(call, |state| state.winding.name()))
+        .draw("setDepthMode", |call| {
+            let depth = if call.is_nil(1) { (Compare::Always, false) } else { (named(call.arg(1))?, call.boolean(2)?) };
+            set(call, depth, |state| &mut state.depth)
+        })
+        .get("getDepthMode", |call| get(call, |state| (state.depth.0.name(), state.depth.1)))
+        .draw("setStencilTest", |call| {
+            let test = if call.is_nil(1) { (Compare::Always, 0) } else { (named(call.arg(1))?, call.number(2)? as u8) };
+            set(call, test, |state| &mut state.stencil_test)
+        })
+        .get("getStencilTest", |call| get(call, |state| (state.stencil_test.0.name(), state.stencil_test.1)))
+        .draw("setScissor", |call| {
+            let given = call.rest(1).any(|argument| !argument.is_nil());
+            set(call, given.then(|| scissor(call)).transpose()?, |state| &mut state.scissor)
+        })
+        .draw("intersectScissor", |call| {
+            let (new, old) = (scissor(call)?, graphics(call).state().scissor);
+            let old = old.unwrap_or(Scissor { x: 0, y: 0, width: i32::MAX, height: i32::MAX });
+            set(call, Some(old.intersect(new)), |state| &mut state.scissor)
+        })
+        .get("getScissor", |call| {
+            get(call, |state| {
+                state.scissor.map_or(Out::Nothing, |Scissor { x, y, width, height }| [x, y, width, height].into())
+            })
+        });
+    bind_transform(api);
+}
+
+fn bind_transform(api: &mut Api) {
+    api.module("graphics")
+        .draw("push", |call| {
+            let mut graphics = graphics(call);
+            graphics.push(named_or_default(call.arg(1))?)?;
+            if let Ok(transform) = transform_object(call.arg(2)) {
+                let applied = graphics.transform() * transform;
+                graphics.set_transform(applied);
+            }
+            out(())
+        })
+        .draw("pop", |call| out(graphics(call).pop()?))
+        .get("getStackDepth", |call| out(graphics(call).stack_depth()))
+        .draw("origin", |call| out(graphics(call).origin()))
+        .draw("translate", |call| out(graphics(call).translate(point(call, 1)?)))
+        .draw("rotate", |call| out(graphics(call).rotate(call.float(1)?)))
+        .draw("scale", |call| {
+            let x = call.float_or(1, 1.0)?;
+            out(graphics(call).scale(Vec2::new(x, call.float_or(2, x)?)))
+        })
+        .draw("shear", |call| out(graphics(call).shear(point(call, 1)?)))
+        .draw("replaceTransform", |call| out(graphics(call).set_transform(transform_object(call.arg(1))?)))
+        .draw("applyTransform", |call| {
+            let applied = graphics(call).transform() * transform_object(call.arg(1))?;
+            out(graphics(call).set_transform(applied))
+        })
+        .get("transformPoint", |call| out(graphics(call).transform().transform_point2(point(call, 1)?).to_array()))
+        .get("inverseTransformPoint", |call| {
+            out(graphics(call).transform().inverse().transform_point2(point(call, 1)?).to_array())
+        });
+}
+
+fn set_color_mask(call: &Call) -> Result<Out> {
+    let mask = match call.count() <= 1 && call.is_nil(1) {
+        true => [true; 4],
+        false => [call.boolean(1)?, call.boolean(2)?, call.boolean(3)?, call.boolean(4)?],
+    };
+    set(call, mask, |state| &mut state.color_mask)
+}
+
+fn scissor(call: &Call) -> Result<Scissor> {
+    let [x, y, width, height] =
+        [call.number(1)?, call.number(2)?, call.number(3)?, call.number(4)?].map(|number| number as i32);
+    if width < 0 || height < 0 {
+        return fail("Can't set scissor with negative width and/or height.");
+    }
+    Ok(Scissor { x, y, width, height })
+}

@@ -1,0 +1,207 @@
+//! Fonts, printing, and Text objects.
+
+use std::{borrow::Cow, cell::OnceCell, cell::RefCell, rc::Rc};
+
+use engine::{
+    graphics::{Affine2, Font, RichText, Sampling, TextBlock, Vec2, Vec4, Wrapping},
+    math::Transform,
+};
+
+use super::{
+    Growing, color_in, follow,
+    font::{Made, any_rasterizer, character, default_rasterizer, has_glyphs, image_rasterizer},
+    graphics, named, named_or_default, optional, placement, placement_at, point, system, texture,
+};
+use crate::{
+    bind::{Api, Arg, Call, Object, Out, Result, out},
+    host::Host,
+};
+
+/// The first page of a small font's atlas.
+const ATLAS_BYTES: usize = 256 << 10;
+
+impl Object for Font {
+    fn class(&self) -> &'static str {
+        "Font"
+    }
+
+    fn byte_size(&self) -> usize {
+        self.rasterizer().bytes() + ATLAS_BYTES
+    }
+}
+
+impl Object for Growing<TextBlock> {
+    fn class(&self) -> &'static str {
+        "Text"
+    }
+
+    fn draw(&self, call: &Call) -> Result<()> {
+        graphics(call).draw_text(&mut self.value.borrow_mut(), placement(call, 2)?);
+        Ok(())
+    }
+}
+
+fn font<T: Into<Out>>(call: &Call, work: impl FnOnce(&Font) -> Result<T>) -> Result<Out> {
+    out(work(&*call.object(1)?)?)
+}
+
+fn block<T: Into<Out>>(call: &Call, work: impl FnOnce(&mut TextBlock) -> Result<T>) -> Result<Out> {
+    let this = call.object::<Growing<TextBlock>>(1).or_else(|_| call.arg(1).mismatch("Text"))?;
+    let mut block = this.value.borrow_mut();
+    let result = work(&mut block)?;
+    this.charge(call.host, block.bytes().next_power_of_two())?;
+    out(result)
+}
+
+pub fn bind(api: &mut Api) {
+    api.module("graphics")
+        .make("newFont", |call| new_font(call, &*any_rasterizer(call)?))
+        .make("newImageFont", |call| new_font(call, &*image_rasterizer(call)?))
+        .make("newText", new_text)
+        .draw("setFont", |call| out(graphics(call).state_mut().font = Some(call.object(1)?)))
+        .get("getFont", |call| out(current_font(call.host)?))
+        .draw("print", |call| print(call, |first| Ok((None, placement(call, first)?))))
+        .draw("printf", |call| print(call, |first| printf_layout(call, first)));
+    // Measures are not recorded, so that a top level that runs again sees those of a reloaded font.
+    api.class("Font", "Object")
+        .pure("getHeight", |call| font(call, |font| Ok(font.height())))
+        .pure("getAscent", |call| font(call, |font| Ok(font.ascent())))
+        .pure("getDescent", |call| font(call, |font| Ok(font.descent())))
+        .pure("getBaseline", |call| font(call, |font| Ok(font.baseline())))
+        .pure("getDPIScale", |call| font(call, |font| Ok(font.rasterizer().dpi_scale())))
+        .pure("getWidth", |call| font(call, |font| Ok(font.width(&call.text(2)?))))
+        .pure("getKerning", |call| {
+            font(call, |font| Ok(font.kerning(character(&call.arg(2))?, character(&call.arg(3))?)))
+        })
+        .pure("hasGlyphs", |call| font(call, |font| has_glyphs(call, |character| font.has_glyph(character))))
+        .pure("getWrap", |call| font(call, |font| get_wrap(call, font)))
+        .draw("setLineHeight", |call| font(call, |font| Ok(font.set_line_height(call.float(2)?))))
+        .get("getLineHeight", |call| font(call, |font| Ok(font.line_height())))
+        .draw("setFilter", |call| {
+            font(call, |font| Ok(font.set_sampling(texture::filtered(call, 2, font.sampling())?)))
+        })
+        .get("getFilter", |call| font(call, |font| Ok(texture::filter_out(font.sampling()))))
+        .act("setFallbacks", |call| {
+            font(call, |font| {
+                Ok(font.set_fallbacks(&call.rest(2).map(|fallback| fallback.object()).collect::<Result<Vec<_>>>()?)?)
+            })
+        });
+    api.class("Text", "Drawable")
+        .act("set", |call| block(call, |block| set(call, block, None)))
+        .act("setf", |call| block(call, |block| set(call, block, Some(wrapping(call)?))))
+        .act("add", |call| block(call, |block| add(call, block, None, placement(call, 3)?)))
+        .act("addf", |call| block(call, |block| add(call, block, Some(wrapping(call)?), placement(call, 5)?)))
+        .act("clear", |call| block(call, |block| Ok(block.clear())))
+        .act("setFont", |call| block(call, |block| Ok(block.set_font(call.object(2)?))))
+        .get("getFont", |call| block(call, |block| Ok(block.font().clone())))
+        .get("getWidth", |call| block(call, |block| Ok(size(call, block)?.x)))
+        .get("getHeight", |call| block(call, |block| Ok(size(call, block)?.y)))
+        .get("getDimensions", |call| block(call, |block| Ok(size(call, block)?.to_array())));
+}
+
+fn new_font(call: &Call, made: &Made) -> Result<Out> {
+    let font = Font::new(made.rasterizer.clone(), graphics(call).state().default_sampling);
+    if let Some((file, recipe)) = &made.origin {
+        let recipe = recipe.clone();
+        follow(call.host, file, &font, move |font, host, bytes| {
+            recipe(host, bytes).map(|rasterizer| font.reload(rasterizer))
+        });
+    }
+    out(system::counted_font(call.host, font))
+}
+
+/// The default font takes the default filter of the moment when it is first needed, as in LÖVE.
+fn current_font(host: &Host) -> Result<Rc<Font>> {
+    let mut graphics = host.graphics.borrow_mut();
+    if let Some(font) = &graphics.state().font {
+        return Ok(font.clone());
+    }
+    let (default, sampling): (Rc<OnceCell<Rc<Font>>>, Sampling) = (host.state(), graphics.state().default_sampling);
+    let font = match default.get() {
+        Some(font) => font.clone(),
+        None => system::counted_font(host, Font::new(default_rasterizer()?, sampling)),
+    };
+    Ok(graphics.state_mut().font.insert(default.get_or_init(|| font).clone()).clone())
+}
+
+/// A string, or LÖVE's coloured text: a list in which each colour holds for the strings after it.
+struct Colored<'a> {
+    text: Cow<'a, str>,
+    colors: Vec<(usize, Vec4)>,
+}
+
+impl<'a> Colored<'a> {
+    fn read(argument: Arg<'a>) -> Result<Self> {
+        if !argument.is_table() {
+            return Ok(Self { text: argument.text()?, colors: Vec::new() });
+        }
+        let (mut text, mut colors) = (String::new(), Vec::new());
+        for part in argument.table()?.items() {
+            if part.is_table() {
+                colors.push((text.len(), color_in(&part.table()?)?))
+            } else {
+                text.push_str(&part.text()?)
+            }
+        }
+        Ok(Self { text: text.into(), colors })
+    }
+
+    fn rich(&self) -> RichText<'_> {
+        RichText { text: &self.text, colors: &self.colors }
+    }
+}
+
+/// `layout` reads the arguments that follow the text and the optional font.
+fn print(call: &Call, layout: impl FnOnce(usize) -> Result<(Option<Wrapping>, Affine2)>) -> Result<Out> {
+    let text = Colored::read(call.arg(1))?;
+    let (font, first) = if call.arg(2).is::<Font>() { (call.object(2)?, 3) } else { (current_font(call.host)?, 2) };
+    let (wrapping, placement) = layout(first)?;
+    out(graphics(call).print(&font, text.rich(), wrapping, placement))
+}
+
+fn printf_layout(call: &Call, first: usize) -> Result<(Option<Wrapping>, Affine2)> {
+    let (placement, limit_at) = match call.arg(first).is::<RefCell<Transform>>() {
+        true => (placement(call, first)?, first + 1),
+        false => (placement_at(call, point(call, first)?, first + 4)?, first + 2),
+    };
+    Ok((Some(Wrapping { limit: call.float(limit_at)?, align: named_or_default(call.arg(limit_at + 1))? }), placement))
+}
+
+fn get_wrap(call: &Call, font: &Font) -> Result<(f32, Out)> {
+    let text = Colored::read(call.arg(2))?.text;
+    let lines = font.wrap(&text, call.float(3)?);
+    let widest = lines.iter().map(|line| line.width).fold(0.0, f32::max);
+    Ok((widest, Out::list(lines.into_iter().map(|line| text[line.bytes].replace('\r', "")))))
+}
+
+fn new_text(call: &Call) -> Result<Out> {
+    let mut block = TextBlock::new(call.object(1)?);
+    if !call.is_nil(2) {
+        set(call, &mut block, None)?;
+    }
+    let bytes = block.bytes();
+    let text = Growing::new(block);
+    text.charge(call.host, bytes)?;
+    out(text)
+}
+
+fn wrapping(call: &Call) -> Result<Wrapping> {
+    Ok(Wrapping { limit: call.float(3)?, align: named(call.arg(4))? })
+}
+
+fn set(call: &Call, block: &mut TextBlock, wrapping: Option<Wrapping>) -> Result<()> {
+    let text = Colored::read(call.arg(2))?;
+    block.clear();
+    if !text.text.is_empty() {
+        block.add(text.rich(), wrapping, Affine2::IDENTITY)?;
+    }
+    Ok(())
+}
+
+fn add(call: &Call, block: &mut TextBlock, wrapping: Option<Wrapping>, placement: Affine2) -> Result<usize> {
+    Ok(block.add(Colored::read(call.arg(2))?.rich(), wrapping, placement)?)
+}
+
+fn size(call: &Call, block: &mut TextBlock) -> Result<Vec2> {
+    Ok(block.size(optional(call.arg(2), Arg::integer)?.and_then(|index| usize::try_from(index.saturating_sub(1)).ok())))
+}

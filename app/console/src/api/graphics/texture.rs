@@ -1,0 +1,171 @@
+//! Images, what they share with canvases, and the Quads that cut them up.
+
+use std::{
+    cell::{Cell, RefCell},
+    rc::Rc,
+};
+
+use engine::{
+    graphics::{Mipmaps, Named, Pixels, Region, Sampling, Texture, Vec2},
+    pixels::ImageData,
+};
+
+use super::{draw, follow, graphics, named, optional, point, system};
+use crate::{
+    bind::{Api, Arg, Call, Object, Out, Result, fail, out, unsupported},
+    host::FileContent,
+};
+
+impl Object for Texture {
+    fn class(&self) -> &'static str {
+        if self.is_canvas() { "Canvas" } else { "Image" }
+    }
+
+    fn byte_size(&self) -> usize {
+        self.bytes()
+    }
+
+    fn draw(&self, call: &Call) -> Result<()> {
+        draw::draw_texture(self, call)
+    }
+}
+
+pub struct Quad(pub Cell<Region>);
+
+impl Object for Quad {
+    fn class(&self) -> &'static str {
+        "Quad"
+    }
+}
+
+fn get<T: Into<Out>>(call: &Call, read: fn(&Texture) -> T) -> Result<Out> {
+    out(read(&*call.object(1)?))
+}
+
+fn resample(call: &Call, change: fn(&Call, Sampling) -> Result<Sampling>) -> Result<Out> {
+    let texture = call.object::<Texture>(1)?;
+    out(texture.set_sampling(change(call, texture.sampling())?))
+}
+
+pub fn bind(api: &mut Api) {
+    api.module("graphics").make("newImage", new_image).make("newQuad", new_quad);
+    // Sizes are not recorded, so that a top level that runs again sees those of a reloaded image.
+    api.class("Texture", "Drawable")
+        .pure("getWidth", |call| get(call, |texture| texture.size().x))
+        .pure("getHeight", |call| get(call, |texture| texture.size().y))
+        .pure("getDimensions", |call| get(call, |texture| texture.size().to_array()))
+        .pure("getPixelWidth", |call| get(call, |texture| texture.pixel_size().0))
+        .pure("getPixelHeight", |call| get(call, |texture| texture.pixel_size().1))
+        .pure("getPixelDimensions", |call| get(call, Texture::pixel_size))
+        .pure("getDPIScale", |call| get(call, Texture::dpi_scale))
+        .pure("getFormat", |call| get(call, |texture| texture.format().name()))
+        .pure("getMipmapCount", |call| get(call, Texture::mipmap_count))
+        .pure("getTextureType", |call| get(call, |_| "2d"))
+        .pure("getDepth", |call| get(call, |_| 1))
+        .pure("getLayerCount", |call| get(call, |_| 1))
+        .pure("getDepthSampleMode", |call| get(call, |_| Out::Nil))
+        .pure("isReadable", |call| get(call, |texture| !texture.format().is_depth_or_stencil()))
+        .draw("setFilter", |call| resample(call, |call, old| filtered(call, 2, old)))
+        .get("getFilter", |call| get(call, |texture| filter_out(texture.sampling())))
+        .draw("setWrap", |call| {
+            resample(call, |call, old| {
+                Ok(Sampling { wrap: [named(call.arg(2))?, named(call.arg(3 - usize::from(call.is_nil(3))))?], ..old })
+            })
+        })
+        .get("getWrap", |call| get(call, |texture| [0, 1, 0].map(|axis| texture.sampling().wrap[axis].name())))
+        .draw("setMipmapFilter", |call| {
+            if !call.is_nil(2) && call.object::<Texture>(1)?.mipmaps() == Mipmaps::None {
+                return fail("Non-mipmapped texture cannot have mipmap filtering.");
+            }
+            resample(call, |call, old| Ok(Sampling { mipmap: optional(call.arg(2), |_| named(call.arg(2)))?, ..old }))
+        })
+        .get("getMipmapFilter", |call| get(call, |texture| (texture.sampling().mipmap.map(Named::name), 0)));
+    api.class("Image", "Texture")
+        .pure("isCompressed", |call| get(call, |_| false))
+        .pure("isFormatLinear", |call| get(call, |_| false))
+        .draw("replacePixels", replace_pixels);
+    api.class("Quad", "Object")
+        .get("getViewport", |call| {
+            let region = call.object::<Quad>(1)?.0.get();
+            out((region.position.to_array(), region.size.to_array()))
+        })
+        .get("getTextureDimensions", |call| out(call.object::<Quad>(1)?.0.get().texture_size.to_array()))
+        .act("setViewport", |call| {
+            let quad = call.object::<Quad>(1)?;
+            let texture_size = if call.is_nil(6) { quad.0.get().texture_size } else { point(call, 6)? };
+            out(quad.0.set(Region::new(point(call, 2)?, point(call, 4)?, texture_size)))
+        });
+}
+
+/// `old` with the filters and anisotropy that are given from `first` on.
+pub fn filtered(call: &Call, first: usize, old: Sampling) -> Result<Sampling> {
+    let min = named(call.arg(first))?;
+    let mag = if call.is_nil(first + 1) { min } else { named(call.arg(first + 1))? };
+    Ok(Sampling { min, mag, anisotropy: call.number_or(first + 2, 1.0)?.min(16.0) as u8, ..old })
+}
+
+pub fn filter_out(sampling: Sampling) -> Out {
+    (sampling.min.name(), sampling.mag.name(), sampling.anisotropy.max(1)).into()
+}
+
+pub fn with_pixels<T>(image: &ImageData, work: impl FnOnce(Pixels) -> T) -> T {
+    work(Pixels { width: image.width(), height: image.height(), rgba: &image.rgba8() })
+}
+
+pub fn decode(name: &str, bytes: &[u8]) -> Result<ImageData> {
+    Ok(ImageData::decode(bytes).map_err(|error| format!("{name}: {error}"))?)
+}
+
+/// An ImageData, or else a picture file with what it decodes to.
+pub fn picture(call: &Call, position: usize) -> Result<(Rc<RefCell<ImageData>>, Option<FileContent>)> {
+    if call.arg(position).is::<RefCell<ImageData>>() {
+        return Ok((call.object(position)?, None));
+    }
+    let file = call.file(position)?;
+    Ok((Rc::new(RefCell::new(decode(&file.name, &file.bytes)?)), Some(file)))
+}
+
+/// A name such as `hero@2x.png` gives the density of its pixels.
+fn dpi_scale_in(name: &str) -> Option<f32> {
+    let density: u8 = name.rsplit_once('.')?.0.rsplit_once('@')?.1.strip_suffix('x')?.parse().ok()?;
+    (density > 0).then_some(density.into())
+}
+
+fn new_image(call: &Call) -> Result<Out> {
+    let (image, file) = picture(call, 1)?;
+    let (mut mipmaps, mut dpi_scale) = (false, file.as_ref().and_then(|file| dpi_scale_in(&file.name)).unwrap_or(1.0));
+    if !call.is_nil(2) {
+        let settings = call.table(2)?;
+        mipmaps = settings.field("mipmaps").is_truthy();
+        dpi_scale = settings.field("dpiscale").float_or(dpi_scale)?;
+    }
+    let sampling = graphics(call).state().default_sampling;
+    let texture = with_pixels(&image.borrow(), |pixels| Texture::image(pixels, sampling, mipmaps, dpi_scale))?;
+    if let Some(file) = file {
+        follow(call.host, &file, &texture, |texture, _, bytes| {
+            Ok(with_pixels(&ImageData::decode(bytes)?, |pixels| texture.reload(pixels))?)
+        });
+    }
+    out(system::counted_texture(call.host, texture))
+}
+
+fn replace_pixels(call: &Call) -> Result<Out> {
+    let (image, data) = (call.object::<Texture>(1)?, call.object::<RefCell<ImageData>>(2)?);
+    if image.is_canvas() {
+        return call.arg(1).mismatch("Image");
+    }
+    if call.integer_or(4, 1)? != 1 {
+        return unsupported("replacing the pixels of a smaller mipmap level");
+    }
+    let (x, y) = (call.integer_or(5, 0)?, call.integer_or(6, 0)?);
+    out(with_pixels(&data.borrow(), |patch| graphics(call).replace_pixels(&image, x, y, patch))?)
+}
+
+fn new_quad(call: &Call) -> Result<Out> {
+    let (position, size) = (point(call, 1)?, point(call, 3)?);
+    // A layer number, which only array textures use, may come before the texture or its size.
+    let last = if call.arg(6).is::<Texture>() || !call.is_nil(7) { 6 } else { 5 };
+    let size_of = |texture: &Arg| Ok::<Vec2, _>(texture.object::<Texture>()?.size());
+    let texture_size = if call.arg(last).is::<Texture>() { size_of(&call.arg(last)) } else { point(call, last) }?;
+    out(Rc::new(Quad(Cell::new(Region::new(position, size, texture_size)))))
+}

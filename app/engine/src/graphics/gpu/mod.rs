@@ -1,0 +1,201 @@
+//! The game's own wgpu device, and the rendering of draw lists on it.
+
+mod bloom;
+mod buffers;
+mod encode;
+mod pipelines;
+mod readback;
+mod surfaces;
+
+use std::rc::Rc;
+use std::sync::{Arc, Mutex};
+
+pub(super) use pipelines::Pipelines;
+use rustc_hash::FxHashSet;
+pub(super) use surfaces::{Surface, texture_format};
+
+use super::list::Pass;
+use super::present::Screen;
+use super::texture::Storage;
+use super::{Error, Format, Frame, RendererInfo, Result, refuse};
+
+#[derive(Default)]
+pub(super) struct Warnings {
+    pub unread: Vec<String>,
+    said: FxHashSet<String>,
+}
+
+impl Warnings {
+    fn say(&mut self, message: String) {
+        if self.said.insert(message.clone()) {
+            self.unread.push(message);
+        }
+    }
+}
+
+pub(super) struct Gpu {
+    device: wgpu::Device,
+    queue: wgpu::Queue,
+    /// The first error that no scope caught. By default wgpu would panic.
+    failure: Arc<Mutex<Option<String>>>,
+    layouts: pipelines::Layouts,
+    built_in: Rc<Pipelines>,
+    buffers: buffers::Buffers,
+    textures: surfaces::Shared,
+    screen: Rc<Storage>,
+    /// Made at first use. Holds `None` if it does not work here.
+    bloom: Option<Option<bloom::Bloom>>,
+    readback: readback::Readback,
+    pub warnings: Warnings,
+}
+
+/// Runs `work`, and returns wgpu's complaint about it instead of treating that as a failure of the frame.
+fn attempt<T>(device: &wgpu::Device, work: impl FnOnce() -> T) -> Result<T> {
+    use wgpu::ErrorFilter::{Internal, OutOfMemory, Validation};
+    let scopes = [OutOfMemory, Internal, Validation].map(|filter| device.push_error_scope(filter));
+    let made = work();
+    let errors: Vec<_> = scopes.into_iter().rev().filter_map(|scope| pollster::block_on(scope.pop())).collect();
+    errors.first().map_or(Ok(made), |error| refuse(one_line(error)))
+}
+
+fn one_line(error: &wgpu::Error) -> String {
+    error.to_string().split_whitespace().collect::<Vec<_>>().join(" ")
+}
+
+fn request_device(backends: wgpu::Backends) -> Result<(wgpu::Device, wgpu::Queue)> {
+    // Validation layers cost every draw dearly, and are on by default in debug builds.
+    let flags = wgpu::InstanceFlags::empty();
+    let descriptor =
+        wgpu::InstanceDescriptor { backends, flags, ..wgpu::InstanceDescriptor::new_without_display_handle() };
+    let instance = wgpu::Instance::new(descriptor.with_env());
+    let power_preference = wgpu::PowerPreference::from_env().unwrap_or(wgpu::PowerPreference::HighPerformance);
+    let options = wgpu::RequestAdapterOptions { power_preference, ..Default::default() };
+    let adapter = pollster::block_on(instance.request_adapter(&options)).map_err(|_| {
+        Error("No graphics adapter was found. Install a Vulkan driver (on Debian, mesa-vulkan-drivers).".to_owned())
+    })?;
+    let welcome = wgpu::Features::ADDRESS_MODE_CLAMP_TO_BORDER
+        | wgpu::Features::POLYGON_MODE_LINE
+        | wgpu::Features::FLOAT32_FILTERABLE
+        | wgpu::Features::FLOAT32_BLENDABLE;
+    let descriptor = wgpu::DeviceDescriptor {
+        label: Some("game"),
+        required_features: adapter.features() & welcome,
+        required_limits: adapter.limits(),
+        ..Default::default()
+    };
+    pollster::block_on(adapter.request_device(&descriptor))
+        .map_err(|why| Error(format!("The graphics adapter could not be opened: {why}")))
+}
+
+impl Gpu {
+    pub fn open() -> Result<Self> {
+        let (device, queue) =
+            request_device(wgpu::Backends::PRIMARY).or_else(|_| request_device(wgpu::Backends::SECONDARY))?;
+        let failure = Arc::new(Mutex::new(None));
+        let note = {
+            let failure = failure.clone();
+            move |message: String| {
+                if let Ok(mut first) = failure.lock() {
+                    first.get_or_insert(message);
+                }
+            }
+        };
+        let note_loss = note.clone();
+        device.set_device_lost_callback(move |_, why| {
+            note_loss(format!("the device was lost ({why}); restart the game"))
+        });
+        device.on_uncaptured_error(Arc::new(move |error| note(one_line(&error))));
+        let layouts = pipelines::Layouts::new(&device);
+        Ok(Self {
+            built_in: Rc::new(Pipelines::built_in(&device, &layouts)),
+            buffers: buffers::Buffers::new(&device, &layouts),
+            textures: surfaces::Shared::new(),
+            screen: Rc::new(Storage::blank(1, 1, Format::Rgba8)),
+            bloom: None,
+            readback: readback::Readback::start(&device)?,
+            warnings: Warnings::default(),
+            layouts,
+            failure,
+            device,
+            queue,
+        })
+    }
+
+    pub fn info(&self) -> RendererInfo {
+        let info = self.device.adapter_info();
+        RendererInfo {
+            backend: format!("{:?}", info.backend),
+            version: info.driver_info,
+            vendor: info.driver,
+            device: info.name,
+        }
+    }
+
+    fn check(&self) -> Result<()> {
+        let failure = self.failure.lock().ok().and_then(|mut failure| failure.take());
+        failure.map_or(Ok(()), |why| refuse(format!("The graphics adapter refused a frame: {why}")))
+    }
+
+    fn encoder(&self) -> wgpu::CommandEncoder {
+        self.device.create_command_encoder(&Default::default())
+    }
+
+    pub fn wait(&self) -> Result<()> {
+        readback::wait(&self.device, None)
+    }
+
+    pub fn render(&mut self, passes: &[Pass], screen: Screen) -> Result<()> {
+        if screen.bloom.is_some() && self.bloom.is_none() {
+            let made = attempt(&self.device, || bloom::Bloom::new(&self.device));
+            self.bloom =
+                Some(made.map_err(|why| self.warnings.say(format!("The game goes on without bloom: {why}"))).ok());
+        }
+        let format =
+            if screen.bloom.is_some() && matches!(self.bloom, Some(Some(_))) { Format::Rgba16f } else { Format::Rgba8 };
+        let wanted = Storage::blank(screen.width, screen.height, format).with_samples(screen.msaa);
+        let shape = |storage: &Storage| (storage.width, storage.height, storage.format, storage.samples);
+        if shape(&wanted) != shape(&self.screen) {
+            self.screen = Rc::new(wanted);
+        }
+        self.buffers.upload(&self.device, &self.queue, &self.layouts, passes);
+        let (mut encoder, mut start) = (self.encoder(), encode::Start::default());
+        for pass in passes {
+            self.encode(&mut encoder, pass, start);
+            start = start.after(pass);
+        }
+        self.queue.submit([encoder.finish()]);
+        self.check()
+    }
+
+    /// Has the screen, as it is to be seen, copied for reading.
+    fn copy_screen(&mut self, screen: Screen) -> Result<readback::Copy> {
+        let (mut encoder, storage) = (self.encoder(), self.screen.clone());
+        let surface = self.surface(&storage);
+        let finished = match (screen.bloom, &mut self.bloom) {
+            (Some(settings), Some(Some(bloom))) => {
+                bloom.apply(&self.device, &self.queue, &mut encoder, surface, settings)
+            }
+            _ => surface.texture.clone(),
+        };
+        let copy = self.readback.copy(&self.device, &self.queue, encoder, &finished, true);
+        self.check().map(|()| copy)
+    }
+
+    pub fn read_screen(&mut self, screen: Screen) -> Result<Frame> {
+        let copy = self.copy_screen(screen)?;
+        self.readback.now(copy)
+    }
+
+    pub fn read_screen_later(&mut self, screen: Screen, deliver: Box<dyn FnOnce(Frame) + Send>) -> Result<()> {
+        let copy = self.copy_screen(screen)?;
+        self.readback.later(copy, deliver)
+    }
+
+    pub fn read_canvas(&mut self, canvas: &Storage, level: u32) -> Result<Frame> {
+        let mut encoder = self.encoder();
+        let bytes = self.level_as_bytes(&mut encoder, canvas, level);
+        let copy = self.readback.copy(&self.device, &self.queue, encoder, &bytes, false);
+        self.check()?;
+        self.readback.now(copy)
+    }
+}

@@ -1,0 +1,33 @@
+// The program for everything that a game draws without a shader of its own.
+
+struct Globals {
+    clip_from_local: mat4x4<f32>,
+    color: vec4<f32>,
+}
+
+@group(0) @binding(0) var<uniform> globals: Globals;
+@group(1) @binding(0) var image: texture_2d<f32>;
+@group(1) @binding(1) var image_sampler: sampler;
+
+struct Fragment {
+    @builtin(position) position: vec4<f32>,
+    @location(0) uv: vec2<f32>,
+    @location(1) color: vec4<f32>,
+}
+
+@vertex
+fn place(@location(0) position: vec4<f32>, @location(1) uv: vec2<f32>, @location(2) color: vec4<f32>) -> Fragment {
+    let clip = globals.clip_from_local * position;
+    // From OpenGL's clip space to wgpu's.
+    return Fragment(vec4(clip.x, -clip.y, (clip.z + clip.w) / 2.0, clip.w), uv, color * globals.color);
+}
+
+@fragment
+fn textured(in: Fragment) -> @location(0) vec4<f32> {
+    return textureSample(image, image_sampler, in.uv) * in.color;
+}
+
+@fragment
+fn solid(in: Fragment) -> @location(0) vec4<f32> {
+    return in.color;
+}

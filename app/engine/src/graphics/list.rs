@@ -1,0 +1,234 @@
+//! The draw list: passes of batched draws, waiting for the GPU or to be found unnecessary.
+
+use std::ops::Range;
+use std::rc::Rc;
+
+use bytemuck::{Pod, Zeroable};
+use glam::{Mat4, Vec4};
+
+use super::geometry::Quad;
+use super::retained::Retained;
+use super::shader::Bindings;
+use super::texture::{Sampled, Storage};
+use super::{BlendAlpha, BlendMode, Clear, Compare, Cull, MAX_CANVASES, StencilAction, Winding};
+
+/// Position, texture coordinate and colour, then a shader's own.
+pub(super) const MAX_ATTRIBUTES: usize = 7;
+
+/// Uniform data is kept in units of the largest alignment that an adapter can ask for.
+pub(super) type Block = [u32; 64];
+
+/// The built-in uniforms of a draw, as the shaders declare them.
+#[repr(C)]
+#[derive(Clone, Copy, PartialEq, Pod, Zeroable)]
+pub(super) struct Globals {
+    pub clip_from_local: Mat4,
+    pub color: Vec4,
+    pub screen_size: Vec4,
+    pub view_from_local: Mat4,
+    pub clip_from_view: Mat4,
+    pub padding: [Vec4; 2],
+}
+
+/// Where a vertex attribute comes from.
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+pub(super) enum Feed {
+    Unused,
+    Quads,
+    PerVertex,
+    PerInstance,
+    Constant,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+pub(super) enum Stencil {
+    Test(Compare),
+    Write(StencilAction),
+}
+
+/// The part of the state that selects a pipeline.
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+pub(super) struct Style {
+    pub blend: (BlendMode, BlendAlpha),
+    pub color_mask: [bool; 4],
+    pub stencil: Stencil,
+    pub depth: (Compare, bool),
+    pub cull: (Cull, Winding),
+    pub wireframe: bool,
+    pub points: bool,
+    pub feeds: [Feed; MAX_ATTRIBUTES],
+}
+
+impl Style {
+    pub fn uses_depth_stencil(&self) -> bool {
+        self.stencil != Stencil::Test(Compare::Always) || self.depth != (Compare::Always, false)
+    }
+}
+
+/// A game's shader as one draw saw it.
+#[derive(Clone)]
+pub(super) struct Effect {
+    pub bindings: Rc<Bindings>,
+    pub first_block: u32,
+}
+
+impl PartialEq for Effect {
+    fn eq(&self, other: &Self) -> bool {
+        Rc::ptr_eq(&self.bindings, &other.bindings) && self.first_block == other.first_block
+    }
+}
+
+/// Everything about a draw but its geometry. Neighbours that agree on it are one batch.
+#[derive(Clone, PartialEq)]
+pub(super) struct Look {
+    pub style: Style,
+    /// In the target's own rows and columns.
+    pub scissor: [u32; 4],
+    pub stencil_value: u8,
+    pub texture: Option<Sampled>,
+    pub effect: Option<Effect>,
+    pub globals_block: u32,
+}
+
+pub(super) enum Geometry {
+    /// Quads of the pass.
+    Stream(Range<u32>),
+    Batch(Rc<Retained<Quad>>, Range<u32>),
+    Mesh {
+        indices: Rc<Retained<u32>>,
+        instances: u32,
+    },
+}
+
+pub(super) struct Draw {
+    pub look: Look,
+    pub geometry: Geometry,
+    /// One of the pass's columns for each attribute that is fed per vertex or per instance.
+    pub first_column: usize,
+}
+
+/// Draws into one target. Without canvases, that is the screen.
+#[derive(Default)]
+pub(super) struct Pass {
+    pub canvases: [Option<Rc<Storage>>; MAX_CANVASES],
+    pub depth_stencil: Option<Rc<Storage>>,
+    pub clear: Clear,
+    pub makes_mipmaps: bool,
+    pub draws: Vec<Draw>,
+    pub quads: Vec<Quad>,
+    pub blocks: Vec<Block>,
+    pub columns: Vec<Rc<Retained<Vec4>>>,
+    /// The size of the textures and buffers that were first used here.
+    pub held_bytes: usize,
+}
+
+impl Pass {
+    fn is_empty(&self) -> bool {
+        self.draws.is_empty() && self.clear == Clear::default() && !self.makes_mipmaps
+    }
+
+    pub fn bytes(&self) -> usize {
+        size_of_val(&self.quads[..]) + size_of_val(&self.blocks[..]) + size_of_val(&self.draws[..]) + self.held_bytes
+    }
+
+    pub fn uses_depth_stencil(&self) -> bool {
+        self.draws.iter().any(|draw| draw.look.style.uses_depth_stencil())
+    }
+
+    /// Quads are appended without touching their draw, so its end is set when something else begins.
+    pub fn close_batch(&mut self) {
+        if let Some(Draw { geometry: Geometry::Stream(quads), .. }) = self.draws.last_mut() {
+            quads.end = self.quads.len() as u32;
+        }
+    }
+
+    pub fn sampled(&self) -> impl Iterator<Item = &Sampled> {
+        self.draws.iter().flat_map(|draw| {
+            draw.look
+                .texture
+                .iter()
+                .chain(draw.look.effect.iter().flat_map(|effect| effect.bindings.textures.iter().flatten()))
+        })
+    }
+
+    fn empty(&mut self) {
+        let Self { mut draws, mut quads, mut blocks, mut columns, .. } = std::mem::take(self);
+        draws.clear();
+        quads.clear();
+        blocks.clear();
+        columns.clear();
+        *self = Self { draws, quads, blocks, columns, ..Self::default() };
+    }
+}
+
+/// Past either limit the list is rendered, wanted or not, which bounds its memory.
+const MAX_BYTES: usize = 128 << 20;
+const MAX_PASSES: usize = 1024;
+
+#[derive(Default)]
+pub(super) struct DrawList {
+    pub open: Pass,
+    pub closed: Vec<Pass>,
+    closed_bytes: usize,
+    /// Emptied passes, with their allocations, stacked so that a steady frame gets each back in the same role.
+    spare: Vec<Pass>,
+}
+
+impl DrawList {
+    pub fn is_full(&self) -> bool {
+        self.closed.len() >= MAX_PASSES || self.closed_bytes + self.open.bytes() >= MAX_BYTES
+    }
+
+    /// Leaves an empty pass open, which draws to the screen.
+    pub fn close_pass(&mut self) {
+        if self.open.is_empty() {
+            return self.open.empty();
+        }
+        self.open.close_batch();
+        self.closed_bytes += self.open.bytes();
+        self.closed.push(std::mem::replace(&mut self.open, self.spare.pop().unwrap_or_default()));
+    }
+
+    /// Forgets the closed passes, once they are rendered.
+    pub fn recycle(&mut self) {
+        self.retain(|_| false);
+    }
+
+    /// Drops the closed passes that nobody can see any more: those of the screen, and those of a canvas that is gone
+    /// or was cleared before anything that stays had read it.
+    pub fn prune(&mut self) {
+        for canvas in self.closed.iter().flat_map(|pass| pass.canvases.iter().flatten()) {
+            canvas.overwritten.set(false);
+        }
+        self.retain(|pass| {
+            let mut canvases = pass.canvases.iter().flatten();
+            let unseen = canvases.all(|canvas| canvas.overwritten.get() || Rc::strong_count(canvas) == 1);
+            let leaves_stencil = pass.canvases[0].is_some() && pass.depth_stencil.is_some();
+            if unseen && !leaves_stencil {
+                return false;
+            }
+            let keeps_stencil = pass.clear.stencil.is_none() && pass.uses_depth_stencil();
+            for (canvas, color) in pass.canvases.iter().zip(pass.clear.colors) {
+                canvas.iter().for_each(|canvas| canvas.overwritten.set(color.is_some() && !keeps_stencil));
+            }
+            pass.sampled().for_each(|read| read.storage.overwritten.set(false));
+            true
+        });
+    }
+
+    /// Asks about each closed pass, from the last to the first.
+    fn retain(&mut self, mut keep: impl FnMut(&Pass) -> bool) {
+        for index in (0..self.closed.len()).rev() {
+            if keep(&self.closed[index]) {
+                continue;
+            }
+            let mut pass = self.closed.remove(index);
+            self.closed_bytes -= pass.bytes();
+            pass.empty();
+            if self.open.is_empty() {
+                std::mem::swap(&mut pass, &mut self.open);
+            }
+            self.spare.push(pass);
+        }
+    }
+}

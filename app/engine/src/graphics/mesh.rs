@@ -1,0 +1,284 @@
+//! Meshes: a column of values for each vertex attribute, and the triangles that index them.
+
+use std::cell::RefCell;
+use std::rc::Rc;
+
+use glam::{Affine2, Vec4};
+
+use super::list::{Draw, Feed, Geometry, Look};
+use super::retained::Retained;
+use super::shader::STANDARD_ATTRIBUTES;
+use super::{AttributeStep, AttributeType, Graphics, MeshMode, Result, Texture, refuse};
+
+const MAX_VERTICES: usize = 4_000_000;
+const MAX_FORMAT_ATTRIBUTES: usize = 16;
+const MAX_INSTANCES: i64 = 16_000_000;
+
+#[derive(Debug, Clone, PartialEq)]
+pub struct Attribute {
+    pub name: String,
+    pub kind: AttributeType,
+    pub components: usize,
+}
+
+impl Attribute {
+    /// Position, texture coordinate and colour.
+    pub fn standard() -> Vec<Self> {
+        let layouts = [(AttributeType::Float, 2), (AttributeType::Float, 2), (AttributeType::Byte, 4)];
+        let attribute = |(name, (kind, components)): (&str, _)| Self { name: name.to_owned(), kind, components };
+        STANDARD_ATTRIBUTES.into_iter().zip(layouts).map(attribute).collect()
+    }
+
+    /// What a vertex holds once `value` is stored in this attribute.
+    fn stored(&self, value: Vec4) -> Vec4 {
+        let steps = |count: f32| (value.max(Vec4::ZERO).min(Vec4::ONE) * count).round() / count;
+        let mut stored = match self.kind {
+            AttributeType::Float => value,
+            AttributeType::Byte => steps(255.0),
+            AttributeType::Unorm16 => steps(65535.0),
+        };
+        (self.components..4).for_each(|missing| stored[missing] = Vec4::W[missing]);
+        stored
+    }
+}
+
+/// Shared with the meshes and batches that it is attached to.
+type Column = Rc<RefCell<Rc<Retained<Vec4>>>>;
+
+struct Attachment {
+    name: String,
+    column: Column,
+    step: AttributeStep,
+    enabled: bool,
+}
+
+/// The columns that feed a shader's attributes, by name.
+#[derive(Default)]
+pub(super) struct Attachments(Vec<Attachment>);
+
+impl Attachments {
+    pub fn attach(&mut self, name: &str, mesh: &Mesh, its_name: &str, step: AttributeStep) -> Result<()> {
+        let Some(index) = mesh.format.iter().position(|attribute| attribute.name == its_name) else {
+            return refuse(format!("The specified mesh does not have a vertex attribute named '{its_name}'"));
+        };
+        let enabled = self.0.iter().all(|old| old.name != name || old.enabled);
+        self.0.retain(|old| old.name != name);
+        if self.0.len() == 2 * MAX_FORMAT_ATTRIBUTES {
+            return refuse(format!("At most {} attributes can be attached at once.", self.0.len()));
+        }
+        self.0.push(Attachment { name: name.to_owned(), column: mesh.columns[index].clone(), step, enabled });
+        Ok(())
+    }
+
+    pub fn column(&self, name: &str) -> Option<(Rc<Retained<Vec4>>, AttributeStep)> {
+        let found = self.0.iter().find(|attachment| attachment.name == name && attachment.enabled)?;
+        Some((found.column.borrow().clone(), found.step))
+    }
+}
+
+pub struct Mesh {
+    pub texture: Option<Rc<Texture>>,
+    format: Vec<Attribute>,
+    columns: Vec<Column>,
+    len: usize,
+    attachments: RefCell<Attachments>,
+    mode: MeshMode,
+    map: Option<Vec<u32>>,
+    range: Option<(usize, usize)>,
+    /// What the mode, map and range come to.
+    indices: RefCell<Option<Rc<Retained<u32>>>>,
+}
+
+impl Mesh {
+    /// Every value starts at zero.
+    pub fn new(format: Vec<Attribute>, vertices: i64, mode: MeshMode) -> Result<Self> {
+        if !(1..=MAX_FORMAT_ATTRIBUTES).contains(&format.len()) {
+            return refuse(format!("A vertex format needs from 1 to {MAX_FORMAT_ATTRIBUTES} attributes."));
+        }
+        let most = MAX_VERTICES * 3 / format.len().max(3);
+        if !(1..=most as i64).contains(&vertices) {
+            return refuse(format!("Invalid number of vertices ({vertices}): it must be from 1 to {most}."));
+        }
+        for (index, attribute) in format.iter().enumerate() {
+            if !(1..=4).contains(&attribute.components) {
+                return refuse("Vertex attributes must have between 1 and 4 components.");
+            }
+            if format[..index].iter().any(|earlier| earlier.name == attribute.name) {
+                return refuse(format!("Duplicate vertex attribute name: {}", attribute.name));
+            }
+        }
+        let len = vertices as usize;
+        let column =
+            |attribute: &Attribute| Rc::new(RefCell::new(Retained::new(vec![attribute.stored(Vec4::ZERO); len])));
+        let columns = format.iter().map(column).collect();
+        let (attachments, indices) = Default::default();
+        let mesh = Self { texture: None, format, columns, len, attachments, mode, map: None, range: None, indices };
+        for Attribute { name, .. } in &mesh.format {
+            mesh.attach(name, &mesh, name, AttributeStep::PerVertex)?;
+        }
+        Ok(mesh)
+    }
+
+    pub fn format(&self) -> &[Attribute] {
+        &self.format
+    }
+
+    pub fn vertex_count(&self) -> usize {
+        self.len
+    }
+
+    pub fn bytes(&self) -> usize {
+        self.len * self.format.len() * size_of::<Vec4>()
+    }
+
+    fn check_place(&self, vertex: i64, attribute: i64) -> Result<(usize, usize)> {
+        if !(0..self.len as i64).contains(&vertex) {
+            return refuse(format!("Invalid vertex index: {}", vertex.saturating_add(1)));
+        }
+        if !(0..self.format.len() as i64).contains(&attribute) {
+            return refuse(format!("Invalid vertex attribute index: {}", attribute.saturating_add(1)));
+        }
+        Ok((vertex as usize, attribute as usize))
+    }
+
+    /// Both indices count from 0.
+    pub fn value(&self, vertex: i64, attribute: i64) -> Result<Vec4> {
+        let (vertex, attribute) = self.check_place(vertex, attribute)?;
+        Ok(self.columns[attribute].borrow().items[vertex])
+    }
+
+    pub fn set_value(&mut self, vertex: i64, attribute: i64, value: Vec4) -> Result<()> {
+        let (vertex, attribute) = self.check_place(vertex, attribute)?;
+        Retained::edit(&mut self.columns[attribute].borrow_mut())[vertex] = self.format[attribute].stored(value);
+        Ok(())
+    }
+
+    pub fn mode(&self) -> MeshMode {
+        self.mode
+    }
+
+    pub fn set_mode(&mut self, mode: MeshMode) {
+        self.mode = mode;
+        self.indices.take();
+    }
+
+    pub fn map(&self) -> Option<&[u32]> {
+        self.map.as_deref()
+    }
+
+    /// The order in which vertices are used, counted from 0.
+    pub fn set_map(&mut self, map: Option<&[i64]>) -> Result<()> {
+        if let Some(wrong) = map.into_iter().flatten().find(|index| !(0..self.len as i64).contains(index)) {
+            return refuse(format!("Invalid vertex map value: {}", wrong.saturating_add(1)));
+        }
+        if map.is_some_and(|map| map.len() > MAX_VERTICES * 3) {
+            return refuse(format!("A vertex map holds at most {} values.", MAX_VERTICES * 3));
+        }
+        self.map = map.map(|map| map.iter().map(|&index| index as u32).collect());
+        self.indices.take();
+        Ok(())
+    }
+
+    pub fn range(&self) -> Option<(usize, usize)> {
+        self.range
+    }
+
+    /// The first vertex to draw, from 0, and how many.
+    pub fn set_range(&mut self, range: Option<(usize, usize)>) {
+        self.range = range;
+        self.indices.take();
+    }
+
+    /// Feeds the attribute `name` from the one that `mesh` calls `its_name`.
+    pub fn attach(&self, name: &str, mesh: &Self, its_name: &str, step: AttributeStep) -> Result<()> {
+        self.attachments.borrow_mut().attach(name, mesh, its_name, step)
+    }
+
+    /// Returns whether another mesh's attribute was attached under this name.
+    pub fn detach(&self, name: &str) -> bool {
+        let own = |attachment: &Attachment| self.columns.iter().any(|column| Rc::ptr_eq(column, &attachment.column));
+        let mut attachments = self.attachments.borrow_mut();
+        let Some(index) = attachments.0.iter().position(|found| found.name == name && !own(found)) else {
+            return false;
+        };
+        attachments.0.remove(index);
+        // This fails only if the mesh has no attribute of that name to go back to.
+        attachments.attach(name, self, name, AttributeStep::PerVertex).ok();
+        true
+    }
+
+    /// Returns whether the attribute is enabled, after setting that if `enable` is given.
+    pub fn enable(&self, name: &str, enable: Option<bool>) -> Result<bool> {
+        let mut attachments = self.attachments.borrow_mut();
+        let Some(attachment) = attachments.0.iter_mut().find(|attachment| attachment.name == name) else {
+            return refuse(format!("Mesh does not have an attached vertex attribute named '{name}'"));
+        };
+        attachment.enabled = enable.unwrap_or(attachment.enabled);
+        Ok(attachment.enabled)
+    }
+
+    fn triangulate(&self) -> Vec<u32> {
+        let total = self.map.as_ref().map_or(self.len, Vec::len);
+        let (start, count) = self.range.unwrap_or((0, total));
+        let start = start.min(total.saturating_sub(1));
+        let count = count.min(total - start);
+        let vertex = |place: usize| self.map.as_ref().map_or((start + place) as u32, |map| map[start + place]);
+        match self.mode {
+            MeshMode::Points => (0..count).map(vertex).collect(),
+            MeshMode::Triangles => (0..count / 3 * 3).map(vertex).collect(),
+            MeshMode::Fan => (2..count).flat_map(|last| [0, last - 1, last]).map(vertex).collect(),
+            MeshMode::Strip => {
+                (2..count).flat_map(|last| [last - 2 + last % 2, last - 1 - last % 2, last]).map(vertex).collect()
+            }
+        }
+    }
+}
+
+impl Graphics {
+    pub fn draw_mesh(&mut self, mesh: &Mesh, placement: Affine2, instances: i64) -> Result<()> {
+        if instances > MAX_INSTANCES {
+            return refuse(format!("At most {MAX_INSTANCES} instances can be drawn at once."));
+        }
+        mesh.texture.iter().try_for_each(|texture| self.check_drawable(texture))?;
+        let indices = mesh.indices.borrow_mut().get_or_insert_with(|| Retained::new(mesh.triangulate())).clone();
+        let transform = self.view.transform * placement;
+        if instances <= 0 || indices.items.is_empty() || !transform.is_finite() {
+            return Ok(());
+        }
+        let mut look = self.look(mesh.texture.as_deref(), transform, self.state.color());
+        look.style.feeds[..3].fill(Feed::Constant);
+        look.style.points = mesh.mode == MeshMode::Points;
+        look.style.cull = (self.state.cull, self.state.winding);
+        let attachments = mesh.attachments.borrow();
+        let first_column = self.feed(&mut look, [mesh.len, instances as usize], |name| attachments.column(name))?;
+        self.list.open.held_bytes += indices.take_weight();
+        self.push_draw(Draw { look, geometry: Geometry::Mesh { indices, instances: instances as u32 }, first_column });
+        Ok(())
+    }
+
+    /// Gives each attribute of the look's shader the column of its name, and returns where they start in the pass.
+    pub(super) fn feed(
+        &mut self,
+        look: &mut Look,
+        [vertices, instances]: [usize; 2],
+        column: impl Fn(&str) -> Option<(Rc<Retained<Vec4>>, AttributeStep)>,
+    ) -> Result<usize> {
+        let pass = &mut self.list.open;
+        let first = pass.columns.len();
+        let own = look.effect.iter().flat_map(|effect| &effect.bindings.program.attributes[3..]).map(String::as_str);
+        for (feed, name) in look.style.feeds.iter_mut().zip(STANDARD_ATTRIBUTES.into_iter().chain(own)) {
+            let Some((values, step)) = column(name) else { continue };
+            let needed;
+            (*feed, needed) = match step {
+                AttributeStep::PerVertex => (Feed::PerVertex, vertices),
+                AttributeStep::PerInstance => (Feed::PerInstance, instances),
+            };
+            if values.items.len() < needed {
+                return refuse(format!("The Mesh attached as '{name}' has too few vertices: {needed} are needed."));
+            }
+            pass.held_bytes += values.take_weight();
+            pass.columns.push(values);
+        }
+        Ok(first)
+    }
+}

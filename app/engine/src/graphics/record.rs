@@ -1,0 +1,253 @@
+//! The one funnel into the draw list: it turns the current state into batches and passes.
+
+use bytemuck::Zeroable;
+use glam::{Affine2, Mat2, Mat4, Vec2, Vec4, vec2, vec4};
+
+use super::geometry::Quad;
+use super::list::{Draw, Effect, Feed, Geometry, Globals, Look, MAX_ATTRIBUTES, Stencil, Style};
+use super::{BlendAlpha, BlendMode, Compare, Cull, StencilAction, Winding};
+use super::{Graphics, MAX_CANVASES, Mipmaps, Pixels, Region, Result, Scissor, Texture, refuse};
+
+pub(super) const NO_BATCH: u64 = u64::MAX;
+const UNTEXTURED: u64 = 0;
+
+/// What to clear, and to what. The default clears nothing.
+#[derive(Debug, Clone, Copy, Default, PartialEq)]
+pub struct Clear {
+    pub colors: [Option<Vec4>; MAX_CANVASES],
+    pub stencil: Option<u8>,
+    pub depth: Option<f32>,
+}
+
+impl Clear {
+    pub fn all(color: Vec4) -> Self {
+        Self { colors: [Some(color); MAX_CANVASES], stencil: Some(0), depth: Some(1.0) }
+    }
+}
+
+/// Counts since the last frame was presented.
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq)]
+pub struct Stats {
+    pub batches: u32,
+    pub canvas_switches: u32,
+    pub shader_switches: u32,
+}
+
+const QUAD_FEEDS: [Feed; MAX_ATTRIBUTES] =
+    [Feed::Quads, Feed::Quads, Feed::Quads, Feed::Unused, Feed::Unused, Feed::Unused, Feed::Unused];
+
+impl Graphics {
+    pub fn stats(&self) -> Stats {
+        self.stats
+    }
+
+    /// Appends a quad that is already in the target's coordinates.
+    #[inline(always)]
+    pub(super) fn push_quad(&mut self, texture: Option<&Texture>, quad: Quad) {
+        let quads = &self.list.open.quads;
+        if self.open_batch != texture.map_or(UNTEXTURED, Texture::key) || quads.len() == quads.capacity() {
+            self.open_batch(texture);
+        }
+        self.list.open.quads.push(quad);
+    }
+
+    #[inline(never)]
+    fn open_batch(&mut self, texture: Option<&Texture>) {
+        let look = self.look(texture, Affine2::IDENTITY, Vec4::ONE);
+        let last = self.list.open.draws.last();
+        if !last.is_some_and(|last| matches!(last.geometry, Geometry::Stream(_)) && last.look == look) {
+            let first = self.list.open.quads.len() as u32;
+            self.push_draw(Draw { look, geometry: Geometry::Stream(first..first), first_column: 0 });
+        }
+        self.open_batch = texture.map_or(UNTEXTURED, Texture::key);
+    }
+
+    pub(super) fn push_draw(&mut self, draw: Draw) {
+        let pass = &mut self.list.open;
+        pass.close_batch();
+        let program = |draw: &Draw| draw.look.effect.as_ref().map(|effect| effect.bindings.program.id);
+        self.stats.shader_switches += u32::from(pass.draws.last().and_then(program) != program(&draw));
+        self.stats.batches += 1;
+        pass.draws.push(draw);
+        self.open_batch = NO_BATCH;
+    }
+
+    /// Refuses a texture that cannot be drawn now. The calls that draw do not check, and leave it out.
+    #[inline]
+    pub fn check_drawable(&self, texture: &Texture) -> Result<()> {
+        if self.open_batch == texture.key() {
+            return Ok(());
+        }
+        if self.state.target().canvases.iter().flatten().any(|canvas| **canvas == *texture) {
+            return refuse("Cannot render a Canvas to itself!");
+        }
+        if texture.format().is_depth_or_stencil() {
+            return refuse("Textures with non-readable formats cannot be drawn.");
+        }
+        Ok(())
+    }
+
+    /// The look of a draw of quads made now. It may start a new pass, so it comes before anything else of the draw.
+    pub(super) fn look(&mut self, texture: Option<&Texture>, transform: Affine2, color: Vec4) -> Look {
+        if self.list.is_full() {
+            self.render_unasked();
+        }
+        let globals_block = self.push_globals(transform, color);
+        let effect = self.state.shader.as_ref().map(|shader| shader.record(&mut self.list.open));
+        let state = &self.state;
+        let (stencil, stencil_value, color_mask) = match self.stencil_write {
+            Some((action, value)) => (Stencil::Write(action), value, [false; 4]),
+            None => (Stencil::Test(state.stencil_test.0), state.stencil_test.1, state.color_mask),
+        };
+        let mut feeds = QUAD_FEEDS;
+        let attributes = effect.as_ref().map_or(3, |Effect { bindings, .. }| bindings.program.attributes.len());
+        feeds[3..attributes].fill(Feed::Constant);
+        let texture = texture.map(Texture::sampled);
+        self.list.open.held_bytes += texture.as_ref().map_or(0, |texture| texture.storage.take_weight());
+        let style = Style {
+            blend: state.blend,
+            color_mask,
+            stencil,
+            depth: state.depth,
+            cull: (Cull::None, Winding::default()),
+            wireframe: state.wireframe,
+            points: false,
+            feeds,
+        };
+        Look { style, scissor: self.scissor_in_target(), stencil_value, texture, effect, globals_block }
+    }
+
+    /// The target's size in pixels, and how many of them make a unit.
+    fn target_size(&self) -> ((u32, u32), f32) {
+        match &self.state.target().canvases[0] {
+            Some(canvas) => (canvas.pixel_size(), canvas.dpi_scale()),
+            None => (self.size(), 1.0),
+        }
+    }
+
+    fn scissor_in_target(&self) -> [u32; 4] {
+        let ((width, height), dpi_scale) = self.target_size();
+        let whole = Scissor { x: 0, y: 0, width: width as i32, height: height as i32 };
+        let Some(Scissor { x, y, width, height }) = self.state.scissor else { return [0, 0, width, height] };
+        let [x, y, width, height] = [x, y, width, height].map(|units| (units as f32 * dpi_scale) as i32);
+        let part = whole.intersect(Scissor { x, y, width, height });
+        if part.width == 0 || part.height == 0 {
+            return [0; 4];
+        }
+        let y = if self.state.target().is_screen() { whole.height - part.y - part.height } else { part.y };
+        [part.x, y, part.width, part.height].map(|pixels| pixels as u32)
+    }
+
+    /// The first block of every pass is for quads that need neither a transform nor a colour.
+    fn push_globals(&mut self, transform: Affine2, color: Vec4) -> u32 {
+        if self.list.open.blocks.is_empty() {
+            self.list.open.blocks.push(bytemuck::cast(self.globals(Mat4::IDENTITY, Vec4::ONE)));
+        }
+        if transform == Affine2::IDENTITY && color == Vec4::ONE {
+            return 0;
+        }
+        let [a, b, c, d, x, y] = transform.to_cols_array();
+        let matrix = Mat4::from_cols(vec4(a, b, 0.0, 0.0), vec4(c, d, 0.0, 0.0), Vec4::Z, vec4(x, y, 0.0, 1.0));
+        self.list.open.blocks.push(bytemuck::cast(self.globals(matrix, color)));
+        self.list.open.blocks.len() as u32 - 1
+    }
+
+    /// As in OpenGL, the screen is stored bottom row first and canvases top row first. Edges that fall exactly on a
+    /// pixel's centre, and the derivatives in games' shaders, then come out as they do in LÖVE.
+    fn globals(&self, view_from_local: Mat4, color: Vec4) -> Globals {
+        let ((width, height), dpi_scale) = self.target_size();
+        let pixels = vec2(width as f32, height as f32);
+        let units = pixels / dpi_scale;
+        let (bottom, top, flip) = if self.state.target().is_screen() {
+            (units.y, 0.0, vec2(-1.0, pixels.y))
+        } else {
+            (0.0, units.y, Vec2::X)
+        };
+        let clip_from_view = Mat4::orthographic_rh_gl(0.0, units.x, bottom, top, -10.0, 10.0);
+        Globals {
+            clip_from_local: clip_from_view * view_from_local,
+            color,
+            screen_size: Vec4::from((pixels, flip)),
+            view_from_local,
+            clip_from_view,
+            ..Globals::zeroed()
+        }
+    }
+
+    /// Closes the open pass, and opens one on the current target.
+    pub(super) fn start_pass(&mut self) {
+        self.list.close_pass();
+        let (pass, target) = (&mut self.list.open, self.state.target());
+        pass.canvases = target.canvases.each_ref().map(|canvas| canvas.as_deref().map(Texture::storage));
+        pass.depth_stencil = target.depth_stencil.as_deref().map(Texture::storage);
+        pass.held_bytes = pass.canvases.iter().flatten().map(|canvas| canvas.take_weight()).sum();
+        self.open_batch = NO_BATCH;
+    }
+
+    pub fn clear(&mut self, clear: Clear) {
+        if self.list.is_full() {
+            self.render_unasked();
+        }
+        let masked = self.state.color_mask != [true; 4] || self.stencil_write.is_some();
+        let ((width, height), _) = self.target_size();
+        if masked || self.scissor_in_target() != [0, 0, width, height] {
+            return self.clear_part(clear);
+        }
+        if !self.list.open.draws.is_empty() {
+            self.start_pass();
+        }
+        let pending = &mut self.list.open.clear;
+        for (pending, color) in pending.colors.iter_mut().zip(clear.colors) {
+            *pending = color.or(*pending);
+        }
+        pending.stencil = clear.stencil.or(pending.stencil);
+        pending.depth = clear.depth.or(pending.depth);
+    }
+
+    /// A pass can only clear all of its target, so a clear within a scissor or a colour mask is drawn.
+    fn clear_part(&mut self, clear: Clear) {
+        let shader = self.state.shader.take();
+        let mut look = self.look(None, Affine2::IDENTITY, Vec4::ONE);
+        self.state.shader = shader;
+        // The projection maps a z of 10 to depth 0, and -10 to depth 1.
+        let z = 10.0 - 20.0 * clear.depth.unwrap_or(0.5).clamp(0.0, 0.999_999);
+        let globals = self.globals(Mat4::from_translation(glam::Vec3::Z * z), clear.colors[0].unwrap_or_default());
+        look.globals_block = self.list.open.blocks.len() as u32;
+        self.list.open.blocks.push(bytemuck::cast(globals));
+        look.stencil_value = clear.stencil.unwrap_or(0);
+        look.style = Style {
+            blend: (BlendMode::None, BlendAlpha::Premultiplied),
+            color_mask: look.style.color_mask.map(|written| written && clear.colors[0].is_some()),
+            stencil: clear.stencil.map_or(Stencil::Test(Compare::Always), |_| Stencil::Write(StencilAction::Replace)),
+            depth: (Compare::Always, clear.depth.is_some()),
+            wireframe: false,
+            ..look.style
+        };
+        let first = self.list.open.quads.len() as u32;
+        self.push_draw(Draw { look, geometry: Geometry::Stream(first..first), first_column: 0 });
+        let ((width, height), dpi_scale) = self.target_size();
+        let all = Region::whole(vec2(width as f32, height as f32) / dpi_scale);
+        self.list.open.quads.push(all.quad(Vec2::ZERO, Mat2::IDENTITY, [255; 4]));
+    }
+
+    pub fn generate_mipmaps(&mut self, canvas: &Texture) -> Result<()> {
+        if canvas.mipmaps() == Mipmaps::None {
+            return refuse("generateMipmaps can only be called on a Canvas which was created with mipmaps enabled.");
+        }
+        if self.list.is_full() {
+            self.render_unasked();
+        }
+        self.list.close_pass();
+        self.list.open.canvases[0] = Some(canvas.storage());
+        self.list.open.makes_mipmaps = true;
+        self.start_pass();
+        Ok(())
+    }
+
+    /// Changes a part of an image. What was drawn before keeps the old pixels.
+    pub fn replace_pixels(&mut self, image: &Texture, x: i64, y: i64, patch: Pixels) -> Result<()> {
+        // The open batch may sample it through the shader.
+        self.open_batch = NO_BATCH;
+        image.replace_pixels(x, y, patch)
+    }
+}

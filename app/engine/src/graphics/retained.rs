@@ -1,0 +1,45 @@
+//! Vertex data that outlives a frame, and is uploaded only when it has changed.
+
+use std::cell::{Cell, RefCell};
+use std::rc::Rc;
+
+/// Draws hold this by `Rc`, so a change after a draw copies it and the draw keeps what it saw.
+pub(super) struct Retained<T> {
+    pub items: Vec<T>,
+    pub uploaded: Cell<bool>,
+    pub buffer: RefCell<Option<wgpu::Buffer>>,
+    weighed: Cell<bool>,
+}
+
+impl<T: Clone> Retained<T> {
+    pub fn new(items: Vec<T>) -> Rc<Self> {
+        Rc::new(Self { items, uploaded: Cell::new(false), buffer: RefCell::new(None), weighed: Cell::new(false) })
+    }
+
+    #[inline]
+    pub fn edit(this: &mut Rc<Self>) -> &mut Vec<T> {
+        if Rc::strong_count(this) > 1 {
+            Self::detach(this);
+        }
+        let own = Rc::get_mut(this).expect("it was just made unique");
+        own.uploaded.set(false);
+        &mut own.items
+    }
+
+    #[cold]
+    fn detach(this: &mut Rc<Self>) {
+        *this = Self::new(this.items.clone());
+    }
+
+    pub fn clear(this: &mut Rc<Self>) {
+        if Rc::strong_count(this) > 1 {
+            *this = Self::new(Vec::new());
+        }
+        Self::edit(this).clear();
+    }
+
+    /// Its size the first time that it is drawn, then nothing: what the draw list may be alone in keeping alive.
+    pub fn take_weight(&self) -> usize {
+        if self.weighed.replace(true) { 0 } else { size_of_val(&self.items[..]) }
+    }
+}

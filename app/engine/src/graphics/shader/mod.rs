@@ -1,0 +1,163 @@
+//! Games' shaders: a handle that holds a compiled program and the values sent to it.
+
+mod compile;
+mod reflect;
+mod syntax;
+mod translate;
+
+use std::cell::RefCell;
+use std::rc::Rc;
+
+pub(super) use compile::Program;
+pub use reflect::{Scalar, UniformShape};
+
+use super::list::{Block, Effect, Pass};
+use super::texture::Sampled;
+use super::{Graphics, Result, Texture, refuse};
+
+pub(super) const STANDARD_ATTRIBUTES: [&str; 3] = ["VertexPosition", "VertexTexCoord", "VertexColor"];
+
+/// Code in LÖVE's dialect of GLSL, with a `position` function, an `effect` function or both.
+#[derive(Clone)]
+pub struct ShaderSource {
+    /// The file that it came from, for errors.
+    pub path: Option<String>,
+    pub code: String,
+}
+
+/// A program with its extra images, as draws hold them. An image that is absent reads as white.
+pub(super) struct Bindings {
+    pub program: Rc<Program>,
+    pub textures: Vec<Option<Sampled>>,
+    /// With the buffer of uniforms that it was made for.
+    pub on_gpu: RefCell<Option<(wgpu::Buffer, wgpu::BindGroup)>>,
+}
+
+struct Values {
+    program: Rc<Program>,
+    blocks: Vec<Block>,
+    /// For each of the program's uniforms, what the game has sent, element by element and column by column.
+    sent: Vec<Vec<f64>>,
+    images: Vec<Option<Rc<Texture>>>,
+    bindings: Option<Rc<Bindings>>,
+    last_recorded_block: usize,
+}
+
+impl Values {
+    fn new(program: Program) -> Self {
+        let mut blocks = vec![[0; 64]; program.blocks.iter().sum()];
+        program.uniforms.iter().for_each(|uniform| uniform.write(&mut blocks, &uniform.initial));
+        let (sent, images) = (vec![Vec::new(); program.uniforms.len()], vec![None; program.images.len()]);
+        Self { program: Rc::new(program), blocks, sent, images, bindings: None, last_recorded_block: 0 }
+    }
+
+    fn find(&self, name: &str) -> Option<usize> {
+        self.program.uniforms.binary_search_by(|uniform| uniform.name.as_str().cmp(name)).ok()
+    }
+
+    fn send(&mut self, index: usize, numbers: &[f64]) {
+        let (uniform, sent) = (&self.program.uniforms[index], &mut self.sent[index]);
+        let numbers = &numbers[..numbers.len().min(uniform.shape.count * uniform.shape.columns * uniform.shape.rows)];
+        uniform.write(&mut self.blocks, numbers);
+        sent.resize(sent.len().max(numbers.len()), 0.0);
+        sent[..numbers.len()].copy_from_slice(numbers);
+    }
+
+    fn image_slot(&self, name: &str) -> Option<usize> {
+        self.program.images.iter().position(|image| image == name)
+    }
+}
+
+pub struct Shader(RefCell<Values>);
+
+impl Shader {
+    /// Needs no device. Errors name the line of the game's own code.
+    pub fn new(sources: &[ShaderSource]) -> Result<Rc<Self>> {
+        Ok(Rc::new(Self(RefCell::new(Values::new(Program::compile(sources)?)))))
+    }
+
+    /// Swaps in new code, and keeps what was sent to each uniform whose type is the same. On an error nothing changes.
+    pub fn reload(&self, sources: &[ShaderSource]) -> Result<()> {
+        let mut new = Values::new(Program::compile(sources)?);
+        let old = self.0.borrow();
+        for (uniform, sent) in old.program.uniforms.iter().zip(&old.sent) {
+            let alike = |&index: &usize| {
+                UniformShape { count: uniform.shape.count, ..new.program.uniforms[index].shape } == uniform.shape
+            };
+            if let Some(index) = new.find(&uniform.name).filter(alike) {
+                new.send(index, sent);
+            }
+        }
+        for (name, image) in old.program.images.iter().zip(&old.images) {
+            if let Some(slot) = new.image_slot(name) {
+                new.images[slot].clone_from(image);
+            }
+        }
+        drop(old);
+        self.0.replace(new);
+        Ok(())
+    }
+
+    /// The type of a uniform that is not an image.
+    pub fn uniform(&self, name: &str) -> Option<UniformShape> {
+        let values = self.0.borrow();
+        values.find(name).map(|index| values.program.uniforms[index].shape)
+    }
+
+    pub fn has_image(&self, name: &str) -> bool {
+        self.0.borrow().image_slot(name).is_some()
+    }
+
+    pub fn uniform_names(&self) -> Vec<String> {
+        let program = &self.0.borrow().program;
+        program.uniforms.iter().map(|uniform| &uniform.name).chain(&program.images).cloned().collect()
+    }
+
+    /// Puts the current values into the pass, unless they are there already.
+    pub(super) fn record(&self, pass: &mut Pass) -> Effect {
+        let values = &mut *self.0.borrow_mut();
+        if !pass.blocks.get(values.last_recorded_block..).is_some_and(|rest| rest.starts_with(&values.blocks)) {
+            values.last_recorded_block = pass.blocks.len();
+            pass.blocks.extend_from_slice(&values.blocks);
+        }
+        let is_target =
+            |image: &Sampled| pass.canvases.iter().flatten().any(|canvas| Rc::ptr_eq(canvas, &image.storage));
+        let textures = || {
+            values.images.iter().map(|image| image.as_deref().map(Texture::sampled).filter(|image| !is_target(image)))
+        };
+        let bindings = match &values.bindings {
+            Some(bindings) if textures().eq(bindings.textures.iter().cloned()) => bindings.clone(),
+            _ => Rc::new(Bindings {
+                program: values.program.clone(),
+                textures: textures().collect(),
+                on_gpu: RefCell::default(),
+            }),
+        };
+        pass.held_bytes += bindings.textures.iter().flatten().map(|image| image.storage.take_weight()).sum::<usize>();
+        values.bindings = Some(bindings.clone());
+        Effect { bindings, first_block: values.last_recorded_block as u32 }
+    }
+}
+
+impl Graphics {
+    /// Sets the first elements of a uniform. Matrices go column by column. An unknown name is ignored.
+    pub fn send(&mut self, shader: &Shader, name: &str, numbers: &[f64]) {
+        let mut values = shader.0.borrow_mut();
+        if let Some(index) = values.find(name) {
+            values.send(index, numbers);
+            self.state_mut();
+        }
+    }
+
+    pub fn send_image(&mut self, shader: &Shader, name: &str, image: &Rc<Texture>) -> Result<()> {
+        if image.format().is_depth_or_stencil() {
+            return refuse("Textures with non-readable formats cannot be sampled from in a shader.");
+        }
+        let mut values = shader.0.borrow_mut();
+        if let Some(slot) = values.image_slot(name) {
+            values.images[slot] = Some(image.clone());
+            self.state_mut();
+        }
+        Ok(())
+    }
+}

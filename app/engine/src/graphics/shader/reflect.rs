@@ -1,0 +1,132 @@
+//! Finds where each uniform lies in a compiled stage's buffer, and what it starts as.
+
+use naga::{AddressSpace, ArraySize, Expression, Handle, Literal, Module, ScalarKind, Type, TypeInner};
+
+use super::syntax::{Fault, RENAMED, fault};
+use super::translate::{INITIAL, STORED_BOOL};
+use crate::graphics::list::Block;
+
+const MAX_BYTES: u32 = 256 << 10;
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum Scalar {
+    Float,
+    Int,
+    Uint,
+    Bool,
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub struct UniformShape {
+    pub scalar: Scalar,
+    /// More than one for a vector or a matrix.
+    pub rows: usize,
+    /// More than one for a matrix.
+    pub columns: usize,
+    /// More than one for an array.
+    pub count: usize,
+}
+
+/// A field of a struct is a uniform of its own, with a name such as `lights[0].color`.
+pub(super) struct Uniform {
+    pub name: String,
+    pub shape: UniformShape,
+    pub initial: Vec<f64>,
+    /// The word at which it starts, for each stage that declares it.
+    starts: Vec<usize>,
+}
+
+impl Uniform {
+    /// There must be no more numbers than it holds.
+    pub fn write(&self, blocks: &mut [Block], numbers: &[f64]) {
+        let words = blocks.as_flattened_mut();
+        // In a buffer, a vector of three takes the room of four, in an array or a matrix alike.
+        let stride = self.shape.rows.next_power_of_two();
+        for (index, &number) in numbers.iter().enumerate() {
+            let word = match self.shape.scalar {
+                Scalar::Float => (number as f32).to_bits(),
+                Scalar::Int => (number as i32).cast_unsigned(),
+                Scalar::Uint | Scalar::Bool => number as u32,
+            };
+            let offset = index / self.shape.rows * stride + index % self.shape.rows;
+            self.starts.iter().for_each(|start| words[start + offset] = word);
+        }
+    }
+}
+
+/// Adds the uniforms of a stage whose buffer starts at `first_block`, and returns how many blocks it takes.
+pub(super) fn add_uniforms(module: &Module, first_block: usize, uniforms: &mut Vec<Uniform>) -> Result<usize, Fault> {
+    let is_buffer = |global: &&naga::GlobalVariable| matches!(global.space, AddressSpace::Storage { .. });
+    let Some(buffer) = module.global_variables.iter().map(|(_, global)| global).find(is_buffer) else { return Ok(1) };
+    let bytes = module.types[buffer.ty].inner.size(module.to_ctx());
+    if bytes > MAX_BYTES {
+        return fault(0, format!("its uniforms take more than {} KiB", MAX_BYTES >> 10));
+    }
+    let mut found = Vec::new();
+    flatten(module, buffer.ty, String::new(), first_block * size_of::<Block>(), &mut found);
+    for uniform in found {
+        match uniforms.iter_mut().find(|known| known.name == uniform.name) {
+            Some(known) if known.shape == uniform.shape => known.starts.extend(uniform.starts),
+            Some(known) => {
+                return fault(0, format!("the uniform '{}' has another type in the vertex code", known.name));
+            }
+            None => uniforms.push(uniform),
+        }
+    }
+    Ok((bytes as usize).div_ceil(size_of::<Block>()).max(1))
+}
+
+fn flatten(module: &Module, kind: Handle<Type>, path: String, offset: usize, found: &mut Vec<Uniform>) {
+    let (element, count) = match module.types[kind].inner {
+        TypeInner::Array { base, size: ArraySize::Constant(count), .. } => (base, count.get() as usize),
+        _ => (kind, 1),
+    };
+    let (scalar, rows, columns) = match (&module.types[element].inner, &module.types[kind].inner) {
+        (&TypeInner::Scalar(scalar), _) => (scalar, 1, 1),
+        (&TypeInner::Vector { scalar, size }, _) => (scalar, size as usize, 1),
+        (&TypeInner::Matrix { scalar, rows, columns }, _) => (scalar, rows as usize, columns as usize),
+        (_, &TypeInner::Array { stride, .. }) => {
+            let at = |index: usize| offset + index * stride as usize;
+            return (0..count).for_each(|index| flatten(module, element, format!("{path}[{index}]"), at(index), found));
+        }
+        (TypeInner::Struct { members, .. }, _) => {
+            for member in members {
+                let name = member.name.as_deref().unwrap_or_default();
+                let path = if path.is_empty() { name.to_owned() } else { format!("{path}.{name}") };
+                flatten(module, member.ty, path, offset + member.offset as usize, found);
+            }
+            return;
+        }
+        _ => return,
+    };
+    let scalar = match scalar.kind {
+        ScalarKind::Float => Scalar::Float,
+        ScalarKind::Sint => Scalar::Int,
+        _ if path.rsplit('.').next().is_some_and(|last| last.starts_with(STORED_BOOL)) => Scalar::Bool,
+        _ => Scalar::Uint,
+    };
+    let (path, mut initial) = (path.replace(STORED_BOOL, ""), Vec::new());
+    let is_initial =
+        |constant: &&naga::Constant| constant.name.as_ref().and_then(|name| name.strip_prefix(INITIAL)) == Some(&path);
+    if let Some(constant) = module.constants.iter().map(|(_, constant)| constant).find(is_initial) {
+        numbers_of(module, constant.init, &mut initial);
+        initial.truncate(rows * columns * count);
+    }
+    let shape = UniformShape { scalar, rows, columns, count };
+    found.push(Uniform { name: path.replace(RENAMED, ""), shape, initial, starts: vec![offset / 4] });
+}
+
+fn numbers_of(module: &Module, expression: Handle<Expression>, numbers: &mut Vec<f64>) {
+    match module.global_expressions[expression] {
+        Expression::Literal(Literal::F32(number)) => numbers.push(number.into()),
+        Expression::Literal(Literal::I32(number)) => numbers.push(number.into()),
+        Expression::Literal(Literal::U32(number)) => numbers.push(number.into()),
+        Expression::Literal(Literal::Bool(truth)) => numbers.push(truth.into()),
+        Expression::Constant(constant) => numbers_of(module, module.constants[constant].init, numbers),
+        Expression::Splat { size, value } => (0..size as usize).for_each(|_| numbers_of(module, value, numbers)),
+        Expression::Compose { ref components, .. } => {
+            components.iter().for_each(|&part| numbers_of(module, part, numbers))
+        }
+        _ => {}
+    }
+}

@@ -1,0 +1,173 @@
+//! Textured quads: one at a time, in bulk, and kept in a batch.
+
+use std::rc::Rc;
+
+use glam::{Affine2, Mat2, Vec2, Vec4};
+
+use super::geometry::{Quad, pack, tint};
+use super::list::{Draw, Geometry};
+use super::mesh::Attachments;
+use super::retained::Retained;
+use super::{AttributeStep, Graphics, Mesh, Region, Result, Texture, refuse};
+
+const MAX_BATCH_SPRITES: usize = 2_000_000;
+
+/// One of many sprites of a texture.
+#[derive(Debug, Clone, Copy)]
+pub struct Sprite {
+    /// All of the texture if absent.
+    pub region: Option<Region>,
+    pub position: Vec2,
+    /// The point of the region that lies at `position`, and that it turns about.
+    pub origin: Vec2,
+    pub angle: f32,
+    pub scale: f32,
+    /// See [`pack`].
+    pub color: [u8; 4],
+}
+
+impl Graphics {
+    #[inline(always)]
+    pub fn draw(&mut self, texture: &Texture, region: Option<&Region>, placement: Affine2) {
+        let placed = self.view.transform * placement;
+        let region = region.copied().unwrap_or_else(|| Region::whole(texture.size()));
+        self.push_quad(Some(texture), region.quad(placed.translation, placed.matrix2, self.packed_color));
+    }
+
+    /// Draws sprites under `placement` and the current transform, tinted by the current colour.
+    #[inline]
+    pub fn draw_sprites(&mut self, texture: &Texture, placement: Affine2, sprites: impl IntoIterator<Item = Sprite>) {
+        let (placed, whole, color) =
+            (self.view.transform * placement, Region::whole(texture.size()), self.packed_color);
+        sprites.into_iter().for_each(|sprite| {
+            let mut axes = placed.matrix2 * sprite.scale;
+            if sprite.angle != 0.0 {
+                axes *= Mat2::from_angle(sprite.angle);
+            }
+            let corner = placed.transform_point2(sprite.position) - axes * sprite.origin;
+            self.push_quad(Some(texture), sprite.region.unwrap_or(whole).quad(corner, axes, tint(sprite.color, color)));
+        });
+    }
+
+    pub fn draw_batch(&mut self, batch: &SpriteBatch, placement: Affine2) -> Result<()> {
+        self.check_drawable(&batch.texture)?;
+        let (start, count) = batch.range.unwrap_or((0, usize::MAX));
+        let start = start.min(batch.len().saturating_sub(1));
+        let end = start.saturating_add(count).min(batch.len());
+        let transform = self.view.transform * placement;
+        if start == end || !transform.is_finite() {
+            return Ok(());
+        }
+        let mut look = self.look(Some(&batch.texture), transform, self.state.color());
+        let first_column = self.feed(&mut look, [end * 4, 1], |name| batch.attachments.column(name))?;
+        self.list.open.held_bytes += batch.quads.take_weight();
+        let geometry = Geometry::Batch(batch.quads.clone(), start as u32..end as u32);
+        self.push_draw(Draw { look, geometry, first_column });
+        Ok(())
+    }
+}
+
+/// Sprites of one texture that stay from frame to frame, and cost one draw however many they are.
+pub struct SpriteBatch {
+    pub texture: Rc<Texture>,
+    /// The first sprite to draw, from 0, and how many.
+    pub range: Option<(usize, usize)>,
+    quads: Rc<Retained<Quad>>,
+    capacity: usize,
+    color: Option<Vec4>,
+    packed_color: [u8; 4],
+    attachments: Attachments,
+}
+
+impl SpriteBatch {
+    pub fn new(texture: Rc<Texture>, capacity: i64) -> Result<Self> {
+        if !(1..=MAX_BATCH_SPRITES as i64).contains(&capacity) {
+            return refuse(format!("Invalid SpriteBatch size {capacity}: it must be from 1 to {MAX_BATCH_SPRITES}."));
+        }
+        Ok(Self {
+            texture,
+            range: None,
+            quads: Retained::new(Vec::new()),
+            capacity: capacity as usize,
+            color: None,
+            packed_color: [255; 4],
+            attachments: Attachments::default(),
+        })
+    }
+
+    #[inline]
+    pub fn len(&self) -> usize {
+        self.quads.items.len()
+    }
+
+    pub fn is_empty(&self) -> bool {
+        self.len() == 0
+    }
+
+    #[inline]
+    pub fn capacity(&self) -> usize {
+        self.capacity
+    }
+
+    pub fn bytes(&self) -> usize {
+        self.capacity * size_of::<Quad>()
+    }
+
+    pub fn color(&self) -> Option<Vec4> {
+        self.color
+    }
+
+    /// The colour of the sprites added or set from now on.
+    pub fn set_color(&mut self, color: Option<Vec4>) {
+        self.color = color.map(|color| color.max(Vec4::ZERO).min(Vec4::ONE));
+        self.packed_color = color.map_or([255; 4], pack);
+    }
+
+    #[inline(always)]
+    fn quad(&self, region: Option<&Region>, placement: Affine2) -> Quad {
+        let region = region.copied().unwrap_or_else(|| Region::whole(self.texture.size()));
+        region.quad(placement.translation, placement.matrix2, self.packed_color)
+    }
+
+    /// Returns how many sprites there now are. The capacity doubles when it is reached.
+    #[inline(always)]
+    pub fn add(&mut self, region: Option<&Region>, placement: Affine2) -> Result<usize> {
+        if self.len() == self.capacity {
+            self.grow()?;
+        }
+        let quad = self.quad(region, placement);
+        let quads = Retained::edit(&mut self.quads);
+        quads.push(quad);
+        Ok(quads.len())
+    }
+
+    #[cold]
+    fn grow(&mut self) -> Result<()> {
+        if self.capacity == MAX_BATCH_SPRITES {
+            return refuse(format!("A SpriteBatch holds at most {MAX_BATCH_SPRITES} sprites. Is a clear() missing?"));
+        }
+        self.capacity = (self.capacity * 2).min(MAX_BATCH_SPRITES);
+        Ok(())
+    }
+
+    /// `index` counts from 0. As in LÖVE, a place within the capacity that is not yet in use can be set, to no effect.
+    #[inline]
+    pub fn set(&mut self, index: i64, region: Option<&Region>, placement: Affine2) -> Result<()> {
+        if !(0..self.capacity as i64).contains(&index) {
+            return refuse(format!("Invalid sprite index: {}", index.saturating_add(1)));
+        }
+        let quad = self.quad(region, placement);
+        if let Some(place) = Retained::edit(&mut self.quads).get_mut(index as usize) {
+            *place = quad;
+        }
+        Ok(())
+    }
+
+    pub fn clear(&mut self) {
+        Retained::clear(&mut self.quads);
+    }
+
+    pub fn attach(&mut self, name: &str, mesh: &Mesh) -> Result<()> {
+        self.attachments.attach(name, mesh, name, AttributeStep::PerVertex)
+    }
+}

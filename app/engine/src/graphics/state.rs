@@ -1,0 +1,296 @@
+//! What drawing depends on: colour, modes, target and transform, with the stack that saves them.
+
+use std::rc::Rc;
+
+use glam::{Affine2, Mat2, Vec2, Vec4, vec2};
+
+use super::record::NO_BATCH;
+use super::{BlendAlpha, BlendMode, Compare, Cull, Filter, LineJoin, LineStyle, StackKind, StencilAction, Winding};
+use super::{Font, Graphics, Result, Sampling, Shader, Texture, pack, refuse};
+
+const MAX_STACK_DEPTH: usize = 128;
+pub const MAX_CANVASES: usize = 4;
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub struct Scissor {
+    pub x: i32,
+    pub y: i32,
+    pub width: i32,
+    pub height: i32,
+}
+
+impl Scissor {
+    pub fn intersect(self, other: Self) -> Self {
+        let (x, y) = (self.x.max(other.x), self.y.max(other.y));
+        let right = self.x.saturating_add(self.width).min(other.x.saturating_add(other.width));
+        let bottom = self.y.saturating_add(self.height).min(other.y.saturating_add(other.height));
+        Self { x, y, width: right.saturating_sub(x).max(0), height: bottom.saturating_sub(y).max(0) }
+    }
+}
+
+/// Where drawing goes: the screen if there is no canvas.
+#[derive(Clone, Default, PartialEq)]
+pub struct Target {
+    pub canvases: [Option<Rc<Texture>>; MAX_CANVASES],
+    pub depth_stencil: Option<Rc<Texture>>,
+}
+
+impl Target {
+    pub fn canvas(canvas: Rc<Texture>) -> Self {
+        Self { canvases: [Some(canvas), None, None, None], depth_stencil: None }
+    }
+
+    pub fn is_screen(&self) -> bool {
+        self.canvases[0].is_none()
+    }
+}
+
+/// All that `push("all")` saves, apart from the transform.
+#[derive(Clone)]
+pub struct State {
+    color: Vec4,
+    target: Target,
+    pub background: Vec4,
+    pub(super) blend: (BlendMode, BlendAlpha),
+    pub color_mask: [bool; 4],
+    pub scissor: Option<Scissor>,
+    pub stencil_test: (Compare, u8),
+    /// The comparison, and whether depth is written.
+    pub depth: (Compare, bool),
+    pub cull: Cull,
+    pub winding: Winding,
+    pub wireframe: bool,
+    pub line_width: f32,
+    pub line_style: LineStyle,
+    pub line_join: LineJoin,
+    pub point_size: f32,
+    pub font: Option<Rc<Font>>,
+    pub shader: Option<Rc<Shader>>,
+    pub default_sampling: Sampling,
+}
+
+impl Default for State {
+    fn default() -> Self {
+        Self {
+            color: Vec4::ONE,
+            target: Target::default(),
+            background: Vec4::W,
+            blend: Default::default(),
+            color_mask: [true; 4],
+            scissor: None,
+            stencil_test: (Compare::Always, 0),
+            depth: (Compare::Always, false),
+            cull: Cull::None,
+            winding: Winding::CounterClockwise,
+            wireframe: false,
+            line_width: 1.0,
+            line_style: LineStyle::Smooth,
+            line_join: LineJoin::Miter,
+            point_size: 1.0,
+            font: None,
+            shader: None,
+            default_sampling: Sampling::default(),
+        }
+    }
+}
+
+impl State {
+    pub fn color(&self) -> Vec4 {
+        self.color
+    }
+
+    pub fn target(&self) -> &Target {
+        &self.target
+    }
+
+    pub fn blend(&self) -> (BlendMode, BlendAlpha) {
+        self.blend
+    }
+}
+
+#[derive(Clone, Copy)]
+pub(super) struct View {
+    pub transform: Affine2,
+    /// About how many pixels a unit covers, which decides the smoothness of curves and the soft edge of lines.
+    pub pixel_scale: f32,
+}
+
+impl Default for View {
+    fn default() -> Self {
+        Self { transform: Affine2::IDENTITY, pixel_scale: 1.0 }
+    }
+}
+
+#[derive(Default)]
+pub(super) struct Stack {
+    views: Vec<(View, StackKind)>,
+    states: Vec<State>,
+}
+
+impl Graphics {
+    pub fn state(&self) -> &State {
+        &self.state
+    }
+
+    /// A change that leaves drawing as it was does not split the batch.
+    pub fn state_mut(&mut self) -> &mut State {
+        self.open_batch = NO_BATCH;
+        &mut self.state
+    }
+
+    #[inline]
+    pub fn set_color(&mut self, color: Vec4) {
+        self.state.color = color.max(Vec4::ZERO).min(Vec4::ONE);
+        self.packed_color = pack(color);
+    }
+
+    /// The filter of images, canvases and fonts made from now on.
+    pub fn set_default_filter(&mut self, min: Filter, mag: Filter) {
+        self.state.default_sampling = Sampling { min, mag, ..self.state.default_sampling };
+    }
+
+    pub fn set_blend(&mut self, mode: BlendMode, alpha: BlendAlpha) -> Result<()> {
+        if alpha == BlendAlpha::Multiply && matches!(mode, BlendMode::Multiply | BlendMode::Lighten | BlendMode::Darken)
+        {
+            let name = super::Named::name(mode);
+            return refuse(format!("The '{name}' blend mode must be used with premultiplied alpha."));
+        }
+        self.state_mut().blend = (mode, alpha);
+        Ok(())
+    }
+
+    pub fn set_target(&mut self, target: Target) -> Result<()> {
+        let shape = |canvas: &Texture| (canvas.pixel_size(), canvas.samples());
+        let first = target.canvases[0].as_deref().map(shape);
+        for (index, canvas) in target.canvases.iter().enumerate() {
+            let Some(canvas) = canvas else { continue };
+            if canvas.format().is_depth_or_stencil() {
+                return refuse(
+                    "Depth/stencil format Canvases must be used with the 'depthstencil' field of setCanvas.",
+                );
+            }
+            if target.canvases[..index].iter().flatten().any(|earlier| earlier == canvas) {
+                return refuse("The same Canvas cannot be drawn to twice at once.");
+            }
+        }
+        if target.canvases.iter().flatten().chain(&target.depth_stencil).any(|canvas| Some(shape(canvas)) != first) {
+            return refuse("All canvases must have the same pixel dimensions and MSAA value.");
+        }
+        if target.depth_stencil.as_ref().is_some_and(|canvas| !canvas.format().is_depth_or_stencil()) {
+            return refuse(
+                "Only depth/stencil format Canvases can be used with the 'depthstencil' field of setCanvas.",
+            );
+        }
+        self.set_stencil_write(None);
+        self.switch_target(target);
+        Ok(())
+    }
+
+    fn switch_target(&mut self, target: Target) {
+        if target != self.state.target {
+            self.state.target = target;
+            self.stats.canvas_switches += 1;
+            self.start_pass();
+        }
+    }
+
+    /// While this is set, drawing changes the stencil buffer instead of the colours.
+    pub fn set_stencil_write(&mut self, write: Option<(StencilAction, u8)>) {
+        self.open_batch = NO_BATCH;
+        self.stencil_write = write;
+    }
+
+    fn restore(&mut self, mut state: State) {
+        let target = std::mem::replace(&mut state.target, self.state.target.clone());
+        self.packed_color = pack(state.color);
+        *self.state_mut() = state;
+        self.switch_target(target);
+    }
+
+    pub fn reset(&mut self) {
+        self.set_stencil_write(None);
+        self.restore(State::default());
+        self.origin();
+    }
+
+    /// Unwinds what a frame that failed half way left behind, and keeps settings such as the font and default filter.
+    pub fn reset_after_error(&mut self) {
+        while self.pop().is_ok() {}
+        self.set_stencil_write(None);
+        let State { scissor, stencil_test, color_mask, blend, .. } = State::default();
+        let kept = self.state.clone();
+        self.restore(State {
+            target: Target::default(),
+            shader: None,
+            scissor,
+            stencil_test,
+            color_mask,
+            blend,
+            ..kept
+        });
+        self.origin();
+    }
+
+    #[inline]
+    pub fn push(&mut self, kind: StackKind) -> Result<()> {
+        if self.stack.views.len() == MAX_STACK_DEPTH {
+            return refuse("Maximum stack depth reached (more pushes than pops?)");
+        }
+        self.stack.views.push((self.view, kind));
+        if kind == StackKind::All {
+            self.stack.states.push(self.state.clone());
+        }
+        Ok(())
+    }
+
+    #[inline]
+    pub fn pop(&mut self) -> Result<()> {
+        let Some((view, kind)) = self.stack.views.pop() else {
+            return refuse("Minimum stack depth reached (more pops than pushes?)");
+        };
+        self.view = view;
+        if kind == StackKind::All
+            && let Some(state) = self.stack.states.pop()
+        {
+            self.restore(state);
+        }
+        Ok(())
+    }
+
+    pub fn stack_depth(&self) -> usize {
+        self.stack.views.len()
+    }
+
+    pub fn transform(&self) -> Affine2 {
+        self.view.transform
+    }
+
+    pub fn origin(&mut self) {
+        self.view = View::default();
+    }
+
+    pub fn set_transform(&mut self, transform: Affine2) {
+        let axes = transform.matrix2;
+        self.view = View { transform, pixel_scale: (axes.x_axis.length() + axes.y_axis.length()) / 2.0 };
+    }
+
+    #[inline]
+    pub fn translate(&mut self, by: Vec2) {
+        self.view.transform.translation += self.view.transform.matrix2 * by;
+    }
+
+    #[inline]
+    pub fn rotate(&mut self, angle: f32) {
+        self.view.transform.matrix2 *= Mat2::from_angle(angle);
+    }
+
+    #[inline]
+    pub fn scale(&mut self, by: Vec2) {
+        self.view.transform.matrix2 *= Mat2::from_diagonal(by);
+        self.view.pixel_scale *= by.abs().element_sum() / 2.0;
+    }
+
+    pub fn shear(&mut self, by: Vec2) {
+        self.view.transform.matrix2 *= Mat2::from_cols(vec2(1.0, by.y), vec2(by.x, 1.0));
+    }
+}

@@ -1,0 +1,246 @@
+//! A font handle: its rasterisers, and the glyphs used so far, packed into atlas pages.
+
+use std::cell::{RefCell, RefMut};
+use std::rc::Rc;
+
+use etagere::{BucketedAtlasAllocator, size2};
+use glam::{Vec2, vec2};
+use rustc_hash::FxHashMap;
+
+use super::{GlyphImage, Rasterizer};
+use crate::graphics::{MAX_TEXTURE_SIDE, Pixels, Region, Result, Sampling, Texture, Wrap, refuse};
+
+const SPACES_PER_TAB: i32 = 4;
+/// Empty pixels on each side of a glyph. Its quad takes in one, so that scaled edges fade out and not into a neighbour.
+const MARGIN: u32 = 2;
+const ASCII: usize = 128;
+const UNKNOWN: i16 = i16::MIN;
+/// Glyphs that would take the atlas past this keep their room in a line and are not drawn.
+const MAX_ATLAS_BYTES: usize = 512 << 20;
+
+#[derive(Clone, Copy)]
+pub(super) struct Picture {
+    pub page: usize,
+    /// From the pen.
+    pub offset: Vec2,
+    pub region: Region,
+}
+
+#[derive(Clone, Copy)]
+pub(super) struct Glyph {
+    pub advance: f32,
+    pub picture: Option<Picture>,
+}
+
+pub(super) struct Face {
+    /// The font's own, then its fallbacks.
+    rasterizers: Vec<Rasterizer>,
+    sampling: Sampling,
+    pub line_height: f32,
+    pub height: f32,
+    /// How far below the top of a line the pen is.
+    pub pen_drop: f32,
+    /// Goes up when glyphs that were handed out are no longer right.
+    pub revision: u64,
+    pub pages: Vec<Rc<Texture>>,
+    last_page: Option<BucketedAtlasAllocator>,
+    ascii: Vec<Option<Glyph>>,
+    others: FxHashMap<char, Glyph>,
+    ascii_kerning: Vec<i16>,
+    other_kerning: FxHashMap<(char, char), i16>,
+}
+
+impl Face {
+    fn new(rasterizers: Vec<Rasterizer>, sampling: Sampling, line_height: f32, revision: u64) -> Self {
+        let own = &rasterizers[0];
+        Self {
+            height: own.units(own.metrics().height),
+            pen_drop: if own.is_true_type() { baseline(own) } else { 0.0 },
+            rasterizers,
+            sampling,
+            line_height,
+            revision,
+            pages: Vec::new(),
+            last_page: None,
+            ascii: vec![None; ASCII],
+            others: FxHashMap::default(),
+            ascii_kerning: vec![UNKNOWN; ASCII * ASCII],
+            other_kerning: FxHashMap::default(),
+        }
+    }
+
+    fn restart(&mut self, rasterizers: Vec<Rasterizer>) {
+        *self = Self::new(rasterizers, self.sampling, self.line_height, self.revision + 1);
+    }
+
+    #[inline]
+    pub fn glyph(&mut self, character: char) -> Glyph {
+        match self.ascii.get(character as usize) {
+            Some(&Some(glyph)) => glyph,
+            _ => self.find_glyph(character),
+        }
+    }
+
+    #[inline(never)]
+    fn find_glyph(&mut self, character: char) -> Glyph {
+        if let Some(&glyph) = self.others.get(&character) {
+            return glyph;
+        }
+        let own = &self.rasterizers[0];
+        let (source, image) = if character == '\t' && !own.has_glyph('\t') {
+            (
+                own,
+                GlyphImage { advance: own.glyph(' ').advance.saturating_mul(SPACES_PER_TAB), ..GlyphImage::default() },
+            )
+        } else {
+            let source = self.rasterizers.iter().find(|source| source.has_glyph(character)).unwrap_or(own);
+            (source, source.glyph(character))
+        };
+        let (advance, dpi_scale) = (source.units(image.advance), source.dpi_scale());
+        let glyph = Glyph { advance, picture: self.place(&image, dpi_scale) };
+        match self.ascii.get_mut(character as usize) {
+            Some(known) => *known = Some(glyph),
+            None => self.others.extend([(character, glyph)]),
+        }
+        glyph
+    }
+
+    fn place(&mut self, image: &GlyphImage, dpi_scale: f32) -> Option<Picture> {
+        if image.rgba.is_empty() {
+            return None;
+        }
+        let room = size2((image.width + 2 * MARGIN) as i32, (image.height + 2 * MARGIN) as i32);
+        let found = self.last_page.as_mut().and_then(|page| page.allocate(room));
+        let corner = found.or_else(|| self.add_page(room.width.max(room.height) as u32)?.allocate(room))?.rectangle.min;
+        let (x, y, page) = (corner.x as u32 + MARGIN, corner.y as u32 + MARGIN, self.pages.last()?);
+        page.storage().write(x, y, Pixels { width: image.width, height: image.height, rgba: &image.rgba });
+        let (position, size) = (vec2(x as f32, y as f32) - 1.0, vec2(image.width as f32, image.height as f32) + 2.0);
+        Some(Picture {
+            page: self.pages.len() - 1,
+            offset: (vec2(image.bearing[0] as f32, -(image.bearing[1] as f32)) - 1.0) / dpi_scale,
+            region: Region::new(position / dpi_scale, size / dpi_scale, page.size() / dpi_scale),
+        })
+    }
+
+    /// The first page has room for about a hundred glyphs, so that text is usually one batch. Later ones are larger.
+    fn add_page(&mut self, least_side: u32) -> Option<&mut BucketedAtlasAllocator> {
+        let own = &self.rasterizers[0];
+        let wanted = ((own.metrics().height.clamp(1, 200) as u32 + 2 * MARGIN) * 10) << self.pages.len().min(4);
+        let side = wanted.min(2048).max(least_side + 64).next_power_of_two().min(MAX_TEXTURE_SIDE);
+        if self.pages.iter().map(|page| page.bytes()).sum::<usize>() > MAX_ATLAS_BYTES {
+            return None;
+        }
+        // Clear white around outline glyphs keeps filtered edges from going grey.
+        let empty = if own.is_true_type() { [255, 255, 255, 0] } else { [0; 4] };
+        let pixels = Pixels { width: side, height: side, rgba: &empty.repeat((side * side) as usize) };
+        self.pages.push(Texture::image(pixels, self.sampling, false, 1.0).ok()?);
+        Some(self.last_page.insert(BucketedAtlasAllocator::new(size2(side as i32, side as i32))))
+    }
+
+    #[inline]
+    pub fn kerning(&mut self, left: char, right: char) -> f32 {
+        let ascii = (left.is_ascii() && right.is_ascii()).then(|| left as usize * ASCII + right as usize);
+        match ascii.map(|pair| self.ascii_kerning[pair]) {
+            Some(known) if known != UNKNOWN => known.into(),
+            _ => self.find_kerning(left, right, ascii).into(),
+        }
+    }
+
+    #[inline(never)]
+    fn find_kerning(&mut self, left: char, right: char, ascii: Option<usize>) -> i16 {
+        let measure = || {
+            let source = self.rasterizers.iter().find(|source| source.has_glyph(left) && source.has_glyph(right));
+            source.map_or(0, |source| source.units(source.kerning(left, right)) as i16)
+        };
+        let Some(pair) = ascii else { return *self.other_kerning.entry((left, right)).or_insert_with(measure) };
+        self.ascii_kerning[pair] = measure();
+        self.ascii_kerning[pair]
+    }
+}
+
+fn baseline(rasterizer: &Rasterizer) -> f32 {
+    let metrics = rasterizer.metrics();
+    match metrics.ascent {
+        0 if rasterizer.is_true_type() => (rasterizer.units(metrics.height) / 1.25).round(),
+        ascent => rasterizer.units(ascent),
+    }
+}
+
+pub struct Font(RefCell<Face>);
+
+impl Font {
+    pub fn new(rasterizer: Rasterizer, sampling: Sampling) -> Rc<Self> {
+        let sampling = Sampling { mipmap: None, wrap: [Wrap::Clamp; 2], ..sampling };
+        Rc::new(Self(RefCell::new(Face::new(vec![rasterizer], sampling, 1.0, 0))))
+    }
+
+    pub(super) fn face(&self) -> RefMut<'_, Face> {
+        self.0.borrow_mut()
+    }
+
+    pub fn rasterizer(&self) -> Rasterizer {
+        self.face().rasterizers[0].clone()
+    }
+
+    /// Gives the font new glyphs, and keeps its filter, line height and fallbacks.
+    pub fn reload(&self, rasterizer: Rasterizer) {
+        let mut face = self.face();
+        let rasterizers = std::iter::once(rasterizer).chain(face.rasterizers.drain(1..)).collect();
+        face.restart(rasterizers);
+    }
+
+    pub fn set_fallbacks(&self, fallbacks: &[Rc<Self>]) -> Result<()> {
+        let rasterizers: Vec<_> =
+            std::iter::once(self).chain(fallbacks.iter().map(Rc::as_ref)).map(Self::rasterizer).collect();
+        if rasterizers.iter().any(|other| other.is_true_type() != rasterizers[0].is_true_type()) {
+            return refuse("Font fallbacks must be of the same font type.");
+        }
+        self.face().restart(rasterizers);
+        Ok(())
+    }
+
+    pub fn height(&self) -> f32 {
+        self.face().height
+    }
+
+    pub fn ascent(&self) -> f32 {
+        let own = self.rasterizer();
+        own.units(own.metrics().ascent)
+    }
+
+    pub fn descent(&self) -> f32 {
+        let own = self.rasterizer();
+        own.units(own.metrics().descent)
+    }
+
+    pub fn baseline(&self) -> f32 {
+        baseline(&self.rasterizer())
+    }
+
+    /// A multiple of the height.
+    pub fn line_height(&self) -> f32 {
+        self.face().line_height
+    }
+
+    pub fn set_line_height(&self, multiple: f32) {
+        self.face().line_height = multiple;
+    }
+
+    pub fn sampling(&self) -> Sampling {
+        self.face().sampling
+    }
+
+    pub fn set_sampling(&self, sampling: Sampling) {
+        let mut face = self.face();
+        face.sampling = sampling;
+        face.pages.iter().for_each(|page| page.set_sampling(sampling));
+    }
+
+    pub fn has_glyph(&self, character: char) -> bool {
+        self.face().rasterizers.iter().any(|source| source.has_glyph(character))
+    }
+
+    pub fn kerning(&self, left: char, right: char) -> f32 {
+        self.face().kerning(left, right)
+    }
+}

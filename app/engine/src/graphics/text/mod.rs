@@ -1,0 +1,13 @@
+//! Text: glyphs from font files and images, their atlas, and lines laid out as LÖVE does.
+
+mod bitmap;
+mod block;
+mod font;
+mod layout;
+mod rasterizer;
+mod truetype;
+
+pub use block::TextBlock;
+pub use font::Font;
+pub use layout::{Line, RichText, Wrapping};
+pub use rasterizer::{GlyphImage, Metrics, Rasterizer};

@@ -1,0 +1,124 @@
+//! A source of glyph pictures and their measures, whatever the kind of font.
+
+use std::rc::Rc;
+
+use super::bitmap::Bitmap;
+use super::truetype::TrueType;
+use crate::graphics::{Hinting, Pixels, Result, refuse};
+
+/// Bitstream Vera Sans, which is LÖVE's default too.
+const DEFAULT_FONT: &[u8] = include_bytes!("../../../../../assets/fonts/game/Vera.ttf");
+
+#[derive(Clone, Default)]
+pub struct GlyphImage {
+    pub width: u32,
+    pub height: u32,
+    /// From the pen to the picture's left edge, and up to its top edge.
+    pub bearing: [i32; 2],
+    pub advance: i32,
+    pub rgba: Vec<u8>,
+}
+
+/// In the rasteriser's own pixels.
+#[derive(Clone, Copy, Default)]
+pub struct Metrics {
+    pub advance: i32,
+    pub ascent: i32,
+    pub descent: i32,
+    pub height: i32,
+    pub line_height: i32,
+    pub glyph_count: usize,
+}
+
+#[derive(Clone)]
+enum Kind {
+    TrueType(Rc<TrueType>),
+    Bitmap(Rc<Bitmap>),
+}
+
+#[derive(Clone)]
+pub struct Rasterizer {
+    kind: Kind,
+    dpi_scale: f32,
+}
+
+impl Rasterizer {
+    fn new(kind: Kind, dpi_scale: f32) -> Result<Self> {
+        if (0.01..=100.0).contains(&dpi_scale) { Ok(Self { kind, dpi_scale }) } else { refuse("Invalid dpiscale.") }
+    }
+
+    /// A TrueType or OpenType file, or else the default font.
+    pub fn true_type(file: Option<Vec<u8>>, size: f64, hinting: Hinting, dpi_scale: f32) -> Result<Self> {
+        let file = file.map_or(DEFAULT_FONT.into(), Into::into);
+        let pixels = (size.trunc() * f64::from(dpi_scale)).round();
+        Self::new(Kind::TrueType(Rc::new(TrueType::new(file, pixels, hinting)?)), dpi_scale)
+    }
+
+    /// A row of glyphs, parted by columns of the colour of the first pixel.
+    pub fn image(pixels: Pixels, glyphs: &str, extra_spacing: i32, dpi_scale: f32) -> Result<Self> {
+        Self::new(Kind::Bitmap(Rc::new(Bitmap::from_strip(pixels, glyphs, extra_spacing))), dpi_scale)
+    }
+
+    pub fn is_bm_font(file: &[u8]) -> bool {
+        file.strip_prefix("\u{feff}".as_bytes()).unwrap_or(file).starts_with(b"info")
+    }
+
+    /// The files that a BMFont definition names, by page number.
+    pub fn bm_font_pages(definition: &str) -> Vec<(i32, String)> {
+        super::bitmap::page_files(definition)
+    }
+
+    pub fn bm_font(definition: &str, pages: &[(i32, Pixels)], dpi_scale: f32) -> Result<Self> {
+        Self::new(Kind::Bitmap(Rc::new(Bitmap::from_definition(definition, pages)?)), dpi_scale)
+    }
+
+    pub fn is_true_type(&self) -> bool {
+        matches!(self.kind, Kind::TrueType(_))
+    }
+
+    pub fn dpi_scale(&self) -> f32 {
+        self.dpi_scale
+    }
+
+    /// A length of this rasteriser's, in the whole units that text is laid out in.
+    pub(super) fn units(&self, pixels: i32) -> f32 {
+        (pixels as f32 / self.dpi_scale + 0.5).floor()
+    }
+
+    pub fn metrics(&self) -> Metrics {
+        match &self.kind {
+            Kind::TrueType(font) => font.metrics,
+            Kind::Bitmap(font) => font.metrics,
+        }
+    }
+
+    pub fn bytes(&self) -> usize {
+        match &self.kind {
+            Kind::TrueType(font) => font.bytes(),
+            Kind::Bitmap(font) => font.bytes(),
+        }
+    }
+
+    pub fn has_glyph(&self, character: char) -> bool {
+        match &self.kind {
+            Kind::TrueType(font) => font.glyph_id(character).is_some(),
+            Kind::Bitmap(font) => font.has_glyph(character),
+        }
+    }
+
+    pub fn glyph(&self, character: char) -> GlyphImage {
+        match &self.kind {
+            Kind::TrueType(font) => font.glyph(character),
+            Kind::Bitmap(font) => font.glyph(character),
+        }
+        .unwrap_or_default()
+    }
+
+    pub(super) fn kerning(&self, left: char, right: char) -> i32 {
+        match &self.kind {
+            Kind::TrueType(font) => font.kerning(left, right),
+            Kind::Bitmap(font) => font.kerning.get(&(left, right)).copied(),
+        }
+        .unwrap_or(0)
+    }
+}

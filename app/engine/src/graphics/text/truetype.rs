@@ -1,0 +1,144 @@
+//! Outline fonts, hinted and measured by FreeType's rules so that text takes the same room as in LÖVE.
+
+use std::borrow::Cow;
+
+use skrifa::instance::{LocationRef, Size};
+use skrifa::outline::{DrawSettings, HintingInstance, OutlinePen, SmoothMode, Target};
+use skrifa::raw::TableProvider;
+use skrifa::raw::tables::kern::SubtableKind;
+use skrifa::{FontRef, GlyphId, MetadataProvider};
+use zeno::{Command, Mask, PathBuilder};
+
+use super::rasterizer::{GlyphImage, Metrics};
+use crate::graphics::{Error, Hinting, Result, refuse};
+
+const MAX_SIZE: f64 = 2048.0;
+/// A damaged outline can reach anywhere.
+const MAX_GLYPH_SIDE: f32 = 4000.0;
+
+pub(super) struct TrueType {
+    file: Cow<'static, [u8]>,
+    size: f32,
+    hinter: Option<HintingInstance>,
+    monochrome: bool,
+    pixels_per_unit: f32,
+    pub metrics: Metrics,
+}
+
+impl TrueType {
+    pub fn new(file: Cow<'static, [u8]>, size: f64, hinting: Hinting) -> Result<Self> {
+        if !(1.0..=MAX_SIZE).contains(&size) {
+            return refuse(format!("Invalid TrueType font size {size}: it must be from 1 to {MAX_SIZE}."));
+        }
+        let size = size as f32;
+        let font = FontRef::from_index(&file, 0).map_err(|why| Error(format!("Invalid font file: {why}")))?;
+        let unscaled = font.metrics(Size::unscaled(), LocationRef::default());
+        if unscaled.units_per_em == 0 || font.outline_glyphs().format().is_none() {
+            return refuse("Invalid font file: it has no glyph outlines.");
+        }
+        let pixels_per_unit = size / f32::from(unscaled.units_per_em);
+        let scaled = |units: f32| (units * pixels_per_unit * 64.0).round() / 64.0;
+        let height = scaled(unscaled.ascent - unscaled.descent + unscaled.leading).round() as i32;
+        let metrics = Metrics {
+            advance: scaled(unscaled.max_width.unwrap_or(0.0)).round() as i32,
+            ascent: scaled(unscaled.ascent).ceil() as i32,
+            descent: scaled(unscaled.descent).floor() as i32,
+            height,
+            line_height: height * 5 / 4,
+            glyph_count: unscaled.glyph_count.into(),
+        };
+        let target = match hinting {
+            Hinting::Normal => Some(SmoothMode::Normal.into()),
+            Hinting::Light => Some(SmoothMode::Light.into()),
+            Hinting::Mono => Some(Target::Mono),
+            Hinting::None => None,
+        };
+        let hinter = target.and_then(|target: Target| {
+            HintingInstance::new(&font.outline_glyphs(), Size::new(size), LocationRef::default(), target).ok()
+        });
+        Ok(Self { file, size, hinter, monochrome: hinting == Hinting::Mono, pixels_per_unit, metrics })
+    }
+
+    fn font(&self) -> Option<FontRef<'_>> {
+        FontRef::from_index(&self.file, 0).ok()
+    }
+
+    pub fn bytes(&self) -> usize {
+        self.file.len()
+    }
+
+    pub fn glyph_id(&self, character: char) -> Option<GlyphId> {
+        self.font()?.charmap().map(character).filter(|&id| id != GlyphId::NOTDEF)
+    }
+
+    pub fn glyph(&self, character: char) -> Option<GlyphImage> {
+        let (font, id) = (self.font()?, self.glyph_id(character).unwrap_or(GlyphId::NOTDEF));
+        let outline = font.outline_glyphs().get(id)?;
+        let (size, location) = (Size::new(self.size), LocationRef::default());
+        let settings = match &self.hinter {
+            Some(hinter) => DrawSettings::hinted(hinter, false),
+            None => DrawSettings::unhinted(size, location),
+        };
+        let mut path = Path::default();
+        let adjusted = outline.draw(settings, &mut path).ok()?;
+        let advance = adjusted.advance_width.or_else(|| font.glyph_metrics(size, location).advance_width(id))?;
+        let advance = if self.hinter.is_some() { advance.round() } else { advance.floor() } as i32;
+        let bounds = zeno::bounds(&path.0, zeno::Fill::NonZero, None);
+        if path.0.is_empty() || bounds.width().max(bounds.height()) > MAX_GLYPH_SIDE {
+            return Some(GlyphImage { advance, ..GlyphImage::default() });
+        }
+        let (coverage, placement) = Mask::new(&path.0).render();
+        let alpha = |covered: u8| if self.monochrome { covered / 128 * 255 } else { covered };
+        Some(GlyphImage {
+            width: placement.width,
+            height: placement.height,
+            bearing: [placement.left, -placement.top],
+            advance,
+            rgba: coverage.into_iter().flat_map(|covered| [255, 255, 255, alpha(covered)]).collect(),
+        })
+    }
+
+    /// From the `kern` table only, and lessened below 25 pixels, as FreeType has it.
+    pub fn kerning(&self, left: char, right: char) -> Option<i32> {
+        let table = self.font()?.kern().ok()?;
+        let (left, right) = (self.glyph_id(left)?, self.glyph_id(right)?);
+        let units: i32 = table
+            .subtables()
+            .flatten()
+            .filter(|subtable| subtable.is_horizontal() && !subtable.is_cross_stream())
+            .filter_map(|subtable| match subtable.kind() {
+                Ok(SubtableKind::Format0(pairs)) => pairs.kerning(left, right),
+                _ => None,
+            })
+            .sum();
+        let sixty_fourths =
+            ((units as f32 * self.pixels_per_unit * 64.0).round() * (self.size / 25.0).min(1.0)).round();
+        Some((sixty_fourths / 64.0 + 0.5).floor() as i32)
+    }
+}
+
+/// An outline with y pointing down.
+#[derive(Default)]
+struct Path(Vec<Command>);
+
+impl OutlinePen for Path {
+    fn move_to(&mut self, x: f32, y: f32) {
+        self.0.move_to([x, -y]);
+    }
+
+    fn line_to(&mut self, x: f32, y: f32) {
+        self.0.line_to([x, -y]);
+    }
+
+    fn quad_to(&mut self, cx: f32, cy: f32, x: f32, y: f32) {
+        self.0.quad_to([cx, -cy], [x, -y]);
+    }
+
+    fn curve_to(&mut self, cx0: f32, cy0: f32, cx1: f32, cy1: f32, x: f32, y: f32) {
+        self.0.curve_to([cx0, -cy0], [cx1, -cy1], [x, -y]);
+    }
+
+    fn close(&mut self) {
+        self.0.close();
+    }
+}
