@@ -8,18 +8,8 @@ use crate::Handbook;
 use crate::page::{Origin, PageId, Part};
 
 /// The manual's pages in the order in which a newcomer needs them. Any others follow by name.
-const MANUAL_ORDER: [&str; 10] = [
-    "tutorial",
-    "love-games",
-    "window",
-    "editor",
-    "framework",
-    "reload",
-    "graph",
-    "stack-comments",
-    "handbook",
-    "command-line",
-];
+const MANUAL_ORDER: &str = "tutorial love-games window editor carts framework reload graph stack-comments handbook \
+                            graphics physics api command-line limits";
 
 /// A line of the contents. It holds the deeper lines that follow it.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -96,7 +86,7 @@ impl Handbook {
 
     fn note_topics(&self, origin: Origin) -> Vec<Topic> {
         let mut notes: Vec<_> = self.shelf(origin).notes.iter().collect();
-        let rank = |path: &str| MANUAL_ORDER.iter().position(|name| path == format!("docs/{name}.md"));
+        let rank = |path: &str| MANUAL_ORDER.split(' ').position(|name| path == format!("docs/{name}.md"));
         notes.sort_by_key(|(path, _)| rank(path).unwrap_or(usize::MAX));
         notes
             .into_iter()

@@ -201,6 +201,9 @@ pub struct Diagram {
 }
 
 impl Diagram {
+    /// Any smaller, and its names cannot be read.
+    pub const SMALLEST_SCALE: f32 = 0.75;
+
     /// The page that a box stands for.
     pub fn link(shape: &graph::Shape) -> Option<Link> {
         match &shape.key {

@@ -98,7 +98,8 @@ impl HtmlWriter<'_> {
             }
             Block::Diagram(diagram) => {
                 let svg = graph::svg(&diagram.picture, |shape| self.addresses.of(&Diagram::link(shape)?));
-                self.raw(&["<figure>", &svg, "</figure>"])
+                let width = (diagram.picture.size.width * Diagram::SMALLEST_SCALE).round().to_string();
+                self.raw(&["<figure><div style=\"min-width:", &width, "px\">", &svg, "</div></figure>"])
             }
             Block::Rule => self.raw(&["<hr>"]),
             Block::Notice(tone, text) => {

@@ -160,7 +160,7 @@ pub(super) fn a_to_z(book: &Handbook) -> Page {
         let row = |word: &&Word| {
             let name = Span::code(&word.name).linked(project_word_link(word));
             let detail = Some(detail(word)).filter(|detail| !detail.is_empty());
-            let detail = detail.into_iter().flat_map(|detail| [Span::plain(" "), Span::code(detail).muted()]);
+            let detail = detail.map(|detail| Span::code(format!(" {detail}")).muted());
             let summary = Scope { shelf: &book.own, path: &word.place.path }.summary(&word.summary);
             let about = if summary.is_empty() { vec![Span::plain(&word.place.path).muted()] } else { summary };
             vec![std::iter::once(name).chain(detail).collect(), about]

@@ -14,8 +14,7 @@ use crate::page::{Block, Diagram, Page, PageId, Span, Text, comma_list, counted,
 
 /// A diagram of more would be too small to read in a column of text.
 const MOST_BOXES: usize = 120;
-const LEGEND: &str = "An arrow leads to what is used: solid while loading, dashed in play. Where arrows lead from \
-                      one file to another by way of a third, the direct one may be left out.";
+const LEGEND: &str = "Arrows lead to what is used: solid while loading, dashed in play. Shortcuts are left out.";
 
 pub(super) fn page(book: &Handbook, folder: &str) -> Option<Page> {
     let (index, files) = (&book.own.index, book.own.files_under(folder));

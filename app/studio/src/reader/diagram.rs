@@ -1,17 +1,32 @@
 //! Paints a folder's wiring diagram, whose boxes are links.
 
+use eframe::egui::scroll_area::ScrollSource;
 use eframe::egui::{Align2, CursorIcon, FontId, Id, Pos2, Rect, Sense, Shape, Stroke, StrokeKind, Ui, vec2};
-use eframe::egui::{WidgetInfo, WidgetType};
-use graph::{Key, Line, Point, Role, ShapeKind};
+use eframe::egui::{ScrollArea, Vec2, WidgetInfo, WidgetType};
+use graph::{Key, Line, Picture, Point, Role, ShapeKind};
 use handbook::{Diagram, Link};
 
 use crate::theme::{RADIUS, Theme};
 
-/// Shrinks it to the width of `room` if need be. Returns its height, and the link that was clicked.
-pub fn show(ui: &Ui, id: Id, diagram: &Diagram, room: Rect) -> (f32, Option<Link>) {
-    let (theme, picture, painter) = (Theme::of(ui), &diagram.picture, ui.painter());
-    let scale = (room.width() / picture.size.width).clamp(0.1, 1.0);
-    let on_screen = |point: Point| room.min + vec2(point.x, point.y) * scale;
+/// Round the picture, for the counts above its boxes and for the scroll bar.
+const MARGIN: Vec2 = vec2(1.0, 10.0);
+
+/// Shrinks it to fit, as far as it stays readable; a wider one scrolls. Returns its height, and the link that was clicked.
+pub fn show(ui: &mut Ui, diagram: &Diagram) -> (f32, Option<Link>) {
+    let size = vec2(diagram.picture.size.width, diagram.picture.size.height);
+    let scale = ((ui.available_width() - 2.0 * MARGIN.x) / size.x).clamp(Diagram::SMALLEST_SCALE, 1.0);
+    let room = size * scale + 2.0 * MARGIN;
+    let area = ScrollArea::horizontal().scroll_source(ScrollSource::ALL);
+    let shown = area.show(ui, |ui| {
+        let (id, rect) = ui.allocate_space(room);
+        paint(ui, id, &diagram.picture, rect.min + MARGIN, scale)
+    });
+    (room.y, shown.inner)
+}
+
+fn paint(ui: &Ui, id: Id, picture: &Picture, origin: Pos2, scale: f32) -> Option<Link> {
+    let (theme, painter) = (Theme::of(ui), ui.painter());
+    let on_screen = |point: Point| origin + vec2(point.x, point.y) * scale;
     let (mut clicked, mut hovered) = (None, None);
 
     for (at, shape) in picture.shapes.iter().enumerate() {
@@ -64,5 +79,5 @@ pub fn show(ui: &Ui, id: Id, diagram: &Diagram, room: Rect) -> (f32, Option<Link
             ));
         }
     }
-    (picture.size.height * scale + 4.0, clicked)
+    clicked
 }

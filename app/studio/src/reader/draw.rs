@@ -70,8 +70,8 @@ impl Pen<'_> {
             Kind::Cells(cells) => self.cells(cells),
             Kind::Picture(description, image) => self.picture(description, image.key, &image.value),
             Kind::Diagram(diagram) => {
-                let room = Rect::from_x_y_ranges(self.left..=self.right, self.top..=f32::INFINITY);
-                let (height, clicked) = super::diagram::show(self.ui, self.id, &diagram.value, room);
+                let room = self.rect(diagram.value.picture.size.height + ROW_HEIGHT);
+                let (height, clicked) = super::diagram::show(&mut self.child(room), &diagram.value);
                 self.follow(clicked);
                 self.top += height;
             }

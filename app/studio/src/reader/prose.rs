@@ -45,7 +45,8 @@ impl Look {
         TextFormat {
             font_id,
             color,
-            line_height: Some(self.line_height()),
+            // The code font stands higher in its line than the others.
+            line_height: Some(self.line_height() - if style.code { 2.0 } else { 0.0 }),
             valign: Align::Center,
             strikethrough: if style.struck { Stroke::new(1.0, color) } else { Stroke::NONE },
             ..TextFormat::default()
