@@ -76,6 +76,9 @@ impl Journal {
         recovered.sort_by_cached_key(|edit| fs::metadata(&edit.file).and_then(|file| file.modified()).ok());
 
         let own = tempfile::Builder::new().prefix("run-").tempdir_in(folder)?.keep();
+        // The copies may be of files that others cannot read.
+        #[cfg(unix)]
+        fs::set_permissions(&own, std::os::unix::fs::PermissionsExt::from_mode(0o700))?;
         // Locked before it gets its name, so that no other studio takes this run for a dead one.
         let lock = tempfile::NamedTempFile::new_in(&own)?;
         lock.as_file().lock()?;

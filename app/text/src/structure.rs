@@ -92,3 +92,17 @@ pub fn block_head(rope: &Rope, line: usize) -> Option<usize> {
     let own = (0..=line).rev().find_map(|above| rope.depth(above))?;
     (0..line).rev().find(|&above| rope.depth(above).is_some_and(|depth| depth < own))
 }
+
+/// Where the name starts whose call has `caret` among its arguments, if the call opens on the same line.
+pub fn callee(rope: &Rope, highlighter: &mut Highlighter, caret: usize) -> Option<usize> {
+    const REACH_BYTES: usize = 200;
+    let mut depth = 0;
+    let mut behind = (rope.near(caret, REACH_BYTES).start..caret).rev().zip(rope.bytes_at(caret).reversed());
+    let (opener, _) = behind.find(|&(at, byte)| {
+        if matches!(byte, b'(' | b')') && highlighter.role_at(rope, at).is_code() {
+            depth += if byte == b')' { 1 } else { -1 };
+        }
+        depth < 0
+    })?;
+    Some(rope.skip_backward(opener, is_word_char)).filter(|&start| start < opener)
+}

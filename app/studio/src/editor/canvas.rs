@@ -89,6 +89,9 @@ impl EditorView {
                     self.focus();
                 }
             }
+            if desk.document.is_lua() {
+                ui.separator();
+            }
             let clipboard = [
                 ("Cut", ViewportCommand::RequestCut),
                 ("Copy", ViewportCommand::RequestCopy),

@@ -2,7 +2,7 @@
 
 use eframe::egui::os::OperatingSystem;
 use eframe::egui::{Area, Frame, Order, Pos2, Response, RichText, Ui, pos2, vec2};
-use text::Lines;
+use text::{Lines, structure};
 
 use super::EditorView;
 use super::derived::Derived;
@@ -20,11 +20,26 @@ const MAX_DOC_BYTES: usize = 700;
 #[derive(Default)]
 pub(super) struct Hover {
     word: Derived<(Version, usize), Option<source::Hover>>,
+    /// The title of the function whose arguments are being typed, with where its name starts.
+    call: Derived<(Version, usize), Option<(usize, String)>>,
     /// Where the pointer was when a key or a button was last pressed; nothing shows until it moves on.
     dismissed_at: Option<Pos2>,
 }
 
 impl EditorView {
+    /// The stack effect of the call that the cursor is in.
+    pub(super) fn call_signature(&mut self, ui: &Ui, desk: &mut Desk) -> Option<String> {
+        let (rope, highlighter) = desk.document.buffer.highlighted();
+        let start = structure::callee(rope, highlighter, self.selections.primary().head)?;
+        if let Some(index) = desk.analysis.current(desk.document) {
+            self.hover.call.get(ui.ctx(), &(desk.document.version(), start), || {
+                let (index, path) = (index.clone(), desk.document.path.clone());
+                move || index.hover(&path, start).filter(|word| word.target.is_some()).map(|word| (start, word.title))
+            });
+        }
+        self.hover.call.latest()?.clone().filter(|(known, _)| *known == start).map(|(_, title)| title)
+    }
+
     pub(super) fn explain(&mut self, ui: &Ui, response: &Response, rows: &[Row], desk: &Desk) {
         let Some(pointer) = response.hover_pos() else { return };
         let (is_busy, rested_secs) = ui.input(|input| {

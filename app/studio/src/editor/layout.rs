@@ -1,12 +1,14 @@
 //! Lays out single lines, and only as much of a long one as can be seen.
 
+use std::iter::repeat_n;
 use std::ops::Range;
 use std::rc::Rc;
 use std::sync::Arc;
 
 use eframe::egui::emath::GuiRounding;
 use eframe::egui::text::{CharIndex, LayoutJob};
-use eframe::egui::{Color32, FontId, Galley, Pos2, Rangef, Rect, TextFormat, Ui, pos2};
+use eframe::egui::{Color32, FontId, Galley, Pos2, Rangef, Rect, TextFormat, Ui, Vec2, pos2};
+use text::literal::Colour;
 use text::{Buffer, LONG_LINE_BYTES, Lines, Role, Span, TAB_COLUMNS};
 
 use super::EditorView;
@@ -15,6 +17,7 @@ use crate::theme::{Theme, code_font};
 const LINE_SPACING: f32 = 1.5;
 /// The room for the fold arrows, between the line numbers and the code.
 pub(super) const FOLD_WIDTH: f32 = 20.0;
+const SWATCH_COLUMNS: usize = 2;
 const MARK_WIDTH: f32 = 18.0;
 pub(super) const SCROLLBAR_WIDTH: f32 = 12.0;
 
@@ -58,6 +61,8 @@ pub(super) struct Row {
     pub galley: Arc<Galley>,
     pub left: f32,
     pub y: Rangef,
+    /// Each colour literal, and the swatch just inside its opening bracket or quote.
+    pub swatches: Vec<(Colour, Rect)>,
     /// For each glyph, the offset in `text` that it stands for.
     offsets: Vec<usize>,
 }
@@ -123,14 +128,16 @@ impl EditorView {
         let skipped = shown.start - range.start;
         let spans = if skipped < LONG_LINE_BYTES { highlighter.spans(rope, line) } else { Rc::default() };
         let text = rope.text(shown.clone()).into_owned();
-        let mut glyphs = Glyphs { tab_columns: if is_long { 1 } else { TAB_COLUMNS }, ..Glyphs::default() };
+        let colours = if is_long { Vec::new() } else { Colour::all_in(&text, &spans) };
+        let gaps = colours.iter().map(|colour| colour.range.start + 1).collect();
+        let mut glyphs = Glyphs { tab_columns: if is_long { 1 } else { TAB_COLUMNS }, gaps, ..Glyphs::default() };
         let ends = spans.iter().map(|span| (span.range.end.saturating_sub(skipped).min(text.len()), span.role));
         for (end, role) in ends.chain([(text.len(), Role::Plain)]) {
             glyphs.add(&text[..end], format_of(role, Theme::of(ui), &grid.font));
         }
         let rows_down = self.folds.row_of(line) as f64 - self.scroll.top;
         let top = (grid.text.top() + rows_down as f32 * grid.row_height).round_to_pixels(ui.pixels_per_point());
-        Row {
+        let mut row = Row {
             line,
             range,
             shown,
@@ -139,8 +146,15 @@ impl EditorView {
             galley: ui.painter().layout_job(LayoutJob { break_on_newline: false, ..glyphs.job }),
             left: grid.text.left() + left as f32,
             y: Rangef::new(top, top + grid.row_height),
+            swatches: Vec::new(),
             offsets: glyphs.offsets,
-        }
+        };
+        let swatch = |colour: Colour| {
+            let centre = pos2(row.x_of(row.range.start + colour.range.start + 1) + grid.column_width, row.y.center());
+            (colour, Rect::from_center_size(centre, Vec2::splat((grid.column_width * 1.5).round())))
+        };
+        row.swatches = colours.into_iter().map(swatch).collect();
+        row
     }
 }
 
@@ -151,6 +165,8 @@ struct Glyphs {
     reached: usize,
     column: usize,
     tab_columns: usize,
+    /// The offsets before which room is left for a swatch.
+    gaps: Vec<usize>,
 }
 
 impl Glyphs {
@@ -163,8 +179,9 @@ impl Glyphs {
                 _ if character.is_control() || text::is_raw_byte(character) => (char::REPLACEMENT_CHARACTER, 1),
                 _ => (character, 1),
             };
-            piece.extend(std::iter::repeat_n(shown, count));
-            self.offsets.extend(std::iter::repeat_n(self.reached + offset, count));
+            let gap = if self.gaps.contains(&(self.reached + offset)) { SWATCH_COLUMNS } else { 0 };
+            piece.extend(repeat_n(' ', gap).chain(repeat_n(shown, count)));
+            self.offsets.extend(repeat_n(self.reached + offset, gap + count));
             self.column += count;
         }
         self.reached = text.len();

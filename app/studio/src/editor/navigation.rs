@@ -3,15 +3,16 @@
 use std::sync::Arc;
 
 use eframe::egui::{self, Align, Frame, Layout, Panel, Ui};
-use source::{Index, Location, QuickFix};
+use source::{Hover, Index, Location, QuickFix, Target};
 use text::{Edit, Lines, Selection};
 
 use super::EditorView;
 use super::document::{Document, Version};
 use super::hits::{Hit, Hits};
 use super::view::Desk;
+use crate::Request;
 use crate::task::Task;
-use crate::theme::{Theme, Tone};
+use crate::theme::{GAP, Theme, Tone};
 use crate::widgets::{self, icon};
 
 #[derive(Clone, Copy)]
@@ -23,6 +24,7 @@ pub(super) enum Question {
 
 enum Answer {
     Definition(Location),
+    EngineWord(String),
     Uses(Hits),
     QuickFix(QuickFix),
     Nothing(&'static str),
@@ -69,6 +71,9 @@ impl EditorView {
                 self.jump_to(Selection::new(rope.snap(found.span.start), rope.snap(found.span.end)));
             }
             Ok(Answer::Definition(found)) => desk.cx.open_place(&found.place),
+            Ok(Answer::EngineWord(name)) => {
+                desk.cx.request(Request::ShowInHandbook(crate::Selection { path: None, word: Some(name) }));
+            }
             Ok(Answer::Uses(hits)) => navigation.uses = Some((rope.text(rope.word_at(position)).into_owned(), hits)),
             Ok(Answer::QuickFix(QuickFix { edit, .. })) => {
                 let text = desk.document.buffer.style().adapt(&edit.text);
@@ -84,7 +89,8 @@ impl EditorView {
         let panel = Panel::bottom(self.id.with("uses")).frame(Frame::new().fill(Theme::of(ui).panel)).resizable(true);
         let shown = panel.default_size(180.0).max_size(ui.available_height() * 0.6).show(ui, |ui| {
             let is_closed = widgets::toolbar(ui, |ui| {
-                ui.label(format!("Uses of {name}"));
+                ui.add_space(GAP / 2.0);
+                ui.label(format!("Uses of {name}:"));
                 ui.weak(hits.summary());
                 let close = |ui: &mut Ui| widgets::icon_button(ui, icon::X, "Close the list of uses").clicked();
                 ui.with_layout(Layout::right_to_left(Align::Center), close).inner
@@ -101,10 +107,11 @@ impl EditorView {
 impl Question {
     fn answer(self, index: &Index, path: &str, position: usize) -> Answer {
         match self {
-            Self::Definition => index.definition(path, position).map_or(
-                Answer::Nothing("No file of this project defines that. The handbook has the engine's words."),
-                Answer::Definition,
-            ),
+            Self::Definition => match (index.definition(path, position), index.hover(path, position)) {
+                (Some(found), _) => Answer::Definition(found),
+                (_, Some(Hover { target: Some(Target::Engine(word)), .. })) => Answer::EngineWord(word.name.clone()),
+                _ => Answer::Nothing("Neither this project nor the engine defines that."),
+            },
             Self::QuickFix => index.quick_fix(path, position).map_or(
                 Answer::Nothing("Put the cursor on a function whose stack comment is missing or wrong."),
                 Answer::QuickFix,

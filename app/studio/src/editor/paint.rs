@@ -8,8 +8,8 @@ use text::{Lines, Rope, structure};
 
 use super::EditorView;
 use super::document::Document;
-use super::layout::{FOLD_WIDTH, Grid, Row};
-use super::tuning::swatches;
+use super::layout::{FOLD_WIDTH, Grid, Row, SCROLLBAR_WIDTH};
+
 use crate::theme::{Theme, Tone, small_font, ui_font};
 use crate::widgets::icon;
 
@@ -37,7 +37,7 @@ struct Brush<'a> {
 impl EditorView {
     /// Returns where the primary caret is, if it is in sight.
     pub(super) fn paint(&self, ui: &Ui, grid: &Grid, document: &mut Document, rows: &[Row]) -> Option<Rect> {
-        let clip = ui.clip_rect().with_min_x(grid.text.left() - 2.0);
+        let clip = ui.clip_rect().with_min_x(grid.text.left() - 2.0).with_max_x(grid.text.right() - SCROLLBAR_WIDTH);
         let brush = Brush { painter: ui.painter().with_clip_rect(clip), theme: Theme::of(ui), grid };
         let gutter = Brush { painter: ui.painter().clone(), ..brush };
         let primary = self.selections.primary();
@@ -76,8 +76,12 @@ impl EditorView {
 
     fn paint_selected(&self, brush: &Brush, row: &Row) {
         for found in self.find.search().into_iter().flat_map(|search| search.matches(&row.text)) {
-            let rect = row.rect_of(row.shown.start + found.start..row.shown.start + found.end);
+            let found = row.shown.start + found.start..row.shown.start + found.end;
+            let rect = row.rect_of(found.clone());
             brush.painter.rect_filled(rect, 2.0, brush.theme.search_match);
+            if self.selections.primary().range() == found {
+                brush.painter.rect_stroke(rect, 2.0, Stroke::new(1.0, brush.theme.accent), StrokeKind::Outside);
+            }
         }
         let color = brush.theme.text_selection.gamma_multiply(if self.has_focus { 1.0 } else { 0.7 });
         for range in self.selections.touching(row.shown.clone()).iter().map(|selection| selection.range()) {
@@ -108,14 +112,13 @@ impl Brush<'_> {
         }
     }
 
-    /// Underlines, and what stands after the line's end: colour swatches, a fold's size, the first problem.
+    /// Swatches, underlines, and what stands after the line's end: a fold's size and the first problem.
     fn annotations(&self, row: &Row, problems: &[&Problem], hidden_lines: Option<usize>) {
         let mut x = row.right();
-        for (colour, rect) in swatches(row) {
+        for (colour, rect) in &row.swatches {
             let [red, green, blue] = [0, 1, 2].map(|channel| (colour.channels[channel] * 255.0).round() as u8);
             let outline = Stroke::new(1.0, self.theme.border_strong);
-            self.painter.rect(rect, 3.0, Color32::from_rgb(red, green, blue), outline, StrokeKind::Inside);
-            x = rect.right();
+            self.painter.rect(*rect, 3.0, Color32::from_rgb(red, green, blue), outline, StrokeKind::Inside);
         }
         if let Some(count) = hidden_lines {
             let label = if count == 1 { "1 line".to_owned() } else { format!("{count} lines") };

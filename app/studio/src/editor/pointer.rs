@@ -10,7 +10,7 @@ use super::commands::MAX_CURSORS;
 use super::document::Version;
 use super::layout::{FOLD_WIDTH, Grid, Row};
 use super::navigation::Question;
-use super::tuning::{number_at, swatches};
+use super::tuning::number_at;
 use super::view::Desk;
 
 const MULTIPLE_CLICK_SECS: f64 = 0.4;
@@ -68,7 +68,7 @@ impl EditorView {
             ui.ctx().set_cursor_icon(match is_reaching {
                 true if number_at(&row, pointer).is_some() => CursorIcon::ResizeHorizontal,
                 true if desk.document.is_lua() => CursorIcon::PointingHand,
-                _ if swatches(&row).iter().any(|(_, rect)| rect.contains(pointer)) => CursorIcon::PointingHand,
+                _ if row.swatches.iter().any(|(_, rect)| rect.contains(pointer)) => CursorIcon::PointingHand,
                 _ => CursorIcon::Text,
             });
         }
@@ -125,7 +125,7 @@ impl EditorView {
         let is_folded = self.folds.hidden_under(row.line).is_some();
         let on_arrow = (grid.gutter.right() - FOLD_WIDTH..grid.gutter.right() - 3.0).contains(&at.x);
         let on_fold_label = is_folded && (row.right() + 9.0..row.right() + 70.0).contains(&at.x);
-        if let Some((colour, rect)) = swatches(row).into_iter().find(|(_, rect)| rect.expand(2.0).contains(at)) {
+        if let Some((colour, rect)) = row.swatches.iter().cloned().find(|(_, rect)| rect.expand(2.0).contains(at)) {
             self.start_picking(colour, row, rect, desk.document);
         } else if on_fold_label || (on_arrow && (is_folded || text::structure::can_fold(rope, row.line))) {
             self.folds.toggle(rope, row.line);

@@ -75,12 +75,15 @@ impl ProjectSearch {
         if ui.add_enabled_ui(!paths.is_empty(), button).inner.clicked()
             && let Some(search) = self.form.search()
         {
-            let outcome = documents.rewrite(paths, cx, |_, buffer| {
+            let mut changed = Vec::new();
+            let outcome = documents.rewrite(paths, cx, |path, buffer| {
                 let edit = search.replace(&buffer.rope().to_string(), &self.form.replacement, buffer.style(), |_| true);
+                // An empty edit makes no undo step, and undoing would then take back an earlier one.
+                changed.extend((!edit.is_empty()).then(|| path.to_owned()));
                 buffer.edit_unattended(edit, Grouping::Alone);
             });
-            let version_of = |path: &String| Some((path.clone(), documents.open.get(path)?.version()));
-            self.replaced = paths.iter().filter(|_| outcome.is_ok()).filter_map(version_of).collect();
+            let with_version = |path: String| documents.open.get(&path).map(|document| (path, document.version()));
+            self.replaced = changed.into_iter().filter_map(with_version).collect();
             return outcome;
         }
         let is_untouched = |(path, version): &(String, Version)| {

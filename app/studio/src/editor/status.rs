@@ -1,4 +1,4 @@
-//! The strip under the code: the file's problems, where the cursor is, and the file's habits.
+//! The strip under the code: the call at the cursor or a problem, the cursor's place, and the file's habits.
 
 use eframe::egui::{Align, Button, Label, Layout, RichText, Stroke, Ui, vec2};
 use text::{Indent, Language, Lines};
@@ -7,7 +7,7 @@ use super::EditorView;
 use super::paint::{problems_on, tone_of};
 use super::view::Desk;
 use crate::Command;
-use crate::theme::{PADDING, ROW_HEIGHT, Theme, small_font};
+use crate::theme::{PADDING, ROW_HEIGHT, Theme, code_font, small_font};
 use crate::widgets::{self, icon};
 
 impl EditorView {
@@ -29,8 +29,17 @@ impl EditorView {
             for fact in facts.into_iter().take(room).rev() {
                 ui.add(Label::new(small(fact)).selectable(false));
             }
+            let signature = self.call_signature(ui, desk);
             let caret_line = desk.document.buffer.rope().line_around(self.selections.primary().head);
             let here = problems_on(desk.document, &caret_line).first().copied();
+            if let Some(signature) = signature {
+                let text = RichText::new(signature).font(code_font(11.5)).color(theme.syntax.stack_comment);
+                ui.with_layout(Layout::left_to_right(Align::Center), |ui| {
+                    ui.add_space(PADDING);
+                    ui.add(Label::new(text).truncate());
+                });
+                return;
+            }
             let Some(problem) = here.or(desk.document.problems.first()) else { return };
             let (tone, line) = (tone_of(problem), problem.diagnostic.place.line);
             let message = problem.diagnostic.message.lines().next().unwrap_or_default();

@@ -4,7 +4,7 @@ use std::ops::Range;
 
 use eframe::egui::color_picker::{Alpha, color_picker_hsva_2d};
 use eframe::egui::ecolor::Hsva;
-use eframe::egui::{Area, CursorIcon, Frame, Order, Pos2, Rect, Ui, Vec2, pos2};
+use eframe::egui::{Area, CursorIcon, Frame, Order, Pos2, Rect, Ui, pos2};
 use text::literal::{Colour, Number};
 use text::{Buffer, Edit, Grouping, Lines, Selection, Selections};
 
@@ -13,7 +13,7 @@ use super::document::{Document, Version};
 use super::layout::Row;
 
 const POINTS_PER_STEP: f32 = 4.0;
-const PICKER_WIDTH: f32 = 240.0;
+const PICKER_WIDTH: f32 = 210.0;
 
 pub(super) struct Tuning {
     control: Control,
@@ -32,14 +32,6 @@ pub(super) fn number_at(row: &Row, pointer: Pos2) -> Option<Number> {
     let offset = row.position_at(pointer.x) - row.range.start;
     let is_on_text = row.is_whole() && row.y.contains(pointer.y) && pointer.x <= row.right() + 2.0;
     is_on_text.then(|| Number::at(&row.text, &row.spans, offset)).flatten()
-}
-
-/// The row's colours, each with the place of its swatch after the end of the line.
-pub(super) fn swatches(row: &Row) -> Vec<(Colour, Rect)> {
-    let size = (row.y.span() * 0.62).round();
-    let colours = if row.is_whole() { Colour::all_in(&row.text, &row.spans) } else { Vec::new() };
-    let centres = (1..).map(|place| pos2(row.right() + place as f32 * (size + 4.0), row.y.center()));
-    colours.into_iter().zip(centres.map(|centre| Rect::from_center_size(centre, Vec2::splat(size)))).collect()
 }
 
 impl EditorView {

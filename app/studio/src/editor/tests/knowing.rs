@@ -84,3 +84,14 @@ fn the_quick_fix_writes_a_stack_comment_and_the_outline_has_unsaved_words() {
     assert!(rig.text().contains("\r\nfunction halve"));
     assert_eq!(rig.with_context(|documents, cx| documents.words(MAIN, cx))[0].name, "halve");
 }
+
+#[test]
+fn the_call_being_typed_shows_its_effect_and_an_engine_word_leads_to_the_handbook() {
+    let mut rig = game("\nlove.timer.getTime()");
+    rig.type_text("shoot(f(')'), 1");
+    rig.wait_for("shoot ( x y -- bullet )");
+    rig.click(rig.at("etTime"), CMD);
+    rig.wait_until(|rig| {
+        matches!(rig.requests(), [Request::ShowInHandbook(to)] if to.word.as_deref() == Some("love.timer.getTime"))
+    });
+}

@@ -47,7 +47,7 @@ fn escape_and_closing_without_saving_take_the_game_back() {
 #[test]
 fn a_picked_colour_reaches_the_game_as_one_undo_step() {
     let mut rig = Rig::new("tint = { 1, 0.5, 0 }");
-    let swatch = rig.at("}") + vec2(22.0, 0.0);
+    let swatch = rig.at("{") + vec2(14.0, 0.0);
     rig.click(swatch, Modifiers::NONE);
     assert_eq!(rig.text(), "tint = { 1, 0.5, 0 }");
     rig.click(swatch + vec2(60.0, 150.0), Modifiers::NONE);
