@@ -41,7 +41,8 @@ pub fn entry_siblings(project: &Project) -> Vec<String> {
     project.entry().map_or_else(Vec::new, |entry| siblings_among(entry, project.entries("app")))
 }
 
-pub(crate) fn siblings_among(entry: &str, in_app: Vec<(String, bool)>) -> Vec<String> {
+/// [`entry_siblings`] for a listing of `app` that the caller already has.
+pub fn siblings_among(entry: &str, in_app: Vec<(String, bool)>) -> Vec<String> {
     let files = in_app.into_iter().filter(|(_, is_dir)| !is_dir).map(|(name, _)| paths::join("app", &name));
     files
         .filter(|path| {

@@ -139,10 +139,8 @@ impl Api {
         self.lineage(owner).flat_map(|names| names.keys().map(String::as_str))
     }
 
-    /// The type of the object that a function gives first.
-    pub(crate) fn result_type(&self, word: &Word) -> Option<&str> {
-        let type_name = word.effect.as_ref()?.outputs.first()?.type_name.as_ref()?;
-        self.owners.get_key_value(type_name).map(|(name, _)| name.as_str())
+    pub(crate) fn type_named(&self, name: &str) -> Option<&str> {
+        self.parents.get_key_value(name).map(|(name, _)| name.as_str())
     }
 
     /// Whether any of the engine's types has a method of this name.

@@ -6,6 +6,9 @@ use crate::facts::{Access, Mention, Reference, Term};
 use crate::index::{Entity, Meanings};
 use crate::{FileRole, Problem, Severity, api, did_you_mean, paths};
 
+/// Tables that a game's own `love.run` uses. They are there, but are no part of the documented API.
+const UNDESCRIBED: [&str; 2] = ["arg", "handlers"];
+
 pub fn check(meanings: &Meanings<'_>, problems: &mut Vec<Problem>) {
     let (sources, file) = (&meanings.linked.sources, meanings.file);
     // Another framework runs a LÖVE game's tests.
@@ -56,17 +59,28 @@ fn lacking(meanings: &Meanings<'_>, call: &Reference) -> Option<String> {
     let (Term::Field(owner, name), meaning) = (facts.term(term), meanings.of(term)) else { return None };
     let name = facts.name(name);
     let (table, hint) = match (meaning.member, meaning.owner) {
-        // The value may be of a more special type than the description can say.
-        (None, Some(Entity::Engine(table))) if api().is_type(table) && api().has_method(name) => return None,
+        (None, Some(value @ (Entity::Made(..) | Entity::Stored(_)))) => {
+            // The value may be of a more special type than is described, or be replaced by one of the game's own.
+            let is_known = api().has_method(name) || !meanings.linked.methods_named(name).is_empty();
+            let Some(&Entity::Engine(type_name)) = (!is_known).then(|| meanings.linked.lineage(value))?.get(1) else {
+                return None;
+            };
+            (
+                Some(type_name).filter(|name| api().is_type(name))?.to_owned(),
+                did_you_mean(name, api().names_in(type_name)),
+            )
+        }
         // What is called on `love` itself is mostly a callback that the game may define.
-        (None, Some(Entity::Engine(table))) if table != "love" && api().word(table).is_none() => {
+        (None, Some(Entity::Engine(table)))
+            if table != "love" && !api().is_type(table) && api().word(table).is_none() =>
+        {
             (table.to_owned(), did_you_mean(name, api().names_in(table)))
         }
         (None, None) => {
             let module = facts.unalias(owner);
             let above = meanings.of(module);
             let module = facts.last_name(module).filter(|name| {
-                above.owner == Some(Entity::Engine("love")) && above.member.is_none() && *name != "handlers"
+                above.owner == Some(Entity::Engine("love")) && above.member.is_none() && !UNDESCRIBED.contains(name)
             })?;
             (format!("love.{module}"), did_you_mean(module, api().names_in("love")))
         }

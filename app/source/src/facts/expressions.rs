@@ -162,7 +162,7 @@ impl Walker<'_> {
             _ => When::Play,
         };
         let header = node.child(Kind::ParamList);
-        let function = Function { header: header.map_or(node.span(), Node::span), ..Function::default() };
+        let function = Function { term, header: header.map_or(node.span(), Node::span), ..Function::default() };
         let (draft, self_name) = (draft.or(self.frame.draft), self.frame.self_name.clone());
         let frame = Frame { function, draft, when, branches: u32::from(is_protected), is_protected, self_name };
         let outer = std::mem::replace(&mut self.frame, frame);

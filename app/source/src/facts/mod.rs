@@ -128,6 +128,7 @@ pub struct Return {
 
 #[derive(Debug, Clone, Default)]
 pub struct Function {
+    pub term: TermId,
     /// From `(` to `)`.
     pub header: Span,
     /// Locals, without the `self` that a colon implies.

@@ -2,10 +2,13 @@
 
 use rustc_hash::FxHashMap;
 
-use super::Linked;
 use super::members::name_hash;
+use super::{Entity, Linked};
 use crate::facts::Term;
-use crate::{FileRole, Target, WordId, api, did_you_mean, paths};
+use crate::{FileRole, Target, WordId, WordKind, api, did_you_mean, paths};
+
+/// How many words of one name are searched for a class.
+const MOST_NAMESAKES: usize = 64;
 
 /// Each list is in order of file, under the hash of a name.
 #[derive(Default)]
@@ -37,6 +40,22 @@ impl Linked {
         self.names().methods.get(&name_hash(name)).map_or(&[], Vec::as_slice)
     }
 
+    fn value_of(&self, class: WordId) -> Option<Entity> {
+        let notes = self.sources.file(class.file).notes.get(class.word as usize)?;
+        Some(Entity::Made(class.file, notes.value))
+    }
+
+    /// The class that a type in a stack comment or a tag names: the project's only one of that name, else the engine's.
+    pub fn class_named(&self, name: &str) -> Option<Entity> {
+        let namesakes = self.names().by_short_name.get(&name_hash(name)).into_iter().flatten();
+        let mut classes = namesakes.take(MOST_NAMESAKES).filter(|id| self.sources.word(**id).kind == WordKind::Class);
+        match (classes.next(), classes.next()) {
+            (Some(only), None) => self.value_of(*only),
+            (None, _) => api().type_named(name).map(Entity::Engine),
+            _ => None,
+        }
+    }
+
     pub fn find_word(&self, name: &str, from: Option<u32>) -> Option<Target> {
         let (owner, short) = name.rsplit_once(['.', ':']).map_or((None, name), |(owner, short)| (Some(owner), short));
         let namesakes = self.names().by_short_name.get(&name_hash(short)).map_or(&[][..], Vec::as_slice);
@@ -50,9 +69,7 @@ impl Linked {
         };
         let inherited = || {
             let Target::Project(class) = self.find_word(owner?, from)? else { return None };
-            let (term, _) =
-                self.sources.file(class.file).facts.word_of.iter().find(|(_, word)| **word == class.word)?;
-            self.target_of(self.member(self.entity(class.file, *term)?, short, class.file)?)
+            self.target_of(self.member(self.value_of(class)?, short, class.file)?)
         };
         let as_written_here = || {
             let facts = &self.sources.file(from?).facts;

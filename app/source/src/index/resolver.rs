@@ -5,7 +5,7 @@ use super::{Linked, LoadTarget};
 use crate::api::ApiMember;
 use crate::facts::{ENV, PLAIN, Term, TermId, When};
 use crate::wiring::Origin;
-use crate::{Target, Word, WordId, api};
+use crate::{Effect, Item, Target, Word, WordId, api};
 
 /// How many terms one question may visit, which also ends rings.
 const STEPS: u32 = 200;
@@ -225,6 +225,15 @@ impl Search<'_> {
             Entity::Text => found.push(Entity::Foreign(name_hash("string"))),
             Entity::Made(file, term) => {
                 let facts = &linked.sources.file(file).facts;
+                if let Term::Parameter(function, position) = facts.term(term) {
+                    let name = facts
+                        .parameters(&facts.functions[function as usize])
+                        .nth(position as usize)
+                        .map(|(name, _)| name);
+                    found.extend(self.declared(file, function, |effect| {
+                        effect.inputs.iter().find(|input| Some(input.name.as_str()) == name)
+                    }));
+                }
                 if let Term::Call(callee) = facts.term(term) {
                     if let (Term::Field(class, _), Some("new")) = (facts.term(callee), facts.last_name(callee)) {
                         found.extend(self.entity(file, class));
@@ -239,14 +248,27 @@ impl Search<'_> {
         found
     }
 
+    /// The class that a function's stack comment or tags give to one of its inputs or outputs.
+    fn declared(&self, file: u32, function: u32, item: impl FnOnce(&Effect) -> Option<&Item>) -> Option<Entity> {
+        let file = self.linked.sources.file(file);
+        let word = &file.words[*file.facts.word_of.get(&file.facts.functions[function as usize].term)? as usize];
+        self.linked.class_named(item(word.effect.as_ref()?)?.type_name.as_ref()?)
+    }
+
     /// What calling something gives.
     fn result(&mut self, callee: Entity) -> Option<Entity> {
         match callee {
-            Entity::Engine(name) => api().result_type(api().word(name)?).map(Entity::Engine),
+            Entity::Engine(name) => {
+                let result = api().word(name)?.effect.as_ref()?.outputs.first()?;
+                api().type_named(result.type_name.as_ref()?).map(Entity::Engine)
+            }
             Entity::Made(file, term) => {
                 let facts = &self.linked.sources.file(file).facts;
                 match facts.term(term) {
-                    Term::Function(function) => self.entity(file, facts.functions[function as usize].result),
+                    Term::Function(function) => {
+                        let declared = self.declared(file, function, |effect| effect.outputs.first());
+                        declared.or_else(|| self.entity(file, facts.functions[function as usize].result))
+                    }
                     _ => Some(callee),
                 }
             }

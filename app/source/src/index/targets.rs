@@ -18,7 +18,7 @@ pub enum LoadTarget {
     Computed(Option<String>),
     /// A module that needs no file, and whether games have it here.
     BuiltIn(bool),
-    /// The project's own function, which only shares a loader's name.
+    /// A call of the project's own function that shares a loader's name, or a load of a file that is no `.lua`.
     NoLoad,
 }
 
@@ -127,6 +127,7 @@ impl Targets {
         };
         match target {
             LoadTarget::File(_) | LoadTarget::Folder(_) => target,
+            LoadTarget::Missing(path) if kind == EdgeKind::Load && sources.has(&path) => LoadTarget::NoLoad,
             _ if is_framework && !sources.project.is_cart() => LoadTarget::NoLoad,
             _ => target,
         }

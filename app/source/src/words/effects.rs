@@ -23,6 +23,11 @@ pub(super) fn of(bytes: &[u8], facts: &Facts, function: &Function, doc: &Doc) ->
         let inferred = effect.outputs.get(position);
         let name = match inferred {
             _ if !tag.name.is_empty() => tag.name.clone(),
+            Some(inferred)
+                if tag.type_name.is_some() && matches!(inferred.name.as_str(), "table" | "item" | "value") =>
+            {
+                "result".to_owned()
+            }
             Some(inferred) => inferred.name.clone(),
             None if tag.type_name.is_some() || position == 0 => "result".to_owned(),
             None => break,

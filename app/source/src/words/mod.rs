@@ -20,6 +20,8 @@ const VALUE_CHARS: usize = 80;
 /// What `check` and the quick fix need to know of a word.
 #[derive(Debug, Clone, Default)]
 pub struct Notes {
+    /// What it names.
+    pub value: TermId,
     /// A position in the facts' functions.
     pub function: Option<u32>,
     /// The bytes of its written effect, from `(` to `)`.
@@ -100,6 +102,7 @@ pub fn glossary(source: &Source<'_>, facts: &mut Facts, drafts: &[Draft]) -> Glo
 fn word(source: &Source<'_>, facts: &Facts, draft: &Draft, kind: WordKind, doc: Doc) -> (Word, Notes) {
     let one_line = |span: Span| one_line(source, span);
     let mut notes = Notes {
+        value: facts.value(draft.value),
         function: None,
         fault: None,
         effect: doc.effect_span,
