@@ -67,7 +67,8 @@ end
 
 local function no_such_kind(kind)
   local hint = engine.did_you_mean(tostring(kind), names_in(KINDS))
-  return ("There is no `assets.%s`.%s"):format(tostring(kind), hint ~= "" and hint or " Use sprites, sounds, music or fonts.")
+  hint = hint ~= "" and hint or " Use sprites, sounds, music or fonts."
+  return ("There is no `assets.%s`.%s"):format(tostring(kind), hint)
 end
 setmetatable(assets, { __index = function(_, kind) raise(no_such_kind(kind)) end })
 

@@ -28,7 +28,8 @@ local function no_such_scene(name)
   local names = {}
   for known in pairs(stage.scenes) do names[#names + 1] = known end
   local hint = engine.did_you_mean(tostring(name), names)
-  return ("There is no scene `%s`.%s"):format(tostring(name), hint ~= "" and hint or " Declare it with scene(name, hooks).")
+  hint = hint ~= "" and hint or " Declare it with scene(name, hooks)."
+  return ("There is no scene `%s`.%s"):format(tostring(name), hint)
 end
 
 local function switch(name, ...)
@@ -71,7 +72,8 @@ function life.instantiate()
   local value = entry_value()
   if value ~= nil and value ~= true and type(value) ~= "table" then
     local line = engine.line_with(engine.entry, "return ")
-    error(("%s:%d: the entry returns a %s. Return a table of hooks, a class, or nothing"):format(engine.entry, line, type(value)), 0)
+    local message = "%s:%d: the entry returns a %s. Return a table of hooks, a class, or nothing"
+    error(message:format(engine.entry, line, type(value)), 0)
   end
   local meta = type(value) == "table" and getmetatable(value)
   stage.entry = value

@@ -57,7 +57,7 @@ function life.configure()
     if window.icon then modules.window.setIcon(modules.image.newImageData(window.icon)) end
   end
   if settings.identity then modules.filesystem.setIdentity(settings.identity) end
-  if settings.gammacorrect then engine.private.warn "conf.lua asks for gammacorrect, which Cartwright does not support" end
+  if settings.gammacorrect then engine.private.warn "Cartwright does not support gammacorrect in conf.lua" end
   for name, wanted in pairs(settings.modules) do
     if not wanted and name ~= "filesystem" then love[name] = nil end
   end

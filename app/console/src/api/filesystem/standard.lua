@@ -12,7 +12,8 @@ end
 local unfinished = ""
 
 function game.print(...)
-  local count, line = select("#", ...)
+  local count = select("#", ...)
+  local line
   if count == 1 then
     line = tostring((...))
   else
