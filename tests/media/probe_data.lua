@@ -2,7 +2,8 @@ local show, data = require "show", love.data
 
 local function hex(bytes) return data.encode("string", "hex", bytes) end
 
-for _, name in ipairs { "md5", "sha1", "sha224", "sha256", "sha384", "sha512" } do
+-- Debian's LÖVE gives a wrong MD5, so that one is held to its standard in tests/cases.
+for _, name in ipairs { "sha1", "sha224", "sha256", "sha384", "sha512" } do
   show(name, "#" .. hex(data.hash(name, "cartwright")))
 end
 show("base64", data.encode("string", "base64", "many hands make light work"),

@@ -19,7 +19,7 @@ show("set", { copy:getOffset() }, { copy:getColors() }, { copy:getSpeed() }, { c
   copy:getQuads(), copy:getTexture() == image, copy:getEmissionArea())
 
 system:setParticleLifetime(0.5)
-system:setEmissionRate(37)
+system:setEmissionRate(36.7)
 system:setEmitterLifetime(1)
 local counts = {}
 for step = 1, 24 do

@@ -67,6 +67,8 @@ pub struct Decoder {
     codec: Box<dyn codecs::Decoder>,
     /// Decoded, and not yet asked for.
     pending: Vec<u8>,
+    /// The number of the next frame to be decoded. After a seek, the next packet tells it.
+    next_frame: Option<u64>,
     /// After a seek, the frame before which everything is dropped.
     wanted_frame: u64,
     ended: bool,
@@ -75,7 +77,7 @@ pub struct Decoder {
 impl Decoder {
     pub fn new(file: SoundFile) -> Result<Self, Error> {
         let (reader, codec, _) = open_track(&file.content)?;
-        Ok(Self { file, reader, codec, pending: Vec::new(), wanted_frame: 0, ended: false })
+        Ok(Self { file, reader, codec, pending: Vec::new(), next_frame: Some(0), wanted_frame: 0, ended: false })
     }
 
     pub fn file(&self) -> &SoundFile {
@@ -100,13 +102,14 @@ impl Decoder {
     /// Goes to exactly this frame, or to the end if there is none.
     pub fn seek(&mut self, frame: u64) {
         // Compressed packets lean on those before them, so decoding starts a little early.
-        const LEAD_IN_FRAMES: u64 = 8192;
+        const LEAD_IN_FRAMES: u64 = 16_384;
         if frame > LEAD_IN_FRAMES {
             let track_id = self.reader.default_track().map_or(0, |track| track.id);
             let to = SeekTo::TimeStamp { ts: frame - LEAD_IN_FRAMES, track_id };
             self.ended = frame >= self.file.frames || self.reader.seek(SeekMode::Accurate, to).is_err();
             self.codec.reset();
             self.pending.clear();
+            self.next_frame = None;
         } else if let Ok(fresh) = Self::new(self.file.clone()) {
             *self = fresh;
         }
@@ -124,10 +127,14 @@ impl Decoder {
         if frames == 0 || spec.channels.count() != self.file.format.channels() {
             return;
         }
-        let early = self.wanted_frame.saturating_sub((packet.ts + packet.dur).saturating_sub(frames)).min(frames);
+        let first = self.next_frame.unwrap_or((packet.ts + packet.dur).saturating_sub(frames));
+        self.next_frame = Some(first + frames);
+        // The last packet may be padded beyond the sound's end.
+        let [from, to] = [self.wanted_frame, self.file.frames]
+            .map(|frame| frame.saturating_sub(first).min(frames) as usize * spec.channels.count());
         let mut samples = SampleBuffer::<i16>::new(frames, spec);
         samples.copy_interleaved_ref(decoded);
-        let samples = &samples.samples()[early as usize * spec.channels.count()..];
+        let samples = samples.samples().get(from..to).unwrap_or_default();
         match self.file.format.bits() {
             8 => self.pending.extend(samples.iter().map(|sample| ((sample >> 8) + 128) as u8)),
             _ => self.pending.extend(samples.iter().flat_map(|sample| sample.to_le_bytes())),

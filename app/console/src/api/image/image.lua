@@ -45,3 +45,5 @@ local function mapPixel(image, change, left, top, width, height)
   end
 end
 ImageData.mapPixel = tape.declare("ImageData:mapPixel", "act", mapPixel)
+
+engine.leave_out(engine.love.image, { newCompressedData = "compressed textures", newCubeFaces = "cube textures" })
