@@ -185,7 +185,10 @@ impl Command {
 
     /// Its keys as this platform writes them, or nothing.
     pub fn keys(self, ctx: &egui::Context) -> String {
-        self.shortcuts().first().map(|shortcut| ctx.format_shortcut(shortcut)).unwrap_or_default()
+        self.shortcuts()
+            .first()
+            .map(|keys| with_symbol(ctx.format_shortcut(keys), keys.logical_key))
+            .unwrap_or_default()
     }
 
     /// Takes this frame's presses of the keys of the commands that `accepts`, so that no widget sees them too.
@@ -215,4 +218,11 @@ impl Command {
             .flat_map(|command| command.shortcuts().iter().map(|shortcut| (*command, shortcut)))
             .find(|(_, shortcut)| shortcut.logical_key == key && held.matches_exact(shortcut.modifiers))
     }
+}
+
+/// Writes the key at the end of `keys` as it is on its cap: `Ctrl+/` for `Ctrl+Slash`.
+pub(crate) fn with_symbol(keys: String, key: Key) -> String {
+    let is_punctuation =
+        matches!(key, Key::Slash | Key::Backslash | Key::Period | Key::Equals | Key::Plus | Key::Minus);
+    if is_punctuation { keys.replace(key.name(), key.symbol_or_name()) } else { keys }
 }

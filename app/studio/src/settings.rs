@@ -19,12 +19,21 @@ pub struct Settings {
     version: u32,
     /// `None` follows the desktop.
     pub dark: Option<bool>,
+    pub window: WindowSize,
     pub interface_zoom: f32,
     pub code_size: f32,
     pub whole_pixels: bool,
     pub muted: bool,
     /// The latest first.
     pub recent: Vec<Recent>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum WindowSize {
+    Usual,
+    Maximised,
+    Points([f32; 2]),
 }
 
 /// Where a project comes from, which is how it is recognised the next time.
@@ -73,6 +82,7 @@ impl Default for Settings {
         Self {
             version: VERSION,
             dark: None,
+            window: WindowSize::Usual,
             interface_zoom: 1.0,
             code_size: CODE_SIZE,
             whole_pixels: false,

@@ -19,12 +19,16 @@ pub fn ui(ui: &mut Ui, cx: &mut Context, play: &mut Play) {
     let room = ui.available_rect_before_wrap();
     let (stage, footer) = room.split_top_bottom_at_y(room.bottom() - ROW_HEIGHT);
     ui.painter().rect_filled(stage, 0, theme.stage);
+    ui.painter().rect_filled(footer, 0, theme.panel);
     let scaling = if play.whole_pixels { Scaling::Integer } else { Scaling::Fit };
     let game = play.game().cloned();
+    if std::mem::take(&mut play.wants_focus) {
+        play.viewport.focus(ui.ctx());
+    }
     play.viewport.ui(&mut ui.new_child(UiBuilder::new().max_rect(stage)), game.as_deref(), scaling);
     match &play.state {
         State::Running => {}
-        State::Failed(failure) => notice(ui, stage, |ui| failed(ui, cx, failure)),
+        State::Failed(failure) => notice(ui, stage, |ui| failed(ui, cx, failure, game.is_some())),
         State::Stuck(place) => notice(ui, stage, |ui| stuck(ui, cx, place.as_ref())),
         State::Stopped => notice(ui, stage, |ui| {
             title(ui, Tone::Info, "The game is not running");
@@ -85,10 +89,11 @@ fn title(ui: &mut Ui, tone: Tone, text: &str) {
     });
 }
 
-fn failed(ui: &mut Ui, cx: &mut Context, failure: &Failure) {
+fn failed(ui: &mut Ui, cx: &mut Context, failure: &Failure, can_resume: bool) {
     let theme = Theme::of(ui);
     let headline = match failure.kind {
-        FailureKind::Error => "The game paused at an error",
+        FailureKind::Error if can_resume => "The game paused at an error",
+        FailureKind::Error => "The game ended with an error",
         FailureKind::Interrupted => "The game was interrupted",
         FailureKind::OutOfMemory => "The game ran out of memory",
     };
@@ -109,12 +114,17 @@ fn failed(ui: &mut Ui, cx: &mut Context, failure: &Failure) {
         }
     });
     ui.add_space(GAP / 2.0);
-    ui.weak("Fix it and save, and the game carries on from here.");
+    ui.weak(match (cx.project.root(), can_resume) {
+        (Some(_), true) => "Fix it and save, and the game carries on from here.",
+        (Some(_), false) => "Fix it, save, and start afresh.",
+        (None, _) => "To fix it, make an editable copy.",
+    });
     ui.horizontal_wrapped(|ui| {
-        for (label, command) in [("Try again", Command::PlayPause), ("Start afresh", Command::Restart)] {
-            if secondary_button(ui, label).clicked() {
-                cx.run(command);
-            }
+        if can_resume && secondary_button(ui, "Try again").clicked() {
+            cx.run(Command::PlayPause);
+        }
+        if secondary_button(ui, "Start afresh").clicked() {
+            cx.run(Command::Restart);
         }
         if secondary_button(ui, "Copy").clicked() {
             ui.ctx().copy_text(failure.to_string());
@@ -165,7 +175,7 @@ fn status(ui: &mut Ui, play: &Play) {
 /// One bar a frame: its whole time, and over that the script's part. The top is two frames at 60 Hz.
 fn plot(ui: &mut Ui, play: &Play) {
     let theme = Theme::of(ui);
-    let size = vec2((ui.available_width() - 170.0).clamp(0.0, 2.0 * TIMED_FRAMES as f32), ROW_HEIGHT - GAP);
+    let size = vec2((ui.available_width() - 150.0).clamp(0.0, 2.0 * TIMED_FRAMES as f32), ROW_HEIGHT - GAP);
     let (rect, response) = ui.allocate_exact_size(size, Sense::hover());
     let bar_width = rect.width() / TIMED_FRAMES as f32;
     let mut mesh = egui::Mesh::default();

@@ -47,7 +47,7 @@ impl Inspector {
         if icon_button(ui, icon::BOOK_OPEN, "Show in handbook").clicked() {
             cx.request(Request::ShowInHandbook(cx.selection.clone()));
         }
-        ui.add(eframe::egui::Label::new(RichText::new(paths::file_name(&path)).weak()).truncate());
+        ui.add(eframe::egui::Label::new(RichText::new(paths::without_lua(&path)).weak()).truncate());
     }
 
     pub fn ui(&mut self, ui: &mut Ui, cx: &mut Context, play: Option<&Play>) {

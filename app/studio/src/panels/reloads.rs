@@ -163,6 +163,9 @@ impl Reloads {
 
     /// Its controls, laid out from the right of its tab bar.
     pub fn controls(&mut self, ui: &mut Ui, cx: &mut Context) {
+        if self.entries.is_empty() {
+            return;
+        }
         if icon_button(ui, icon::BROOM, "Clear the log").clicked() {
             self.entries.clear();
             self.list_rows();

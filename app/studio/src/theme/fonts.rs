@@ -72,3 +72,22 @@ pub(super) fn definitions() -> FontDefinitions {
     }
     fonts
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::widgets::icon;
+
+    /// A text font with private-use glyphs would draw one of those, of another width, in place of an icon.
+    #[test]
+    fn no_text_font_hides_an_icon() {
+        let mut fonts = egui::epaint::Fonts::new(Default::default(), definitions());
+        let mut fonts = fonts.with_pixels_per_point(1.0);
+        for font in [ui_font(), strong_font(UI_SIZE), reading_font(UI_SIZE), italic_font(UI_SIZE)] {
+            for (name, icon) in icon::ICONS {
+                let width = fonts.glyph_width(&font, icon.chars().next().unwrap());
+                assert!((width - UI_SIZE).abs() < 0.01, "{name} is {width} wide in {font:?}");
+            }
+        }
+    }
+}

@@ -1,6 +1,7 @@
 //! What the window does once drawing is over: commands that open a dialog, and the choices made in one.
 
 use std::path::PathBuf;
+use std::task::Poll;
 use std::time::{Duration, Instant};
 
 use eframe::egui::ViewportCommand;
@@ -56,7 +57,7 @@ pub enum Action {
 
 /// How a job ended.
 pub enum Done {
-    Cancelled,
+    Quietly,
     NoFileDialog,
     Opened(Project),
     Trashed(String),
@@ -82,10 +83,7 @@ impl Studio {
         let target = expand(&typed);
         match action {
             Action::Request(request) => self.carry_out(request),
-            Action::Dismiss => {
-                self.job = None;
-                self.uncover();
-            }
+            Action::Dismiss => self.uncover(),
             Action::Open(origin) => self.start_job(move || open(&origin).map(Done::Opened)),
             Action::OpenTyped => self.act(Action::Open(Origin::Path(target))),
             Action::Forget(origin) => {
@@ -169,7 +167,7 @@ impl Studio {
             }
             Action::Allow => {
                 match workspace.play.wish.take() {
-                    Some(Wish::OpenUrl(url)) => self.open_url(url),
+                    Some(Wish::OpenUrl(url)) => self.egui.open_url(eframe::egui::OpenUrl::new_tab(url)),
                     Some(Wish::ReadClipboard) => workspace.play.share_clipboard(),
                     None => {}
                 }
@@ -208,24 +206,36 @@ impl Studio {
     }
 
     fn start_job(&mut self, work: impl FnOnce() -> Result<Done, String> + Send + 'static) {
-        if let Some(Overlay::Dialog(dialog)) = &mut self.overlay {
-            (dialog.is_busy, dialog.error) = (true, None);
+        let job = Task::spawn(&self.egui, work);
+        match &mut self.overlay {
+            Some(Overlay::Dialog(dialog)) if !dialog.is_busy => {
+                (dialog.is_busy, dialog.error, self.dialog_job) = (true, None, Some(job));
+            }
+            _ => self.background.push(job),
         }
-        self.job = Some(Task::spawn(&self.egui, work));
     }
 
-    pub(super) fn finish_job(&mut self, result: Result<Done, String>) {
-        if matches!(&self.overlay, Some(Overlay::Dialog(dialog)) if dialog.is_busy) {
+    pub(super) fn finish_jobs(&mut self) {
+        if let Some(result) = Task::take_finished(&mut self.dialog_job) {
             self.conclude(result.as_ref().map(drop).map_err(String::clone));
-        } else if let Err(error) = &result {
-            self.toasts.add(Tone::Error, error.clone());
+            result.into_iter().for_each(|done| self.finish(done));
         }
-        match result {
-            Ok(Done::NoFileDialog) => self.ask(questions::type_a_path()),
-            Ok(Done::Opened(project)) => self.act(Action::Leave(Departure::To(project))),
-            Ok(Done::Trashed(path)) => self.workspace().into_iter().for_each(|workspace| workspace.trashed(&path)),
-            Ok(Done::Wrote(what, path)) => self.toasts.add(Tone::Success, format!("{what}: {}", abbreviate(&path))),
-            Ok(Done::Cancelled) | Err(_) => {}
+        for job in std::mem::take(&mut self.background) {
+            match job.poll() {
+                Poll::Pending => self.background.push(job),
+                Poll::Ready(Ok(done)) => self.finish(done),
+                Poll::Ready(Err(error)) => self.toasts.add(Tone::Error, error),
+            }
+        }
+    }
+
+    fn finish(&mut self, done: Done) {
+        match done {
+            Done::NoFileDialog => self.ask(questions::type_a_path()),
+            Done::Opened(project) => self.act(Action::Leave(Departure::To(project))),
+            Done::Trashed(path) => self.workspace().into_iter().for_each(|workspace| workspace.trashed(&path)),
+            Done::Wrote(what, path) => self.toasts.add(Tone::Success, format!("{what}: {}", abbreviate(&path))),
+            Done::Quietly => {}
         }
     }
 
@@ -244,6 +254,7 @@ impl Studio {
             Departure::Gallery => self.show_gallery(),
             Departure::Exit => {
                 self.may_close = true;
+                self.remember_window();
                 self.egui.send_viewport_cmd(ViewportCommand::Close);
             }
         }
@@ -252,7 +263,7 @@ impl Studio {
     pub(super) fn open_url(&mut self, url: String) {
         if ["http://", "https://", "mailto:"].iter().any(|scheme| url.to_ascii_lowercase().starts_with(scheme)) {
             self.start_job(move || {
-                webbrowser::open(&url).map(|()| Done::Cancelled).map_err(|error| format!("Cannot open {url}: {error}."))
+                webbrowser::open(&url).map(|()| Done::Quietly).map_err(|error| format!("Cannot open {url}: {error}."))
             });
         } else {
             self.toasts.add(Tone::Info, format!("Only web and mail links are opened, not {url}"));
@@ -359,6 +370,6 @@ fn pick_project(command: Command) -> Result<Done, String> {
     match picked {
         Some(path) => open(&Origin::Path(path)).map(Done::Opened),
         None if asked.elapsed() < TOO_SOON_TO_CANCEL => Ok(Done::NoFileDialog),
-        None => Ok(Done::Cancelled),
+        None => Ok(Done::Quietly),
     }
 }

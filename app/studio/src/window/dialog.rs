@@ -123,7 +123,9 @@ impl Dialog {
                         chosen = Some(action);
                     }
                 }
-                if secondary_button(ui, self.refusal.0).clicked() {
+                if secondary_button(ui, if self.is_busy { "Finish in the background" } else { self.refusal.0 })
+                    .clicked()
+                {
                     chosen = Some(&self.refusal.1);
                 }
                 if self.is_busy {

@@ -14,7 +14,7 @@ use crate::picture::Picture;
 use crate::settings::Origin;
 use crate::task::Task;
 use crate::theme::{GAP, PADDING, Theme, reading_font, strong_font};
-use crate::widgets::{icon, primary_button, secondary_button, section};
+use crate::widgets::{icon, primary_button, secondary_button};
 
 /// In a project, or else in the folder that the studio keeps for it.
 pub const COVER: &str = "cover.png";
@@ -69,6 +69,8 @@ impl Gallery {
         ScrollArea::vertical().auto_shrink(false).show(ui, |ui| {
             let room = ui.available_rect_before_wrap();
             let columns = ((room.width() - 64.0) / (CARD_WIDTH + CARD_GAP)).clamp(1.0, 4.0) as usize;
+            let fullest = self.shelves.iter().map(|(_, cards)| cards.len()).max().unwrap_or(0);
+            let columns = columns.min(fullest.max(3));
             let width = (room.width() - 64.0).min(1160.0);
             let column = Rect::from_center_size(room.center(), vec2(width, room.height()));
             ui.scope_builder(UiBuilder::new().max_rect(column), |ui| {
@@ -77,7 +79,8 @@ impl Gallery {
                 let card_width = ((width + CARD_GAP) / columns as f32 - CARD_GAP).floor();
                 for (at, (title, cards)) in self.shelves.iter().enumerate().filter(|(_, shelf)| !shelf.1.is_empty()) {
                     ui.add_space(CARD_GAP);
-                    section(ui, title);
+                    ui.label(RichText::new(*title).font(strong_font(13.5)).color(Theme::of(ui).text));
+                    ui.add_space(GAP / 2.0);
                     for cards in cards.chunks(columns) {
                         ui.horizontal(|ui| {
                             ui.spacing_mut().item_spacing.x = CARD_GAP;

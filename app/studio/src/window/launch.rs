@@ -5,6 +5,8 @@ use source::Project;
 
 use super::{ICON, Places, Studio};
 
+pub(super) const SMALLEST: [f32; 2] = [720.0, 420.0];
+
 #[derive(Clone, Debug, Default)]
 pub struct Options {
     /// Gives the project that is opened first `ffi`, whether or not it has been trusted before.
@@ -32,7 +34,7 @@ pub fn run(project: Option<Project>, options: Options) -> Result<(), Error> {
     let viewport = egui::ViewportBuilder::default()
         .with_app_id("cartwright")
         .with_inner_size([1440.0, 900.0])
-        .with_min_inner_size([720.0, 420.0])
+        .with_min_inner_size(SMALLEST)
         .with_icon(eframe::icon_data::from_png_bytes(ICON).unwrap_or_default());
     let mut native = eframe::NativeOptions { viewport, dithering: false, ..Default::default() };
     native.wgpu_options.surface = eframe::egui_wgpu::SurfaceConfig::LOW_LATENCY;

@@ -14,13 +14,13 @@ mod toasts;
 mod top_bar;
 
 use crossbeam_channel::Receiver;
-use eframe::egui::{self, CentralPanel, Event, Frame, Key, KeyboardShortcut, ViewportCommand};
+use eframe::egui::{self, CentralPanel, Event, Key, KeyboardShortcut, ViewportCommand};
 use source::Project;
 
 use crate::command::Needs;
-use crate::settings::{Origin, Recent, Store};
+use crate::settings::{Origin, Recent, Store, WindowSize};
 use crate::task::Task;
-use crate::theme::{self, Theme, Tone};
+use crate::theme::{self, Tone};
 use crate::workspace::Workspace;
 use crate::{Command, Request};
 use actions::{Action, Departure, Done};
@@ -58,8 +58,9 @@ pub struct Studio {
     toasts: Toasts,
     /// What was chosen while drawing, to be done afterwards.
     actions: Vec<Action>,
-    /// Long work that the user is waiting for.
-    job: Option<Task<Done>>,
+    /// Long work that the open dialog waits for, and work that no dialog does.
+    dialog_job: Option<Task<Done>>,
+    background: Vec<Task<Done>>,
     /// Keys that came in the same frame as a shortcut and are meant for what it opens, and how many frames they wait.
     held_back: (Vec<Event>, u8),
     title: String,
@@ -85,12 +86,14 @@ impl Studio {
             focus_under_overlay: None,
             toasts: Toasts::default(),
             actions: Vec::new(),
-            job: None,
+            dialog_job: None,
+            background: Vec::new(),
             held_back: (Vec::new(), 0),
             title: String::new(),
             may_close: false,
         };
         studio.apply_appearance();
+        studio.restore_window();
         match project {
             Some(project) => studio.show_project(project, options.trust),
             None => studio.show_gallery(),
@@ -104,6 +107,27 @@ impl Studio {
             settings.dark.map_or(egui::ThemePreference::System, |dark| egui::Theme::from_dark_mode(dark).into()),
         );
         self.egui.set_zoom_factor(settings.interface_zoom.clamp(0.7, 3.0));
+    }
+
+    fn restore_window(&self) {
+        match self.settings.get().window {
+            WindowSize::Usual => {}
+            WindowSize::Maximised => self.egui.send_viewport_cmd(ViewportCommand::Maximized(true)),
+            WindowSize::Points(size) => {
+                let size = egui::Vec2::from(size).clamp(launch::SMALLEST.into(), egui::Vec2::splat(4096.0));
+                self.egui.send_viewport_cmd(ViewportCommand::InnerSize(size));
+            }
+        }
+    }
+
+    fn remember_window(&mut self) {
+        let is_maximised = self.egui.input(|input| input.viewport().maximized == Some(true));
+        let size = if is_maximised {
+            WindowSize::Maximised
+        } else {
+            WindowSize::Points(self.egui.viewport_rect().size().into())
+        };
+        self.settings.edit(move |settings| settings.window = size);
     }
 
     fn workspace(&mut self) -> Option<&mut Workspace> {
@@ -157,6 +181,7 @@ impl Studio {
     }
 
     fn cover(&mut self, overlay: Overlay) {
+        self.background.extend(self.dialog_job.take());
         if self.overlay.replace(overlay).is_none() {
             self.focus_under_overlay = self.egui.memory(egui::Memory::focused);
         }
@@ -164,8 +189,20 @@ impl Studio {
     }
 
     fn uncover(&mut self) {
-        if let Some(id) = self.overlay.take().and(self.focus_under_overlay.take()) {
-            self.egui.memory_mut(|memory| memory.request_focus(id));
+        self.background.extend(self.dialog_job.take());
+        if self.overlay.take().is_some() {
+            let under = self.focus_under_overlay.take();
+            self.egui.memory_mut(|memory| {
+                under.map(|id| memory.request_focus(id)).unwrap_or_else(|| memory.stop_text_input())
+            });
+        }
+    }
+
+    /// AccessKit panics if the focus is on a widget that was not drawn, as after a dialog that closed a project.
+    fn drop_stray_focus(&self) {
+        let focused = self.egui.memory(egui::Memory::focused);
+        if focused.is_some_and(|id| !self.egui.viewport(|viewport| viewport.this_pass.widgets.contains(id))) {
+            self.egui.memory_mut(egui::Memory::stop_text_input);
         }
     }
 
@@ -258,9 +295,7 @@ impl eframe::App for Studio {
         if let Some(workspace) = self.workspace() {
             workspace.catch_up();
         }
-        if let Some(result) = Task::take_finished(&mut self.job) {
-            self.finish_job(result);
-        }
+        self.finish_jobs();
         for warning in self.settings_warnings.try_iter() {
             self.toasts.add(Tone::Warning, warning);
         }
@@ -282,7 +317,7 @@ impl eframe::App for Studio {
         self.actions.extend(dropped.map(|path| Action::Open(Origin::Path(path))));
 
         self.top_bar(ui);
-        CentralPanel::default().frame(Frame::new().fill(Theme::of(ui).panel)).show(ui, |ui| match &mut self.screen {
+        CentralPanel::no_frame().show(ui, |ui| match &mut self.screen {
             Screen::Gallery(gallery) => gallery.ui(ui, &mut self.actions),
             Screen::Project(workspace) => workspace.ui(ui),
         });
@@ -290,10 +325,17 @@ impl eframe::App for Studio {
         self.settle();
         self.follow_links();
         self.toasts.ui(&ctx);
+        self.drop_stray_focus();
         self.update_title();
         if !ctx.input(|input| input.pointer.any_down()) {
             self.remember_changes();
         }
+    }
+
+    /// Clearing is nearly free, while on a software renderer every layer that is painted over it costs the game frames.
+    fn clear_color(&self, visuals: &egui::Visuals) -> [f32; 4] {
+        let theme = if visuals.dark_mode { &theme::DARK } else { &theme::LIGHT };
+        theme.canvas.to_normalized_gamma_f32()
     }
 
     fn raw_input_hook(&mut self, ctx: &egui::Context, input: &mut egui::RawInput) {

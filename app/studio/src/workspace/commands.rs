@@ -90,7 +90,7 @@ impl Workspace {
 
     fn focus_game(&mut self) {
         self.show(&Pane::Game);
-        self.play.viewport.focus(&self.egui);
+        self.play.wants_focus = true;
     }
 
     fn steer_game(&mut self, command: Command) {

@@ -44,13 +44,15 @@ impl FileTree {
     }
 }
 
-/// Each entry of `folder` followed by all that is inside it; folders first.
+/// Each entry of `folder` followed by all that is inside it: the game's entry first, then folders.
 fn branches(project: &Project, folder: &str, depth: usize, budget: &mut usize) -> Vec<Vec<Entry>> {
     let mut names = project.entries(folder);
     names.retain(|(name, _)| !paths::is_ignored(name));
     names.truncate(*budget);
     *budget -= names.len();
-    names.sort_by_cached_key(|(name, is_dir)| (!is_dir, name.to_lowercase()));
+    names.sort_by_cached_key(|(name, is_dir)| {
+        (project.entry() != Some(&paths::join(folder, name)), !is_dir, name.to_lowercase())
+    });
     let branch = |(name, is_dir): (String, bool)| {
         let path = paths::join(folder, &name);
         let descend = is_dir && depth < limits::FOLDER_DEPTH;
@@ -75,7 +77,7 @@ mod tests {
             let visible = tree.visible(range, |entry| entry.path == "world");
             visible.into_iter().map(|at| tree.entries[at].path.as_str()).collect::<Vec<_>>()
         };
-        assert_eq!(shown(0..tree.assets_start), ["world", "world/deep", "world/map.png", "main.lua", "Zoo.lua"]);
+        assert_eq!(shown(0..tree.assets_start), ["main.lua", "world", "world/deep", "world/map.png", "Zoo.lua"]);
         assert_eq!(shown(tree.assets_start..tree.entries.len()), ["art"]);
     }
 }

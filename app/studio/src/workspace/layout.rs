@@ -53,13 +53,13 @@ impl Arrangement {
         documents.extend(files.into_iter().map(Pane::File));
         let middle = Self::Tabs { active: if documents.len() > 2 { 2 } else { 0 }, panes: documents };
         let (logs, right) = if has_game {
-            let right = Self::Rows(vec![(0.52, tabs(&[Pane::Game])), (0.48, tabs(&[Pane::Inspector]))]);
-            (tabs(&[Pane::Reloads, Pane::Problems, Pane::Console]), (0.34, right))
+            let right = Self::Rows(vec![(0.54, tabs(&[Pane::Game])), (0.46, tabs(&[Pane::Inspector]))]);
+            (tabs(&[Pane::Reloads, Pane::Problems, Pane::Console]), (0.35, right))
         } else {
-            (tabs(&[Pane::Problems]), (0.22, tabs(&[Pane::Inspector])))
+            (tabs(&[Pane::Problems]), (0.25, tabs(&[Pane::Inspector])))
         };
-        let columns = Self::Columns(vec![(0.16, tabs(&[Pane::Modules])), (0.84 - right.0, middle), right]);
-        Self::Rows(vec![(0.79, columns), (0.21, logs)])
+        let middle = Self::Rows(vec![(0.77, middle), (0.23, logs)]);
+        Self::Columns(vec![(0.15, tabs(&[Pane::Modules])), (0.85 - right.0, middle), right])
     }
 
     fn panes(&self) -> Vec<&Pane> {

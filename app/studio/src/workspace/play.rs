@@ -41,6 +41,8 @@ pub struct Play {
     pub state: State,
     pub viewport: Viewport,
     pub whole_pixels: bool,
+    /// The game takes the keyboard when it is next drawn.
+    pub wants_focus: bool,
     pub times: VecDeque<FrameTime>,
     /// Grows whenever the game's values may have changed.
     pub epoch: u64,
@@ -62,6 +64,7 @@ impl Play {
             state: State::Stopped,
             viewport: Viewport::default(),
             whole_pixels: false,
+            wants_focus: false,
             times: VecDeque::new(),
             epoch: 0,
             wish: None,

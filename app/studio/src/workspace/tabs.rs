@@ -160,7 +160,10 @@ impl Painter<'_> {
 
 impl Behavior<Pane> for Painter<'_> {
     fn pane_ui(&mut self, ui: &mut Ui, id: TileId, pane: &mut Pane) -> UiResponse {
-        ui.painter().rect_filled(ui.max_rect(), 0, self.surface(pane));
+        // The window is cleared to the documents' colour, and the game paints its own.
+        if !pane.is_document() && *pane != Pane::Game {
+            ui.painter().rect_filled(ui.max_rect(), 0, self.surface(pane));
+        }
         ui.shrink_clip_rect(ui.max_rect());
         if ui.rect_contains_pointer(ui.max_rect()) && ui.input(|input| input.pointer.any_pressed()) {
             self.touched = Some(id);

@@ -32,7 +32,7 @@ fn closing_a_tab_asks_about_its_edits() {
     user.clicks("Don't save");
     assert!(user.workspace().open_paths().is_empty() && !user.reads("gun.lua").contains("mine"));
 
-    user.clicks("gun.lua");
+    user.finds("gun.lua");
     user.types("-- kept\n");
     user.runs(Command::SplitRight);
     user.runs(Command::CloseTab);
@@ -59,9 +59,10 @@ fn the_window_stays_open_while_edits_cannot_be_saved() {
 fn tabs_theme_and_unsaved_edits_come_back() {
     let mut user = with_unsaved_edit();
     user.clicks("Light theme");
+    assert_eq!(user.window.ctx.theme(), egui::Theme::Light);
     let mut user = user.comes_back();
     user.clicks("Bring them back");
-    assert_eq!(user.window.ctx.theme(), egui::Theme::Light);
+    assert_eq!(user.window.state().settings.get().dark, Some(false));
     assert!(user.workspace().documents.text("gun.lua").unwrap().starts_with("-- mine"));
     user.runs(Command::Save);
     user.finds("#fire");

@@ -2,7 +2,7 @@
 
 use eframe::egui::{ModifierNames, Modifiers};
 
-use crate::Command;
+use crate::command::{Command, with_symbol};
 
 #[test]
 fn the_manual_lists_exactly_the_keys_of_the_command_table() {
@@ -10,7 +10,10 @@ fn the_manual_lists_exactly_the_keys_of_the_command_table() {
     let listed: Vec<&str> =
         manual.lines().skip_while(|line| *line != "## Keys").filter(|line| line.contains("| `")).collect();
     let row = |command: &Command| {
-        let keys = command.shortcuts().iter().map(|keys| format!("`{}`", keys.format(&ModifierNames::NAMES, false)));
+        let keys = command
+            .shortcuts()
+            .iter()
+            .map(|keys| format!("`{}`", with_symbol(keys.format(&ModifierNames::NAMES, false), keys.logical_key)));
         format!("| {:?} | {} | {} |", command.menu(), command.label(), keys.collect::<Vec<_>>().join(" or "))
     };
     let table: Vec<String> = Command::ALL.iter().filter(|command| !command.shortcuts().is_empty()).map(row).collect();
