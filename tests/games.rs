@@ -2,26 +2,30 @@
 
 use crate::support::{Scratch, mr_rescue};
 
+/// Return goes through the splash and the menus.
+const INTO_A_LEVEL: &str = include_str!("support/into_a_level.txt");
+
 #[test]
 fn mr_rescue_plays_from_its_splash_into_a_level() {
     let scratch = Scratch::default();
-    let presses =
-        [20, 40, 60, 80, 100, 120].map(|frame| format!("{frame} press return\n{} release return\n", frame + 2));
-    scratch.write("keys.txt", presses.concat());
+    scratch.write("keys.txt", INTO_A_LEVEL);
     let game = mr_rescue();
-    scratch.run(&[
-        "run",
-        game.to_str().unwrap(),
-        "--headless",
-        "--frames",
-        "400",
-        "--input",
-        "keys.txt",
-        "--screenshot",
-        "level.png",
-    ]);
-    let level = image::open(scratch.root.join("level.png")).unwrap().into_rgb8();
-    assert_eq!(level.dimensions(), (768, 600));
+    let frame = |number: &str| {
+        let play = ["run", game.to_str().unwrap(), "--headless", "--input", "keys.txt", "--screenshot", "frame.png"];
+        scratch.run(&[&play[..], &["--frames", number]].concat());
+        image::open(scratch.root.join("frame.png")).unwrap().into_rgba8()
+    };
+    // The game draws its HUD image, three times the size, along the bottom of a level and nowhere else.
+    let hud = source::Project::open(&game).unwrap().read("data/hud.png").unwrap();
+    let hud = image::load_from_memory(&hud).unwrap().into_rgba8();
+    let opaque: Vec<_> = hud.enumerate_pixels().filter(|(_, _, pixel)| pixel[3] == 255).collect();
+    let percent_of_hud = |frame: image::RgbaImage| {
+        let top = frame.height() - hud.height() * 3;
+        opaque.iter().filter(|(x, y, pixel)| frame.get_pixel(x * 3 + 1, top + y * 3 + 1) == *pixel).count() * 100
+            / opaque.len()
+    };
+    let (in_the_menu, in_the_level) = (percent_of_hud(frame("30")), percent_of_hud(frame("400")));
+    assert!(in_the_menu < 50 && in_the_level > 85, "{in_the_menu}% and {in_the_level}% of the HUD show");
 }
 
 #[test]

@@ -5,7 +5,7 @@ use std::rc::Rc;
 use engine::input::{AXES, BUTTONS, Gamepads, Pad, PadEvent};
 
 use super::Devices;
-use crate::bind::{Api, Arg, Call, Object, Out, Result, out, unsupported};
+use crate::bind::{Api, Arg, Call, Object, Out, Result, out};
 
 /// The direction pad is the hat, and has no button numbers.
 const NUMBERED_BUTTONS: usize = BUTTONS.len() - 4;
@@ -69,14 +69,11 @@ pub fn pump(devices: &mut Devices) {
 }
 
 pub fn bind(api: &mut Api) {
-    let remapping = |_: &Call| unsupported("changing gamepad mappings; known pads are mapped already");
     api.module("joystick")
         .get("getJoysticks", |call| out(Out::list(call.host.devices.borrow_mut().joysticks.connected())))
         .get("getJoystickCount", |call| out(call.host.devices.borrow_mut().joysticks.connected().len()))
         // Games load the community's database at start-up, and it is built in.
-        .pure("loadGamepadMappings", |call| call.text(1).and(out(())))
-        .pure("setGamepadMapping", remapping)
-        .pure("saveGamepadMappings", remapping);
+        .pure("loadGamepadMappings", |call| call.text(1).and(out(())));
     api.class("Joystick", "Object")
         .get("getName", |call| read(call, |pad| out(pad.name.clone())))
         .get("getGUID", |call| read(call, |pad| out(pad.guid.clone())))

@@ -82,6 +82,12 @@ end
 local function no_such_touch() raise "Invalid active touch ID" end
 love.touch = { getTouches = function() return {} end, getPosition = no_such_touch, getPressure = no_such_touch }
 
+local MAPPINGS = "gamepad mappings of your own"
+engine.leave_out(love.joystick, {
+  getGamepadMappingString = MAPPINGS, saveGamepadMappings = MAPPINGS, setGamepadMapping = MAPPINGS,
+})
+engine.leave_out(engine.classes.Joystick, { getGamepadMapping = MAPPINGS, getGamepadMappingString = MAPPINGS })
+
 local function left_out(what)
   return setmetatable({}, { __index = function() return function() private.unsupported(what) end end })
 end

@@ -1,6 +1,6 @@
 //! `love.window`. It records what the game asks for; whoever shows the game does as much of it as makes sense there.
 
-use std::{any::Any, rc::Rc};
+use std::cell::RefCell;
 
 use engine::pixels::ImageData;
 
@@ -70,9 +70,9 @@ pub fn bind(api: &mut Api) {
 pub fn picture(call: &Call, position: usize) -> Result<Picture> {
     let of =
         |pixels: &ImageData| Picture { size: [pixels.width(), pixels.height()], rgba: pixels.rgba8().as_ref().into() };
-    match call.arg(position).any_object().and_then(|object| (object as Rc<dyn Any>).downcast::<ImageData>().ok()) {
-        Some(pixels) => Ok(of(&pixels)),
-        None => Ok(of(&ImageData::decode(&call.file(position)?.bytes)?)),
+    match call.object::<RefCell<ImageData>>(position) {
+        Ok(pixels) => Ok(of(&pixels.borrow())),
+        Err(_) => Ok(of(&ImageData::decode(&call.file(position)?.bytes)?)),
     }
 }
 
