@@ -150,10 +150,12 @@ impl GraphView {
         }
     }
 
-    /// Selects something for every panel.
+    /// Selects something for every panel. A file also opens, without covering the graph.
     fn pick(&mut self, cx: &mut Context, key: Key) {
-        if let Key::File(path) | Key::Folder(path) = &key {
-            cx.request(Request::Select(Selection::file(path)));
+        match &key {
+            Key::File(path) => cx.request(Request::OpenBehind(path.clone())),
+            Key::Folder(path) => cx.request(Request::Select(Selection::file(path))),
+            Key::Capability(_) => {}
         }
         self.attention.pick(Some(key), true);
     }

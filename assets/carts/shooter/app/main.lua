@@ -2,7 +2,7 @@
 local Nightbloom = {
   title = "Nightbloom",
   assets = {
-    sprites = { atlas = "sprites/atlas.png", nebula = "sprites/nebula.png", logo = "sprites/logo.png" },
+    sprites = { logo = "sprites/logo.png" },
     sounds = {
       shot = "sounds/shot.wav",
       pop = "sounds/pop.wav",

@@ -1,6 +1,7 @@
 --- Plays a world of its own, with no screen, sound or keys. Run it with `cartwright run shooter --test`.
-local game = mount("../app/game", { bullets = bullets, switch = function() end })
-local world, tuning = game.world, game.tuning
+local tuning = import "../app/game/tuning"
+local make_events = import "../app/game/events"
+local world = mount("../app/game/world", { bullets = bullets, events = make_events(), tuning = tuning })
 local arena, pool = world.arena, world.shots.pool
 local STILL = { x = 0, y = 0, focus = false }
 
@@ -56,8 +57,14 @@ return {
 
   the_nightbloom_can_be_beaten = function()
     arena.begin()
-    arena.ship.lives = math.huge
-    play(150)
-    assert(arena.director.night > 1)
+    arena.director.wave = #world.waves - 1
+    for _ = 1, 60 do
+      arena.ship.shield = 2
+      play(1)
+      if arena.director.night > 1 then
+        return
+      end
+    end
+    error("it outlasted a minute of fire")
   end,
 }

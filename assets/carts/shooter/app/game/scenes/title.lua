@@ -2,7 +2,7 @@
 return function(world, view, controls, switch)
   local Title = {}
   local arena = world.arena
-  local HEAD_START = 7
+  local HEAD_START = 8
 
   --- ( -- ) Starts the demo some seconds in, with the flower already open.
   function Title:enter()

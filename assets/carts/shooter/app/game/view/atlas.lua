@@ -1,5 +1,5 @@
 --- Where each sprite is in sprites/atlas.png.
-return function(graphics, assets)
+return function(graphics)
   local atlas = { quads = {} }
 
   -- Left, top and side. Every sprite is a square, and one that points somewhere points right.
@@ -23,7 +23,7 @@ return function(graphics, assets)
     { "star", 496, 192, 8 },
   }
 
-  atlas.image = assets.sprites.atlas
+  atlas.image = graphics.newImage("sprites/atlas.png")
   atlas.image:setFilter("linear", "linear")
   for _, square in ipairs(SQUARES) do
     local name, x, y, side = unpack(square)

@@ -1,8 +1,8 @@
 --- The night sky: a nebula, and stars that drift at three depths.
-return function(graphics, assets, bullets, atlas, events, tuning)
+return function(graphics, bullets, atlas, events, tuning)
   local backdrop = {}
   local field = tuning.field
-  local nebula = assets.sprites.nebula
+  local nebula = graphics.newImage("sprites/nebula.png")
   nebula:setFilter("linear", "linear")
 
   -- Stars are bullets that wrap round and never hit anything.

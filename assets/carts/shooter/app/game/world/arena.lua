@@ -43,6 +43,7 @@ return function(ship, enemy, director, shots, score, events, tuning)
     if foe.kind.pollinates then
       shots.pollinate(foe.x, foe.y, foe.kind.pollinates)
     end
+    arena.ship.lives = math.min(arena.ship.lives + (foe.kind.lives or 0), tuning.ship.lives)
     events.announce("destroyed", foe)
   end
 

@@ -15,9 +15,9 @@ return {
   pinwheel = { group = "petal", every = 0.09, burst = 28, rest = 0.9, count = 5, spin = 0.16, speed = 105 },
 
   -- The Nightbloom's
-  spiral = { group = "petal", every = 0.07, count = 8, spin = 0.085, speed = 110, turn = 0.22, offset = 46 },
-  counter = { group = "dew", every = 0.16, count = 8, spin = -0.13, speed = 80, turn = -0.16, offset = 46 },
-  corona = { group = "seed", every = 1.5, count = 64, spin = 0.05, speed = 30, acceleration = 45, offset = 60 },
+  spiral = { group = "petal", every = 0.07, count = 8, spin = 0.085, speed = 110, turn = 0.22, offset = 78 },
+  counter = { group = "dew", every = 0.16, count = 8, spin = -0.13, speed = 80, turn = -0.16, offset = 78 },
+  corona = { group = "seed", every = 1.5, count = 64, spin = 0.05, speed = 30, acceleration = 45, offset = 90 },
   curl = {
     group = "petal", every = 1.2, count = 14, spin = 0.2,
     rows = 8, speed = 75, speedStep = 8, angleStep = 0.035,
@@ -30,5 +30,5 @@ return {
     group = "thorn", every = 2.2, aimed = true, count = 3, spread = 0.5,
     rows = 7, speed = 160, speedStep = 20,
   },
-  moons = { group = "moon", every = 1.9, count = 12, spin = 0.26, speed = 70, offset = 50 },
+  moons = { group = "moon", every = 1.9, count = 12, spin = 0.26, speed = 70, offset = 90 },
 }

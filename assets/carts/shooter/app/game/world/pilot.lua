@@ -1,7 +1,7 @@
 --- A robot player, for the title screen and the tests. It asks the pool about all the places it could go at once.
 return function(shots, tuning)
   local pilot = {}
-  local STRIDE, CAUTION = 14, { 10, 20, 34 }
+  local STRIDE, CAUTION = 10, { 5, 12, 24 }
 
   --- ( ship:Ship enemies:table -- intent:table ) Heads for the emptiest place nearby, and else under an enemy.
   function pilot.steer(ship, enemies)
@@ -20,9 +20,9 @@ return function(shots, tuning)
       local first = move * #CAUTION + 1
       local probe = probes[first]
       local danger = 60 * counts[first] + 8 * counts[first + 1] + counts[first + 2]
-      local cost = danger + (math.abs(probe.x - home_x) + math.abs(probe.y - home_y)) / 40
+      local cost = danger + ((probe.x - home_x) ^ 2 + (probe.y - home_y) ^ 2) / 2500
       if cost < least then
-        best, least = { x = move % 3 - 1, y = math.floor(move / 3) - 1, focus = counts[first + 2] > 0 }, cost
+        best, least = { x = move % 3 - 1, y = math.floor(move / 3) - 1, focus = danger > 0 or math.abs(ship.x - home_x) < 40 }, cost
       end
     end
     return best

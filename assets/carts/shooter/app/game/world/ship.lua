@@ -46,7 +46,7 @@ return function(parts, patterns, shots, score, events, tuning)
     end
   end
 
-  --- ( -- ) Scores near misses, and loses a life to a hit.
+  --- ( -- ) Scores near misses, and loses a life to a hit. Each life has its own flares.
   function Ship:dodge()
     if self.shield > 0 then
       return
@@ -58,6 +58,7 @@ return function(parts, patterns, shots, score, events, tuning)
     end
     if shots.pool:hit(shots.hostile, self:circle(tuning.ship.hit_radius)) > 0 then
       self.lives, self.shield = self.lives - 1, tuning.ship.shield_time
+      self.flares = tuning.ship.flares
       score.break_streak()
       shots.pollinate(self.x, self.y, 150)
       events.announce("hurt", self)

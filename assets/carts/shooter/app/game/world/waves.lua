@@ -4,9 +4,10 @@
 return {
   {
     headline = "DUSK",
-    { at = 1.5, kind = "moth", path = "swoop", x = 140, count = 6, every = 0.35 },
-    { at = 4, kind = "moth", path = "swoop", x = 660, count = 6, every = 0.35 },
-    { at = 6, kind = "lily", path = "visit", x = 400 },
+    { at = 1.5, kind = "midge", path = "swoop", x = 140, count = 8, every = 0.3 },
+    { at = 4, kind = "midge", path = "swoop", x = 660, count = 8, every = 0.3 },
+    { at = 7, kind = "moth", path = "weave", x = 300, count = 3, every = 0.6, step = 100 },
+    { at = 8, kind = "lily", path = "visit", x = 400 },
   },
   {
     { at = 0, kind = "bud", path = "visit", x = 200, count = 3, every = 0.6, step = 200 },
