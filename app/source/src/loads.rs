@@ -1,5 +1,6 @@
 //! Which file a loader's argument names. The running game and the index both ask here.
 
+use crate::wiring::CAPABILITIES;
 use crate::{Project, paths};
 
 /// The search path of `require` in a game that has not changed it.
@@ -27,13 +28,22 @@ pub fn require_candidates<'a>(name: &str, search_path: &'a str) -> impl Iterator
         .filter_map(move |pattern| paths::normalize(&pattern.replace('?', &name)))
 }
 
-/// Whether `--without` withholds the file or folder at `path`: by its name, or by its path, with or without `.lua`.
+/// Whether `--without` withholds the script at `path`: by its name or its path, with or without `.lua`, or by a folder
+/// that holds it. A folder that only shares a capability's name is not meant.
 pub fn is_withheld<S: AsRef<str>>(path: &str, without: &[S]) -> bool {
-    let path = paths::without_lua(path);
-    without
-        .iter()
-        .map(|name| paths::without_lua(name.as_ref()))
-        .any(|name| path.strip_suffix(name).is_some_and(|before| before.is_empty() || before.ends_with('/')))
+    let names = |path: &str, name: &str| {
+        path.strip_suffix(name).is_some_and(|before| before.is_empty() || before.ends_with('/'))
+    };
+    let folders = || path.match_indices('/').map(|(end, _)| &path[..end]);
+    without.iter().map(|name| name.as_ref().trim_end_matches('/')).filter(|name| !name.is_empty()).any(|name| {
+        names(paths::without_lua(path), paths::without_lua(name))
+            || (!CAPABILITIES.contains(&name) && folders().any(|folder| names(folder, name)))
+    })
+}
+
+/// The same for a mounted file or folder. `audio.lua` may be just what copes with `--without audio`, so it stays.
+pub fn is_slot_withheld<S: AsRef<str>>(path: &str, without: &[S]) -> bool {
+    without.iter().any(|name| !CAPABILITIES.contains(&name.as_ref()) && is_withheld(path, &[name]))
 }
 
 /// The files beside a cart's entry, which run after it and what it queued, by name. An entry outside `app` has none.

@@ -29,6 +29,14 @@ pub fn check_file(meanings: &Meanings<'_>, problems: &mut Vec<Problem>) {
         }
     }
 
+    let returns_table = file
+        .facts
+        .returned
+        .is_none_or(|returned| matches!(file.facts.term(file.facts.value(returned)), Term::Table { .. }));
+    if matches!(seat, Some((_, _, 1))) && returns_table {
+        let message = "a config returns a function: `return function(self, …) end`.";
+        problems.push(file.problem(Severity::Error, Span::default(), message));
+    }
     if let Some((_, slot, 0)) = seat.filter(|_| !file.bytes.trim_ascii().is_empty()) {
         let silent_factory = file.facts.factory().map(|(_, factory)| factory).filter(|factory| {
             !factory.returns.is_empty() && factory.returns.iter().all(|result| result.values.is_empty())

@@ -131,7 +131,8 @@ impl Index {
     }
 
     /// Calls of a method of this name on values whose class cannot be told, when several classes have one.
-    pub fn possible_uses(&self, id: WordId) -> Vec<Use> {
+    /// Every such class shares them all, so take only as many as are shown.
+    pub fn possible_uses(&self, id: WordId) -> impl ExactSizeIterator<Item = Use> + '_ {
         self.all_uses().possible(&self.linked, id)
     }
 

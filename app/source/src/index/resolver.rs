@@ -188,7 +188,7 @@ impl Search<'_> {
             Entity::Globals => self
                 .own_global(name, from)
                 .or_else(defined)
-                .or_else(|| engine("").filter(|_| linked.sources.project.is_cart())),
+                .or_else(|| engine("").filter(|_| linked.sources.is_in_cart(linked.sources.file(from)))),
             Entity::Engine(table) => match engine(table) {
                 Some(Member::Table(module)) => Some(Member::Table(module)),
                 described => defined().or(described),

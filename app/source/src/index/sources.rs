@@ -7,7 +7,7 @@ use rayon::prelude::*;
 use rustc_hash::FxHashMap;
 
 use crate::roles::Setting;
-use crate::{Change, File, Project, ProjectError, Word, WordId, limits, paths};
+use crate::{Change, File, FileRole, Project, ProjectError, Word, WordId, limits, paths};
 
 pub struct Sources {
     pub project: Project,
@@ -70,6 +70,11 @@ impl Sources {
             numbers: by_path,
             setting: self.setting,
         }
+    }
+
+    /// Whether a file runs as part of a cart, as a recipe does in any project.
+    pub fn is_in_cart(&self, file: &File) -> bool {
+        self.project.is_cart() || file.role == FileRole::Recipe
     }
 
     pub fn number(&self, path: &str) -> Option<u32> {

@@ -128,7 +128,7 @@ impl Targets {
         match target {
             LoadTarget::File(_) | LoadTarget::Folder(_) => target,
             LoadTarget::Missing(path) if kind == EdgeKind::Load && sources.has(&path) => LoadTarget::NoLoad,
-            _ if is_framework && !sources.project.is_cart() => LoadTarget::NoLoad,
+            _ if is_framework && !sources.is_in_cart(file) => LoadTarget::NoLoad,
             _ => target,
         }
     }

@@ -134,10 +134,10 @@ impl Uses {
     }
 
     pub fn certain(&self, linked: &Linked, id: WordId) -> Vec<Use> {
-        described(linked, self.certain.get(&id))
+        described(linked, self.certain.get(&id)).collect()
     }
 
-    pub fn possible(&self, linked: &Linked, id: WordId) -> Vec<Use> {
+    pub fn possible<'a>(&'a self, linked: &'a Linked, id: WordId) -> impl ExactSizeIterator<Item = Use> + 'a {
         let candidates = linked.methods_named(linked.sources.word(id).short_name());
         described(
             linked,
@@ -149,12 +149,15 @@ impl Uses {
     }
 }
 
-fn described(linked: &Linked, references: Option<&Vec<(u32, Reference)>>) -> Vec<Use> {
+fn described<'a>(
+    linked: &'a Linked,
+    references: Option<&'a Vec<(u32, Reference)>>,
+) -> impl ExactSizeIterator<Item = Use> + 'a {
     let describe = |&(file, reference): &(u32, Reference)| Use {
         place: linked.sources.file(file).place(reference.span),
         span: reference.span.range(),
         within: reference.within.map(|word| WordId { file, word }),
         is_call: reference.access == Access::Call,
     };
-    references.into_iter().flatten().map(describe).collect()
+    references.map_or(&[][..], Vec::as_slice).iter().map(describe)
 }

@@ -5,7 +5,7 @@ use super::{CONFIG, Fill, Grant, Layout, LeftOut, Member, Module, Origin, Port, 
 use super::{left_out_message, resolve, spread_left_out, wanted_name};
 use crate::facts::{HandWire, Term};
 use crate::index::{LoadTarget, Sources, Targets};
-use crate::{Diagnostic, FileRole, Place, Severity, paths};
+use crate::{Diagnostic, FileRole, Place, Severity, loads, paths};
 
 pub(super) struct Tracer<'a> {
     pub sources: &'a Sources,
@@ -15,7 +15,7 @@ pub(super) struct Tracer<'a> {
 }
 
 pub fn trace<S: AsRef<str>>(sources: &Sources, targets: &Targets, without: &[S]) -> Wiring {
-    let without = without.iter().map(|name| name.as_ref().trim_end_matches('/')).collect();
+    let without = without.iter().map(S::as_ref).collect();
     let mut tracer = Tracer { sources, targets, without, wiring: Wiring::default() };
     let mut files: Vec<_> = sources.numbered().filter(|(_, file)| !file.facts.mounts.is_empty()).collect();
     files.sort_by_key(|(_, file)| file.role);
@@ -233,7 +233,7 @@ impl Tracer<'_> {
             let lacking = needed(slot)
                 .filter(|filled| filled.port.fill == Fill::Missing)
                 .min_by_key(|filled| filled.presence != Presence::Missing);
-            if !member.is_module && self.is_withheld(&member.path) {
+            if loads::is_slot_withheld(&member.path, &self.without) {
                 presence[slot] = Presence::Withheld;
                 causes.push((slot, None));
             } else if let Some(filled) = lacking {
@@ -249,7 +249,8 @@ impl Tracer<'_> {
             presence[slot] = presence[cause];
             causes.push((slot, wired(slot).find(|filled| filled.sibling == Some(cause))));
         }
-        for (slot, cause) in causes {
+        // A withheld sub-module is listed by its files.
+        for (slot, cause) in causes.into_iter().filter(|(slot, _)| !members[*slot].is_module) {
             let left_out = self.explain(folder, &members[slot], cause, presence[slot], parent);
             self.wiring.left_out.push(left_out);
         }

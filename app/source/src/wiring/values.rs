@@ -5,7 +5,7 @@ use super::{CAPABILITIES, Origin, SlotKind};
 use crate::facts::{Access, ENV, NIL, Term, TermId};
 use crate::index::LoadTarget;
 use crate::syntax::Span;
-use crate::{EdgeKind, File, api, loads, paths, standard};
+use crate::{EdgeKind, File, api, loads, standard};
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub enum Presence {
@@ -61,18 +61,6 @@ pub fn escapes(file: &File, variable: TermId, allowed: usize) -> bool {
 }
 
 impl Tracer<'_> {
-    pub(super) fn is_withheld(&self, path: &str) -> bool {
-        !self.without.is_empty()
-            && std::iter::successors(Some(path), |path| Some(paths::parent(path)).filter(|parent| !parent.is_empty()))
-                .any(|path| {
-                    // A folder that merely shares a capability's name is not what `--without graphics` means.
-                    loads::is_withheld(path, &self.without)
-                        && (paths::is_lua(path)
-                            || !CAPABILITIES.contains(&paths::file_name(path))
-                            || self.without.contains(&path))
-                })
-    }
-
     /// The table that a `mount` call is given.
     pub(super) fn grants(&self, number: u32, table: TermId) -> Grants {
         let file = self.sources.file(number);
@@ -109,7 +97,7 @@ impl Tracer<'_> {
             Term::Load(load) => match self.targets.only(number, load) {
                 Some(LoadTarget::File(target)) => {
                     let path = &self.sources.file(*target).path;
-                    Value::new(Origin::File(path.clone()), self.is_withheld(path))
+                    Value::new(Origin::File(path.clone()), loads::is_withheld(path, &self.without))
                 }
                 Some(LoadTarget::Missing(path)) if facts.loads[load as usize].kind == EdgeKind::Optional => {
                     Value::new(Origin::File(path.clone()), true)

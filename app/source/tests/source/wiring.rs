@@ -55,6 +55,16 @@ fn what_needs_something_withheld_is_left_out_with_all_that_needs_it() {
 }
 
 #[test]
+fn a_withheld_folder_takes_its_users_along_but_a_capabilitys_namesake_stays() {
+    let index = index(&format!(
+        "{WORLD}\n@write app/world/graphics.lua\nreturn function(maybe_graphics, toys) return {{}} end"
+    ));
+    assert_eq!(index.wiring_without(&["graphics"]).left_out, []);
+    let without_toys = index.wiring_without(&["toys"]);
+    assert!(without_toys.is_left_out("app/world/toys/label.lua") && without_toys.is_left_out("app/world/graphics.lua"));
+}
+
+#[test]
 fn withholding_explains_only_what_it_leaves_out() {
     let index = index(&format!("{WORLD}\n@write app/world/typo.lua\nreturn function(graphics, bdoy) return {{}} end"));
     let diagnostics = index.diagnostics_without(&["graphics"]);

@@ -148,7 +148,7 @@ fn callers_are_followed_through_requires_instances_and_bases() {
     let methods = index.words().filter(|(_, word)| word.kind == WordKind::Method);
     assert_lines(
         methods.map(|(id, word)| {
-            format!("{} {:?} {:?}", word.name, places(index.uses(id)), places(index.possible_uses(id)))
+            format!("{} {:?} {:?}", word.name, places(index.uses(id)), places(index.possible_uses(id).collect()))
         }),
         r#"Bow:fire ["bow.lua:3", "main.lua:5"] ["main.lua:6"]
         Bow:draw_string ["main.lua:7"] []
@@ -160,7 +160,7 @@ fn callers_are_followed_through_requires_instances_and_bases() {
 #[test]
 fn a_recipe_uses_the_words_of_the_project_and_the_engine() {
     let index = index(
-        "@write app/main.lua
+        "@write main.lua
         @write app/lib/gun.lua
         return { fire = function() end, load = function() end }
         @write cookbook/shot.lua
