@@ -20,6 +20,7 @@ end
 function Cart:render()
   graphics.clear(0.26, 0.19, 0.42)
   local frame = frames[math.floor(time * FPS) % #frames + 1]
+  graphics.setColor(1, 1, 1)
   graphics.draw(assets.sprites.run, frame, 400, 230, 0, 16, 16, SIZE / 2, SIZE / 2)
   for i, quad in ipairs(frames) do
     graphics.setColor(1, 1, 1, quad == frame and 1 or 0.3)

@@ -7,6 +7,7 @@ local wait, spin = 0, 0
 local Cart = {}
 
 function Cart:setup()
+  graphics.setNewFont(24)
   pool = bullets.newPool(20000)
   pool:setGroup("enemy", { radius = 4 })
 end
@@ -32,7 +33,7 @@ function Cart:render()
   pool:draw()
   graphics.setColor(0.36, 0.89, 0.72)
   graphics.circle("fill", player.x, player.y, player.radius)
-  graphics.print(pool:getCount() .. " bullets, " .. player.hits .. " hits", 24, 24, 0, 2)
+  graphics.print(pool:getCount() .. " bullets, " .. player.hits .. " hits", 24, 24)
 end
 
 return Cart

@@ -4,6 +4,10 @@ local LAG, ZOOM = 0.25, 1.5
 local ship, camera = { x = 0, y = 0, time = 0 }, { x = 0, y = 0 }
 local Cart = {}
 
+function Cart:setup()
+  graphics.setNewFont(24)
+end
+
 function Cart:update(dt)
   ship.time = ship.time + dt
   ship.x, ship.y = 400 * math.sin(ship.time), 200 * math.sin(2 * ship.time)
@@ -30,7 +34,7 @@ function Cart:render()
   graphics.circle("fill", ship.x, ship.y, 20)
   graphics.pop()
 
-  graphics.print(("x %d, y %d"):format(ship.x, ship.y), 24, 24, 0, 2)
+  graphics.print(("x %d, y %d"):format(ship.x, ship.y), 24, 24)
 end
 
 return Cart

@@ -19,11 +19,14 @@ end)
 --- For the opposite, a file whose top-level values all start afresh on each save, give it the line
 --- `-- @reload reset`.
 return {
+  setup = function()
+    graphics.setNewFont(48)
+  end,
   update = function()
     player.coins = player.coins + 1
   end,
   render = function()
     graphics.clear(0.07, 0.08, 0.15)
-    graphics.printf(player.coins .. " coins, " .. player.lives .. " lives", 0, 260, 200, "center", 0, 4)
+    graphics.printf(player.coins .. " coins, " .. player.lives .. " lives", 0, 260, 800, "center")
   end,
 }

@@ -10,6 +10,10 @@ end
 --- Divide by the length of the direction, or a diagonal is 41% faster than a straight line.
 local Cart = {}
 
+function Cart:setup()
+  graphics.setNewFont(24)
+end
+
 function Cart:update(dt)
   local dx, dy = axis("left", "right"), axis("up", "down")
   local length = math.max(1, math.sqrt(dx * dx + dy * dy))
@@ -21,7 +25,7 @@ function Cart:render()
   graphics.clear(0.07, 0.08, 0.15)
   graphics.setColor(0.36, 0.89, 0.72)
   graphics.circle("fill", player.x, player.y, 40)
-  graphics.print("Hold the arrow keys", 24, 24, 0, 2)
+  graphics.print("Hold the arrow keys", 24, 24)
 end
 
 return Cart

@@ -15,7 +15,7 @@ function Title:update(dt)
 end
 
 function Title:render()
-  graphics.printf("Get ready", 0, 260, 200, "center", 0, 4)
+  graphics.printf("Get ready", 0, 260, 800, "center")
 end
 
 --- [switch] takes effect before the next update, so the rest of the current one is safe.
@@ -31,7 +31,7 @@ end
 
 function Play:render()
   graphics.clear(0.1, 0.3, 0.32)
-  graphics.printf("Press any key", 0, 260, 200, "center", 0, 4)
+  graphics.printf("Press any key", 0, 260, 800, "center")
 end
 
 scene("title", Title)
@@ -39,7 +39,10 @@ scene("play", Play)
 
 --- The cart's own `render` comes after the scene's, which makes it the place for a HUD.
 return {
+  setup = function()
+    graphics.setNewFont(36)
+  end,
   render = function()
-    graphics.print("Best: 1200", 24, 24, 0, 2)
+    graphics.print("Best: 1200", 24, 24)
   end,
 }

@@ -8,7 +8,7 @@
 ---
 --- @include parts/server/ship.lua
 ---
---- Here the grant is withheld by hand, which has the same effect.
+--- A game would grant `graphics = graphics`. To show what a server sees, this recipe grants a file that is absent.
 local world = mount("parts/server", { graphics = optional "no-graphics" })
 
 world.ship.update(2)

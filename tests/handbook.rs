@@ -3,29 +3,25 @@
 //! With `UPDATE=1`, the generated files are written anew instead.
 
 use std::fs;
-use std::path::{Path, PathBuf};
-use std::process::Command;
+use std::path::PathBuf;
 use std::sync::Arc;
 
 use handbook::{Handbook, Origin};
 use source::{Index, Project};
-use tempfile::tempdir;
+
+use crate::support::{Scratch, repository};
 
 const STALE: &str = "is stale. Run `UPDATE=1 cargo test --test end_to_end handbook::`";
 
-fn checkout(path: &str) -> PathBuf {
-    Path::new(env!("CARGO_MANIFEST_DIR")).join(path)
-}
-
 /// Where an update goes: the checkout, or the one that `UPDATE` names.
 fn update_root() -> Option<PathBuf> {
-    std::env::var_os("UPDATE").map(|value| if value == "1" { checkout("") } else { value.into() })
+    std::env::var_os("UPDATE").map(|value| if value == "1" { repository("") } else { value.into() })
 }
 
 /// Compares a generated file with `fresh`, where `None` means that there should be no file.
 #[track_caller]
 fn assert_fresh(path: &str, fresh: Option<&[u8]>, same: impl Fn(&[u8], &[u8]) -> bool) {
-    let stored = fs::read(checkout(path)).ok();
+    let stored = fs::read(repository(path)).ok();
     if stored.as_deref().zip(fresh).map_or(stored.is_none() && fresh.is_none(), |(stored, fresh)| same(stored, fresh)) {
         return;
     }
@@ -38,28 +34,16 @@ fn same_text(stored: &[u8], fresh: &[u8]) -> bool {
     String::from_utf8_lossy(stored).lines().eq(String::from_utf8_lossy(fresh).lines())
 }
 
-/// Graphics drivers differ in the edges of shapes, so one pixel in a hundred may differ.
+/// Graphics drivers differ in the edges of shapes, so one pixel in 400 may differ.
 fn same_picture(stored: &[u8], fresh: &[u8]) -> bool {
     let [stored, fresh] = [stored, fresh].map(|png| image::load_from_memory(png).unwrap().into_rgb8());
     let differing = stored.pixels().zip(fresh.pixels()).filter(|(a, b)| (0..3).any(|at| a[at].abs_diff(b[at]) > 16));
-    stored.dimensions() == fresh.dimensions() && differing.count() * 100 < stored.pixels().len()
-}
-
-/// Runs a program in `folder`, with a home of its own, and returns what it prints. It must succeed.
-#[track_caller]
-fn run(folder: &Path, program: &Path, arguments: &[&str]) -> String {
-    let home = tempdir().unwrap();
-    let homes = ["HOME", "XDG_DATA_HOME", "XDG_CONFIG_HOME", "XDG_STATE_HOME"].map(|name| (name, home.path()));
-    let output =
-        Command::new(program).args(arguments).current_dir(folder).envs(homes).env_remove("CART").output().unwrap();
-    let [printed, logged] = [output.stdout, output.stderr].map(|bytes| String::from_utf8_lossy(&bytes).into_owned());
-    assert!(output.status.success(), "{arguments:?} failed:\n{printed}{logged}");
-    printed
+    stored.dimensions() == fresh.dimensions() && differing.count() * 400 < stored.pixels().len()
 }
 
 #[track_caller]
-fn cartwright(folder: &Path, arguments: &str) -> String {
-    run(folder, Path::new(env!("CARGO_BIN_EXE_cartwright")), &arguments.split_whitespace().collect::<Vec<_>>())
+fn cartwright(folder: &Scratch, arguments: &str) -> String {
+    folder.run(&arguments.split_whitespace().collect::<Vec<_>>())
 }
 
 fn handbook_of(project: Project) -> Handbook {
@@ -87,28 +71,27 @@ fn the_coverage_page_lists_the_api_as_it_is() {
 
 #[test]
 fn the_platformer_passes_its_checks_and_tests_and_plays() {
-    let folder = tempdir().unwrap();
-    let cart = Project::open(&checkout("assets/carts/platformer")).unwrap().unpack_to(folder.path()).unwrap();
+    let folder = Scratch::default();
+    let cart = Project::open(&repository("assets/carts/platformer")).unwrap().unpack_to(&folder.root).unwrap();
     let mut book = handbook_of(cart.clone());
     book.accept().unwrap();
     let lock = cart.read("cookbook/recipes.lock").unwrap();
     assert_fresh("assets/carts/platformer/cookbook/recipes.lock", Some(&lock), same_text);
 
     assert_eq!(Index::build(&cart).diagnostics(), []);
-    cartwright(folder.path(), "check . --recipes");
-    assert!(cartwright(folder.path(), "run . --test --headless").contains(" passed, 0 failed"));
-    fs::write(folder.path().join("input.txt"), "1 press right\n20 press space\n50 release space\n70 press space\n")
-        .unwrap();
-    cartwright(folder.path(), "run . --headless --frames 200 --input input.txt");
-    cartwright(folder.path(), "run . --headless --frames 200 --input input.txt --without graphics --without audio");
+    cartwright(&folder, "check . --recipes");
+    assert!(cartwright(&folder, "run . --test --headless").contains(" passed, 0 failed"));
+    folder.write("input.txt", "1 press right\n20 press space\n50 release space\n70 press space\n");
+    cartwright(&folder, "run . --headless --frames 200 --input input.txt");
+    cartwright(&folder, "run . --headless --frames 200 --input input.txt --without graphics --without audio");
 }
 
 /// Each block of the tutorial says after its language what the reader is to do with it.
 #[test]
 fn the_tutorial_leads_from_new_to_a_published_game() {
-    let folder = tempdir().unwrap();
+    let folder = Scratch::default();
     let (cart, tutorial) =
-        (folder.path().join("carts/stars"), fs::read_to_string(checkout("docs/tutorial.md")).unwrap());
+        (folder.root.join("carts/stars"), fs::read_to_string(repository("docs/tutorial.md")).unwrap());
     let edit_main = |start: &str, edit: &dyn Fn(&str) -> String| {
         let text = fs::read_to_string(cart.join("app/main.lua")).unwrap();
         let line = text.split_inclusive('\n').find(|line| line.trim_start().starts_with(start)).expect(start);
@@ -118,24 +101,22 @@ fn the_tutorial_leads_from_new_to_a_published_game() {
         let (info, code) = block.split_once('\n').unwrap();
         match info.trim().splitn(3, ' ').collect::<Vec<_>>()[..] {
             ["sh"] => {
-                code.lines().for_each(|line| drop(cartwright(folder.path(), line.strip_prefix("cartwright ").unwrap())))
+                code.lines().for_each(|line| drop(cartwright(&folder, line.strip_prefix("cartwright ").unwrap())))
             }
-            ["sh", "window"] => drop(cartwright(folder.path(), "run stars --headless --frames 5")),
+            ["sh", "window"] => drop(cartwright(&folder, "run stars --headless --frames 5")),
             ["lua", "replace", start] => edit_main(start, &|_| code.to_owned()),
             ["lua", "after", start] => edit_main(start, &|line| format!("{line}{code}")),
-            ["lua", "write", path] => {
-                fs::create_dir_all(cart.join(path).parent().unwrap()).unwrap();
-                fs::write(cart.join(path), code).unwrap();
-            }
+            ["lua", "write", path] => folder.write(&format!("carts/stars/{path}"), code),
             _ => panic!("the tutorial has a block of an unknown kind: {info}"),
         }
     }
-    let page = fs::read_to_string(folder.path().join("site/recipes/project/cookbook/comets.lua.html")).unwrap();
+    let page = fs::read_to_string(folder.root.join("site/recipes/project/cookbook/comets.lua.html")).unwrap();
     assert!(page.contains("after two seconds: 200"));
 
     fs::remove_dir_all(&cart).unwrap();
-    let game = folder.path().join(format!("dist/stars{}", std::env::consts::EXE_SUFFIX));
-    run(folder.path(), &game, &["--headless", "--frames", "30", "--screenshot", "game.png"]);
-    let [red, green, _] = image::open(folder.path().join("game.png")).unwrap().into_rgb8()[(90, 90)].0;
+    let game = folder.root.join(format!("dist/stars{}", std::env::consts::EXE_SUFFIX));
+    let played = folder.command(game).args(["--headless", "--frames", "30", "--screenshot", "game.png"]).status();
+    assert!(played.unwrap().success());
+    let [red, green, _] = image::open(folder.root.join("game.png")).unwrap().into_rgb8()[(90, 90)].0;
     assert!(red > 240 && green < 120, "after half a second, the comet is 90 pixels along");
 }

@@ -1,5 +1,6 @@
 // @ts-check
 // The site's contents, search and theme. Users' text reaches the page only through `textContent`.
+/* exported showContents, takeSearchIndex */
 "use strict";
 
 /** @typedef {[depth: number, title: string, address: string | null, folded: boolean, flagged: boolean]} Topic */
@@ -7,7 +8,7 @@
 
 const MOST_HITS = 60;
 const html = document.documentElement;
-const root = html.dataset.root ?? "";
+const root = html.dataset.root || "";
 
 /** @param {string} id */
 const byId = (id) => /** @type {HTMLElement} */ (document.getElementById(id));
@@ -37,7 +38,7 @@ function showContents(topics) {
   topics.forEach(([depth, title, address, folded, flagged], at) => {
     const line = element(address ? "a" : "span", flagged ? "flagged" : "", title, address);
     parents.length = depth + 1;
-    if (topics[at + 1]?.[0] > depth) {
+    if (at + 1 < topics.length && topics[at + 1][0] > depth) {
       const group = document.createElement("details");
       group.open = !folded;
       group.appendChild(document.createElement("summary")).append(line);
@@ -80,13 +81,14 @@ const eachTerm = (query, score) => query.split(/[ ()]/).filter(Boolean).reduce((
  */
 function score([title, detail, prose], query) {
   if (query.includes("--")) {
-    const sides = detail.startsWith("(") ? detail.split("--") : [];
+    if (!detail.startsWith("(") || !detail.includes("--")) return NaN;
+    const sides = detail.split("--");
     const [inputs, outputs] = query.split("--", 2).map((wanted, at) =>
-      eachTerm(wanted, (term) => (sides[at]?.split(/[ :?]/).includes(term) ? 100 : sides[at]?.includes(term) ? 40 : NaN)),
+      eachTerm(wanted, (term) => (sides[at].split(/[ :?]/).includes(term) ? 100 : sides[at].includes(term) ? 40 : NaN)),
     );
     return inputs + outputs;
   }
-  const short = title.split(/[.:]/).pop() ?? "";
+  const short = title.split(/[.:]/).pop() || "";
   return eachTerm(query, (term) => {
     if (title === term || short === term) return 100;
     if (title.startsWith(term) || short.startsWith(term)) return 60;
@@ -120,25 +122,32 @@ function closeSearch() {
   showHits();
 }
 
-/** Opens the folds around the place that the address names. */
+/** Opens the fold around the place that the address names. */
 function revealTarget() {
   const target = document.querySelector(":target");
-  for (let fold = target?.closest("details"); fold; fold = fold.parentElement?.closest("details")) fold.open = true;
-  target?.scrollIntoView();
+  if (!target) return;
+  const fold = target.closest("details");
+  if (fold) fold.open = true;
+  target.scrollIntoView();
 }
 
-// Storage may be refused to a page from file://, and then the theme simply is not remembered.
-try {
-  html.dataset.theme = localStorage.getItem("cartwright-theme") ?? "";
-} catch {}
+/** @param {string} [chosen] Without it, the theme is the one that was last chosen. */
+function setTheme(chosen) {
+  try {
+    if (chosen) localStorage.setItem("cartwright-theme", chosen);
+    html.dataset.theme = localStorage.getItem("cartwright-theme") || "";
+  } catch {
+    // A page from file:// may be refused storage.
+    html.dataset.theme = chosen || "";
+  }
+}
+
+setTheme();
 
 document.addEventListener("DOMContentLoaded", () => {
   byId("theme").addEventListener("click", () => {
     const isDark = html.dataset.theme ? html.dataset.theme === "dark" : matchMedia("(prefers-color-scheme: dark)").matches;
-    html.dataset.theme = isDark ? "light" : "dark";
-    try {
-      localStorage.setItem("cartwright-theme", html.dataset.theme);
-    } catch {}
+    setTheme(isDark ? "light" : "dark");
   });
   byId("menu").addEventListener("click", () => html.classList.toggle("menu-open"));
   byId("hits").addEventListener("click", closeSearch);
@@ -146,13 +155,14 @@ document.addEventListener("DOMContentLoaded", () => {
   document.addEventListener("keydown", (event) => {
     const isSearching = event.target === searchField();
     if (event.key === "Escape") closeSearch();
-    if (event.key === "Enter" && isSearching && searchField().value) byId("hits").querySelector("a")?.click();
+    const best = byId("hits").querySelector("a");
+    if (event.key === "Enter" && isSearching && searchField().value && best) best.click();
     if (event.key === "/" && !isSearching) {
       event.preventDefault();
       searchField().focus();
     }
   });
-  searchField().value = new URLSearchParams(location.search).get("search") ?? "";
+  searchField().value = new URLSearchParams(location.search).get("search") || "";
   showHits();
 });
 window.addEventListener("load", revealTarget);

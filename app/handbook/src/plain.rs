@@ -4,6 +4,8 @@ use rayon::prelude::*;
 use serde::Serialize;
 use source::{FileRole, Index, Use, Word, WordId};
 
+use crate::pages::possible_uses;
+
 /// One `name ( effect ) summary` a line, by file and line.
 pub fn glossary_text(index: &Index) -> String {
     index
@@ -27,6 +29,7 @@ struct WordJson<'a> {
     signature: String,
     used_by: Vec<UseJson<'a>>,
     perhaps_used_by: Vec<UseJson<'a>>,
+    more_possible_uses: usize,
 }
 
 #[derive(Serialize)]
@@ -48,8 +51,9 @@ pub fn glossary_json(index: &Index) -> String {
     let files = index.files().par_iter().enumerate().map(|(number, file)| {
         let words = file.words.iter().zip(0..).map(|(word, at)| {
             let id = WordId { file: number as u32, word: at };
-            let (used_by, perhaps_used_by) = (uses(index.uses(id)), uses(index.possible_uses(id)));
-            WordJson { word, signature: word.signature(), used_by, perhaps_used_by }
+            let (possible, more) = possible_uses(index, id);
+            let (used_by, perhaps_used_by) = (uses(index.uses(id)), uses(possible));
+            WordJson { word, signature: word.signature(), used_by, perhaps_used_by, more_possible_uses: more }
         });
         json(&FileJson { path: &file.path, role: file.role, doc: &file.doc, words: words.collect() })
     });

@@ -31,8 +31,10 @@ pub(super) fn of_file(book: &Handbook, path: &str) -> Option<Page> {
     let (mut sections, mut private, mut names) = ([const { Vec::new() }; 3], Vec::new(), FxHashSet::default());
     for (at, word) in file.words.iter().enumerate() {
         let id = WordId { file: number, word: at as u32 };
-        let mut entry =
-            entry(book, &scope, word, [callers(index, index.uses(id)), callers(index, index.possible_uses(id))]);
+        let (possible, more) = possible_uses(index, id);
+        let mut possible = callers(index, possible);
+        possible.extend((more > 0).then(|| Span::plain(format!(" and {}", counted(more, "more call"))).muted()));
+        let mut entry = entry(book, &scope, word, [callers(index, index.uses(id)), possible]);
         if !names.insert(&word.name) {
             entry.anchor = format!("{}-{at}", word.name);
         }
@@ -61,6 +63,15 @@ fn problems(index: &Index, path: &str) -> Vec<Block> {
     let from_here = &all[all.partition_point(|found| found.place.path.as_str() < path)..];
     let errors = from_here.iter().take_while(|found| found.place.path == path).filter(|found| found.is_error());
     errors.take(5).map(notice).collect()
+}
+
+/// The first calls that may reach a method, and how many more there are. Every class with an `update` shares all the
+/// calls of that name, so whole lists would grow with the square of a project's size.
+pub(crate) fn possible_uses(index: &Index, id: WordId) -> (Vec<Use>, usize) {
+    const MOST: usize = 30;
+    let uses = index.possible_uses(id);
+    let more = uses.len().saturating_sub(MOST);
+    (uses.take(MOST).collect(), more)
 }
 
 /// Each function or file that uses a word, once, with the line at which it first does.
