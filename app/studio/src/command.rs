@@ -90,6 +90,7 @@ commands! {
         ExportDocs "Export the handbook…" Project;
         Publish "Publish the game…" Game;
         CloseTab "Close tab" Project [CMD W];
+        Reopen "Reopen project" Project;
         CloseProject "Close project" Project;
         Quit "Quit" Nothing [CMD Q];
     }

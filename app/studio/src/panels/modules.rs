@@ -13,7 +13,7 @@ use crate::widgets::{
 use crate::workspace::{Entry, FileTree};
 use crate::{Command, Context, Request, Selection};
 
-/// A folder with more Lua files than this starts closed.
+/// A folder with more in it than this starts closed.
 const MOST_SHOWN_AT_FIRST: usize = 40;
 
 /// What the tree marks its files with.
@@ -44,7 +44,7 @@ impl Modules {
 
     fn is_open(&self, folder: &Entry) -> bool {
         let is_aside = ["cookbook", "tests", "lib", "libs"].contains(&folder.path.as_str());
-        let at_first = (1..=MOST_SHOWN_AT_FIRST).contains(&folder.lua_files) && !is_aside;
+        let at_first = folder.lua_files > 0 && folder.inside <= MOST_SHOWN_AT_FIRST && !is_aside;
         self.toggled.get(&folder.path).copied().unwrap_or(at_first)
     }
 

@@ -24,7 +24,10 @@ fn show(area: ScrollArea, ui: &mut Ui, count: usize, reveal: Option<usize>, mut 
             |ui, rows| {
                 if let Some(at) = reveal {
                     let top = ui.max_rect().top() + (at as f32 - rows.start as f32) * ROW_HEIGHT;
-                    ui.scroll_to_rect(Rect::from_x_y_ranges(ui.max_rect().x_range(), top..=top + ROW_HEIGHT), None);
+                    ui.scroll_to_rect(
+                        Rect::from_x_y_ranges(ui.max_rect().x_range(), top - ROW_HEIGHT..=top + 2.0 * ROW_HEIGHT),
+                        None,
+                    );
                 }
                 rows.for_each(|at| row(ui, at));
             },

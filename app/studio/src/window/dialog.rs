@@ -94,8 +94,7 @@ impl Dialog {
     }
 
     pub fn ui(&mut self, ctx: &egui::Context) -> Option<Action> {
-        let frame = egui::Frame::window(&ctx.global_style());
-        let shown = Modal::new(Id::new(("dialog", &self.title))).frame(frame).show(ctx, |ui| self.contents(ui));
+        let shown = modal(ctx, Id::new(("dialog", &self.title))).show(ctx, |ui| self.contents(ui));
         let escaped = ctx.input_mut(|input| input.consume_key(Modifiers::NONE, Key::Escape));
         shown.inner.or_else(|| escaped.then(|| self.refusal.1.clone()))
     }
@@ -182,4 +181,10 @@ fn name_within(path: &str) -> CCursorRange {
     let end = path[start..].rfind('.').map_or(path.len(), |at| start + at);
     let [start, end] = [start, end].map(|at| CCursor::new(path[..at].chars().count()));
     CCursorRange::two(start, end)
+}
+
+/// A card over a dimmed window.
+pub fn modal(ctx: &egui::Context, id: Id) -> Modal {
+    let style = ctx.global_style();
+    Modal::new(id).frame(egui::Frame::window(&style)).backdrop_color(style.visuals.window_shadow.color)
 }

@@ -19,12 +19,12 @@ pub struct Options {
 pub enum Error {
     #[error(
         "Cannot open a window, as no display could be reached. Start Cartwright from a desktop; `run --headless`, \
-         `check`, `graph` and `docs` need none.\n{0}"
+         `check`, `graph` and `docs` need none. ({0})"
     )]
     NoDisplay(String),
     #[error(
         "Cannot draw the window, as no graphics adapter could be used. Install your graphics card's driver; on Linux \
-         without a card, install Mesa's (Debian: mesa-vulkan-drivers).\n{0}"
+         without a card, install Mesa's (Debian: mesa-vulkan-drivers). ({0})"
     )]
     NoAdapter(String),
 }
@@ -42,6 +42,7 @@ pub fn run(project: Option<Project>, options: Options) -> Result<(), Error> {
         Box::new(|creation| Ok(Box::new(Studio::new(&creation.egui_ctx, project, options))));
     eframe::run_native("Cartwright", native, create).map_err(|error| match error {
         eframe::Error::Wgpu(error) => Error::NoAdapter(error.to_string()),
-        error => Error::NoDisplay(error.to_string()),
+        // Before its reason, winit names the line of its own source that failed.
+        error => Error::NoDisplay(error.to_string().rsplit(": ").next().unwrap_or_default().to_owned()),
     })
 }

@@ -1,9 +1,13 @@
 //! The window around a project: its frame loop, its keys, and what floats above the panels.
 
 mod actions;
+mod commands;
 mod dialog;
 mod gallery;
+mod jobs;
+mod keys;
 mod launch;
+mod memory;
 mod palette;
 mod places;
 mod questions;
@@ -14,19 +18,19 @@ mod toasts;
 mod top_bar;
 
 use crossbeam_channel::Receiver;
-use eframe::egui::{self, CentralPanel, Event, Key, KeyboardShortcut, ViewportCommand};
+use eframe::egui::{self, CentralPanel, Event, ViewportCommand};
 use source::Project;
 
-use crate::command::Needs;
-use crate::settings::{Origin, Recent, Store, WindowSize};
+use crate::Command;
+use crate::settings::{Origin, Recent, Store};
 use crate::task::Task;
 use crate::theme::{self, Tone};
 use crate::workspace::Workspace;
-use crate::{Command, Request};
-use actions::{Action, Departure, Done};
+use actions::{Action, Departure};
 use dialog::Dialog;
 pub use gallery::COVER;
 use gallery::Gallery;
+use jobs::Done;
 pub use launch::{Error, Options, run};
 use palette::{Outcome, Palette};
 pub use places::Places;
@@ -61,7 +65,7 @@ pub struct Studio {
     /// Long work that the open dialog waits for, and work that no dialog does.
     dialog_job: Option<Task<Done>>,
     background: Vec<Task<Done>>,
-    /// Keys that came in the same frame as a shortcut and are meant for what it opens, and how many frames they wait.
+    /// Input that waits for a later frame, and for how many more.
     held_back: (Vec<Event>, u8),
     title: String,
     may_close: bool,
@@ -101,35 +105,6 @@ impl Studio {
         studio
     }
 
-    fn apply_appearance(&self) {
-        let settings = self.settings.get();
-        self.egui.set_theme(
-            settings.dark.map_or(egui::ThemePreference::System, |dark| egui::Theme::from_dark_mode(dark).into()),
-        );
-        self.egui.set_zoom_factor(settings.interface_zoom.clamp(0.7, 3.0));
-    }
-
-    fn restore_window(&self) {
-        match self.settings.get().window {
-            WindowSize::Usual => {}
-            WindowSize::Maximised => self.egui.send_viewport_cmd(ViewportCommand::Maximized(true)),
-            WindowSize::Points(size) => {
-                let size = egui::Vec2::from(size).clamp(launch::SMALLEST.into(), egui::Vec2::splat(4096.0));
-                self.egui.send_viewport_cmd(ViewportCommand::InnerSize(size));
-            }
-        }
-    }
-
-    fn remember_window(&mut self) {
-        let is_maximised = self.egui.input(|input| input.viewport().maximized == Some(true));
-        let size = if is_maximised {
-            WindowSize::Maximised
-        } else {
-            WindowSize::Points(self.egui.viewport_rect().size().into())
-        };
-        self.settings.edit(move |settings| settings.window = size);
-    }
-
     fn workspace(&mut self) -> Option<&mut Workspace> {
         match &mut self.screen {
             Screen::Project(workspace) => Some(workspace),
@@ -161,25 +136,6 @@ impl Studio {
         }
     }
 
-    fn offers(&self, command: Command) -> bool {
-        match &self.screen {
-            Screen::Project(workspace) => workspace.offers(command),
-            Screen::Gallery(_) => command.needs() == Needs::Nothing,
-        }
-    }
-
-    fn takes_key(&self, command: Command, keys: &KeyboardShortcut) -> bool {
-        let is_meant = match &self.screen {
-            _ if self.overlay.is_some() => command == Command::Quit,
-            // A game may use Ctrl with any letter.
-            Screen::Project(workspace) if workspace.game_has_keyboard() => {
-                (Key::F1..=Key::F35).contains(&keys.logical_key) || keys.logical_key == Key::P
-            }
-            _ => command.needs() != Needs::Typing,
-        };
-        is_meant && self.offers(command)
-    }
-
     fn cover(&mut self, overlay: Overlay) {
         self.background.extend(self.dialog_job.take());
         if self.overlay.replace(overlay).is_none() {
@@ -195,14 +151,6 @@ impl Studio {
             self.egui.memory_mut(|memory| {
                 under.map(|id| memory.request_focus(id)).unwrap_or_else(|| memory.stop_text_input())
             });
-        }
-    }
-
-    /// AccessKit panics if the focus is on a widget that was not drawn, as after a dialog that closed a project.
-    fn drop_stray_focus(&self) {
-        let focused = self.egui.memory(egui::Memory::focused);
-        if focused.is_some_and(|id| !self.egui.viewport(|viewport| viewport.this_pass.widgets.contains(id))) {
-            self.egui.memory_mut(egui::Memory::stop_text_input);
         }
     }
 
@@ -246,23 +194,6 @@ impl Studio {
             }
             actions.into_iter().for_each(|action| self.act(action));
             self.egui.request_repaint();
-        }
-    }
-
-    fn remember_changes(&mut self) {
-        let Screen::Project(workspace) = &self.screen else { return };
-        let kept = self.settings.get();
-        let now = (workspace.documents.code_size, workspace.play.whole_pixels, workspace.play.is_muted());
-        let origin = Origin::of(&workspace.cx.project);
-        let arrangement =
-            workspace.arrangement().filter(|now| kept.arrangement(&origin).is_some_and(|kept| kept != now));
-        if now != (kept.code_size, kept.whole_pixels, kept.muted) {
-            self.settings.edit(move |settings| (settings.code_size, settings.whole_pixels, settings.muted) = now);
-        }
-        if let Some(arrangement) = arrangement {
-            self.settings.edit(move |settings| {
-                settings.remember(Recent { origin: origin.clone(), arrangement: arrangement.clone() })
-            });
         }
     }
 
@@ -322,9 +253,10 @@ impl eframe::App for Studio {
             Screen::Project(workspace) => workspace.ui(ui),
         });
         self.overlay_ui();
+        self.toasts.ui(&ctx, &mut self.actions);
         self.settle();
         self.follow_links();
-        self.toasts.ui(&ctx);
+
         self.drop_stray_focus();
         self.update_title();
         if !ctx.input(|input| input.pointer.any_down()) {
@@ -339,24 +271,6 @@ impl eframe::App for Studio {
     }
 
     fn raw_input_hook(&mut self, ctx: &egui::Context, input: &mut egui::RawInput) {
-        let (held, frames) = &mut self.held_back;
-        if *frames > 0 {
-            *frames -= 1;
-            held.append(&mut input.events);
-            return ctx.request_repaint();
-        }
-        input.events.splice(..0, held.drain(..));
-        let is_shortcut =
-            |event: &Event| Command::pressed_in(event).is_some_and(|(command, keys)| self.takes_key(command, keys));
-        let Some(at) = input.events.iter().position(is_shortcut) else { return };
-        if input.events[at..].iter().any(|event| matches!(event, Event::Text(_))) {
-            self.held_back = (input.events.split_off(at + 1), 1);
-        }
-    }
-}
-
-impl Action {
-    fn run(command: Command) -> Self {
-        Self::Request(Request::Run(command))
+        self.hold_back_typing(ctx, input);
     }
 }

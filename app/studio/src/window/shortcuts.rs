@@ -1,6 +1,6 @@
 //! The page of keyboard shortcuts.
 
-use eframe::egui::{self, Id, Modal, RichText, ScrollArea};
+use eframe::egui::{self, Id, RichText, ScrollArea};
 
 use crate::command::Menu;
 use crate::theme::Theme;
@@ -11,7 +11,7 @@ const COLUMNS: [&[Menu]; 3] = [&[Menu::File, Menu::Go], &[Menu::Edit, Menu::Help
 /// Returns whether the page stays open.
 pub fn ui(ctx: &egui::Context) -> bool {
     let room = ctx.content_rect().size();
-    let modal = Modal::new(Id::new("shortcuts")).frame(egui::Frame::window(&ctx.global_style())).show(ctx, |ui| {
+    let modal = super::dialog::modal(ctx, Id::new("shortcuts")).show(ctx, |ui| {
         let theme = Theme::of(ui);
         ui.set_width((room.x - 80.0).min(1080.0));
         let title = RichText::new("Keyboard shortcuts").heading().color(theme.text_strong);

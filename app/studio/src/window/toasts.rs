@@ -1,19 +1,23 @@
 //! Short messages in the corner of the window.
 
+use std::path::PathBuf;
 use std::time::{Duration, Instant};
 
 use eframe::egui::{self, Align2, Area, Frame, Id, Label, Order, RichText, vec2};
 
+use super::Action;
 use crate::theme::{ICON_SIZE, PADDING, Theme, Tone};
 use crate::widgets::{icon, icon_button};
 
-const LIFETIME: Duration = Duration::from_secs(6);
+const LIFETIME: Duration = Duration::from_secs(8);
 const MOST: usize = 4;
 const TEXT_WIDTH: f32 = 340.0;
 
 struct Toast {
     tone: Tone,
     message: String,
+    /// A page that was written, to be opened in a browser.
+    page: Option<PathBuf>,
     /// Warnings and errors have none: they stay until they are dismissed.
     expires: Option<Instant>,
 }
@@ -23,14 +27,18 @@ pub struct Toasts(Vec<Toast>);
 
 impl Toasts {
     pub fn add(&mut self, tone: Tone, message: String) {
+        self.add_with_page(tone, message, None);
+    }
+
+    pub fn add_with_page(&mut self, tone: Tone, message: String, page: Option<PathBuf>) {
         self.0.retain(|toast| toast.message != message);
         if self.0.len() == MOST {
             self.0.remove(self.0.iter().position(|toast| toast.expires.is_some()).unwrap_or(0));
         }
-        self.0.push(Toast { tone, message, expires: (tone < Tone::Warning).then(|| Instant::now() + LIFETIME) });
+        self.0.push(Toast { tone, message, page, expires: (tone < Tone::Warning).then(|| Instant::now() + LIFETIME) });
     }
 
-    pub fn ui(&mut self, ctx: &egui::Context) {
+    pub fn ui(&mut self, ctx: &egui::Context, actions: &mut Vec<Action>) {
         let now = Instant::now();
         self.0.retain(|toast| toast.expires.is_none_or(|expires| expires > now));
         if let Some(next) = self.0.iter().filter_map(|toast| toast.expires).min() {
@@ -40,12 +48,12 @@ impl Toasts {
             return;
         }
         let corner = Area::new(Id::new("toasts")).anchor(Align2::RIGHT_BOTTOM, vec2(-PADDING, -PADDING));
-        corner.order(Order::Foreground).show(ctx, |ui| self.0.retain(|toast| !toast.is_dismissed_in(ui)));
+        corner.order(Order::Foreground).show(ctx, |ui| self.0.retain(|toast| !toast.is_dismissed_in(ui, actions)));
     }
 }
 
 impl Toast {
-    fn is_dismissed_in(&self, ui: &mut egui::Ui) -> bool {
+    fn is_dismissed_in(&self, ui: &mut egui::Ui, actions: &mut Vec<Action>) -> bool {
         let theme = Theme::of(ui);
         let contents = |ui: &mut egui::Ui| {
             ui.vertical(|ui| {
@@ -56,6 +64,9 @@ impl Toast {
                 ui.set_width(TEXT_WIDTH);
                 ui.add_space(4.0);
                 ui.add(Label::new(RichText::new(&self.message).color(theme.text_strong)).wrap().selectable(true));
+                if let Some(page) = self.page.as_ref().filter(|_| ui.link("Open it in a browser").clicked()) {
+                    actions.push(Action::Browse(page.clone()));
+                }
             });
             icon_button(ui, icon::X, "Dismiss").clicked()
         };

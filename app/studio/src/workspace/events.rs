@@ -50,6 +50,9 @@ impl Workspace {
                 self.cx.index_revision += 1;
             }
             News::Problems(problems) => self.panels.problems = problems,
+            News::NewEntry(entry) => self
+                .cx
+                .notify(Tone::Info, format!("{entry} now starts a game. To play it, choose File > Reopen project.")),
             News::CannotWatch(why) => self.cx.notify(Tone::Warning, why),
         }
     }

@@ -20,6 +20,8 @@ pub enum News {
     Index(Arc<Index>),
     Problems(Problems),
     CannotWatch(String),
+    /// The folder has gained a game, or its entry has moved.
+    NewEntry(String),
 }
 
 #[derive(Clone)]
@@ -120,6 +122,7 @@ impl Drop for Feed {
 fn keep_indexed(project: &Project, batches: &Receiver<Batch>, window: &Newswire) {
     window.tell(News::Tree(FileTree::read(project)));
     let mut index = Arc::new(Index::build(project));
+    let mut entry = project.entry().map(str::to_owned);
     loop {
         window.tell(News::Index(index.clone()));
         let mut problems = index.diagnostics().to_vec();
@@ -134,6 +137,10 @@ fn keep_indexed(project: &Project, batches: &Receiver<Batch>, window: &Newswire)
         let updated = Arc::new(index.update(&latest.into_values().collect::<Vec<_>>()));
         if folders_changed || updated.paths() != index.paths() {
             window.tell(News::Tree(FileTree::read(project)));
+            let now = project.root().and_then(|root| Some(Project::open(root).ok()?.entry()?.to_owned()));
+            if let Some(now) = now.filter(|now| Some(now) != entry.as_ref()) {
+                window.tell(News::NewEntry(entry.insert(now).clone()));
+            }
         }
         index = updated;
     }

@@ -24,8 +24,9 @@ pub struct FileTree {
 impl FileTree {
     pub fn read(project: &Project) -> Self {
         let mut budget = limits::FILES;
-        let (code, assets): (Vec<_>, Vec<_>) =
-            branches(project, "", 0, &mut budget).into_iter().partition(|branch| branch[0].lua_files > 0);
+        let (code, assets): (Vec<_>, Vec<_>) = branches(project, "", 0, &mut budget)
+            .into_iter()
+            .partition(|branch| branch[0].lua_files > 0 || branch.iter().all(|entry| entry.is_dir));
         let assets_start = code.iter().map(Vec::len).sum();
         Self { entries: code.into_iter().chain(assets).flatten().collect(), assets_start }
     }

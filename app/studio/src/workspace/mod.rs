@@ -107,6 +107,7 @@ impl Workspace {
         let gone = workspace.layout.files().into_iter().filter(|(_, path)| !project.is_file(path));
         gone.for_each(|(id, _)| workspace.layout.close(id));
         workspace.cx.selection.path = workspace.layout.current_path().or(project.entry()).map(str::to_owned);
+        workspace.layout.current().into_iter().for_each(|id| workspace.enter(id));
         if has_game {
             workspace.restart();
         }

@@ -18,7 +18,7 @@ not a picture
 fn with_unsaved_edit() -> User {
     let mut user = User::opens(LIBRARY);
     user.clicks("gun.lua");
-    user.types("-- mine\n");
+    user.enters("-- mine");
     user
 }
 
@@ -33,13 +33,13 @@ fn closing_a_tab_asks_about_its_edits() {
     assert!(user.workspace().open_paths().is_empty() && !user.reads("gun.lua").contains("mine"));
 
     user.finds("gun.lua");
-    user.types("-- kept\n");
+    user.enters("-- kept");
     user.runs(Command::SplitRight);
     user.runs(Command::CloseTab);
     assert!(!user.can_see("Save your edits first?"), "the other tab still has them");
     user.runs(Command::CloseTab);
     user.clicks("Save");
-    assert!(user.reads("gun.lua").starts_with("-- kept\nlocal gun"));
+    assert_eq!(user.reads("gun.lua").lines().take(2).collect::<Vec<_>>(), ["-- kept", "local gun = {}"]);
 }
 
 #[test]

@@ -34,7 +34,7 @@ fn a_newcomer_plays_a_sample_tunes_it_live_and_reads_its_handbook() {
     let speed_line = user.reads("app/main.lua").lines().position(|line| line.starts_with("local SPEED")).unwrap() + 1;
     user.finds(&format!("main:{speed_line}"));
     user.runs(Command::DeleteLine);
-    user.types("local SPEED = 444\n");
+    user.enters("local SPEED = 444");
     user.runs(Command::Save);
     user.runs(Command::ShowReloads);
     user.sees("→ 444");

@@ -1,0 +1,112 @@
+//! The commands that belong to the window rather than to a project's panels. Most open a dialog.
+
+use source::paths;
+
+use super::jobs::{Done, pick_project};
+use super::palette::{Palette, Scope};
+use super::places::unused;
+use super::{Action, Departure, Overlay, Screen, Studio, questions};
+use crate::command::Needs;
+use crate::settings::Origin;
+use crate::{Command, Request};
+
+impl Studio {
+    pub(super) fn offers(&self, command: Command) -> bool {
+        match &self.screen {
+            Screen::Project(workspace) => workspace.offers(command),
+            Screen::Gallery(_) => command.needs() == Needs::Nothing,
+        }
+    }
+
+    pub(super) fn carry_out(&mut self, request: Request) {
+        let request = match self.workspace() {
+            Some(workspace) => workspace.carry_out(request),
+            None => Some(request),
+        };
+        match request {
+            Some(Request::Run(command)) if self.offers(command) => self.run(command),
+            Some(Request::Move { from, to }) => self.ask(questions::move_file(from, to)),
+            Some(Request::Notify(tone, message)) => self.toasts.add(tone, message),
+            _ => {}
+        }
+    }
+
+    fn run(&mut self, command: Command) {
+        match command {
+            Command::NewCart => self.ask(questions::new_cart(&self.places.work)),
+            Command::OpenFolder | Command::OpenArchive => self.start_job(move || pick_project(command)),
+            Command::Reopen => {
+                let origin = self.workspace().map(|workspace| Origin::of(&workspace.cx.project));
+                self.actions.extend(origin.map(Action::Open));
+            }
+            Command::CloseProject => self.act(Action::Leave(Departure::Gallery)),
+            Command::Quit => self.act(Action::Leave(Departure::Exit)),
+            Command::GoToFile => self.open_palette(""),
+            Command::Palette => self.open_palette(">"),
+            Command::GoToWord => self.open_palette("#"),
+            Command::Outline => self.open_palette("@"),
+            Command::GoToLine => self.open_palette(":"),
+            Command::Shortcuts => self.cover(Overlay::Shortcuts),
+            Command::ToggleTheme => {
+                let dark = self.egui.theme() != eframe::egui::Theme::Dark;
+                self.settings.edit(move |settings| settings.dark = Some(dark));
+                self.apply_appearance();
+            }
+            Command::LargerInterface | Command::SmallerInterface => {
+                let step = if command == Command::LargerInterface { 1.0 } else { -1.0 };
+                let zoom = ((self.egui.zoom_factor() * 10.0).round() + step) / 10.0;
+                self.settings.edit(move |settings| settings.interface_zoom = zoom);
+                self.apply_appearance();
+            }
+            _ => self.run_on_project(command),
+        }
+    }
+
+    fn run_on_project(&mut self, command: Command) {
+        let Screen::Project(workspace) = &mut self.screen else { return };
+        let (project, work) = (&workspace.cx.project, &self.places.work);
+        let selected = workspace.cx.selection.path.clone().unwrap_or_default();
+        let dialog = match command {
+            Command::MakeEditable => questions::make_editable(project, work),
+            Command::NewFile => questions::new_file(workspace.selected_folder()),
+            Command::NewFolder => questions::new_folder(workspace.selected_folder()),
+            Command::Rename => questions::move_file(selected.clone(), selected),
+            Command::ExportDocs => questions::export_docs(project, work),
+            Command::Publish => questions::publish(work),
+            Command::ToggleTrust => questions::trust(workspace.play.trust),
+            Command::Trash => {
+                let inside = |path: &str| paths::is_within(path, &selected);
+                let uses =
+                    workspace.cx.index.edges().iter().filter(|edge| inside(&edge.to) && !inside(&edge.from.path));
+                let mut users: Vec<String> = uses.map(|edge| edge.from.path.clone()).collect();
+                users.dedup();
+                questions::trash(selected, &users)
+            }
+            Command::Screenshot => {
+                let Some(frame) = workspace.play.viewport.frame().cloned() else { return };
+                let (folder, name) = (work.join("screenshots"), project.name().to_owned());
+                return self.start_job(move || {
+                    let file = unused(&folder, &name, ".png");
+                    let written = std::fs::create_dir_all(&folder)
+                        .and_then(|()| std::fs::write(&file, console::encode_png(&frame)));
+                    written.map_err(|error| format!("Cannot write {}: {error}.", file.display()))?;
+                    Ok(Done::Wrote("Saved a screenshot", file))
+                });
+            }
+            _ => return workspace.run(command),
+        };
+        self.ask(dialog);
+    }
+
+    fn open_palette(&mut self, prefix: &str) {
+        let commands = Command::ALL.iter().copied().filter(|command| self.offers(*command)).collect();
+        let mut scope = Scope { commands, ..Scope::default() };
+        if let Some(workspace) = self.workspace() {
+            scope.index = Some(workspace.cx.index.clone());
+            scope.outline =
+                workspace.current_path().map(|path| workspace.documents.words(path, &workspace.cx)).unwrap_or_default();
+            (scope.current, scope.open_files) = (workspace.current_path().map(str::to_owned), workspace.open_paths());
+        }
+        self.cover(Overlay::Palette(Palette::open(&self.egui, scope, prefix)));
+    }
+}
