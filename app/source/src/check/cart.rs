@@ -1,7 +1,10 @@
 //! The mistakes that are particular to carts: wiring, scenes, declared assets, globals and private names.
 
+use std::ops::Range;
+
 use rustc_hash::FxHashSet;
 
+use super::MOST_SEARCHES;
 use crate::facts::{Access, Definition, ENV, Mention, Reference, Term};
 use crate::index::{Entity, Linked, Meanings, Member, Sources};
 use crate::syntax::Span;
@@ -11,6 +14,7 @@ use crate::{Diagnostic, File, FileRole, Problem, Severity, api, did_you_mean, ne
 pub fn check_file(meanings: &Meanings<'_>, problems: &mut Vec<Problem>) {
     let (linked, file) = (meanings.linked, meanings.file);
     let seat = linked.mounted.seat(&linked.wiring, meanings.number);
+    let mut searches = 0..MOST_SEARCHES;
     let mut seen = FxHashSet::with_capacity_and_hasher(file.facts.references.len(), Default::default());
     for reference in file
         .facts
@@ -24,7 +28,9 @@ pub fn check_file(meanings: &Meanings<'_>, problems: &mut Vec<Problem>) {
             if reference.access == Access::Write || !MODULE_GLOBALS.contains(&name) {
                 problems.push(file.problem(Severity::Error, reference.span, wiring::no_global_message(name)));
             }
-        } else if let Some(message) = misuse(meanings, reference, name).filter(|_| file.role == FileRole::Code) {
+        } else if file.role == FileRole::Code
+            && let Some(message) = misuse(meanings, reference, name, &mut searches)
+        {
             problems.push(file.problem(Severity::Warning, reference.span, message));
         }
     }
@@ -48,7 +54,7 @@ pub fn check_file(meanings: &Meanings<'_>, problems: &mut Vec<Problem>) {
 }
 
 /// Another file's private name, or a near miss of a global or a slot.
-fn misuse(meanings: &Meanings<'_>, reference: &Reference, name: &str) -> Option<String> {
+fn misuse(meanings: &Meanings<'_>, reference: &Reference, name: &str, searches: &mut Range<usize>) -> Option<String> {
     let (linked, meaning) = (meanings.linked, meanings.of(reference.term));
     match (meaning.member, meaning.owner?) {
         (Some(Member::Defined(id)), _)
@@ -64,6 +70,7 @@ fn misuse(meanings: &Meanings<'_>, reference: &Reference, name: &str) -> Option<
             })
         }
         (None, Entity::Globals) if name != "assets" && !standard::is_global(name) => {
+            searches.next()?;
             let facts = &meanings.file.facts;
             let locals =
                 facts.locals.iter().filter(|local| (local.span.end..local.scope_end).contains(&reference.span.start));
@@ -78,6 +85,7 @@ fn misuse(meanings: &Meanings<'_>, reference: &Reference, name: &str) -> Option<
                 .map(|near| format!("nothing defines `{name}`. Did you mean `{near}`?"))
         }
         (None, Entity::Module(module)) => {
+            searches.next()?;
             let module = &linked.wiring.modules[module as usize];
             let near = nearest(name, module.slots.iter().map(|slot| &slot.name))?;
             Some(format!("`{}` has no slot `{name}`. Did you mean `{near}`?", module.folder))

@@ -1,5 +1,6 @@
 //! Holds stack comments against their functions, and their links against the words.
 
+use super::MOST_SEARCHES;
 use crate::index::Meanings;
 
 use crate::{Problem, Severity, Word, api, standard};
@@ -13,7 +14,12 @@ pub fn check(meanings: &Meanings<'_>, problems: &mut Vec<Problem>) {
         for &span in &notes.links {
             let name = file.source(span);
             if !needs_no_word(&name, word) && linked.find_word(&name, Some(meanings.number)).is_none() {
-                problems.push(file.problem(Severity::Error, span, linked.broken_link_message(&name)));
+                let message = if problems.len() < MOST_SEARCHES {
+                    linked.broken_link_message(&name)
+                } else {
+                    format!("[{name}] links to no word.")
+                };
+                problems.push(file.problem(Severity::Error, span, message));
             }
         }
     }

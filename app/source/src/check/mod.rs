@@ -12,6 +12,9 @@ pub use cart::{declared_assets, scene_names};
 use crate::index::{Linked, Meanings, Sources};
 use crate::{Diagnostic, File, FileRole, Place, Problem, Severity};
 
+/// A search for the nearest name reads every name, so a file gets only this many of each kind.
+const MOST_SEARCHES: usize = 25;
+
 pub fn syntax_error(file: &File) -> Option<Problem> {
     file.error.as_ref().map(|fault| file.problem(Severity::Error, fault.span, &fault.message))
 }

@@ -16,6 +16,8 @@ pub struct Names {
     by_short_name: FxHashMap<u64, Vec<WordId>>,
     /// The functions that are fields of something.
     methods: FxHashMap<u64, Vec<WordId>>,
+    /// The first word of each table and of each file.
+    first_in: FxHashMap<u64, WordId>,
 }
 
 impl Linked {
@@ -25,6 +27,9 @@ impl Linked {
             for (id, word) in self.sources.words() {
                 let hash = name_hash(word.short_name());
                 names.by_short_name.entry(hash).or_default().push(id);
+                for holder in word.owner().into_iter().chain((id.word == 0).then(|| paths::stem(&word.place.path))) {
+                    names.first_in.entry(name_hash(holder)).or_insert(id);
+                }
                 if word.is_function()
                     && word.owner().is_some()
                     && !matches!(self.sources.file(id.file).role, FileRole::Test | FileRole::Recipe)
@@ -79,12 +84,7 @@ impl Linked {
                 .find(|local| Some(facts.name(local.name)) == owner && facts.term(local.value) != Term::Unknown)?;
             self.target_of(self.member(self.entity(from?, local.term)?, short, from?)?)
         };
-        let first_member = || {
-            let file =
-                || self.sources.numbered().find(|(_, file)| paths::stem(&file.path) == name && !file.words.is_empty());
-            let owned = self.sources.words().find(|(_, word)| word.owner() == Some(name)).map(|(id, _)| id);
-            owned.or_else(|| file().map(|(file, _)| WordId { file, word: 0 })).map(Target::Project)
-        };
+        let first_member = || self.names().first_in.get(&name_hash(name)).copied().map(Target::Project);
         nearest_where(&|id| word(id).owner() == owner)
             .or_else(|| nearest_where(&|id| owner.is_none() && Some(id.file) == from))
             .or_else(|| api().word(name).map(Target::Engine))

@@ -86,6 +86,7 @@ pub fn glossary(source: &Source<'_>, facts: &mut Facts, drafts: &[Draft]) -> Glo
             }
         }
         let (mut word, notes) = word(source, facts, draft, kind, doc);
+        word.base = word.base.or_else(|| usage.base_of(facts, draft).filter(|_| kind == WordKind::Class));
         word.is_local &= !usage.exported.contains(&facts.value(draft.value));
         glossary.words.push(word);
         glossary.notes.push(notes);
@@ -122,7 +123,7 @@ fn word(source: &Source<'_>, facts: &Facts, draft: &Draft, kind: WordKind, doc: 
             });
         }
         DraftKind::Class { base: span } => base = span.map(one_line),
-        DraftKind::Table { .. } if kind == WordKind::Class => base = base_of(facts, draft),
+        DraftKind::Table { .. } if kind == WordKind::Class => {}
         DraftKind::Table { value: span } => value = span.map(one_line),
         DraftKind::Constant { value: span } => value = Some(one_line(span)),
     }
@@ -142,16 +143,6 @@ fn word(source: &Source<'_>, facts: &Facts, draft: &Draft, kind: WordKind, doc: 
         is_local: draft.is_local,
     };
     (word, notes)
-}
-
-/// The name that a hand-made class's metatable leads to.
-fn base_of(facts: &Facts, class: &Draft) -> Option<String> {
-    let delegate = |of: TermId| {
-        let others = facts.delegates.iter().filter(|(from, to)| facts.value(*from) == of && facts.value(*to) != of);
-        others.map(|(_, to)| *to).next()
-    };
-    let metatable = delegate(facts.value(class.value))?;
-    facts.last_name(delegate(metatable).unwrap_or(metatable)).map(str::to_owned)
 }
 
 /// Some code on one line, without its comments, and shortened.
@@ -181,6 +172,8 @@ struct Usage {
     writes: FxHashMap<(TermId, u32), u32>,
     with_functions: FxHashSet<TermId>,
     delegated_to: FxHashSet<TermId>,
+    /// The first other table that each table delegates to.
+    delegate_of: FxHashMap<TermId, TermId>,
     exported: FxHashSet<TermId>,
 }
 
@@ -203,6 +196,10 @@ impl Usage {
             writes,
             with_functions: functions.filter_map(owner).collect(),
             delegated_to: facts.delegates.iter().map(|(_, to)| facts.value(*to)).collect(),
+            delegate_of: (facts.delegates.iter().rev())
+                .map(|&(from, to)| (facts.value(from), to))
+                .filter(|&(from, to)| from != facts.value(to))
+                .collect(),
             exported: exported.filter(|&term| term > PLAIN).collect(),
         }
     }
@@ -212,6 +209,12 @@ impl Usage {
             Term::Field(owner, name) => (facts.value(owner), name),
             _ => (target, u32::MAX),
         }
+    }
+
+    /// The name that a hand-made class's metatable leads to.
+    fn base_of(&self, facts: &Facts, class: &Draft) -> Option<String> {
+        let metatable = self.delegate_of.get(&facts.value(class.value))?;
+        facts.last_name(*self.delegate_of.get(metatable).unwrap_or(metatable)).map(str::to_owned)
     }
 
     fn kind_of(&self, facts: &Facts, draft: &Draft) -> Option<WordKind> {
