@@ -1,0 +1,228 @@
+//! Compiles the project's files, once for each version, and knows the site that each function comes from.
+
+use std::cell::OnceCell;
+use std::rc::Rc;
+use std::sync::Arc;
+
+use rustc_hash::FxHashMap;
+use source::{Diagnostic, Place};
+
+use crate::Failure;
+use crate::errors::split_place;
+use crate::luajit::{Anchor, Proto, Thread, Val};
+use crate::text::{self, LOADERS, Outline, Rewrite, SiteId, SiteIds, Tokens};
+use crate::vm::Vm;
+
+/// One version of a file.
+pub struct Chunk {
+    pub path: Rc<str>,
+    pub text: Arc<[u8]>,
+    pub outline: Outline,
+    /// The code of each site.
+    pub protos: Vec<Proto>,
+    pub asks_for_reset: bool,
+    is_mounted: bool,
+    /// Holds the top level as a function that never runs; each run is a copy.
+    template: Anchor,
+    line_hashes: OnceCell<Vec<u64>>,
+}
+
+#[derive(Default)]
+pub struct Code {
+    pub current: FxHashMap<Rc<str>, Rc<Chunk>>,
+    /// Every version of which some function may still be alive.
+    pub versions: Vec<Rc<Chunk>>,
+    sites: FxHashMap<Proto, (Rc<Chunk>, usize)>,
+    ids: SiteIds,
+}
+
+impl Chunk {
+    pub fn line_hashes(&self) -> &[u64] {
+        self.line_hashes.get_or_init(|| text::line_hashes(&self.text))
+    }
+
+    pub fn place_of(&self, site: usize) -> Place {
+        Place::new(&*self.path, self.protos[site].first_line())
+    }
+
+    pub fn template(&self) -> Val {
+        self.template.first()
+    }
+
+    pub fn site_with(&self, id: SiteId) -> Option<usize> {
+        self.outline.sites.iter().position(|site| site.id == id)
+    }
+}
+
+impl Code {
+    pub fn site_of(&self, function: Val) -> Option<(&Rc<Chunk>, usize)> {
+        self.site_of_proto(function.proto()?)
+    }
+
+    pub fn site_of_proto(&self, proto: Proto) -> Option<(&Rc<Chunk>, usize)> {
+        self.sites.get(&proto).map(|(chunk, site)| (chunk, *site))
+    }
+
+    pub fn id_of(&self, function: Val) -> Option<SiteId> {
+        self.site_of(function).map(|(chunk, site)| chunk.outline.sites[site].id)
+    }
+
+    pub fn is_current(&self, chunk: &Rc<Chunk>) -> bool {
+        self.current.get(&chunk.path).is_some_and(|current| Rc::ptr_eq(current, chunk))
+    }
+
+    /// The file that a message names, though Lua shortens a long name to `...` and its end.
+    pub fn path_shown_as(&self, shown: &str) -> Option<String> {
+        match shown.strip_prefix("...") {
+            Some(end) => self.current.keys().filter(|path| path.ends_with(end)).min().map(ToString::to_string),
+            None => (shown.ends_with(".lua") || self.current.contains_key(shown)).then(|| shown.into()),
+        }
+    }
+
+    fn adopt(&mut self, chunk: &Rc<Chunk>) {
+        self.sites.extend(chunk.protos.iter().enumerate().map(|(site, &proto)| (proto, (chunk.clone(), site))));
+        self.current.insert(chunk.path.clone(), chunk.clone());
+        self.versions.push(chunk.clone());
+    }
+
+    /// Forgets the versions that are neither current nor still needed.
+    pub fn forget_versions(&mut self, is_needed: impl Fn(&Rc<Chunk>) -> bool) {
+        for chunk in std::mem::take(&mut self.versions) {
+            if self.is_current(&chunk) || is_needed(&chunk) {
+                self.versions.push(chunk);
+            } else {
+                for proto in &chunk.protos {
+                    self.sites.remove(proto);
+                }
+            }
+        }
+    }
+}
+
+impl Vm {
+    /// The current version of a file, compiled if need be. `None` if there is no such file.
+    pub fn chunk(&self, thread: Thread, path: &str) -> Result<Option<Rc<Chunk>>, Failure> {
+        let known = self.code.borrow().current.get(path).cloned();
+        let text = match known {
+            Some(chunk) if chunk.is_mounted || !self.files.borrow().mounted.contains(path) => return Ok(Some(chunk)),
+            Some(chunk) => Some(chunk.text.clone()),
+            None => self.files.borrow().read(path).map_err(|message| Failure::new(message, None))?,
+        };
+        text.map(|text| self.compile_file(thread, path, text)).transpose()
+    }
+
+    /// A new function that runs a file's top level.
+    pub fn instantiate(&self, chunk: &Chunk) -> Val {
+        self.heap.closure(chunk.protos[0], self.heap.globals(), &chunk.template().cells().collect::<Vec<_>>())
+    }
+
+    /// Compiles a version of a file and makes it the current one.
+    pub fn compile_file(&self, thread: Thread, path: &str, text: Arc<[u8]>) -> Result<Rc<Chunk>, Failure> {
+        let (is_mounted, is_cart) = {
+            let files = self.files.borrow();
+            (files.mounted.contains(path), files.project.is_cart())
+        };
+        let reloadable = self.options.reloadable;
+        let rewrite = Rewrite {
+            guard: self.options.guard || reloadable,
+            scope: reloadable,
+            factory_scope: is_mounted,
+            loaders: is_cart && !is_mounted,
+        };
+        let name = format!("@{path}");
+        let tokens = Tokens::read(&text);
+        let mut outline = tokens.as_ref().map_or_else(Outline::of_unreadable_text, Outline::new);
+        {
+            let Code { current, ids, .. } = &mut *self.code.borrow_mut();
+            ids.assign(current.get(path).map(|old| &old.outline), &mut outline);
+        }
+        let rewritten = tokens.as_ref().and_then(|tokens| {
+            let (text, captures) = text::rewrite(tokens, &outline, rewrite);
+            Some((self.unwrap(thread, &text, name.as_bytes(), rewrite.loaders.then_some(path))?, captures))
+        });
+        let (template, captures) = match rewritten {
+            Some(rewritten) => rewritten,
+            None => {
+                let plain = thread.compile(&text, name.as_bytes()).map_err(|message| syntax_failure(path, &message))?;
+                let anchor = self.heap.anchored([plain]);
+                let message = "this file is at one of Lua's limits, so an endless loop in it cannot be stopped. Use fewer locals.";
+                self.notice(Diagnostic::warning(Place::new(path, 1), message));
+                (anchor.first(), Vec::new())
+            }
+        };
+        let protos = protos_of(template, &outline, &captures).unwrap_or_else(|| {
+            outline.sites.truncate(1);
+            outline.sites[0].children.clear();
+            template.proto().into_iter().collect()
+        });
+        let asks_for_reset = tokens.is_some_and(|tokens| tokens.asks_for_reset);
+        let template = self.heap.anchored([template]);
+        let chunk = Rc::new(Chunk {
+            path: path.into(),
+            text,
+            outline,
+            protos,
+            asks_for_reset,
+            is_mounted,
+            template,
+            line_hashes: OnceCell::new(),
+        });
+        self.code.borrow_mut().adopt(&chunk);
+        Ok(chunk)
+    }
+
+    /// Compiles text that no file of the project holds.
+    pub fn compile_text(&self, thread: Thread, text: &[u8], name: &[u8]) -> Result<Val, String> {
+        let tokens = Tokens::read(text).filter(|_| self.options.guard && text.first() != Some(&0x1b));
+        let guarded = tokens.and_then(|tokens| {
+            let (text, _) =
+                text::rewrite(&tokens, &Outline::new(&tokens), Rewrite { guard: true, ..Rewrite::default() });
+            self.unwrap(thread, &text, name, None)
+        });
+        guarded.map_or_else(|| thread.compile(text, name), Ok)
+    }
+
+    /// Compiles rewritten text, and calls it for the top level inside.
+    fn unwrap(&self, thread: Thread, text: &[u8], name: &[u8], loaders_for: Option<&str>) -> Option<Val> {
+        let wrapper = self.heap.anchored([thread.compile(text, name).ok()?]);
+        let mut arguments = match loaders_for {
+            Some(path) => thread.call(self.framework("loaders_for"), &[self.heap.string(path)], None).ok()?,
+            None => LOADERS.map(|_| Val::NIL).into_iter().collect(),
+        };
+        arguments.push(self.guard.table);
+        thread
+            .call(wrapper.first(), &arguments, None)
+            .ok()?
+            .first()
+            .copied()
+            .filter(|top_level| top_level.proto().is_some())
+    }
+}
+
+fn syntax_failure(path: &str, message: &str) -> Failure {
+    let (line, message) = split_place(message).map_or((1, message), |(_, line, rest)| (line, rest));
+    let message = if message.contains("wrong mode") {
+        "this is compiled Lua, which is not run. Use its source."
+    } else {
+        message
+    };
+    Failure::new(message, Some(Place::new(path, line)))
+}
+
+/// Maps sites to prototypes by the order of children, stepping over the functions that the rewrite added.
+fn protos_of(top_level: Val, outline: &Outline, captures: &[(usize, usize, usize)]) -> Option<Vec<Proto>> {
+    let mut protos = vec![top_level.proto()?; outline.sites.len()];
+    for (index, site) in outline.sites.iter().enumerate() {
+        let added =
+            captures.iter().find(|capture| capture.0 == index).map_or(0..0, |&(_, first, count)| first..first + count);
+        let children: Vec<_> =
+            protos[index].children().enumerate().filter(|(position, _)| !added.contains(position)).collect();
+        if children.len() != site.children.len() {
+            return None;
+        }
+        for (&child, (_, proto)) in site.children.iter().zip(children) {
+            protos[child] = proto;
+        }
+    }
+    Some(protos)
+}

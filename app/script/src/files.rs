@@ -1,0 +1,88 @@
+//! The project's files as the game knows them: the disk, overlaid with what refreshes were given.
+
+use std::collections::BTreeMap;
+use std::rc::Rc;
+use std::sync::Arc;
+
+use rustc_hash::{FxHashMap, FxHashSet};
+use source::{Project, limits, loads, paths};
+
+use crate::text::is_blank;
+
+pub type Reader = Rc<dyn Fn(&str) -> Option<Vec<u8>>>;
+
+pub struct Files {
+    pub project: Project,
+    /// The save folder and mounted archives.
+    pub other_reader: Option<Reader>,
+    pub require_path: String,
+    /// The last word on each script that a refresh was told of; `None` if it is gone.
+    pub saved: BTreeMap<String, Option<Arc<[u8]>>>,
+    /// Files that `mount` has found, which are compiled as slots.
+    pub mounted: FxHashSet<String>,
+    /// The file of each module that `require` has found.
+    pub modules: FxHashMap<String, Rc<str>>,
+    listed: FxHashMap<String, Vec<(String, bool)>>,
+}
+
+impl Files {
+    pub fn new(project: Project) -> Self {
+        Self {
+            project,
+            other_reader: None,
+            require_path: loads::REQUIRE_PATH.into(),
+            saved: BTreeMap::new(),
+            mounted: FxHashSet::default(),
+            modules: FxHashMap::default(),
+            listed: FxHashMap::default(),
+        }
+    }
+
+    pub fn exists(&self, path: &str) -> bool {
+        self.saved.get(path).map_or_else(|| self.project.is_file(path), Option::is_some)
+    }
+
+    /// A script's text, or why there is none; `Ok(None)` if the file is not there.
+    pub fn read(&self, path: &str) -> Result<Option<Arc<[u8]>>, String> {
+        let text = match self.saved.get(path) {
+            Some(saved) => saved.clone(),
+            None => match self.project.read(path) {
+                Ok(bytes) => Some(bytes.into()),
+                Err(_) if !self.project.is_file(path) => None,
+                Err(error) => return Err(format!("`{path}` cannot be read: {error}")),
+            },
+        };
+        match text {
+            Some(text) if text.len() as u64 > limits::SOURCE_BYTES => Err(format!(
+                "`{path}` is larger than the {} MiB that a script may be. Split it.",
+                limits::SOURCE_BYTES >> 20
+            )),
+            text => Ok(text),
+        }
+    }
+
+    /// A folder's names, sorted, with whether each is a folder. The disk is asked once.
+    pub fn entries(&mut self, folder: &str) -> Vec<(String, bool)> {
+        let listed = self.listed.entry(folder.into()).or_insert_with(|| self.project.entries(folder));
+        let mut entries: BTreeMap<String, bool> = listed.iter().cloned().collect();
+        let mut emptied = Vec::new();
+        let inside = paths::join(folder, "");
+        for (path, text) in self.saved.range(inside.clone()..).take_while(|(path, _)| path.starts_with(&inside)) {
+            let rest = &path[inside.len()..];
+            match (rest.split_once('/'), text) {
+                (Some((name, _)), Some(_)) => drop(entries.insert(name.into(), true)),
+                (Some((name, _)), None) => emptied.push(name.to_owned()),
+                (None, Some(text)) if is_blank(text) => {}
+                (None, Some(_)) => drop(entries.insert(rest.into(), false)),
+                (None, None) => drop(entries.remove(rest)),
+            }
+        }
+        emptied.dedup();
+        for name in emptied {
+            if self.entries(&paths::join(folder, &name)).is_empty() {
+                entries.remove(&name);
+            }
+        }
+        entries.into_iter().collect()
+    }
+}

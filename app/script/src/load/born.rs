@@ -1,0 +1,72 @@
+//! Finds the new objects that a segment has let out, and copies them as they are at its end.
+
+use rustc_hash::FxHashSet;
+
+use super::{Born, Effects};
+use crate::luajit::{Author, Thread, Val};
+use crate::vm::Vm;
+
+/// The running frames of a unit.
+pub struct Frames {
+    pub thread: Thread,
+    pub depth: usize,
+    /// Their locals that have been let out. The unit writes these as registers, unseen.
+    pub shared_cells: Vec<Val>,
+    pub born_count: u32,
+}
+
+/// Adds to `effects` what its writes and `roots` lead to. Those objects lose the mark of being fresh.
+pub fn record_born(vm: &Vm, frames: &mut Frames, effects: &mut Effects, roots: &[Val]) {
+    let heap = &vm.heap;
+    let (mut reached, mut open_cells, mut cdata) = (Vec::new(), Vec::new(), FxHashSet::default());
+    let mut waiting: Vec<Val> = effects.writes.iter().flat_map(|write| [write.slot.key, write.after]).collect();
+    waiting.extend(roots);
+    while let Some(value) = waiting.pop() {
+        if value.is_marked() {
+            value.set_marked(false);
+            reached.push(value);
+        } else if value.is_cell()
+            && frames.thread.holds_open(value, frames.depth)
+            && !frames.shared_cells.contains(&value)
+        {
+            frames.shared_cells.push(value);
+            open_cells.push(value);
+        } else {
+            cdata.extend(value.cdata_type().map(|_| value));
+            continue;
+        }
+        if value.is_container() {
+            value.each_slot(|key, value| waiting.extend([key, value].into_iter().filter(|value| value.is_object())));
+        } else if value.proto().is_some_and(|proto| proto.author() != Author::Engine) {
+            waiting.extend(value.cells().chain([value.environment()]));
+        }
+    }
+    if reached.is_empty() && open_cells.is_empty() && cdata.is_empty() {
+        return;
+    }
+
+    // The heap's list gives this segment's objects in the order of their making; older ones come first, in any order.
+    let is_reached = |object: &Val| match object.can_be_marked() {
+        true => !(object.is_marked() || object.is_cell() && frames.shared_cells.contains(object)),
+        false => cdata.contains(object),
+    };
+    let mut ordered: Vec<Val> = heap.objects_since(effects.anchor.table()).filter(is_reached).collect();
+    ordered.iter().for_each(|object| object.set_marked(true));
+    reached.retain(|object| !object.is_marked());
+    ordered.extend(reached.into_iter().chain(open_cells));
+    effects.born.reserve(ordered.len());
+    for object in ordered.into_iter().rev() {
+        object.set_marked(false);
+        let start = effects.pairs.len();
+        if object.is_container() {
+            object.read_slots(&mut effects.pairs);
+        }
+        effects.anchor.keep(heap, object);
+        for &(key, value) in &effects.pairs[start..] {
+            effects.anchor.keep(heap, key);
+            effects.anchor.keep(heap, value);
+        }
+        frames.born_count += u32::from(object.is_table());
+        effects.born.push(Born { object, order: frames.born_count, slots: start as u32..effects.pairs.len() as u32 });
+    }
+}

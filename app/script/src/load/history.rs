@@ -1,0 +1,146 @@
+//! The history of loading, as a flat list of events in the order in which they happened.
+
+use std::ops::Range;
+use std::rc::Rc;
+use std::time::Duration;
+
+use rustc_hash::FxHashSet;
+use source::Diagnostic;
+
+use super::Recording;
+use crate::luajit::{Anchor, Slot, Val};
+use crate::text::SiteId;
+
+/// An object's slots, sorted by key.
+pub type Pairs = [(Val, Val)];
+
+pub fn lookup(pairs: &Pairs, key: Val) -> Val {
+    pairs.binary_search_by_key(&key, |pair| pair.0).map_or(Val::NIL, |index| pairs[index].1)
+}
+
+#[derive(Clone)]
+pub enum Event {
+    Enter,
+    Segment(Rc<Effects>),
+    /// `requires`
+    Queued(Rc<str>),
+    /// `on_reload`: an anchor of the function, and its weight.
+    Hook(Rc<Anchor>, f64),
+    Exit(Rc<Facts>),
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum UnitKind {
+    /// A file that `require` runs.
+    Require,
+    /// A file that is booted, imported or queued.
+    Import,
+    /// A mounted file.
+    Slot,
+    /// A mounted file's factory.
+    Build,
+    /// `love.load` or `setup`.
+    Call,
+    /// The loop that runs a cart's entry, queue and siblings.
+    Boot,
+}
+
+/// What is known of a unit as a whole.
+pub struct Facts {
+    pub kind: UnitKind,
+    /// The same for the same unit in each history, and unique within one.
+    pub key: Rc<str>,
+    pub name: Rc<str>,
+    /// The file whose top level or factory it is.
+    pub path: Option<Rc<str>>,
+    /// The key as a Lua string. In slots it stands for a table of the unit's locals and result.
+    pub scope: Val,
+    /// The function and arguments that run it.
+    pub call: Vec<Val>,
+    pub result: Val,
+    /// The names of its locals, in order.
+    pub locals: Vec<Val>,
+    pub failed: bool,
+    /// Whether play, rather than booting, started it.
+    pub in_play: bool,
+    pub elapsed: Duration,
+    pub ran: FxHashSet<SiteId>,
+    /// Files that it asked a loader for.
+    pub uses: Vec<Rc<str>>,
+    /// Each file that it wired to a file or folder.
+    pub wires: Vec<(Rc<str>, Rc<str>)>,
+    /// Paths that it read as data, or looked for in vain.
+    pub files: Vec<String>,
+    /// Folders of scripts that it listed, with a hash of what it found.
+    pub listings: Vec<(String, u64)>,
+    pub notices: Vec<Diagnostic>,
+    pub recording: Recording,
+    pub anchor: Anchor,
+}
+
+pub struct Write {
+    pub slot: Slot,
+    pub before: Val,
+    pub after: Val,
+}
+
+pub struct Born {
+    pub object: Val,
+    /// Its position among the objects that its unit made and kept.
+    pub order: u32,
+    pub slots: Range<u32>,
+}
+
+/// What one segment did.
+pub struct Effects {
+    pub reads: Vec<(Slot, Val)>,
+    /// Tables of which it read the length or every key, as they were before it.
+    pub scans: Vec<(Val, Range<u32>)>,
+    pub writes: Vec<Write>,
+    /// The new objects that something older, or another unit, can reach, as it left them.
+    pub born: Vec<Born>,
+    /// What `scans` and `born` point into.
+    pub pairs: Vec<(Val, Val)>,
+    /// If it ran compiled, its reads were not seen. These are the names in the functions that ran.
+    pub unseen_reads: Option<FxHashSet<Val>>,
+    pub anchor: Anchor,
+}
+
+impl Effects {
+    pub fn slots(&self, range: &Range<u32>) -> &Pairs {
+        &self.pairs[range.start as usize..range.end as usize]
+    }
+
+    /// Follows a walk that has replaced objects in the heap and in the anchors.
+    pub fn rename(&mut self, rename: impl Fn(Val) -> Val) {
+        let rename_slot = |slot: &mut Slot| *slot = Slot::new(rename(slot.object), rename(slot.key));
+        for (slot, value) in &mut self.reads {
+            rename_slot(slot);
+            *value = rename(*value);
+        }
+        for write in &mut self.writes {
+            rename_slot(&mut write.slot);
+            (write.before, write.after) = (rename(write.before), rename(write.after));
+        }
+        let born = self.born.iter_mut().map(|born| (&mut born.object, &born.slots));
+        for (object, range) in born.chain(self.scans.iter_mut().map(|(object, range)| (object, &*range))) {
+            *object = rename(*object);
+            let pairs = &mut self.pairs[range.start as usize..range.end as usize];
+            pairs.iter_mut().for_each(|pair| *pair = (rename(pair.0), rename(pair.1)));
+            pairs.sort_unstable_by_key(|pair| pair.0);
+        }
+    }
+}
+
+impl Facts {
+    pub fn rename(&mut self, rename: impl Fn(Val) -> Val) {
+        for value in self.call.iter_mut().chain([&mut self.result]).chain(&mut self.recording.values) {
+            *value = rename(*value);
+        }
+    }
+
+    /// How a report names it.
+    pub fn title(&self) -> &str {
+        self.path.as_ref().unwrap_or(&self.name)
+    }
+}

@@ -1,0 +1,18 @@
+//! Runs files and `setup` as units, and keeps the history of what each did, from which a refresh works.
+//!
+//! A unit is one run of a file, a factory or a loading function. Units nest as their loaders do, which cuts each into
+//! segments. For a segment, the journal notes what it read and wrote of older objects, and what it left of new ones.
+
+mod born;
+mod history;
+mod journal;
+mod observe;
+mod recording;
+mod tape;
+mod units;
+
+pub use history::{Born, Effects, Event, Facts, Pairs, UnitKind, lookup};
+pub use observe::Builtins;
+pub use recording::{Call, Recording};
+pub use tape::{Declared, Tape, TapeKind};
+pub use units::{Loads, NATIVES};

@@ -1,0 +1,250 @@
+//! The tape: engine calls made while loading are recorded, so that a refresh need not make them again.
+
+use std::cell::{Cell, RefCell};
+use std::rc::Rc;
+
+use rlua::{Function, Lua};
+use rustc_hash::FxHashMap;
+use smallvec::smallvec;
+
+use super::recording::Line;
+use super::{Call, Recording};
+use crate::Script;
+use crate::errors::user_frames;
+use crate::luajit::{Heap, Slot, Thread, Val, Values};
+use crate::refresh::Answer;
+use crate::text::hash_of;
+use crate::vm::{Vm, argument};
+
+/// How deep into plain tables arguments are compared, and results copied.
+const TABLE_DEPTH: usize = 3;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum TapeKind {
+    /// Never recorded.
+    Pure,
+    /// Clock, random, file reads, getters: replayed from the record, run if new.
+    Get,
+    /// Constructors: the recorded object is reused, and a new call runs.
+    Make,
+    /// Effects: muted if recorded, queued if new.
+    Act,
+    /// Graphics state and drawing: replayed as a group.
+    Draw,
+    /// Output (`print`, `io.write`), which shows again when its file runs again. It is queued until the
+    /// refresh has succeeded, so declare an inner function that takes the finished text first.
+    Say,
+}
+
+#[derive(Clone)]
+pub struct Declared {
+    pub function: Val,
+    pub name: Rc<str>,
+    pub kind: TapeKind,
+}
+
+/// The record of engine calls made while loading.
+///
+/// Trusted Lua has `tape.on` (a boolean), `tape.declare(name, kind, fn)`, which returns `fn`, with the kind in
+/// lower case, and `tape.record(fn, ...)`. `record` turns the tape off while it really calls `fn`.
+#[derive(Clone)]
+pub struct Tape {
+    pub(crate) table: Val,
+    on_key: Val,
+    shared: Rc<Shared>,
+}
+
+#[derive(Default)]
+struct Shared {
+    is_on: Cell<bool>,
+    functions: RefCell<Vec<Declared>>,
+    numbers: RefCell<FxHashMap<Val, u32>>,
+    /// The files that the running call has read.
+    reads: RefCell<Vec<String>>,
+}
+
+impl Tape {
+    pub(crate) fn new(heap: &Heap) -> Self {
+        let tape = Self { table: heap.table(), on_key: heap.string("on"), shared: Rc::default() };
+        tape.set_on(heap, false);
+        tape
+    }
+
+    pub fn is_on(&self) -> bool {
+        self.shared.is_on.get()
+    }
+
+    pub(crate) fn set_on(&self, heap: &Heap, on: bool) {
+        self.shared.is_on.set(on);
+        heap.set(Slot::new(self.table, self.on_key), Val::boolean(on));
+    }
+
+    /// Names are `love.graphics.draw` or `Source:play`.
+    pub fn declare<'lua>(
+        &self,
+        lua: &'lua Lua,
+        name: &str,
+        kind: TapeKind,
+        function: &Function<'lua>,
+    ) -> rlua::Result<()> {
+        let script = Script::of(lua);
+        if script.vm.options.reloadable {
+            self.add(&script.vm, name, kind, script.vm.heap.import(lua, function.clone())?.0[0]);
+        }
+        Ok(())
+    }
+
+    /// `tape.record`, for bindings written in Rust: call it with the function itself, then its arguments.
+    pub fn recorder<'lua>(&self, lua: &'lua Lua) -> Function<'lua> {
+        let heap = &Script::of(lua).vm.heap;
+        heap.export(lua, &[heap.field(self.table, "record")]).expect("the tape has a function `record`")
+    }
+
+    fn add(&self, vm: &Vm, name: &str, kind: TapeKind, function: Val) {
+        let mut functions = self.shared.functions.borrow_mut();
+        self.shared.numbers.borrow_mut().insert(vm.keep(function), functions.len() as u32);
+        functions.push(Declared { function, name: name.into(), kind });
+    }
+
+    pub(crate) fn declared(&self, number: u32) -> Declared {
+        self.shared.functions.borrow()[number as usize].clone()
+    }
+
+    pub(crate) fn function_named(&self, name: &str) -> Option<Val> {
+        self.shared
+            .functions
+            .borrow()
+            .iter()
+            .rfind(|declared| &*declared.name == name)
+            .map(|declared| declared.function)
+    }
+}
+
+impl Vm {
+    pub fn note_read(&self, path: &str) {
+        let mut loads = self.loads.borrow_mut();
+        loads.note_file(path);
+        if loads.journal.is_some() && !self.tape.is_on() {
+            self.tape.shared.reads.borrow_mut().push(path.into());
+        }
+    }
+
+    /// The same for two calls that would do the same. Functions count by their text, and objects not at all.
+    fn hash_argument(&self, value: Val, depth: usize) -> u64 {
+        if value.is_table() && depth < TABLE_DEPTH && (depth == 0 || value.metatable().is_nil()) {
+            self.announce_scan(value);
+            let mut sum = 0_u64;
+            value.each_slot(|key, value| {
+                sum = sum
+                    .wrapping_add(hash_of((self.hash_argument(key, TABLE_DEPTH), self.hash_argument(value, depth + 1))))
+            });
+            return sum;
+        }
+        match value.as_bytes() {
+            Some(bytes) => hash_of(bytes),
+            None if value.is_userdata() || !value.is_object() => value.bits(),
+            None => self.code.borrow().site_of(value).map_or(0, |(chunk, site)| chunk.outline.sites[site].hash),
+        }
+    }
+
+    /// A script may change a table that a call returned, so the tape has its own.
+    pub fn copy_plain(&self, value: Val, depth: usize) -> Val {
+        if !value.is_table() || !value.metatable().is_nil() || depth >= TABLE_DEPTH {
+            return value;
+        }
+        let copy = self.heap.table();
+        value.each_slot(|key, value| self.heap.set(Slot::new(copy, key), self.copy_plain(value, depth + 1)));
+        copy
+    }
+
+    fn line_in(&self, recording: &mut Recording, thread: Thread) -> u32 {
+        let frame = user_frames(thread).next();
+        let (proto, number) = frame.as_ref().map_or((None, 1), |frame| (frame.function.proto(), frame.line.max(1)));
+        *recording.known_lines.entry((proto, number)).or_insert_with(|| {
+            let code = self.code.borrow();
+            let chunk = proto.and_then(|proto| code.site_of_proto(proto)).map(|site| site.0);
+            let hash = chunk.and_then(|chunk| chunk.line_hashes().get(number as usize - 1).copied()).unwrap_or(0);
+            recording.lines.push(Line {
+                path: chunk.map_or_else(|| "".into(), |chunk| chunk.path.clone()),
+                number,
+                hash,
+            });
+            recording.lines.len() as u32 - 1
+        })
+    }
+
+    fn call_off_tape(&self, thread: Thread, function: Val, arguments: &[Val]) -> Result<Values, Val> {
+        let was_on = self.tape.is_on();
+        self.tape.set_on(&self.heap, false);
+        let outcome = self.call_through(thread, function, arguments);
+        self.tape.set_on(&self.heap, was_on);
+        outcome
+    }
+}
+
+/// `(name, kind, function)`
+pub(super) fn declare(vm: &Vm, thread: Thread, arguments: &[Val]) -> Result<Values, Val> {
+    let kind = match argument(arguments, 1).as_bytes().unwrap_or_default() {
+        b"pure" => TapeKind::Pure,
+        b"get" => TapeKind::Get,
+        b"make" => TapeKind::Make,
+        b"act" => TapeKind::Act,
+        b"draw" => TapeKind::Draw,
+        b"say" => TapeKind::Say,
+        _ => return Err(vm.error(thread, "the tape has no such kind of call")),
+    };
+    vm.tape.add(vm, &argument(arguments, 0).text(), kind, argument(arguments, 2));
+    Ok(smallvec![argument(arguments, 2)])
+}
+
+/// `(function, ...)`
+pub(super) fn record(vm: &Vm, thread: Thread, call: &[Val]) -> Result<Values, Val> {
+    let (function, arguments) = (argument(call, 0), call.get(1..).unwrap_or_default());
+    let number = vm.tape.shared.numbers.borrow().get(&function).copied();
+    let declared = number.map(|number| (number, vm.tape.declared(number)));
+    let Some((number, declared)) = declared.filter(|(_, declared)| declared.kind != TapeKind::Pure && vm.tape.is_on())
+    else {
+        return vm.call_off_tape(thread, function, arguments);
+    };
+    let compared = if declared.kind == TapeKind::Say { &arguments[..arguments.len().min(1)] } else { arguments };
+    let hash = compared.iter().fold(0, |hash, &argument| hash_of((hash, vm.hash_argument(argument, 0))));
+    let (mut call, answer) = {
+        let loads = &mut *vm.loads.borrow_mut();
+        let Some(unit) = loads.open.last_mut() else { return Ok(Values::new()) };
+        let call = Call {
+            function: number,
+            arguments: hash,
+            line: vm.line_in(&mut unit.facts.recording, thread),
+            values: 0..0,
+        };
+        let line_hash = unit.facts.recording.lines[call.line as usize].hash;
+        let answer = loads
+            .replay
+            .as_mut()
+            .map_or(Answer::Run, |replay| replay.answer(vm, &declared, &call, line_hash, arguments));
+        (call, answer)
+    };
+    let (results, reads) = match answer {
+        Answer::Given(results, reads) => (results.into_iter().map(|result| vm.copy_plain(result, 0)).collect(), reads),
+        Answer::Run => {
+            vm.tape.shared.reads.take();
+            let results = vm.call_off_tape(thread, function, arguments)?;
+            if let Some(replay) = vm.loads.borrow_mut().replay.as_mut().filter(|_| declared.kind == TapeKind::Make) {
+                replay.note_made(vm, &results);
+            }
+            (results, vm.tape.shared.reads.take())
+        }
+    };
+    let loads = &mut *vm.loads.borrow_mut();
+    reads.iter().for_each(|path| loads.note_file(path));
+    let Some(unit) = loads.open.last_mut() else { return Ok(results) };
+    let (recording, anchor) = (&mut unit.facts.recording, &mut unit.facts.anchor);
+    let start = recording.values.len();
+    recording.values.push(Some(argument(arguments, 0)).filter(|first| first.is_userdata()).unwrap_or(Val::NIL));
+    recording.values.extend(results.iter().map(|&result| vm.copy_plain(result, 0)));
+    recording.values[start..].iter().for_each(|&value| anchor.keep(&vm.heap, value));
+    recording.reads.extend(reads.into_iter().map(|path| (recording.calls.len() as u32, path)));
+    call.values = start as u32..recording.values.len() as u32;
+    recording.calls.push(call);
+    Ok(results)
+}

@@ -1,0 +1,146 @@
+-- Lua's own loaders, over the project's files. Each module runs as a unit, which a refresh can run again or skip.
+local native, framework, libraries = ...
+local run_unit, find_module, load_file, load_text = native.run_unit, native.find_module, native.load_file, native.load_text
+
+local loaded = { _G = game }
+local package = {
+  loaded = loaded,
+  preload = {},
+  path = "./?.lua;./?/init.lua",
+  cpath = "",
+  config = "/\n;\n?\n!\n-\n",
+}
+game.package, loaded.package = package, package
+for name, library in pairs(libraries) do package.preload[name] = function() return library end end
+
+local function search_preload(name)
+  return package.preload[name] or ("\n\tno field package.preload['%s']"):format(name)
+end
+
+local function search_project(name)
+  return find_module(name, package.path)
+end
+
+package.loaders = { search_preload, search_project }
+
+local function run_module(name, loader)
+  local value = loader(name)
+  if value ~= nil then loaded[name] = value elseif loaded[name] == nil then loaded[name] = true end
+  return loaded[name]
+end
+
+local function find_loader(name)
+  local tried = ""
+  for _, search in ipairs(package.loaders) do
+    local loader = search(name)
+    if type(loader) == "function" then return loader end
+    if type(loader) == "string" then tried = tried .. loader end
+  end
+  if name == "ffi" then raise "module 'ffi' is withheld, since it reaches outside the sandbox. Run with --trust to allow it." end
+  raise(("module '%s' not found:%s"):format(name, tried))
+end
+
+function game.require(name)
+  if type(name) ~= "string" and type(name) ~= "number" then
+    raise(("bad argument #1 to 'require' (string expected, got %s)"):format(type(name)))
+  end
+  name = tostring(name)
+  local value = loaded[name]
+  if not value then return run_unit("require", name, run_module, name, find_loader(name)) end
+  if tape.on then native.note_required(name) end
+  return value
+end
+
+local function in_environment(environment, chunk, problem)
+  if not chunk then return nil, problem end
+  return type(environment) == "table" and setfenv(chunk, environment) or chunk
+end
+
+function game.loadfile(path, _, environment)
+  return in_environment(environment, load_file(path))
+end
+
+function game.dofile(path)
+  local chunk, problem = load_file(path)
+  return (chunk or error(problem, 2))()
+end
+
+function game.load(text, name, _, environment)
+  if type(text) == "function" then
+    local pieces = {}
+    for piece in text do
+      if piece == "" then break end
+      pieces[#pieces + 1] = piece
+    end
+    text, name = table.concat(pieces), name or "=(load)"
+  end
+  return in_environment(environment, load_text(text, name))
+end
+
+game.loadstring = game.load
+
+function package.seeall(module)
+  local metatable = getmetatable(module) or {}
+  metatable.__index = game
+  setmetatable(module, metatable)
+end
+
+function game.module(name, ...)
+  local module = loaded[name]
+  if type(module) ~= "table" then
+    module = game
+    for part in name:gmatch "[^.]+" do
+      if rawget(module, part) == nil then module[part] = {} end
+      module = module[part]
+      if type(module) ~= "table" then raise(("name conflict for module '%s'"):format(name)) end
+    end
+    loaded[name] = module
+  end
+  if module._NAME == nil then module._M, module._NAME, module._PACKAGE = module, name, name:match "^(.*%.)" or "" end
+  setfenv(2, module)
+  for _, option in ipairs { ... } do option(module) end
+end
+
+-- What each file that was booted or imported returned.
+local values, finished = {}, {}
+framework.values, framework.finished, framework.loaded = values, finished, loaded
+
+local function run_file(path, chunk)
+  local value = chunk()
+  values[path], finished[path] = value, true
+  return value
+end
+
+function framework.run_file(path, environment)
+  local chunk = native.file_chunk(path)
+  return run_unit("import", path, run_file, path, environment and setfenv(chunk, environment) or chunk)
+end
+
+local function call_field(owner, key, ...)
+  local fn = owner[key]
+  if fn then return fn(...) end
+end
+
+function framework.run_as_load(name, owner, key, ...)
+  return run_unit("call", name, call_field, owner, key, ...)
+end
+
+function framework.load_on_first_call(name, owner, key)
+  local fn = rawget(owner, key)
+  if type(fn) ~= "function" then return end
+  local called = false
+  local function first_call(...)
+    if called or rawget(owner, key) ~= first_call then return fn(...) end
+    owner[key], called = fn, true
+    return run_unit("call", name, call_field, owner, key, ...)
+  end
+  owner[key] = first_call
+end
+
+-- The console has set its globals by the time that the first file boots.
+function framework.prepare()
+  for name in ("bit coroutine debug io jit love math os string table"):gmatch "%S+" do
+    loaded[name] = loaded[name] or game[name]
+  end
+  if framework.prepare_modules then framework.prepare_modules() end
+end

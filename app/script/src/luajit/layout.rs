@@ -1,0 +1,174 @@
+//! The structures of `lj_obj.h`, as far as we use them, and the internal functions that we call.
+
+use std::ffi::{c_char, c_int, c_void};
+
+use rlua::lua_State;
+
+#[repr(C)]
+pub struct Header {
+    pub next: *mut Header,
+    pub marked: u8,
+    pub kind: u8,
+}
+
+pub const WHITES: u8 = 0x03;
+pub const BLACK: u8 = 0x04;
+/// The collector uses this bit of `marked` only for cdata, and preserves it on everything else.
+pub const SPARE_MARK: u8 = 0x80;
+
+#[repr(C)]
+pub struct Str {
+    _header: [u32; 5],
+    pub len: u32,
+}
+
+#[repr(C)]
+pub struct Node {
+    pub value: u64,
+    pub key: u64,
+    _next: u64,
+}
+
+#[repr(C)]
+pub struct Table {
+    _header: [u64; 2],
+    pub array: *mut u64,
+    pub gray_next: *mut Header,
+    pub metatable: *mut Header,
+    pub nodes: *mut Node,
+    pub array_len: u32,
+    pub node_mask: u32,
+}
+
+#[repr(C)]
+pub struct Userdata {
+    _header: [u64; 2],
+    pub environment: *mut Header,
+    _len: u32,
+    pub metatable: *mut Header,
+}
+
+#[repr(C)]
+pub struct Cdata {
+    _header: [u16; 5],
+    pub type_id: u16,
+}
+
+/// Followed by pointers to cells, or in a C function by its address and then its upvalues.
+#[repr(C)]
+pub struct Function {
+    _header: [u16; 5],
+    pub builtin_id: u8,
+    pub upvalue_count: u8,
+    pub environment: *mut Header,
+    _gray_next: u64,
+    pub code: *const u32,
+}
+
+pub const LUA_FUNCTION: u8 = 0;
+
+/// Followed by its bytecode.
+#[repr(C)]
+pub struct Prototype {
+    _header: [u16; 5],
+    pub parameter_count: u8,
+    _frame_size: u8,
+    _code_len: u32,
+    _unused: u32,
+    _gray_next: u64,
+    /// Points just past the collectable constants, which are numbered backwards.
+    pub constants: *const *mut Header,
+    pub upvalues: *const u16,
+    pub constant_count: u32,
+    _number_count: u32,
+    _size: u32,
+    pub upvalue_count: u8,
+    _flags: u8,
+    _trace: u16,
+    pub chunk_name: *mut Header,
+    pub first_line: i32,
+    _line_count: i32,
+    _lines: u64,
+    pub upvalue_names: *const c_char,
+    pub local_names: *const c_char,
+}
+
+pub const UPVALUE_IS_LOCAL: u16 = 0x8000;
+pub const UPVALUE_IS_IMMUTABLE: u16 = 0x4000;
+
+#[repr(C)]
+pub struct Cell {
+    _header: [u16; 5],
+    pub closed: u8,
+    pub immutable: u8,
+    _storage: [u64; 2],
+    pub value: *mut u64,
+}
+
+#[repr(C)]
+pub struct State {
+    _header: [u8; 11],
+    pub status: u8,
+    pub global: *mut Global,
+    _gray_next: u64,
+    pub base: *mut u64,
+    pub top: *mut u64,
+    _stack_end: u64,
+    pub stack: *mut u64,
+    _open_cells: u64,
+    pub environment: *mut Header,
+    pub c_frame: usize,
+}
+
+#[repr(C)]
+pub struct Global {
+    _allocator: [u64; 2],
+    pub allocated_bytes: u64,
+    _threshold: u64,
+    pub current_white: u8,
+    _sweep_state: [u8; 7],
+    /// Every object but strings and open cells, the newest first. Userdata come last.
+    pub objects: *mut Header,
+    _sweep: u64,
+    _gray: u64,
+    pub gray_again: *mut Header,
+    _collector: [u64; 6],
+    _strings_and_buffers: [u64; 19],
+    pub registry: u64,
+    _open_cells: [u64; 6],
+    pub hook_countdown: i32,
+    _hook_period: i32,
+    _callbacks: [u64; 4],
+    pub running: *mut State,
+    /// The base of the running frame while compiled code runs, else null.
+    pub compiled_base: *mut u64,
+}
+
+/// Where the interpreter saves its program counter in its C frame (`CFRAME_OFS_PC`).
+pub const SAVED_PC_OFFSET: usize = match (cfg!(target_arch = "aarch64"), cfg!(windows)) {
+    (true, _) => 8,
+    (false, true) => 12 * 8,
+    (false, false) => 3 * 8,
+};
+
+unsafe extern "C-unwind" {
+    pub fn lj_tab_new(state: *mut lua_State, array_len: u32, hash_bits: u32) -> *mut Header;
+    pub fn lj_tab_reasize(state: *mut lua_State, table: *mut Table, array_len: u32);
+    pub fn lj_tab_get(state: *mut lua_State, table: *mut Table, key: *const u64) -> *mut u64;
+    pub fn lj_tab_set(state: *mut lua_State, table: *mut Table, key: *const u64) -> *mut u64;
+    pub fn lj_str_new(state: *mut lua_State, bytes: *const c_char, len: usize) -> *mut Header;
+    pub fn lj_func_newL_empty(state: *mut lua_State, proto: *mut Prototype, environment: *mut Header) -> *mut Header;
+    pub fn lj_gc_barrierf(global: *mut Global, holder: *mut Header, value: *mut Header);
+    pub fn luaJIT_setmode(state: *mut lua_State, index: c_int, mode: c_int) -> c_int;
+    pub fn luaL_loadbufferx(
+        state: *mut lua_State,
+        text: *const c_void,
+        len: usize,
+        name: *const c_char,
+        mode: *const c_char,
+    ) -> c_int;
+}
+
+pub const JIT_OFF: c_int = 0x0000;
+pub const JIT_ON: c_int = 0x0100;
+pub const JIT_FLUSH: c_int = 0x0200;

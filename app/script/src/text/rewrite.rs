@@ -1,0 +1,210 @@
+//! Adds the guard, a way to each file-level local, and the file's own loaders to its text, keeping every line.
+//!
+//! Debug hooks do not fire in compiled code, so the text itself must look up now and then. Reading the guard's flag
+//! is nearly free, but the compiler hoists it out of a loop; only what may loop for ever pays for a counter.
+
+use emmylua_parser::LuaTokenKind as Kind;
+use rustc_hash::FxHashSet;
+
+use super::{Outline, Tokens};
+
+/// The words whose paths are relative to the file that uses them, in the order that the rewritten text takes them.
+pub const LOADERS: [&str; 5] = ["import", "optional", "requires", "include", "mount"];
+/// A function may have 60 upvalues.
+const LOCALS_PER_CAPTURE: usize = 50;
+/// A counted loop of this many digits ends soon enough by itself.
+const SHORT_COUNT_DIGITS: usize = 5;
+
+#[derive(Clone, Copy, Default)]
+pub struct Rewrite {
+    pub guard: bool,
+    /// Hands the top level's locals to the guard's `scope`.
+    pub scope: bool,
+    /// Hands over those of the function that it returns, too.
+    pub factory_scope: bool,
+    pub loaders: bool,
+}
+
+struct Rewriter<'a> {
+    tokens: &'a Tokens<'a>,
+    guard: String,
+    /// Text to insert, by offset.
+    insertions: Vec<(usize, Vec<u8>)>,
+    /// For each site that hands over its locals: where among its children the capturing functions are, and how many.
+    captures: Vec<(usize, usize, usize)>,
+}
+
+/// Returns a chunk that takes the guard and the loaders and returns the file's top level, and its `captures`.
+pub fn rewrite(tokens: &Tokens<'_>, outline: &Outline, rewrite: Rewrite) -> (Vec<u8>, Vec<(usize, usize, usize)>) {
+    let mut guard = String::from("_guard");
+    while memchr::memmem::find(tokens.text, guard.as_bytes()).is_some() {
+        guard += &format!("{:x}", super::hash_of((&guard, tokens.text)));
+    }
+    let mut rewriter = Rewriter { tokens, guard, insertions: Vec::new(), captures: Vec::new() };
+    if rewrite.guard {
+        rewriter.guard_functions(outline);
+        rewriter.guard_loops();
+    }
+    if rewrite.scope {
+        let last = rewriter.capture_locals(outline, 0, 0);
+        let factory = outline.sites[0].children.last().filter(|_| tokens.kind(last + 1) == Kind::TkFunction);
+        if let Some(&factory) = factory.filter(|_| rewrite.factory_scope) {
+            rewriter.capture_locals(outline, factory, outline.sites[factory].tokens.start);
+        }
+    }
+    let Rewriter { guard, mut insertions, captures, .. } = rewriter;
+    let loaders = LOADERS.map(|name| if rewrite.loaders && !assigns(tokens, name) { name } else { guard.as_str() });
+    let mut text = format!("local {},{guard}=...;return function(...)", loaders.join(",")).into_bytes();
+    insertions.sort_by_key(|insertion| insertion.0);
+    let mut done = tokens.start;
+    for (offset, inserted) in insertions {
+        text.extend_from_slice(&tokens.text[done..offset]);
+        text.extend(inserted);
+        done = offset;
+    }
+    text.extend_from_slice(&tokens.text[done..]);
+    text.extend(b"\nend");
+    (text, captures)
+}
+
+/// Whether the file defines a global of this name, which must then stay a global.
+fn assigns(tokens: &Tokens<'_>, name: &str) -> bool {
+    (0..tokens.len()).filter(|&index| tokens.kind(index) == Kind::TkName && tokens.bytes(index) == name.as_bytes()).any(
+        |index| {
+            let is_field = matches!(tokens.kind_before(index), Kind::TkDot | Kind::TkLocal)
+                || tokens.enclosing(index).is_some_and(|opener| tokens.kind(opener) == Kind::TkLeftBrace);
+            tokens.kind_before(index) == Kind::TkFunction || tokens.kind(index + 1) == Kind::TkAssign && !is_field
+        },
+    )
+}
+
+impl Rewriter<'_> {
+    fn check_flag(&mut self, offset: usize, site: u32) {
+        let guard = &self.guard;
+        self.insertions.push((offset, format!(" if {guard}.on then {guard}.enter({site}) end ").into_bytes()));
+    }
+
+    fn count(&mut self, offset: usize) {
+        let guard = &self.guard;
+        let counter = format!("{guard}.steps_to_poll");
+        self.insertions
+            .push((offset, format!(" {counter}={counter}-1 if {counter}<0 then {guard}.poll() end ").into_bytes()));
+    }
+
+    fn guard_functions(&mut self, outline: &Outline) {
+        self.check_flag(self.tokens.start, outline.sites[0].id);
+        for site in &outline.sites[1..] {
+            self.check_flag(self.tokens.range(self.tokens.partner(site.tokens.start)).end, site.id);
+        }
+    }
+
+    fn guard_loops(&mut self) {
+        let tokens = self.tokens;
+        let mut labels = FxHashSet::default();
+        for index in 0..tokens.len() {
+            match tokens.kind(index) {
+                Kind::TkFor | Kind::TkWhile => self.guard_loop(index),
+                Kind::TkRepeat => self.count(tokens.range(index).end),
+                Kind::TkDbColon if tokens.kind(index + 2) == Kind::TkDbColon => {
+                    drop(labels.insert(tokens.bytes(index + 1)))
+                }
+                Kind::TkGoto if labels.contains(tokens.bytes(index + 1)) => self.count(tokens.range(index).start),
+                Kind::TkReturn if self.may_recur_in_tail_call(index) => self.count(tokens.range(index).start),
+                _ => {}
+            }
+        }
+    }
+
+    fn guard_loop(&mut self, first: usize) {
+        let tokens = self.tokens;
+        let Some(body) = tokens.level(first).find(|&index| tokens.kind(index) == Kind::TkDo) else { return };
+        let is_loop = |index| matches!(tokens.kind(index), Kind::TkFor | Kind::TkWhile | Kind::TkRepeat);
+        let is_numeric = tokens.kind(first + 2) == Kind::TkAssign;
+        let offset = tokens.range(body).end;
+        if tokens.kind(first) == Kind::TkWhile || !self.ends_by_itself(first, body, is_numeric) {
+            self.count(offset);
+        } else if !is_numeric || (body..tokens.partner(body)).any(is_loop) {
+            self.check_flag(offset, 0);
+        }
+    }
+
+    /// A `for` over `pairs` or `ipairs`, or between small numbers and lengths.
+    fn ends_by_itself(&self, first: usize, body: usize, is_numeric: bool) -> bool {
+        let tokens = self.tokens;
+        if !is_numeric {
+            let call = tokens.partner(body - 1);
+            return tokens.kind(call) == Kind::TkLeftParen
+                && tokens.kind_before(call - 1) == Kind::TkIn
+                && matches!(tokens.bytes(call - 1), b"pairs" | b"ipairs");
+        }
+        let mut commas = 0;
+        tokens.level(first + 3).take_while(|&index| index < body).all(|index| match tokens.kind(index) {
+            Kind::TkInt => {
+                tokens.bytes(index).len() <= SHORT_COUNT_DIGITS && (commas < 2 || tokens.bytes(index) != b"0")
+            }
+            Kind::TkName => commas < 2 && tokens.kind_before(tokens.chain_start(index + 1)) == Kind::TkLen,
+            Kind::TkComma => {
+                commas += 1;
+                true
+            }
+            Kind::TkMinus => commas < 2 || tokens.kind_before(index) == Kind::TkComma,
+            kind => matches!(kind, Kind::TkLen | Kind::TkDot),
+        })
+    }
+
+    /// Whether `return` is followed by one call, of anything but the standard library.
+    fn may_recur_in_tail_call(&self, keyword: usize) -> bool {
+        let tokens = self.tokens;
+        if matches!(tokens.bytes(keyword + 1), b"setmetatable" | b"math" | b"string" | b"table") {
+            return false;
+        }
+        let ends = |kind| matches!(kind, Kind::TkElse | Kind::TkElseIf | Kind::TkSemicolon);
+        let is_arguments =
+            |kind| matches!(kind, Kind::TkLeftParen | Kind::TkLeftBrace | Kind::TkString | Kind::TkLongString);
+        let (mut count, mut last) = (0, Kind::TkEof);
+        for kind in tokens.level(keyword + 1).map(|index| tokens.kind(index)).take_while(|&kind| !ends(kind)) {
+            if !is_arguments(kind) && !matches!(kind, Kind::TkName | Kind::TkDot | Kind::TkColon | Kind::TkLeftBracket)
+            {
+                return false;
+            }
+            (count, last) = (count + 1, kind);
+        }
+        count > 1 && is_arguments(last)
+    }
+
+    /// Passes functions that use each local of a site to the guard, just before it returns. Gives that token.
+    fn capture_locals(&mut self, outline: &Outline, site: usize, first: usize) -> usize {
+        let tokens = self.tokens;
+        let names_from = |first: usize| {
+            let names = std::iter::successors(Some(first), |&name| {
+                (tokens.kind(name + 1) == Kind::TkComma).then_some(name + 2)
+            });
+            names.filter(|&name| tokens.kind(name) == Kind::TkName).map(|name| tokens.bytes(name))
+        };
+        let mut names: Vec<&[u8]> = if site == 0 { Vec::new() } else { names_from(first + 1).collect() };
+        let mut last = outline.sites[site].tokens.end;
+        for index in tokens.level(first) {
+            match tokens.kind(index) {
+                Kind::TkLocal => {
+                    names.extend(names_from(index + 1 + usize::from(tokens.kind(index + 1) == Kind::TkFunction)))
+                }
+                Kind::TkReturn => last = index,
+                _ => {}
+            }
+        }
+        // A `goto` may jump past locals only to a label that ends its block.
+        if names.is_empty() || tokens.kind_before(last) == Kind::TkDbColon {
+            return last;
+        }
+        let functions: Vec<Vec<u8>> = names
+            .chunks(LOCALS_PER_CAPTURE)
+            .map(|names| [b"function()return ", &names.join(&b',')[..], b" end"].concat())
+            .collect();
+        let call = [format!(" {}.scope(", self.guard).as_bytes(), &functions.join(&b','), b");"].concat();
+        let offset = if last == tokens.len() { tokens.range(last - 1).end } else { tokens.range(last).start };
+        self.insertions.push((offset, call));
+        let position = outline.sites[site].children.partition_point(|&child| outline.sites[child].tokens.start < last);
+        self.captures.push((site, position, functions.len()));
+        last
+    }
+}
