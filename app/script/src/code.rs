@@ -21,7 +21,9 @@ pub struct Chunk {
     /// The code of each site.
     pub protos: Vec<Proto>,
     pub asks_for_reset: bool,
-    is_mounted: bool,
+    pub is_mounted: bool,
+    /// Sites with higher ids are new in this version.
+    last_older_id: SiteId,
     /// Holds the top level as a function that never runs; each run is a copy.
     template: Anchor,
     line_hashes: OnceCell<Vec<u64>>,
@@ -47,6 +49,10 @@ impl Chunk {
 
     pub fn template(&self) -> Val {
         self.template.first()
+    }
+
+    pub fn is_new_site(&self, id: SiteId) -> bool {
+        id > self.last_older_id
     }
 
     pub fn site_with(&self, id: SiteId) -> Option<usize> {
@@ -132,10 +138,10 @@ impl Vm {
         let name = format!("@{path}");
         let tokens = Tokens::read(&text);
         let mut outline = tokens.as_ref().map_or_else(Outline::of_unreadable_text, Outline::new);
-        {
+        let last_older_id = {
             let Code { current, ids, .. } = &mut *self.code.borrow_mut();
-            ids.assign(current.get(path).map(|old| &old.outline), &mut outline);
-        }
+            ids.assign(current.get(path).map(|old| &old.outline), &mut outline)
+        };
         let rewritten = tokens.as_ref().and_then(|tokens| {
             let (text, captures) = text::rewrite(tokens, &outline, rewrite);
             Some((self.unwrap(thread, &text, name.as_bytes(), rewrite.loaders.then_some(path))?, captures))
@@ -164,6 +170,7 @@ impl Vm {
             protos,
             asks_for_reset,
             is_mounted,
+            last_older_id,
             template,
             line_hashes: OnceCell::new(),
         });

@@ -7,8 +7,6 @@ use std::sync::Arc;
 use rustc_hash::{FxHashMap, FxHashSet};
 use source::{Project, limits, loads, paths};
 
-use crate::text::is_blank;
-
 pub type Reader = Rc<dyn Fn(&str) -> Option<Vec<u8>>>;
 
 pub struct Files {
@@ -22,6 +20,10 @@ pub struct Files {
     pub mounted: FxHashSet<String>,
     /// The file of each module that `require` has found.
     pub modules: FxHashMap<String, Rc<str>>,
+    /// Files that play, rather than a load, has read, run, or looked for.
+    pub used_in_play: FxHashSet<String>,
+    /// The globals that were there before any script ran.
+    pub given_globals: FxHashSet<String>,
     listed: FxHashMap<String, Vec<(String, bool)>>,
 }
 
@@ -34,6 +36,8 @@ impl Files {
             saved: BTreeMap::new(),
             mounted: FxHashSet::default(),
             modules: FxHashMap::default(),
+            used_in_play: FxHashSet::default(),
+            given_globals: FxHashSet::default(),
             listed: FxHashMap::default(),
         }
     }
@@ -72,7 +76,7 @@ impl Files {
             match (rest.split_once('/'), text) {
                 (Some((name, _)), Some(_)) => drop(entries.insert(name.into(), true)),
                 (Some((name, _)), None) => emptied.push(name.to_owned()),
-                (None, Some(text)) if is_blank(text) => {}
+
                 (None, Some(_)) => drop(entries.insert(rest.into(), false)),
                 (None, None) => drop(entries.remove(rest)),
             }

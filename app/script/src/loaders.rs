@@ -31,6 +31,9 @@ impl Vm {
     /// A function that runs a file of the project. A load that finds none depends on its absence.
     fn project_function(&self, thread: Thread, path: &str) -> Result<Option<Val>, Failure> {
         let chunk = self.chunk(thread, path);
+        if self.options.reloadable && self.loads.borrow().journal.is_none() {
+            self.files.borrow_mut().used_in_play.insert(path.into());
+        }
         if !matches!(chunk, Ok(Some(_))) {
             self.loads.borrow_mut().note_file(path);
         }

@@ -19,6 +19,8 @@ pub struct Report {
     pub files: Vec<FileRun>,
     pub elapsed: Duration,
     pub edits: Vec<ValueEdit>,
+    /// How many more values were edited than `edits` lists.
+    pub edits_left_out: usize,
     /// How many values of those files play had changed and still has.
     pub kept: usize,
     pub functions: Vec<FunctionEdit>,
@@ -174,18 +176,18 @@ impl fmt::Display for Report {
         }
         let millis = self.elapsed.as_secs_f64() * 1000.0;
         write!(f, "{verb}: {} in {millis:.1} ms, {} kept", files.join(" → "), self.kept)?;
-        write_some(f, &self.edits)?;
-        write_some(f, &self.functions)?;
-        write_some(f, &self.unapplied)?;
-        write_some(f, self.aftermath.as_slice())
+        write_some(f, &self.edits, self.edits_left_out)?;
+        write_some(f, &self.functions, 0)?;
+        write_some(f, &self.unapplied, 0)?;
+        write_some(f, self.aftermath.as_slice(), 0)
     }
 }
 
-fn write_some(f: &mut fmt::Formatter<'_>, lines: &[impl fmt::Display]) -> fmt::Result {
+fn write_some(f: &mut fmt::Formatter<'_>, lines: &[impl fmt::Display], left_out: usize) -> fmt::Result {
     for line in lines.iter().take(LINES_SHOWN) {
         write!(f, "\n  {line}")?;
     }
-    match lines.len().saturating_sub(LINES_SHOWN) {
+    match lines.len().saturating_sub(LINES_SHOWN) + left_out {
         0 => Ok(()),
         more => write!(f, "\n  and {more} more"),
     }

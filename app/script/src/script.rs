@@ -230,7 +230,11 @@ impl Script {
 
     fn boot<'lua>(&'lua self, how: &str, arguments: impl IntoLuaMulti<'lua>) -> Result<Value<'lua>, Failure> {
         let mut prepared = Ok(());
-        self.prepared.call_once(|| prepared = self.call_value(self.vm.framework("prepare"), ()));
+        self.prepared.call_once(|| {
+            self.vm.files.borrow_mut().given_globals =
+                self.vm.heap.globals().slots().iter().map(|(name, _)| name.text().into()).collect();
+            prepared = self.call_value(self.vm.framework("prepare"), ());
+        });
         prepared?;
         self.vm.loads.borrow_mut().is_booting = true;
         let outcome = self.call_value(self.vm.framework(how), arguments);

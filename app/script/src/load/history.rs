@@ -45,6 +45,15 @@ pub enum UnitKind {
     Boot,
 }
 
+impl UnitKind {
+    pub const ALL: [Self; 6] = [Self::Require, Self::Import, Self::Slot, Self::Build, Self::Call, Self::Boot];
+
+    /// What our Lua calls it.
+    pub fn word(self) -> &'static str {
+        ["require", "import", "slot", "build", "call", "boot"][self as usize]
+    }
+}
+
 /// What is known of a unit as a whole.
 pub struct Facts {
     pub kind: UnitKind,

@@ -115,8 +115,10 @@ impl Journal {
         self.copies.insert(object, (start as u32..self.pairs.len() as u32, reads));
     }
 
-    /// Sums the segment up, all but what it made. `actual` gives the stand-in of an object that has one.
-    pub fn close(mut self, vm: &Vm, actual: impl Fn(Val) -> Val) -> Effects {
+    /// Sums the segment up, all but what it made.
+    pub fn close(mut self, vm: &Vm, replay: &mut Option<Replay>) -> Effects {
+        let actual =
+            |replay: &Option<Replay>, object| replay.as_ref().map_or(object, |replay| replay.stand_in_or_self(object));
         let (mut scans, mut scanned, mut now) = (Vec::new(), Vec::new(), Vec::new());
         for (&object, (range, read)) in &self.copies {
             let then = &self.pairs[range.start as usize..range.end as usize];
@@ -132,13 +134,13 @@ impl Journal {
                 }
             }
             if *read {
-                scans.push((actual(object), scanned.len() as u32..(scanned.len() + then.len()) as u32));
+                scans.push((actual(replay, object), scanned.len() as u32..(scanned.len() + then.len()) as u32));
                 scanned.extend_from_slice(then);
             }
         }
         let (mut reads, mut writes) = (Vec::new(), Vec::new());
         for (touched, Touch { before, read, written }) in self.touches {
-            let (slot, after) = (Slot::new(actual(touched.object), touched.key), vm.heap.get(touched));
+            let (slot, after) = (Slot::new(actual(replay, touched.object), touched.key), vm.heap.get(touched));
             if read && !slot.key.is_marked() {
                 reads.push((slot, before));
             }
@@ -149,6 +151,9 @@ impl Journal {
                 self.anchor.keep(&vm.heap, slot.key);
                 self.anchor.keep(&vm.heap, after);
                 writes.push(Write { slot, before, after });
+                if let Some(replay) = replay {
+                    replay.note_written(vm, touched, before);
+                }
             }
         }
         writes.sort_unstable_by_key(|write| write.slot);

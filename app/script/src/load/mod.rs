@@ -13,6 +13,6 @@ mod units;
 
 pub use history::{Born, Effects, Event, Facts, Pairs, UnitKind, lookup};
 pub use observe::Builtins;
-pub use recording::{Call, Recording};
+pub use recording::{Call, Line, Recording};
 pub use tape::{Declared, Tape, TapeKind};
 pub use units::{Loads, NATIVES};

@@ -124,6 +124,9 @@ impl Vm {
     pub fn note_read(&self, path: &str) {
         let mut loads = self.loads.borrow_mut();
         loads.note_file(path);
+        if loads.journal.is_none() && self.options.reloadable {
+            self.files.borrow_mut().used_in_play.insert(path.into());
+        }
         if loads.journal.is_some() && !self.tape.is_on() {
             self.tape.shared.reads.borrow_mut().push(path.into());
         }
@@ -240,7 +243,7 @@ pub(super) fn record(vm: &Vm, thread: Thread, call: &[Val]) -> Result<Values, Va
     let Some(unit) = loads.open.last_mut() else { return Ok(results) };
     let (recording, anchor) = (&mut unit.facts.recording, &mut unit.facts.anchor);
     let start = recording.values.len();
-    recording.values.push(Some(argument(arguments, 0)).filter(|first| first.is_userdata()).unwrap_or(Val::NIL));
+    recording.values.push(vm.receiver_among(arguments));
     recording.values.extend(results.iter().map(|&result| vm.copy_plain(result, 0)));
     recording.values[start..].iter().for_each(|&value| anchor.keep(&vm.heap, value));
     recording.reads.extend(reads.into_iter().map(|path| (recording.calls.len() as u32, path)));

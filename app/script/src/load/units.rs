@@ -126,8 +126,7 @@ impl Loads {
         vm.heap.mark_new_objects();
         unit.frames.shared_cells.iter().for_each(|cell| cell.set_marked(false));
         let unseen_reads = journal.is_compiled.then(|| names_that_ran(vm, &mut unit.facts, &mut journal));
-        let mut effects =
-            journal.close(vm, |object| self.replay.as_ref().map_or(object, |replay| replay.stand_in_or_self(object)));
+        let mut effects = journal.close(vm, &mut self.replay);
         effects.unseen_reads = unseen_reads;
         if is_last {
             let result = roots.first().map(|&result| (Val::RETURNED, result));
@@ -183,14 +182,8 @@ fn names_that_ran(vm: &Vm, facts: &mut Facts, journal: &mut Journal) -> FxHashSe
 
 /// `(kind, name, function, ...)`
 fn run_unit(vm: &Vm, thread: Thread, arguments: &[Val]) -> Result<Values, Val> {
-    let kind = match argument(arguments, 0).as_bytes().unwrap_or_default() {
-        b"require" => UnitKind::Require,
-        b"import" => UnitKind::Import,
-        b"slot" => UnitKind::Slot,
-        b"build" => UnitKind::Build,
-        b"call" => UnitKind::Call,
-        _ => UnitKind::Boot,
-    };
+    let word = argument(arguments, 0).text();
+    let kind = UnitKind::ALL.into_iter().find(|kind| kind.word() == word).unwrap_or(UnitKind::Call);
     vm.run_unit(thread, kind, argument(arguments, 1).text().into(), &arguments[2..]).map(|result| smallvec![result])
 }
 
@@ -238,7 +231,9 @@ impl Vm {
             in_play = is_root && replay.root_is_in_play();
             loads.replay = Some(replay);
             if let Some(result) = kept {
-                loads.open_segment(self);
+                if !is_root {
+                    loads.open_segment(self);
+                }
                 return Ok(Begun::Kept(result));
             }
         }

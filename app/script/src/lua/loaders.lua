@@ -104,6 +104,7 @@ end
 -- What each file that was booted or imported returned.
 local values, finished = {}, {}
 framework.values, framework.finished, framework.loaded = values, finished, loaded
+framework.run_unit = run_unit
 
 local function run_file(path, chunk)
   local value = chunk()

@@ -58,6 +58,10 @@ impl Heap {
         Thread(running.map_or(self.state, |thread| std::ptr::from_mut(thread).cast()))
     }
 
+    pub fn main_thread(&self) -> Thread {
+        Thread(self.state)
+    }
+
     pub fn globals(&self) -> Val {
         // SAFETY: the main thread outlives `self`.
         Val::of(unsafe { (*self.state.cast::<layout::State>()).environment })

@@ -1,41 +1,217 @@
-//! Applies saved files to a running game.
-use crate::{load::*, luajit::*, vm::Vm, *};
+//! Applies saved files to a running game: the difference between what the old text did and what the new text does.
+//!
+//! The history is played again from its start. A unit that would do as before is kept without running; the others run
+//! on slots that are rewound as they are touched, and make stand-ins for their old objects. The live values then come
+//! back, stand-ins are matched to old objects, and only slots on which the two histories end differently are written.
+
+mod attic;
+mod closures;
+mod commit;
+mod lists;
+mod matching;
+mod names;
+mod patch;
+mod plan;
+mod playback;
+mod repaint;
+mod replay;
+mod rewind;
+mod rows;
+mod timeline;
+
+pub use names::{describe, key_label, quote};
+pub use playback::Answer;
+pub use replay::Replay;
+pub use timeline::{END, Timeline};
+
+use std::collections::BTreeMap;
 use std::rc::Rc;
+use std::sync::Arc;
+use std::time::{Duration, Instant};
+
+use rustc_hash::FxHashSet;
+use source::{Change, Place, paths};
+
+use self::attic::Attic;
+use self::plan::Plan;
+use crate::code::Chunk;
+use crate::load::Event;
+use crate::luajit::Val;
+use crate::text::is_blank;
+use crate::vm::Vm;
+use crate::{Failure, Outcome, Report};
+
+/// A refresh is given up once it has taken both this long, and `SLOWDOWN` times what loading took before.
+const PATIENCE: Duration = Duration::from_secs(2);
+const SLOWDOWN: u32 = 5;
+/// Each further attempt makes anew the engine objects that the one before found it could not patch.
+const ATTEMPTS: usize = 4;
+
+/// What one refresh leaves for the next.
 #[derive(Default)]
-pub struct Carried;
-pub struct Timeline;
-pub struct Replay;
-pub enum Answer {
-    Run,
-    Given(Values, Vec<String>),
+pub struct Carried {
+    /// Saves that have not landed, each with its text; `None` for a file that is gone.
+    waiting: BTreeMap<String, Option<Arc<[u8]>>>,
+    attic: Attic,
+    was_refused: bool,
 }
-impl Replay {
-    pub fn rewind(&mut self, _: &Vm, _: Slot) {}
-    pub fn keys_of(&self, _: Val) -> Vec<Val> {
-        vec![]
-    }
-    pub fn stand_in_or_self(&self, v: Val) -> Val {
-        v
-    }
-    pub fn add_segment(&mut self, _: &Vm, _: &Rc<Effects>, _: usize, _: Option<&Facts>) {}
-    pub fn keep_or_begin(&mut self, _: &Vm, _: &mut Loads, _: &Rc<str>, _: Option<&Rc<str>>, _: &[Val]) -> Option<Val> {
-        None
-    }
-    pub fn root_is_in_play(&self) -> bool {
-        false
-    }
-    pub fn end_unit(&mut self, _: &Vm, _: &Facts) {}
-    pub fn answer(&mut self, _: &Vm, _: &Declared, _: &Call, _: u64, _: &[Val]) -> Answer {
-        Answer::Run
-    }
-    pub fn note_made(&mut self, _: &Vm, _: &[Val]) {}
+
+/// A file that the game has loaded, before and after its save.
+struct Revision {
+    old: Rc<Chunk>,
+    new: Rc<Chunk>,
 }
+
 impl Vm {
-    pub fn refresh(&self, _: &[source::Change], _: Option<&str>) -> Report {
-        Report::default()
+    pub fn refresh(&self, changes: &[Change], reset: Option<&str>) -> Report {
+        let started = Instant::now();
+        self.take_in(changes);
+        let waiting = self.carried.borrow().waiting.clone();
+        let mut report = Report { saved: waiting.keys().cloned().collect(), ..Report::default() };
+        let mut revisions = Vec::new();
+        let outcome = self.heap.memory.unlimited(|| self.revise(&waiting, &mut revisions));
+        if let Err(failure) = outcome.and_then(|()| self.apply(&waiting, &revisions, reset, &mut report)) {
+            let mut code = self.code.borrow_mut();
+            for Revision { old, .. } in &revisions {
+                code.current.insert(old.path.clone(), old.clone());
+            }
+            code.forget_versions(|chunk| !revisions.iter().any(|revision| Rc::ptr_eq(&revision.new, chunk)));
+            report.outcome = Outcome::Refused(failure);
+        }
+        let mut carried = self.carried.borrow_mut();
+        let is_refused = matches!(report.outcome, Outcome::Refused(_));
+        if !is_refused {
+            carried.waiting.clear();
+        }
+        if std::mem::replace(&mut carried.was_refused, is_refused) && !is_refused {
+            report.outcome = Outcome::Applied;
+        }
+        report.elapsed = started.elapsed();
+        report
     }
+
     pub fn run_hooks(&self) -> Result<(), Failure> {
         let hooks = self.loads.borrow().hooks();
         hooks.iter().map(|hook| self.call(hook.first(), &[]).map(drop)).fold(Ok(()), Result::and)
+    }
+
+    /// An index of the history. `None` while a unit is running.
+    pub fn timeline(&self) -> Option<Rc<Timeline>> {
+        let loads = &mut *self.loads.borrow_mut();
+        loads
+            .open
+            .is_empty()
+            .then(|| loads.timeline.get_or_insert_with(|| Rc::new(Timeline::new(&loads.history))).clone())
+    }
+
+    fn take_in(&self, changes: &[Change]) {
+        for Change { path, bytes } in changes.iter().filter(|change| !change.bytes.as_deref().is_some_and(is_blank)) {
+            let is_script = paths::is_lua(path) || self.code.borrow().current.contains_key(path.as_str());
+            if is_script {
+                self.files.borrow_mut().saved.insert(path.clone(), bytes.clone());
+            }
+            let text = bytes.clone().map(|bytes| if is_script { bytes } else { Arc::default() });
+            self.carried.borrow_mut().waiting.insert(path.clone(), text);
+        }
+    }
+
+    /// Compiles the new text of each file that the game has loaded.
+    fn revise(
+        &self,
+        waiting: &BTreeMap<String, Option<Arc<[u8]>>>,
+        revisions: &mut Vec<Revision>,
+    ) -> Result<(), Failure> {
+        for (path, text) in waiting {
+            let old = self.code.borrow().current.get(path.as_str()).cloned();
+            if let Some((old, _)) = old.zip(text.as_ref()).filter(|(old, text)| old.text != **text) {
+                let text = self
+                    .files
+                    .borrow()
+                    .read(path)
+                    .map_err(|message| Failure::new(message, Some(Place::new(path, 1))))?;
+                let new = self.compile_file(self.heap.running(), path, text.unwrap_or_default())?;
+                revisions.push(Revision { old, new });
+            }
+        }
+        Ok(())
+    }
+
+    fn apply(
+        &self,
+        waiting: &BTreeMap<String, Option<Arc<[u8]>>>,
+        revisions: &[Revision],
+        reset: Option<&str>,
+        report: &mut Report,
+    ) -> Result<(), Failure> {
+        if !self.options.reloadable {
+            return Err(Failure::new("this game was started without reloading. Run it with --watch.", None));
+        }
+        let still_loading = || {
+            Failure::new(
+                "the game is still loading. Save again once it plays.",
+                self.loads.borrow().open.last().and_then(|unit| crate::errors::caller(unit.frames.thread)),
+            )
+        };
+        let timeline = self.timeline().ok_or_else(still_loading)?;
+        let plan = Plan::new(self, timeline, waiting, revisions, reset);
+        let is_awaited = self.note_play_files(waiting, &plan, report);
+        if plan.is_idle() && revisions.is_empty() && !is_awaited {
+            return Ok(());
+        }
+        let mut remake = FxHashSet::default();
+        for attempt in 1.. {
+            let before = self.begin_replay(Replay::new(self, plan.clone(), remake.clone()));
+            let outcome = self.replay_roots(&plan.timeline);
+            let Some(mut replay) = self.loads.borrow_mut().replay.take() else { break };
+            self.guard.deadline.set(None);
+            replay.restore_live_values(self);
+            let is_stuck = !replay.engine.remake.is_empty() && attempt < ATTEMPTS;
+            if outcome.is_ok() && !is_stuck {
+                drop(plan);
+                self.commit(replay, before, revisions, report);
+                break;
+            }
+            remake.extend(replay.engine.remake.drain());
+            self.take_back(before, replay);
+            if !is_stuck {
+                return outcome;
+            }
+        }
+        Ok(())
+    }
+
+    fn begin_replay(&self, replay: Replay) -> commit::Before {
+        let loads = &mut *self.loads.borrow_mut();
+        let allowed = PATIENCE.max(replay.old.longest_load() * SLOWDOWN);
+        self.guard.deadline.set(Some((Instant::now() + allowed, allowed)));
+        (loads.replay, loads.timeline) = (Some(replay), None);
+        loads.queue.clear();
+        commit::Before {
+            history: std::mem::take(&mut loads.history),
+            run_counts: std::mem::take(&mut loads.run_counts),
+            edges: self.edges.take(),
+        }
+    }
+
+    /// Asks again for each unit that no other encloses.
+    fn replay_roots(&self, old: &Timeline) -> Result<(), Failure> {
+        let mut position = 0;
+        while let Some(event) = old.events.get(position) {
+            let Event::Enter = event else {
+                self.loads.borrow_mut().history.push(event.clone());
+                position += 1;
+                continue;
+            };
+            let number = old.unit_at(position);
+            let facts = &old.units[number].facts;
+            position = old.units[number].events.end;
+            let call: Option<Vec<Val>> =
+                self.loads.borrow_mut().replay.as_mut().and_then(|replay| replay.call_of_root(self, number));
+            if let Some(call) = call {
+                let kind = self.heap.string(facts.kind.word());
+                self.call(self.framework("run_unit"), &[&[kind, self.heap.string(&*facts.name)], &call[..]].concat())?;
+            }
+        }
+        Ok(())
     }
 }

@@ -17,8 +17,9 @@ pub struct SiteIds {
 }
 
 impl SiteIds {
-    /// Gives each site of `new` the id of its partner in `old`, or a new one.
-    pub fn assign(&mut self, old: Option<&Outline>, new: &mut Outline) {
+    /// Gives each site of `new` the id of its partner in `old`, or a new one. Returns the last id before those.
+    pub fn assign(&mut self, old: Option<&Outline>, new: &mut Outline) -> SiteId {
+        let last_before = self.last;
         let mut partners = vec![None; new.sites.len()];
         partners[0] = old.map(|_| 0);
         for index in 0..new.sites.len() {
@@ -29,19 +30,24 @@ impl SiteIds {
                 }
             }
             let parent = new.sites[new.sites[index].parent].id;
-            let returning = || old.and_then(|_| self.removed.remove(&(parent, new.sites[index].name.clone())));
+            let returning = || {
+                let id = self.removed.remove(&(parent, new.sites[index].name.clone()))?;
+                // A version that was refused has removed nothing.
+                old?.sites.iter().all(|site| site.id != id).then_some(id)
+            };
             new.sites[index].id =
                 partner.map(|(old, partner)| old.sites[partner].id).or_else(returning).unwrap_or_else(|| {
                     self.last += 1;
                     self.last
                 });
         }
-        let Some(old) = old else { return };
+        let Some(old) = old else { return last_before };
         let mut survives = vec![false; old.sites.len()];
         partners.into_iter().flatten().for_each(|partner| survives[partner] = true);
         for (site, _) in old.sites.iter().zip(survives).filter(|(_, survives)| !survives) {
             self.removed.insert((old.sites[site.parent].id, site.name.clone()), site.id);
         }
+        last_before
     }
 }
 

@@ -1,0 +1,242 @@
+//! Gives each live function of a saved file its new code, with the cells that it had captured.
+
+use std::rc::Rc;
+
+use rustc_hash::{FxHashMap, FxHashSet};
+
+use super::Replay;
+use crate::code::{Chunk, Code};
+use crate::luajit::{Capture, Proto, Thread, Val};
+use crate::text::SiteId;
+use crate::vm::Vm;
+use crate::{Unapplied, UnappliedKind};
+
+#[derive(Clone, Copy)]
+enum Source {
+    /// This cell of the old function.
+    Own(usize),
+    Loaded(Val),
+}
+
+enum Upgrade {
+    To {
+        proto: Proto,
+        cells: Vec<(Source, bool)>,
+    },
+    /// The new text uses this local, which the old function never captured.
+    Lacks(String),
+    Removed,
+}
+
+/// How to upgrade each old prototype.
+#[derive(Default)]
+pub struct Upgrader(FxHashMap<Proto, Upgrade>);
+
+/// Where a captured local is declared. No site means the text that the rewrite puts around a file.
+#[derive(Clone, Copy, PartialEq)]
+struct Declaration {
+    site: Option<usize>,
+    id: Option<SiteId>,
+    register: u8,
+    is_assigned: bool,
+}
+
+fn declaration(chunk: &Chunk, mut site: usize, mut index: usize) -> Declaration {
+    loop {
+        let parent = (site > 0).then(|| chunk.outline.sites[site].parent);
+        match chunk.protos[site].capture(index) {
+            Capture::Outer(outer) if site > 0 => (site, index) = (parent.unwrap_or(0), outer),
+            capture => {
+                let (register, immutable) = if let Capture::Local { register, immutable } = capture {
+                    (register, immutable)
+                } else {
+                    (0, true)
+                };
+                return Declaration {
+                    site: parent,
+                    id: parent.map(|parent| chunk.outline.sites[parent].id),
+                    register,
+                    is_assigned: !immutable,
+                };
+            }
+        }
+    }
+}
+
+impl Replay {
+    /// A function like this one but with the new code, unless it needs none, cannot have it, or will be made again.
+    pub(super) fn upgraded(&mut self, vm: &Vm, function: Val) -> Option<Val> {
+        let is_kept = !self.old.state.is_born(function) || !self.is_dropped(function);
+        let proto = function.proto().filter(|_| is_kept)?;
+        let upgraded = self.upgrade(vm, &vm.code.borrow(), function);
+        // What is lacking now may yet be loaded.
+        if upgraded.is_none() {
+            self.upgrader.0.remove(&proto);
+        }
+        upgraded.inspect(|&upgraded| self.anchor.keep(&vm.heap, upgraded))
+    }
+
+    fn upgrade(&mut self, vm: &Vm, code: &Code, function: Val) -> Option<Val> {
+        let old_proto = function.proto()?;
+        if !self.upgrader.0.contains_key(&old_proto) {
+            let (chunk, site) = code.site_of_proto(old_proto).filter(|(chunk, _)| !code.is_current(chunk))?;
+            self.upgrader.0.insert(old_proto, self.plan_upgrade(code, chunk, site));
+        }
+        let Upgrade::To { proto, cells } = &self.upgrader.0[&old_proto] else { return None };
+        let cell = |&(source, is_assigned): &(Source, bool)| {
+            let cell = match source {
+                Source::Own(index) => function.cell(index),
+                Source::Loaded(cell) => cell,
+            };
+            if is_assigned {
+                cell.make_assignable();
+            }
+            self.twins.newer(cell)
+        };
+        let cells: crate::luajit::Values = cells.iter().map(cell).collect();
+        let upgraded = vm.heap.closure(*proto, self.twins.newer(function.environment()), &cells);
+        self.twins.insert(upgraded, function);
+        Some(upgraded)
+    }
+
+    fn plan_upgrade(&self, code: &Code, old: &Chunk, old_site: usize) -> Upgrade {
+        let new = &code.current[&old.path];
+        let Some(site) = new.site_with(old.outline.sites[old_site].id) else { return Upgrade::Removed };
+        let captured: Vec<(&[u8], Declaration)> = old.protos[old_site]
+            .cell_names()
+            .enumerate()
+            .map(|(index, name)| (name, declaration(old, old_site, index)))
+            .collect();
+        let mut cells = Vec::new();
+        for (index, name) in new.protos[site].cell_names().enumerate() {
+            let wanted = declaration(new, site, index);
+            let source = match wanted.site {
+                None => new.template().named_cells().find(|cell| cell.0 == name).map(|cell| Source::Loaded(cell.1)),
+                Some(declarer) => {
+                    let own = captured.iter().position(|(old_name, had)| *old_name == name && had.id == wanted.id);
+                    let renamed = || {
+                        let is_same = |had: &Declaration| had.id == wanted.id && had.register == wanted.register;
+                        captured
+                            .iter()
+                            .position(|(old_name, had)| is_same(had) && !new.outline.mentions(declarer, old_name))
+                    };
+                    let loaded = || self.loaded_cell(code, new, declarer, name).map(Source::Loaded);
+                    own.map(Source::Own).or_else(loaded).or_else(|| renamed().map(Source::Own))
+                }
+            };
+            let Some(source) = source else { return Upgrade::Lacks(String::from_utf8_lossy(name).into()) };
+            cells.push((source, wanted.is_assigned));
+        }
+        Upgrade::To { proto: new.protos[site], cells }
+    }
+
+    /// A local of a top level or factory, from any function that this refresh has made and that captures it.
+    fn loaded_cell(&self, code: &Code, chunk: &Rc<Chunk>, declarer: usize, name: &[u8]) -> Option<Val> {
+        if declarer != 0 && !(chunk.is_mounted && chunk.outline.sites[declarer].parent == 0) {
+            return None;
+        }
+        self.new.born_objects().find_map(|function| {
+            let (_, site) = code.site_of(function).filter(|(owner, _)| Rc::ptr_eq(owner, chunk))?;
+            let mut cells = function.named_cells().enumerate();
+            cells
+                .find(|(index, cell)| cell.0 == name && declaration(chunk, site, *index).site == Some(declarer))
+                .map(|(_, cell)| cell.1)
+        })
+    }
+
+    /// Upgrades every old function in the heap. Returns those that keep old code, and the threads.
+    pub(super) fn upgrade_all(&mut self, vm: &Vm) -> Leftovers {
+        let code = vm.code.borrow();
+        let mut leftovers = Leftovers::default();
+        if code.versions.len() == code.current.len() {
+            return leftovers;
+        }
+        for object in vm.heap.objects() {
+            if object.is_thread() {
+                let frames = Thread::of(object).functions().into_iter();
+                leftovers
+                    .frames
+                    .extend(frames.filter(|&function| is_outdated(&code, function)).map(|function| (object, function)));
+            } else if object.is_function()
+                && self.twins.newer(object) == object
+                && self.upgrade(vm, &code, object).is_none()
+            {
+                leftovers.functions.extend(object.proto().and_then(|proto| match self.upgrader.0.get(&proto)? {
+                    Upgrade::Lacks(name) => Some((object, Some(name.clone()))),
+                    _ => Some((object, None)),
+                }));
+            }
+        }
+        leftovers
+    }
+}
+
+fn is_outdated(code: &Code, function: Val) -> bool {
+    code.site_of(function).is_some_and(|(chunk, _)| !code.is_current(chunk))
+}
+
+#[derive(Default)]
+pub struct Leftovers {
+    /// Each with the local that it lacks, or none if its site is gone.
+    functions: Vec<(Val, Option<String>)>,
+    /// A thread, and an old function that is running or waiting on it.
+    frames: Vec<(Val, Val)>,
+}
+
+impl Leftovers {
+    /// The versions of files that still have functions alive, by address.
+    pub fn versions(&self, code: &Code) -> FxHashSet<*const Chunk> {
+        let functions = self.functions.iter().map(|leftover| leftover.0).chain(self.frames.iter().map(|frame| frame.1));
+        functions.filter_map(|function| code.site_of(function)).map(|(chunk, _)| Rc::as_ptr(chunk)).collect()
+    }
+
+    /// Tells of the old code that can still run, in the files that were saved.
+    pub fn report(
+        &self,
+        vm: &Vm,
+        is_saved: impl Fn(&str) -> bool,
+        is_reachable: &mut impl FnMut(Val) -> bool,
+    ) -> Vec<Unapplied> {
+        let code = vm.code.borrow();
+        let mut found = Vec::new();
+        let mut tell = |function: Val, holder: Val, kind, message: &dyn Fn(&str) -> String| {
+            let Some((old, site)) = code.site_of(function).filter(|(chunk, _)| is_saved(&chunk.path)) else { return };
+            let (new, old_site) = (&code.current[&old.path], &old.outline.sites[site]);
+            let new_site = new.site_with(old_site.id);
+            if new_site.is_none_or(|site| new.outline.sites[site].hash != old_site.hash) && is_reachable(holder) {
+                let place = new_site.map_or_else(|| old.place_of(site), |site| new.place_of(site));
+                found.push(Unapplied { kind, place, message: message(old_site.title()) });
+            }
+        };
+        let mut told = FxHashSet::default();
+        for (function, lacks) in &self.functions {
+            if !told.contains(&function.proto()) {
+                let is_told = std::cell::Cell::new(false);
+                tell(*function, *function, UnappliedKind::Stale, &|name| {
+                    is_told.set(true);
+                    match lacks {
+                        Some(local) => {
+                            format!("{name} that play made keeps its old code, since it never captured `{local}`")
+                        }
+                        None => format!("{name} was removed, but play still holds it"),
+                    }
+                });
+                told.extend(is_told.get().then(|| function.proto()));
+            }
+        }
+        for &(thread, function) in &self.frames {
+            if Thread::of(thread) == vm.heap.running() || Thread::of(thread) == vm.heap.main_thread() {
+                tell(function, thread, UnappliedKind::NeedsRestart, &|name| {
+                    format!("{name} is running, and goes on with its old code")
+                });
+            } else {
+                tell(function, thread, UnappliedKind::Stale, &|name| {
+                    format!("a coroutine is waiting in {name}, and goes on with its old code")
+                });
+            }
+        }
+        found.sort_by(|a, b| (&a.place, &a.message).cmp(&(&b.place, &b.message)));
+        found.dedup();
+        found
+    }
+}

@@ -1,0 +1,134 @@
+//! Names slots as a designer would, and describes values in a few words.
+
+use std::collections::VecDeque;
+
+use rustc_hash::{FxHashMap, FxHashSet};
+use source::paths;
+
+use super::{END, Timeline};
+use crate::luajit::{Author, Slot, Val};
+use crate::vm::Vm;
+
+const LONGEST_STRING: usize = 60;
+
+/// A value as Lua would write it, or else what it is.
+pub fn describe(value: Val) -> String {
+    match (value.as_number(), value.as_bytes()) {
+        (Some(number), _) if number.is_infinite() => if number > 0.0 { "math.huge" } else { "-math.huge" }.into(),
+        (Some(number), _) if number != 0.0 && !(1e-5..1e16).contains(&number.abs()) => format!("{number:e}"),
+        (Some(number), _) => number.to_string(),
+        (_, Some(bytes)) if bytes.len() > LONGEST_STRING => format!("{}…", quote(&bytes[..LONGEST_STRING])),
+        (_, Some(bytes)) => quote(bytes),
+        _ if value.is_nil() => "nil".into(),
+        _ if value == Val::TRUE || value == Val::FALSE => value.is_truthy().to_string(),
+        _ if value.is_table() => "a table".into(),
+        _ if value.is_function() => "a function".into(),
+        _ if value.is_thread() => "a coroutine".into(),
+        _ => "an object".into(),
+    }
+}
+
+pub fn quote(bytes: &[u8]) -> String {
+    let mut text = String::from('"');
+    for chunk in bytes.utf8_chunks() {
+        for character in chunk.valid().chars() {
+            match character {
+                '"' | '\\' => text.extend(['\\', character]),
+                '\n' => text.push_str("\\n"),
+                _ if character.is_ascii_control() => text.push_str(&format!("\\{:03}", character as u32)),
+                _ => text.push(character),
+            }
+        }
+        chunk.invalid().iter().for_each(|byte| text.push_str(&format!("\\{byte:03}")));
+    }
+    text + "\""
+}
+
+/// A key as it follows a dot, or else in brackets.
+pub fn key_label(key: Val) -> String {
+    match key {
+        Val::METATABLE => "(metatable)".into(),
+        _ if key.is_string() && source::wiring::is_identifier(&key.text()) => key.text().into(),
+        _ => format!("[{}]", describe(key)),
+    }
+}
+
+/// How an object was first reached.
+enum Way {
+    Named(String),
+    At(Slot),
+}
+
+/// The shortest ways to some objects, from files' locals and from the globals.
+#[derive(Default)]
+pub struct Names {
+    ways: FxHashMap<Val, Way>,
+}
+
+impl Names {
+    /// Goes by what loading made, and for the objects that this leaves, by what is live.
+    pub fn new(vm: &Vm, timeline: &Timeline, wanted: &FxHashSet<Val>, is_in_focus: impl Fn(&str) -> bool) -> Self {
+        let mut starts: Vec<(Val, String)> = Vec::new();
+        let (focused, others): (Vec<_>, Vec<_>) =
+            timeline.units.iter().map(|unit| &unit.facts).partition(|facts| is_in_focus(facts.title()));
+        starts.extend(vm.roots.borrow().iter().map(|(name, table)| (*table, name.clone())));
+        for facts in focused.into_iter().chain(others) {
+            // A file's name says more than `M` does, so what it returns comes first.
+            starts.extend(facts.path.as_ref().map(|path| (facts.result, paths::stem(path).into())));
+            let cell =
+                |&name: &Val| Some((timeline.state.value(Slot::new(facts.scope, name), END)?.1, name.text().into()));
+            starts.extend(facts.locals.iter().filter_map(cell));
+        }
+        let loaded = Self::search(&starts, wanted, |object| timeline.state.contents(object, END).into());
+        if wanted.iter().all(|object| loaded.ways.contains_key(object)) {
+            return loaded;
+        }
+        let mut names = Self::search(&starts, wanted, Val::slots);
+        names.ways.extend(loaded.ways);
+        names
+    }
+
+    fn search(starts: &[(Val, String)], wanted: &FxHashSet<Val>, slots_of: impl Fn(Val) -> Vec<(Val, Val)>) -> Self {
+        let mut ways = FxHashMap::default();
+        let mut waiting: VecDeque<(Val, Way)> =
+            starts.iter().map(|(object, name)| (*object, Way::Named(name.clone()))).collect();
+        let mut missing = wanted.len();
+        while let Some((object, way)) = waiting.pop_front().filter(|_| missing > 0) {
+            if !object.is_object() || ways.contains_key(&object) {
+                continue;
+            }
+            ways.insert(object, way);
+            missing -= usize::from(wanted.contains(&object));
+            if object.is_container() {
+                let is_hidden =
+                    |key: Val| matches!(key.as_bytes(), Some(b"package" | b"_G" | b"__heirs" | b"__shared"));
+                let inner = slots_of(object).into_iter().filter(|&(key, value)| value.is_object() && !is_hidden(key));
+                waiting.extend(inner.map(|(key, value)| (value, Way::At(Slot::new(object, key)))));
+            } else if object.proto().is_some_and(|proto| proto.author() == Author::User) {
+                waiting.extend(
+                    object.named_cells().map(|(name, cell)| (cell, Way::Named(String::from_utf8_lossy(name).into()))),
+                );
+            }
+        }
+        Self { ways }
+    }
+
+    /// The slots that lead to an object, outermost first.
+    pub fn path_to(&self, object: Val) -> Vec<Slot> {
+        let holder = |object: &Val| if let Some(Way::At(slot)) = self.ways.get(object) { Some(*slot) } else { None };
+        let mut path: Vec<Slot> = std::iter::successors(holder(&object), |slot| holder(&slot.object)).collect();
+        path.reverse();
+        path
+    }
+
+    /// Such as `tuning.bat.speed`. `None` for a slot that the game cannot name, which is then one of our own.
+    pub fn name_of(&self, slot: Slot) -> Option<String> {
+        let mut path = self.path_to(slot.object);
+        path.push(slot);
+        let Way::Named(start) = self.ways.get(&path[0].object)? else { return None };
+        Some(path.iter().filter(|slot| slot.key != Val::CONTENT).fold(start.clone(), |name, slot| {
+            let label = key_label(slot.key);
+            if name.is_empty() || label.starts_with('[') { name + &label } else { format!("{name}.{label}") }
+        }))
+    }
+}

@@ -1,0 +1,153 @@
+//! Which units must run again, and why.
+
+use std::collections::BTreeMap;
+use std::rc::Rc;
+use std::sync::Arc;
+
+use rustc_hash::{FxHashMap, FxHashSet};
+use source::paths;
+
+use super::{Revision, Timeline};
+use crate::Why;
+use crate::load::Facts;
+use crate::text::{SiteId, hash_of};
+use crate::vm::Vm;
+
+#[derive(Clone)]
+pub struct Plan {
+    pub timeline: Rc<Timeline>,
+    /// For each unit of the timeline, why it cannot be kept.
+    pub why: Vec<Option<Why>>,
+    /// The files that have changed or appeared, and those that are gone.
+    pub changed: Vec<String>,
+    pub gone: Vec<String>,
+    pub reset: Option<Rc<str>>,
+    /// For each file or mounted folder, the units that depend on it.
+    dependents: Rc<FxHashMap<Rc<str>, Vec<usize>>>,
+    spread_from: FxHashSet<Rc<str>>,
+}
+
+impl Plan {
+    pub(super) fn new(
+        vm: &Vm,
+        timeline: Rc<Timeline>,
+        waiting: &BTreeMap<String, Option<Arc<[u8]>>>,
+        revisions: &[Revision],
+        reset: Option<&str>,
+    ) -> Self {
+        let paths_where = |is_there: bool| {
+            waiting.iter().filter(|(_, text)| text.is_some() == is_there).map(|(path, _)| path.clone()).collect()
+        };
+        let mut plan = Self {
+            why: vec![None; timeline.units.len()],
+            changed: paths_where(true),
+            gone: paths_where(false),
+            reset: reset.map(Rc::from),
+            dependents: Rc::new(dependents(&timeline)),
+            spread_from: FxHashSet::default(),
+            timeline: timeline.clone(),
+        };
+        let edited = edited_sites(revisions);
+        let saved: FxHashSet<&str> = revisions.iter().map(|revision| &*revision.new.path).collect();
+        let causes: Vec<(usize, Why)> = timeline
+            .units
+            .iter()
+            .enumerate()
+            .filter_map(|(number, unit)| {
+                let facts = &unit.facts;
+                let why = match facts.path.as_deref() {
+                    Some(path) if saved.contains(path) => Why::Saved,
+                    Some(path) if reset == Some(path) => Why::Reset,
+                    _ => match facts
+                        .ran
+                        .iter()
+                        .filter_map(|site| Some((site, edited.get(site)?)))
+                        .min_by_key(|(site, _)| **site)
+                    {
+                        Some((_, why)) => why.clone(),
+                        None => Why::Reads(plan.changed_input(vm, facts)?),
+                    },
+                };
+                Some((number, why))
+            })
+            .collect();
+        causes.iter().for_each(|(number, why)| plan.why[*number] = Some(why.clone()));
+        causes.into_iter().for_each(|(number, why)| plan.mark(number, why));
+        plan
+    }
+
+    pub fn is_idle(&self) -> bool {
+        self.why.iter().all(Option::is_none)
+    }
+
+    /// Whether what was read from `path` is out of date. A missing file is not an edit, but it does change its folder.
+    pub fn outdates(&self, path: &str) -> bool {
+        self.changed.iter().any(|changed| paths::is_within(changed, path))
+            || self.gone.iter().any(|gone| gone != path && paths::is_within(gone, path))
+    }
+
+    fn changed_input(&self, vm: &Vm, facts: &Facts) -> Option<String> {
+        let is_relisted = |(folder, hash): &&(String, u64)| {
+            self.outdates(folder) && hash_of(vm.files.borrow_mut().entries(folder)) != *hash
+        };
+        let file = facts.files.iter().find(|path| self.outdates(path));
+        file.or_else(|| facts.listings.iter().find(is_relisted).map(|listing| &listing.0)).cloned()
+    }
+
+    /// Makes a unit run again, and with it all that depends on it.
+    pub fn mark(&mut self, unit: usize, why: Why) {
+        self.why[unit].get_or_insert(why);
+        let mut waiting = vec![unit];
+        while let Some(number) = waiting.pop() {
+            let unit = &self.timeline.units[number];
+            let path = unit.facts.path.as_ref().filter(|&path| self.spread_from.insert(path.clone()));
+            let folders = std::iter::successors(path.map(|path| &**path), |path| {
+                Some(paths::parent(path)).filter(|parent| !parent.is_empty())
+            });
+            let dependents = folders.filter_map(|path| self.dependents.get(path)).flatten().copied();
+            for dependent in dependents.chain(unit.parent) {
+                if self.why[dependent].is_none() {
+                    let is_same_file = self.timeline.units[dependent].facts.path == unit.facts.path;
+                    self.why[dependent] = if is_same_file {
+                        self.why[number].clone()
+                    } else {
+                        Some(Why::Uses(unit.facts.title().into()))
+                    };
+                    waiting.push(dependent);
+                }
+            }
+        }
+    }
+}
+
+/// A file depends on what it loads and is wired to. `love.load` depends only on what it reads.
+fn dependents(timeline: &Timeline) -> FxHashMap<Rc<str>, Vec<usize>> {
+    let mut units_of: FxHashMap<Rc<str>, Vec<usize>> = FxHashMap::default();
+    for (number, unit) in timeline.units.iter().enumerate() {
+        if let Some(path) = &unit.facts.path {
+            units_of.entry(path.clone()).or_default().push(number);
+        }
+    }
+    let mut dependents = units_of.clone();
+    for (number, unit) in timeline.units.iter().enumerate() {
+        for used in unit.facts.uses.iter().filter(|_| unit.facts.path.is_some()) {
+            dependents.entry(used.clone()).or_default().push(number);
+        }
+        for (user, supplier) in &unit.facts.wires {
+            dependents.entry(supplier.clone()).or_default().extend(units_of.get(user).into_iter().flatten());
+        }
+    }
+    dependents
+}
+
+/// The sites whose text has changed or gone, each with the reason for a unit in which it ran.
+fn edited_sites(revisions: &[Revision]) -> FxHashMap<SiteId, Why> {
+    let mut edited = FxHashMap::default();
+    for Revision { old, new } in revisions {
+        let hashes: FxHashMap<SiteId, u64> = new.outline.sites.iter().map(|site| (site.id, site.hash)).collect();
+        let changed = old.outline.sites[1..].iter().filter(|site| hashes.get(&site.id) != Some(&site.hash));
+        edited.extend(changed.map(|site| (site.id, Why::Calls(site.title().into()))));
+        edited.insert(old.outline.sites[0].id, Why::Uses(old.path.to_string()));
+    }
+    edited
+}
