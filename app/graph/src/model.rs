@@ -186,6 +186,13 @@ impl Graph {
         Place::new(self.name(link.from), link.line)
     }
 
+    /// Whether the source by itself shows this load.
+    pub fn is_written(&self, load: &SeenLoad) -> bool {
+        let is_it =
+            |link: &Link| !link.seen_only && link.kind == LinkKind::File(load.kind) && self.name(link.to) == load.to;
+        self.file(&load.from.path).is_some_and(|from| self.leaving(from).iter().any(is_it))
+    }
+
     pub(crate) fn roots(&self) -> Vec<usize> {
         self.index.roots().into_iter().filter_map(|path| self.file(path)).collect()
     }
@@ -255,7 +262,14 @@ fn file_links(index: &Index, seen: &[SeenLoad]) -> Vec<Link> {
     let mut known: FxHashSet<_> = links.iter().map(|link| (link.from, link.to, link.kind.name())).collect();
     let seen = seen.iter().filter_map(|load| between(&load.from, &load.to, load.kind));
     let news = seen.filter(|link| known.insert((link.from, link.to, link.kind.name())));
-    links.extend(news.map(|link| Link { seen_only: true, ..link }));
+    let is_in_function = |link: &Link| {
+        let mut functions = index.files()[link.from]
+            .words
+            .iter()
+            .filter(|word| matches!(word.kind, WordKind::Function | WordKind::Method));
+        functions.any(|word| (word.place.line..=word.last_line).contains(&link.line))
+    };
+    links.extend(news.map(|link| Link { seen_only: true, at_load: !is_in_function(&link), ..link }));
     links
 }
 

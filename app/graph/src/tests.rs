@@ -88,6 +88,7 @@ fn a_computed_name_is_listed_until_the_game_follows_it() {
     let load = SeenLoad::new("main.lua", 1, "levels/one.lua", "require").unwrap();
     let after = Graph::new(&index, &[load.clone(), load]);
     assert_eq!((after.unresolved.len(), after.links.len()), (0, 1));
+    assert!(after.links[0].seen_only && !after.links[0].at_load);
     assert_eq!(after.nodes[after.file("levels/one.lua").unwrap()].loading, Loading::Loaded);
 }
 

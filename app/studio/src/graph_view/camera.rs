@@ -29,6 +29,10 @@ impl Default for Camera {
 }
 
 impl Camera {
+    pub fn is_fitted(&self) -> bool {
+        self.is_fitted
+    }
+
     pub fn fit_when_ready(&mut self) {
         self.is_fitted = true;
     }

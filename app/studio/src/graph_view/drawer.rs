@@ -69,7 +69,12 @@ fn note(ui: &mut Ui, text: &str) {
 
 impl GraphView {
     pub(super) fn drawer_ui(&mut self, ui: &mut Ui, cx: &mut Context, survey: &Survey) {
-        let gone = survey.what_if.outcomes.values().filter(|outcome| outcome.fate > Fate::Lacks).count();
+        let gone = survey
+            .what_if
+            .outcomes
+            .values()
+            .filter(|outcome| matches!(outcome.fate, Fate::LeftOut | Fate::Breaks))
+            .count();
         let tabs = [
             (Tab::Edges, "Edges", 0),
             (Tab::Cycles, "Cycles", survey.cycles.len()),

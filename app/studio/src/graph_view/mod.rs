@@ -17,7 +17,7 @@ mod toolbar;
 use std::collections::{BTreeMap, HashSet};
 use std::sync::Arc;
 
-use eframe::egui::{Frame, Panel, Ui};
+use eframe::egui::{Frame, Panel, Ui, Vec2};
 use graph::{Key, SeenLoad};
 use source::paths;
 
@@ -105,7 +105,7 @@ impl GraphView {
 
     pub fn ui(&mut self, ui: &mut Ui, cx: &mut Context) {
         self.question.revision = cx.index_revision;
-        self.question.view.room.get_or_insert([ui.available_width() as u32, ui.available_height() as u32]);
+        self.note_room(ui.available_size());
         self.surveyor.update(ui.ctx(), cx, &self.question);
         let Some(survey) = self.surveyor.latest.clone() else {
             return empty_state(ui, icon::HOURGLASS, "Reading the project…", "");
@@ -133,6 +133,16 @@ impl GraphView {
         let has_newer = self.surveyor.latest.as_ref().is_some_and(|latest| !Arc::ptr_eq(latest, &survey));
         if has_newer || drawn.0 != self.attention || drawn.1 != self.camera.transform {
             ui.ctx().request_repaint();
+        }
+    }
+
+    /// Until the picture has been explored, a much larger or smaller panel chooses anew which folders are open.
+    fn note_room(&mut self, size: Vec2) {
+        let (view, room) = (&mut self.question.view, [size.x as u32, size.y as u32]);
+        let is_untouched = self.camera.is_fitted() && view.folders.is_empty() && view.focus.is_none();
+        if view.room.is_none_or(|was| is_untouched && was[0].abs_diff(room[0]) > was[0] / 4) {
+            view.room = Some(room);
+            self.question.tidied += 1;
         }
     }
 

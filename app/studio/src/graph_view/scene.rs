@@ -250,10 +250,16 @@ impl Scene<'_> {
         } else {
             theme.text
         };
+        let distant_label = match kind {
+            ShapeKind::Code | ShapeKind::Capability => Some(label.clone()),
+            ShapeKind::ClosedFolder => Some(format!("{label}/ {caption}")),
+            _ => None,
+        };
         BoxLook {
             shape,
             rect: self.survey.rect_of(shape),
             is_frame,
+            distant_label: distant_label.filter(|_| !is_gone && !is_unloaded).map(|label| (label, faded(text))),
             radius: match kind {
                 ShapeKind::Capability => 13.0,
                 ShapeKind::Frame => 8.0,

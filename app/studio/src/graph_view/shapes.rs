@@ -25,6 +25,8 @@ pub(super) struct BoxLook {
     pub shape: usize,
     pub rect: Rect,
     pub is_frame: bool,
+    /// What it says from afar, if it can do without its icon.
+    pub distant_label: Option<Mark>,
     pub radius: f32,
     pub fill: Color32,
     pub stroke: Stroke,
@@ -97,6 +99,13 @@ impl DisplayNode<Rc<BoxLook>, Rc<ArrowLook>, Directed, u32> for BoxShape {
                 let at = pos2(rect.left() + 4.0, rect.top() + BOX_HEIGHT * zoom);
                 shapes.push(text(cx, at, Align2::LEFT_BOTTOM, &look.label, SMALLEST_TITLE));
             }
+        } else if let Some(label) = &look.distant_label
+            && size < SMALLEST_TITLE
+        {
+            // From afar, a box gives its icon's room to its name.
+            let growth = ((look.rect.width() - 8.0) / (look.rect.width() - LABEL_INDENT - 9.0)).min(1.35);
+            let size = (size * growth).min(SMALLEST_TITLE);
+            shapes.extend((size >= SMALLEST_TEXT).then(|| text(cx, rect.center(), Align2::CENTER_CENTER, label, size)));
         } else if size >= SMALLEST_TEXT {
             let label =
                 text(cx, pos2(rect.left() + LABEL_INDENT * zoom, middle), Align2::LEFT_CENTER, &look.label, size);
@@ -116,6 +125,8 @@ impl DisplayNode<Rc<BoxLook>, Rc<ArrowLook>, Directed, u32> for BoxShape {
                     size,
                 ));
             }
+        }
+        if size >= SMALLEST_TEXT {
             shapes.extend(
                 look.tally
                     .iter()
@@ -136,7 +147,7 @@ impl DisplayNode<Rc<BoxLook>, Rc<ArrowLook>, Directed, u32> for BoxShape {
             let size = (size * 0.8).max(9.0);
             let galley = cx.painter.layout_no_wrap(badge.clone(), FontId::proportional(size.round()), look.badge_text);
             let extent = vec2((galley.size().x + 7.0).max(size + 4.0), size + 4.0);
-            let pill = Align2::RIGHT_CENTER.anchor_size(pos2(right, rect.top() - 1.0), extent);
+            let pill = Align2::RIGHT_CENTER.anchor_size(pos2(right, rect.top() + 5.0 * zoom - extent.y / 2.0), extent);
             shapes.push(Shape::rect_filled(pill, size, *color));
             shapes.push(Shape::galley(pill.center() - galley.size() / 2.0, galley, look.badge_text));
             right = pill.left() - 2.0;

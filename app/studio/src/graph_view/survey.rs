@@ -1,5 +1,6 @@
 //! Builds the graph, its layout and its findings on another thread.
 
+use std::collections::BTreeSet;
 use std::sync::{Arc, Mutex, PoisonError};
 
 use eframe::egui::{self, Rect, pos2};
@@ -31,6 +32,8 @@ pub(super) struct Survey {
     pub what_if: WhatIf,
     pub cycles: Vec<Cycle>,
     pub unloaded: Vec<usize>,
+    /// The seen loads that the source has shown too. One that an edit then deletes must not live on as seen in play.
+    written: BTreeSet<SeenLoad>,
 }
 
 #[derive(Default)]
@@ -78,7 +81,14 @@ impl Survey {
     fn new(index: &Index, question: Question, before: Option<&Self>, memory: &mut Memory) -> Self {
         let same = before
             .filter(|before| before.question.revision == question.revision && before.question.seen == question.seen);
-        let graph = same.map_or_else(|| Arc::new(Graph::new(index, &question.seen)), |before| before.graph.clone());
+        let mut written = before.map(|before| before.written.clone()).unwrap_or_default();
+        let build = || {
+            let news: Vec<SeenLoad> = question.seen.iter().filter(|load| !written.contains(load)).cloned().collect();
+            let graph = Graph::new(index, &news);
+            written.extend(news.into_iter().filter(|load| graph.is_written(load)));
+            Arc::new(graph)
+        };
+        let graph = same.map_or_else(build, |before| before.graph.clone());
         let picture = Picture::new(&graph, &question.view, memory);
         Self {
             line_bounds: picture.lines.iter().map(|line| curve_bounds(&line.curve)).collect(),
@@ -88,6 +98,7 @@ impl Survey {
             question,
             graph,
             picture,
+            written,
         }
     }
 

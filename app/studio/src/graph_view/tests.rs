@@ -54,6 +54,13 @@ fn click(panel: &mut Panel, label: &str, clicks: usize, modifiers: Modifiers) {
     settle(panel);
 }
 
+fn save_main(panel: &mut Panel, text: &str) {
+    let cx = &mut panel.state_mut().1;
+    cx.index = Arc::new(cx.index.update(&[Change::write("app/main.lua", text.as_bytes().to_vec())]));
+    cx.index_revision += 1;
+    settle(panel);
+}
+
 fn press(panel: &mut Panel, label: &str) {
     panel.get_by_label(label).click();
     settle(panel);
@@ -120,12 +127,21 @@ fn a_saved_edit_changes_the_findings_and_moves_no_box() {
     let mut panel = panel();
     let before = survey(&panel);
     panel.get_by_label("Not loaded 1");
-    let cx = &mut panel.state_mut().1;
-    let edit = Change::write("app/main.lua", b"mount('world', { graphics = graphics }) import 'old/spare'".to_vec());
-    (cx.index, cx.index_revision) = (Arc::new(cx.index.update(&[edit])), 2);
-    settle(&mut panel);
+    save_main(&mut panel, "mount('world', { graphics = graphics }) import 'old/spare'");
     panel.get_by_label("Not loaded");
     assert_eq!(survey(&panel).picture.shapes, before.picture.shapes);
+}
+
+#[test]
+fn a_load_seen_in_play_joins_the_graph_but_a_deleted_one_goes() {
+    let mut panel = panel();
+    let load = |to, kind| SeenLoad::new("app/main.lua", 1, to, kind).unwrap();
+    panel.state_mut().0.set_seen_loads(vec![load("app/old/spare.lua", "import"), load("app/world/hud.lua", "mount")]);
+    settle(&mut panel);
+    save_main(&mut panel, "");
+    let graph = &survey(&panel).graph;
+    let loaded = graph.leaving(graph.file("app/main.lua").unwrap()).iter().map(|link| graph.name(link.to));
+    assert_eq!(loaded.collect::<Vec<_>>(), ["app/old/spare.lua"]);
 }
 
 #[test]

@@ -103,7 +103,6 @@ impl GraphView {
         }
         if ui.button("Reset the view").clicked() {
             self.question.view = graph::View::default();
-            self.question.tidied += 1;
             self.camera.fit_when_ready();
         }
     }
