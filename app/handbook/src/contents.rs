@@ -11,6 +11,9 @@ use crate::page::{Origin, PageId, Part};
 const MANUAL_ORDER: &str = "tutorial love-games window editor carts framework reload graph stack-comments handbook \
                             graphics physics api command-line limits";
 
+/// Up to this many Lua files, every folder of glossaries starts open.
+const FEW_FILES: usize = 40;
+
 /// A line of the contents. It holds the deeper lines that follow it.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Topic {
@@ -104,7 +107,8 @@ impl Handbook {
         let mut topics = vec![Topic::page(1, "A to Z", PageId::AToZ)];
         for ((group, folder), files) in groups {
             let heading = group.map(str::to_owned).or((!folder.is_empty()).then(|| format!("{folder}/")));
-            topics.extend(heading.as_ref().map(|heading| Topic::group(1, heading)));
+            let folded = group.is_some() || self.own.index.files().len() > FEW_FILES;
+            topics.extend(heading.as_ref().map(|heading| Topic { folded, ..Topic::group(1, heading) }));
             topics.extend(files.into_iter().map(|path| {
                 let title = if group.is_some() { path } else { paths::file_name(path) };
                 Topic::page(1 + usize::from(heading.is_some()), title, PageId::Glossary(path.to_owned()))

@@ -40,8 +40,9 @@ impl Search {
             self.chosen = self.chosen.saturating_add_signed(step).min(self.hits.len() - 1);
             self.scrolls |= step != 0;
         }
+        self.follows &= !field.changed();
         if field.lost_focus() {
-            self.follows = pressed(Key::Enter) && self.is_active();
+            self.follows |= pressed(Key::Enter) && self.is_active();
             if pressed(Key::Escape) {
                 self.query.clear();
             }

@@ -49,7 +49,7 @@ fn save(window: &mut Window<Reader>, path: &str, text: &str) {
 fn links_lead_to_words_and_to_source_and_history_leads_back() {
     let mut window = harness(Reader::default(), context(&[("gun.lua", GUN), ("main.lua", MAIN)]), Reader::ui);
     see(&mut window, "2 Lua files");
-    click(&mut window, "gun.lua in the diagram");
+    click(&mut window, "gun in the diagram");
     see(&mut window, "Gun:fire ( x y -- bullet )");
 
     click(&mut window, "volley");

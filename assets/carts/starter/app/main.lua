@@ -1,5 +1,5 @@
 --- Steer with the arrow keys and gather the stars.
---- Change any number or function while it plays, and save: the game goes on with your edit.
+--- Change anything while it plays, and save: the game goes on with it.
 local Game = { title = "Starter" }
 
 local WIDTH, HEIGHT = 800, 600 -- the playfield, in pixels
@@ -14,7 +14,7 @@ local GOLD = { 1.00, 0.80, 0.30 } -- the stars
 local player = { x = WIDTH / 2, y = HEIGHT / 2, score = 0 }
 local stars = {}
 
---- ( less:string more:string -- direction:number ) Reads two keys as -1, 0 or 1.
+--- ( less more -- direction ) Reads two keys as -1, 0 or 1.
 local function axis(less, more)
   return (keyboard.isDown(more) and 1 or 0) - (keyboard.isDown(less) and 1 or 0)
 end
@@ -26,7 +26,11 @@ end
 
 --- ( -- star ) Makes a star at a random place.
 local function new_star()
-  return { x = love.math.random(40, WIDTH - 40), y = love.math.random(90, HEIGHT - 60), angle = love.math.random() }
+  return {
+    x = love.math.random(40, WIDTH - 40),
+    y = love.math.random(90, HEIGHT - 60),
+    angle = love.math.random(),
+  }
 end
 
 --- ( star -- ) Draws a star as two thin diamonds.
@@ -47,14 +51,17 @@ function Game:setup()
   self.font = graphics.newFont(20)
 end
 
---- ( dt:number -- ) Runs 60 times a second; `dt` is the length of that step in seconds.
+--- ( dt:number -- ) Runs 60 times a second; `dt` is in seconds.
 function Game:update(dt)
-  player.x = clamp(player.x + axis("left", "right") * SPEED * dt, RADIUS, WIDTH - RADIUS)
-  player.y = clamp(player.y + axis("up", "down") * SPEED * dt, RADIUS, HEIGHT - RADIUS)
+  local x = player.x + axis("left", "right") * SPEED * dt
+  local y = player.y + axis("up", "down") * SPEED * dt
+  player.x = clamp(x, RADIUS, WIDTH - RADIUS)
+  player.y = clamp(y, RADIUS, HEIGHT - RADIUS)
 
   for i, star in ipairs(stars) do
     star.angle = star.angle + dt
-    if (star.x - player.x) ^ 2 + (star.y - player.y) ^ 2 < (RADIUS + 10) ^ 2 then
+    local dx, dy = star.x - player.x, star.y - player.y
+    if math.sqrt(dx * dx + dy * dy) < RADIUS + 10 then
       player.score = player.score + 1
       stars[i] = new_star()
     end
@@ -73,8 +80,9 @@ function Game:render()
   graphics.setColor(MINT)
   graphics.circle("fill", player.x, player.y, RADIUS)
   graphics.setColor(SKY)
-  graphics.circle("fill", player.x - RADIUS / 3, player.y - RADIUS / 5, RADIUS / 6)
-  graphics.circle("fill", player.x + RADIUS / 3, player.y - RADIUS / 5, RADIUS / 6)
+  local eye = RADIUS / 6
+  graphics.circle("fill", player.x - 2 * eye, player.y - eye, eye)
+  graphics.circle("fill", player.x + 2 * eye, player.y - eye, eye)
 
   graphics.setFont(self.font)
   graphics.setColor(1, 1, 1)
