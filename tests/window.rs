@@ -21,7 +21,13 @@ impl Display {
 
     fn xdotool(&self, arguments: &str) {
         assert!(
-            Command::new("xdotool").env("DISPLAY", &self.name).args(arguments.split(' ')).status().unwrap().success()
+            Command::new("timeout")
+                .args(["90", "xdotool"])
+                .env("DISPLAY", &self.name)
+                .args(arguments.split(' '))
+                .status()
+                .unwrap()
+                .success()
         );
     }
 }
@@ -42,14 +48,16 @@ fn a_window_takes_keys_clicks_and_a_resize_and_gives_its_last_frame() {
     let mut command = scratch.command(PROGRAM);
     command.env("DISPLAY", &display.name).args(["run", "./", "--screenshot", "last.png"]);
     let mut game = Running::start(command);
+    // The title is set last, so a window that has it has its size too.
+    display.xdotool("search --sync --onlyvisible --name ^Probe$ windowfocus --sync");
     let mut after = |arguments: &str, line: &str| {
-        display.xdotool(&format!("search --sync --onlyvisible --name ^Probe$ {arguments}"));
+        display.xdotool(arguments);
         game.wait_until(|written| written.printed.iter().any(|printed| printed == line)).unwrap();
     };
-    after("windowfocus --sync windowsize %1 500 400", "resize 500 400");
-    after("mousemove --window %1 120 80 click 1", "click 120 80");
-    after("windowfocus key left", "key left");
-    after("windowfocus keydown Escape", "key escape");
+    after("search --name ^Probe$ windowsize 500 400", "resize 500 400");
+    after("search --name ^Probe$ mousemove --window %1 120 80 click 1", "click 120 80");
+    after("key Left", "key left");
+    after("keydown Escape", "key escape");
     assert_eq!(game.wait(), Ok(0));
     let frame = image::open(scratch.root.join("last.png")).unwrap().into_rgb8();
     assert_eq!((frame.dimensions(), frame.get_pixel(450, 350).0), ((500, 400), [255, 0, 0]));

@@ -137,6 +137,13 @@ impl Files {
         Ok(FileContent { path: matches!(layer, Layer::Project).then(|| path.clone()), name: name.to_owned(), bytes })
     }
 
+    /// A file that the saves or a mounted archive supply.
+    pub fn read_outside_project(&self, name: &str) -> Option<Vec<u8>> {
+        let path = paths::normalize(name)?;
+        let (layer, _) = self.layers(&path).find(|(layer, inner)| self.info_in(layer, inner).is_some())?;
+        if matches!(layer, Layer::Project) { None } else { self.read(name).ok().map(|file| file.bytes) }
+    }
+
     pub fn was_wanted(&self, path: &str) -> bool {
         self.wanted.borrow().contains(path)
     }

@@ -152,13 +152,13 @@ impl Player<'_> {
         let points = |size: [u32; 2]| Vec2::new(size[0] as f32, size[1] as f32);
         let commands = |window: &WindowState| {
             [
-                ViewportCommand::Title(window.title.clone()),
                 ViewportCommand::Decorations(!window.borderless),
                 ViewportCommand::Fullscreen(window.fullscreen),
                 ViewportCommand::MinInnerSize(points(window.min_size)),
                 ViewportCommand::InnerSize(points(window.size)),
                 ViewportCommand::Maximized(window.maximized),
                 ViewportCommand::Minimized(window.minimized),
+                ViewportCommand::Title(window.title.clone()),
             ]
         };
         let had = self.applied.as_ref().map(commands);

@@ -56,10 +56,7 @@ impl Machine {
         host.script.get_or_init(|| Rc::downgrade(&script));
         script.on_notice(move |notice| link.send(Event::Notice(notice)));
         let reader = host.clone();
-        script.set_fallback_reader(move |path| {
-            let files = reader.files.borrow();
-            files.info(path).and_then(|_| files.read(path).ok()).map(|file| file.bytes)
-        });
+        script.set_fallback_reader(move |path| reader.files.borrow().read_outside_project(path));
         let (life, engine) = furnish(&script, &host).map_err(internal)?;
         let (booted, serving, pace, backlog) = Default::default();
         let machine = Rc::new(Self { script, host, controls, life, engine, booted, serving, pace, backlog });
