@@ -19,6 +19,7 @@ pub const NATIVES: &[(&str, Native<Vm>)] = &[
     ("locate", locate),
     ("calling_file", calling_file),
     ("siblings", siblings),
+    ("is_top_level", is_top_level),
 ];
 
 impl Vm {
@@ -167,6 +168,10 @@ fn locate(vm: &Vm, thread: Thread, arguments: &[Val]) -> Result<Values, Val> {
 fn calling_file(vm: &Vm, thread: Thread, _: &[Val]) -> Result<Values, Val> {
     let frame = user_frames(thread).next();
     Ok(frame.map_or_else(Values::new, |frame| smallvec![vm.heap.string(frame.path), frame.function.environment()]))
+}
+
+fn is_top_level(vm: &Vm, _: Thread, arguments: &[Val]) -> Result<Values, Val> {
+    Ok(smallvec![Val::boolean(vm.code.borrow().site_of(argument(arguments, 0)).is_some_and(|(_, site)| site == 0))])
 }
 
 /// The files beside the entry, by name.

@@ -66,7 +66,7 @@ fn layout(vm: &Vm, _: Thread, arguments: &[Val]) -> Result<Values, Val> {
             ("name", heap.string(&member.name)),
             ("path", heap.string(&member.path)),
             ("is_module", Val::boolean(member.is_module)),
-            ("is_withheld", Val::boolean(loads::is_withheld(&member.path, &vm.options.without))),
+            ("is_withheld", Val::boolean(loads::is_slot_withheld(&member.path, &vm.options.without))),
         ]);
         heap.set_field(by_name, &member.name, slot);
         slot

@@ -147,6 +147,8 @@ local function build(mounting, scope, slot)
   return value
 end
 
+local function do_nothing() end
+
 local function run_config(mounting, scope)
   for _, slot in ipairs(scope.slots) do
     if slot.state == "waiting" then
@@ -154,14 +156,20 @@ local function run_config(mounting, scope)
         if slot.state == "built" then
           raise(("`%s` is already built. Wire it by hand before anything that needs it."):format(slot.name))
         end
+        if slot.state == "left out" then return nil end
         slot.by_hand = { count = select("#", ...), ... }
         return build(mounting, scope, slot)
       end
+    elseif slot.is_withheld then
+      scope.module[slot.name] = do_nothing
     end
   end
   local arguments, needs = {}, native.needs("", scope.config, 1, NOTHING, scope.grants)
   for position, need in ipairs(needs) do arguments[position] = scope.grants[need.name] end
   scope.config(scope.module, unpack(arguments, 1, #needs))
+  for _, slot in ipairs(scope.slots) do
+    if slot.is_withheld then scope.module[slot.name] = nil end
+  end
 end
 
 function wire_folder(mounting, scope, grants)

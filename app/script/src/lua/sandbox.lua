@@ -68,13 +68,17 @@ game.debug = {}
 
 function game.debug.getinfo(thread, level, what)
   if type(thread) ~= "thread" then thread, level, what = nil, thread, level end
+  what = (what or "flnSu") .. "f"
   local info
   if thread then
-    info = debug.getinfo(thread, level, what or "flnSu")
+    info = debug.getinfo(thread, level, what)
   else
-    info = debug.getinfo(type(level) == "number" and level + 1 or level, what or "flnSu")
+    info = debug.getinfo(type(level) == "number" and level + 1 or level, what)
   end
-  if info then info.func = nil end
+  if not info then return nil end
+  -- The rewrite has made a function of each top level.
+  if info.what and native.is_top_level(info.func) then info.what, info.linedefined = "main", 0 end
+  info.func = nil
   return info
 end
 

@@ -15,8 +15,8 @@ use crate::vm::Vm;
 use crate::{TapeKind, Unapplied, UnappliedKind};
 
 /// Calls on these add up, and others copy what they hold; so when the calls change, the object is made anew.
-const ACCUMULATING: [&str; 8] =
-    ["File:", "ImageData:", "Mesh:", "SoundData:", "SpriteBatch:", "Text:", "Transform:", "BezierCurve:"];
+const ACCUMULATING: [&str; 9] =
+    ["File:", "file:", "ImageData:", "Mesh:", "SoundData:", "SpriteBatch:", "Text:", "Transform:", "BezierCurve:"];
 
 pub enum Answer {
     /// Really make the call.
@@ -205,7 +205,7 @@ impl Replay {
         let is_seed = found.is_none() && (name.ends_with("randomseed") || name.ends_with("Seed"));
         playback.is_reseeded |= is_seed;
         let is_on_new_object = name.contains(':') && engine.made.contains(&receiver) && !name.ends_with(":play");
-        let changes_object = *kind == TapeKind::Act || name.starts_with("File:");
+        let changes_object = *kind == TapeKind::Act || name.starts_with("File:") || name.starts_with("file:");
         if found.is_none()
             && changes_object
             && accumulates(name)

@@ -106,7 +106,7 @@ impl Rewriter<'_> {
                 Kind::TkFor | Kind::TkWhile => self.guard_loop(index),
                 Kind::TkRepeat => self.count(tokens.range(index).end),
                 Kind::TkDbColon if tokens.kind(index + 2) == Kind::TkDbColon => {
-                    drop(labels.insert(tokens.bytes(index + 1)))
+                    _ = labels.insert(tokens.bytes(index + 1))
                 }
                 Kind::TkGoto if labels.contains(tokens.bytes(index + 1)) => self.count(tokens.range(index).start),
                 Kind::TkReturn if self.may_recur_in_tail_call(index) => self.count(tokens.range(index).start),

@@ -93,8 +93,26 @@ fn check(cases: &str) {
 }
 
 #[test]
-fn scratch() {
-    for path in std::env::var("CASES").unwrap_or_default().split_whitespace() {
-        check(&std::fs::read_to_string(path).unwrap());
-    }
+fn values() {
+    check(include_str!("cases/values.cases"));
+}
+
+#[test]
+fn code() {
+    check(include_str!("cases/code.cases"));
+}
+
+#[test]
+fn engine() {
+    check(include_str!("cases/engine.cases"));
+}
+
+#[test]
+fn loading() {
+    check(include_str!("cases/loading.cases"));
+}
+
+#[test]
+fn wiring() {
+    check(include_str!("cases/wiring.cases"));
 }
