@@ -28,7 +28,7 @@ pub fn play(
         ctx.options_mut(|options| (options.zoom_with_keyboard, options.quit_shortcuts) = (false, Vec::new()));
         let game = Arc::new(Game::start(launch, move || ctx.request_repaint()));
         started(&game);
-        let (viewport, applied, failure, told_size, ended, pasting) = Default::default();
+        let (viewport, applied, failure, told_size, stuck, ended, pasting) = Default::default();
         let player = Player {
             game,
             viewport,
@@ -38,6 +38,7 @@ pub fn play(
             applied,
             failure,
             told_size,
+            stuck,
             ended,
             pasting,
         };
@@ -57,6 +58,7 @@ struct Player<'a> {
     applied: Option<WindowState>,
     failure: Option<Failure>,
     told_size: Option<[u32; 2]>,
+    stuck: bool,
     ended: bool,
     /// The passes left in which the clipboard may still arrive; an empty one never does.
     pasting: u8,
@@ -76,7 +78,7 @@ impl eframe::App for Player<'_> {
         if ctx.input(|input| input.viewport().close_requested()) && !self.ended {
             ctx.send_viewport_cmd(ViewportCommand::CancelClose);
             self.shows_failures = false;
-            self.game.send(Command::Quit);
+            self.game.send(if self.stuck { Command::Stop } else { Command::Quit });
         }
     }
 
@@ -114,7 +116,8 @@ impl eframe::App for Player<'_> {
 impl Player<'_> {
     fn take(&mut self, event: Event, ctx: &egui::Context) {
         match event {
-            Event::Running => self.failure = None,
+            Event::Running => (self.failure, self.stuck) = (None, false),
+            Event::Stuck(_) => self.stuck = true,
             Event::Failed(failure) => self.failure = Some(failure),
             Event::WantsUrl(url) => ctx.open_url(egui::OpenUrl::new_tab(url)),
             Event::Copied(text) => ctx.copy_text(text),

@@ -25,7 +25,10 @@ pub fn bind(api: &mut Api) {
         .get("getRealDirectory", real_directory)
         .make("newFileData", new_file_data)
         .act("mount", mount)
-        .act("unmount", |call| out(call.host.files.borrow_mut().unmount(&archive_name(call)?)))
+        .act("unmount", |call| {
+            let name = archive_name(call)?;
+            out(call.host.files.borrow_mut().unmount(&name))
+        })
         .pure("getSaveDirectory", |call| out(call.host.files.borrow().save_path().display().to_string()))
         .pure("getSource", source_path)
         .pure("getWorkingDirectory", source_path)
