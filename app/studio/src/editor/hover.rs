@@ -1,7 +1,7 @@
 //! What the pointer rests on: a word's stack effect, a problem in full, or how to tune a number.
 
 use eframe::egui::os::OperatingSystem;
-use eframe::egui::{Area, Frame, Order, Pos2, Response, RichText, Ui, pos2, vec2};
+use eframe::egui::{Area, Event, Frame, Order, Pos2, Response, RichText, Ui, pos2, vec2};
 use text::{Lines, structure};
 
 use super::EditorView;
@@ -43,7 +43,8 @@ impl EditorView {
     pub(super) fn explain(&mut self, ui: &Ui, response: &Response, rows: &[Row], desk: &Desk) {
         let Some(pointer) = response.hover_pos() else { return };
         let (is_busy, rested_secs) = ui.input(|input| {
-            let is_busy = input.pointer.any_down() || !input.keys_down.is_empty() || input.is_scrolling();
+            let is_press = |event: &Event| matches!(event, Event::Key { .. } | Event::PointerButton { .. });
+            let is_busy = input.pointer.any_down() || input.events.iter().any(is_press) || input.is_scrolling();
             (is_busy, input.pointer.time_since_last_movement())
         });
         if is_busy || self.tuning.is_some() || response.context_menu_opened() {

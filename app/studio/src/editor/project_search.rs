@@ -2,7 +2,7 @@
 
 use std::collections::HashMap;
 
-use eframe::egui::Ui;
+use eframe::egui::{Label, RichText, Ui};
 use source::Project;
 use text::{Grouping, Query, Rope, Search};
 
@@ -12,8 +12,11 @@ use super::find::SearchForm;
 use super::hits::{Hit, Hits};
 use super::{Documents, FileError};
 use crate::Context;
-use crate::theme::{ROW_HEIGHT, Tone};
+use crate::theme::{PADDING, ROW_HEIGHT, Tone};
 use crate::widgets::{self, icon};
+
+const FIELD_WIDTH: f32 = 230.0;
+const ONE_ROW_WIDTH: f32 = 780.0;
 
 #[derive(Default)]
 pub struct ProjectSearch {
@@ -31,21 +34,20 @@ impl ProjectSearch {
 
     pub fn ui(&mut self, ui: &mut Ui, documents: &mut Documents, cx: &mut Context) {
         ui.spacing_mut().item_spacing.y = 0.0;
-        let width = (ui.available_width() - 4.0 * ROW_HEIGHT - 12.0).min(360.0);
-        widgets::toolbar(ui, |ui| self.form.query_ui(ui, "Find in project", width));
-        let found = self.form.search().and_then(|search| {
-            let versions = documents.open.values().map(|document| document.version()).collect();
-            self.hits.get(ui.ctx(), &(self.form.query.clone(), cx.index_revision, versions), || {
-                let open =
-                    documents.open.iter().map(|(path, open)| (path.clone(), open.buffer.rope().clone())).collect();
-                let (project, search) = (cx.project.clone(), search.clone());
-                move || find_all(&project, &open, &search)
-            })
+        // A panel that is wide is seldom tall, and needs its height for the results.
+        let is_wide = ui.available_width() > ONE_ROW_WIDTH;
+        let width = (ui.available_width() - 6.0 * ROW_HEIGHT).min(FIELD_WIDTH);
+        let paths = widgets::toolbar(ui, |ui| {
+            self.form.query_ui(ui, "Find in project", width);
+            let paths = self.matching_files(ui, documents, cx);
+            if is_wide {
+                ui.add_space(PADDING);
+                self.replace_controls(ui, width, &paths, documents, cx);
+            }
+            paths
         });
-        let paths: Vec<String> = found.iter().flat_map(|hits| &hits.files).map(|(path, _)| path.clone()).collect();
-        if cx.project.root().is_some() {
-            let outcome = widgets::toolbar(ui, |ui| self.replace_row(ui, width, &paths, documents, cx));
-            outcome.unwrap_or_else(|error| cx.notify(Tone::Error, error.to_string()));
+        if !is_wide {
+            widgets::toolbar(ui, |ui| self.replace_controls(ui, width, &paths, documents, cx));
         }
         let glass = icon::MAGNIFYING_GLASS;
         match (&self.form.compiled, self.hits.latest()) {
@@ -55,23 +57,48 @@ impl ProjectSearch {
             (_, Some(hits)) if hits.count == 0 => {
                 widgets::empty_state(ui, glass, "No matches", "Check the spelling and the three switches.");
             }
-            (_, Some(hits)) => {
-                widgets::section(ui, &hits.summary());
-                hits.ui(ui, cx);
-            }
+            (_, Some(hits)) => hits.ui(ui, cx),
         }
     }
 
-    fn replace_row(
+    /// Keeps the search up to date, and gives the files that it found; none until it is.
+    fn matching_files(&mut self, ui: &Ui, documents: &Documents, cx: &Context) -> Vec<String> {
+        let Some(search) = self.form.search() else { return Vec::new() };
+        let versions = documents.open.values().map(|document| document.version()).collect();
+        let found = self.hits.get(ui.ctx(), &(self.form.query.clone(), cx.index_revision, versions), || {
+            let open = documents.open.iter().map(|(path, open)| (path.clone(), open.buffer.rope().clone())).collect();
+            let (project, search) = (cx.project.clone(), search.clone());
+            move || find_all(&project, &open, &search)
+        });
+        found.iter().flat_map(|hits| &hits.files).map(|(path, _)| path.clone()).collect()
+    }
+
+    fn replace_controls(
         &mut self,
         ui: &mut Ui,
         width: f32,
         paths: &[String],
         documents: &mut Documents,
         cx: &mut Context,
+    ) {
+        if cx.project.root().is_some() {
+            widgets::text_field(ui, &mut self.form.replacement, "Replace in project with", width);
+            let outcome = self.replace_buttons(ui, paths, documents, cx);
+            outcome.unwrap_or_else(|error| cx.notify(Tone::Error, error.to_string()));
+        }
+        if let Some(hits) = self.hits.latest().filter(|hits| hits.count > 0 && self.form.search().is_some()) {
+            ui.add(Label::new(RichText::new(hits.summary()).weak()).truncate());
+        }
+    }
+
+    fn replace_buttons(
+        &mut self,
+        ui: &mut Ui,
+        paths: &[String],
+        documents: &mut Documents,
+        cx: &mut Context,
     ) -> Result<(), FileError> {
-        widgets::text_field(ui, &mut self.form.replacement, "Replace in project with", width);
-        let button = |ui: &mut Ui| widgets::icon_button(ui, icon::SWAP, "Replace in all files");
+        let button = |ui: &mut Ui| widgets::secondary_button(ui, "Replace all");
         if ui.add_enabled_ui(!paths.is_empty(), button).inner.clicked()
             && let Some(search) = self.form.search()
         {
