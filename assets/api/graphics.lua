@@ -15,6 +15,9 @@ function love.graphics.discard() end
 --- ( -- ) Ends the current batch in LÖVE. Drawing is always in order here, so this changes nothing.
 function love.graphics.flushBatch() end
 
+--- ( -- ) Shows what has been drawn, and ends the frame. Only a game with its own `love.run` calls this.
+function love.graphics.present() end
+
 --- ( mode:string x:number y:number width:number height:number rx:number? ry:number? segments:number? -- ) Draws a rectangle in "fill" or "line" mode, with corners rounded by `rx` and `ry`.
 function love.graphics.rectangle() end
 

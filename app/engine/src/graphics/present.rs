@@ -1,7 +1,9 @@
 //! The end of a frame: the screen's settings, rendering, and reading pixels back.
 
 use super::gpu::Gpu;
-use super::{Error, Graphics, MAX_TEXTURE_SIDE, Result, Stats, Texture, refuse};
+use super::{Error, Graphics, Result, Stats, Texture, refuse};
+
+const MAX_SCREEN_SIDE: u32 = 8192;
 
 /// RGBA bytes, top row first.
 #[derive(Clone)]
@@ -36,7 +38,7 @@ pub(super) struct Screen {
 
 impl Screen {
     pub fn new(width: u32, height: u32) -> Self {
-        let [width, height] = [width, height].map(|side| side.clamp(1, MAX_TEXTURE_SIDE));
+        let [width, height] = [width, height].map(|side| side.clamp(1, MAX_SCREEN_SIDE));
         Self { width, height, msaa: 0, bloom: None }
     }
 }
@@ -56,7 +58,7 @@ impl Graphics {
         (self.screen.width, self.screen.height)
     }
 
-    /// Sides are kept within 1 and [`MAX_TEXTURE_SIDE`]. What is on the screen is lost.
+    /// Sides are kept within 1 and 8192. What is on the screen is lost.
     pub fn resize(&mut self, width: u32, height: u32) {
         let Screen { width, height, .. } = Screen::new(width, height);
         if (width, height) != self.size() {

@@ -9,8 +9,9 @@ use glam::{Vec2, vec2};
 
 use super::{Filter, Format, Mipmaps, Result, Wrap, gpu, refuse};
 
-/// The longest side of an image, a canvas or the screen, which every adapter that we run on allows.
-pub const MAX_TEXTURE_SIDE: u32 = 8192;
+/// The longest side of an image or a canvas, as on desktop adapters. One that allows less refuses the frame.
+pub const MAX_TEXTURE_SIDE: u32 = 16_384;
+const MAX_PIXELS: u32 = 1 << 27;
 
 /// Borrowed RGBA bytes, row by row.
 #[derive(Clone, Copy)]
@@ -151,6 +152,9 @@ fn check_size(what: &str, width: f64, height: f64, dpi_scale: f32) -> Result<()>
         return refuse(format!(
             "Cannot create {what} of {width} by {height} pixels: each side must be from 1 to {MAX_TEXTURE_SIDE}."
         ));
+    }
+    if width * height > f64::from(MAX_PIXELS) {
+        return refuse(format!("Cannot create {what} of {width} by {height} pixels: the most is {MAX_PIXELS} in all."));
     }
     if dpi_scale > 0.0 && dpi_scale.is_finite() { Ok(()) } else { refuse("dpiscale must be greater than 0.") }
 }

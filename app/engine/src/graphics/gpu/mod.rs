@@ -3,6 +3,7 @@
 mod bloom;
 mod buffers;
 mod encode;
+mod filters;
 mod pipelines;
 mod readback;
 mod surfaces;
@@ -43,8 +44,9 @@ pub(super) struct Gpu {
     buffers: buffers::Buffers,
     textures: surfaces::Shared,
     screen: Rc<Storage>,
-    /// Made at first use. Holds `None` if it does not work here.
-    bloom: Option<Option<bloom::Bloom>>,
+    filters: filters::Filters,
+    bloom: Option<bloom::Chain>,
+    bloom_has_failed: bool,
     readback: readback::Readback,
     pub warnings: Warnings,
 }
@@ -111,7 +113,9 @@ impl Gpu {
             buffers: buffers::Buffers::new(&device, &layouts),
             textures: surfaces::Shared::new(),
             screen: Rc::new(Storage::blank(1, 1, Format::Rgba8)),
+            filters: filters::Filters::new(&device),
             bloom: None,
+            bloom_has_failed: false,
             readback: readback::Readback::start(&device)?,
             warnings: Warnings::default(),
             layouts,
@@ -144,19 +148,26 @@ impl Gpu {
         readback::wait(&self.device, None)
     }
 
-    pub fn render(&mut self, passes: &[Pass], screen: Screen) -> Result<()> {
-        if screen.bloom.is_some() && self.bloom.is_none() {
-            let made = attempt(&self.device, || bloom::Bloom::new(&self.device));
-            self.bloom =
-                Some(made.map_err(|why| self.warnings.say(format!("The game goes on without bloom: {why}"))).ok());
-        }
-        let format =
-            if screen.bloom.is_some() && matches!(self.bloom, Some(Some(_))) { Format::Rgba16f } else { Format::Rgba8 };
+    fn prepare_screen(&mut self, screen: Screen) {
+        let blooms = screen.bloom.is_some() && !self.bloom_has_failed;
+        let format = if blooms { Format::Rgba16f } else { Format::Rgba8 };
         let wanted = Storage::blank(screen.width, screen.height, format).with_samples(screen.msaa);
         let shape = |storage: &Storage| (storage.width, storage.height, storage.format, storage.samples);
-        if shape(&wanted) != shape(&self.screen) {
-            self.screen = Rc::new(wanted);
+        if shape(&wanted) == shape(&self.screen) {
+            return;
         }
+        match blooms.then(|| attempt(&self.device.clone(), || self.bloom_chain(&wanted))).transpose() {
+            Ok(chain) => (self.screen, self.bloom) = (Rc::new(wanted), chain),
+            Err(why) => {
+                self.warnings.say(format!("The game goes on without bloom: {why}"));
+                self.bloom_has_failed = true;
+                self.prepare_screen(screen);
+            }
+        }
+    }
+
+    pub fn render(&mut self, passes: &[Pass], screen: Screen) -> Result<()> {
+        self.prepare_screen(screen);
         self.buffers.upload(&self.device, &self.queue, &self.layouts, passes);
         let (mut encoder, mut start) = (self.encoder(), encode::Start::default());
         for pass in passes {
@@ -170,13 +181,8 @@ impl Gpu {
     /// Has the screen, as it is to be seen, copied for reading.
     fn copy_screen(&mut self, screen: Screen) -> Result<readback::Copy> {
         let (mut encoder, storage) = (self.encoder(), self.screen.clone());
-        let surface = self.surface(&storage);
-        let finished = match (screen.bloom, &mut self.bloom) {
-            (Some(settings), Some(Some(bloom))) => {
-                bloom.apply(&self.device, &self.queue, &mut encoder, surface, settings)
-            }
-            _ => surface.texture.clone(),
-        };
+        let finished = screen.bloom.and_then(|settings| self.apply_bloom(&mut encoder, settings));
+        let finished = finished.unwrap_or_else(|| self.surface(&storage).texture.clone());
         let copy = self.readback.copy(&self.device, &self.queue, encoder, &finished, true);
         self.check().map(|()| copy)
     }

@@ -5,7 +5,6 @@ use std::rc::Rc;
 
 use rustc_hash::FxHashMap;
 use wgpu::TextureFormat as Texel;
-use wgpu::util::{TextureBlitter, TextureBlitterBuilder};
 
 use super::Gpu;
 use super::buffers::bind_group;
@@ -46,7 +45,6 @@ pub(in crate::graphics) struct Surface {
 pub(super) struct Shared {
     pub white: Sampled,
     samplers: FxHashMap<Sampling, wgpu::Sampler>,
-    blitters: FxHashMap<Texel, TextureBlitter>,
 }
 
 impl Shared {
@@ -55,7 +53,7 @@ impl Shared {
         white.rgba.replace(vec![255; 4]);
         white.stale_rows.set(0..1);
         let white = Sampled { storage: Rc::new(white), sampling: Sampling::default() };
-        Self { white, samplers: FxHashMap::default(), blitters: FxHashMap::default() }
+        Self { white, samplers: FxHashMap::default() }
     }
 }
 
@@ -137,10 +135,8 @@ impl Gpu {
     }
 
     fn blit(&mut self, encoder: &mut wgpu::CommandEncoder, from: (&wgpu::Texture, u32), to: (&wgpu::Texture, u32)) {
-        let format = to.0.format();
-        let make = || TextureBlitterBuilder::new(&self.device, format).sample_type(wgpu::FilterMode::Linear).build();
-        let blitter = self.textures.blitters.entry(format).or_insert_with(make);
-        blitter.copy(&self.device, encoder, &level_view(from.0, from.1), &level_view(to.0, to.1));
+        let source = level_view(from.0, from.1);
+        self.filters.step("resample", [&source; 2], &level_view(to.0, to.1), false).run(encoder);
     }
 
     pub(super) fn make_mipmaps(&mut self, encoder: &mut wgpu::CommandEncoder, storage: &Storage) {

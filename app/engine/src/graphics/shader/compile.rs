@@ -14,8 +14,8 @@ use super::syntax::{self, Fault, Output, RENAMED, Token, fault};
 use super::translate::{Interface, Stage, translate, writes_canvases};
 use crate::graphics::{Error, MAX_CANVASES, Result, gpu, refuse};
 
-/// naga recurses as deep as expressions nest, which the limit on tokens bounds to what fits in this.
-const STACK_BYTES: usize = 1 << 30;
+/// naga recurses as deep as statements nest, which the limit on tokens bounds to what fits in this.
+const STACK_BYTES: usize = 512 << 20;
 
 pub(in crate::graphics) struct Program {
     pub id: u64,
@@ -121,6 +121,11 @@ fn to_wgsl(source: &Output, stage: Stage) -> Result<(naga::Module, String), Faul
                     format!("unexpected '{found}' (is a ';' or a bracket missing before it, or a type misspelt?)"),
                 )
             }
+            Some(glsl::Error { kind: glsl::ErrorKind::SemanticError(why), meta })
+                if why.starts_with("Unknown function") =>
+            {
+                fault(line_of(*meta), format!("{why}, or not one that takes these arguments"))
+            }
             Some(error) => fault(line_of(error.meta), error.kind.to_string()),
             None => fault(0, "invalid code"),
         }
@@ -129,11 +134,21 @@ fn to_wgsl(source: &Output, stage: Stage) -> Result<(naga::Module, String), Faul
         Validator::new(ValidationFlags::all(), Capabilities::default()).validate(&module).or_else(|failure| {
             let line = failure.spans().map(|(span, _)| line_of(*span)).filter(|&line| line > 0).last().unwrap_or(0);
             let cause = std::iter::successors(failure.as_inner().source(), |&error| error.source()).last();
-            fault(line, format!("the types here do not fit ({})", cause.unwrap_or(failure.as_inner())))
+            fault(line, in_plain_words(&cause.unwrap_or(failure.as_inner()).to_string()))
         })?;
     let wgsl =
         wgsl::write_string(&module, &info, wgsl::WriterFlags::empty()).or_else(|why| fault(0, why.to_string()))?;
     Ok((module, wgsl))
+}
+
+/// The validator speaks of expressions by their numbers, which mean nothing to the game's author.
+fn in_plain_words(complaint: &str) -> String {
+    match complaint {
+        _ if complaint.contains("return type") => "this is not of the type that the function returns".to_owned(),
+        _ if complaint.contains("type stored") => "this value is not of the type of what it is assigned to".to_owned(),
+        _ if complaint.starts_with("Operation") => "the types on the two sides of this operation do not fit".to_owned(),
+        _ => format!("the types here do not fit ({complaint})"),
+    }
 }
 
 fn describe(stage: Stage, source: &ShaderSource, Fault { line, message }: Fault) -> Error {

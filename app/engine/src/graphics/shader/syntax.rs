@@ -4,6 +4,8 @@ use pp_rs::pp::Preprocessor;
 use pp_rs::token::TokenValue;
 
 const MAX_TOKENS: usize = 100_000;
+/// The compilers after us recurse as deep as an expression is, on the game's own stack.
+const MAX_EXPRESSION_DEPTH: usize = 800;
 
 /// What is wrong, and on which line of the game's code. Line 0 is ours.
 pub(super) struct Fault {
@@ -82,7 +84,28 @@ pub(super) fn tokenize(code: &str, stage: &str) -> Result<Vec<Token>, Fault> {
             return fault(line, format!("the shader is longer than {MAX_TOKENS} tokens"));
         }
     }
-    Ok(tokens)
+    check_depth(&tokens).map(|()| tokens)
+}
+
+/// Counts each token as one level, up to the next `,` or `;`, and a pair of brackets as the deepest thing inside it.
+fn check_depth(tokens: &[Token]) -> Result<(), Fault> {
+    let (mut outer, mut depth, mut deepest) = (Vec::new(), 0, 0);
+    for token in tokens {
+        match token.text.as_str() {
+            "(" | "[" => outer.push((std::mem::take(&mut depth), std::mem::take(&mut deepest))),
+            ")" | "]" => {
+                let inside = depth.max(deepest);
+                (depth, deepest) = outer.pop().unwrap_or_default();
+                depth += inside + 1;
+            }
+            "," | ";" | "{" | "}" => deepest = deepest.max(std::mem::take(&mut depth)),
+            _ => depth += 1,
+        }
+        if depth + outer.len() > MAX_EXPRESSION_DEPTH {
+            return fault(token.line, "this expression is too long; split it into several statements");
+        }
+    }
+    Ok(())
 }
 
 /// The prelude has a version of each, with `love_` in front, that takes a texture and its sampler apart.

@@ -308,10 +308,16 @@ impl Translator<'_> {
     }
 }
 
+fn is_numeric_type(word: &str) -> bool {
+    ["float", "int", "bool", "vec", "ivec", "mat"].contains(&word.trim_end_matches(['2', '3', '4']))
+}
+
 /// Copies code, and gives each image that it passes to a function its sampler too.
 fn write_code(output: &mut Output, code: &[Token], takes_images: &BTreeMap<String, Vec<usize>>) {
     // For each open bracket: the parameters that are images, if it is a call, and the argument that we are in.
     let mut calls: Vec<(Option<&Vec<usize>>, usize)> = Vec::new();
+    // naga does not know a local constant where it gives the length of an array, so its value is written there.
+    let mut lengths: BTreeMap<&str, String> = BTreeMap::new();
     for (index, token) in code.iter().enumerate() {
         let previous = index.checked_sub(1).map_or("", |previous| code[previous].text.as_str());
         let ends_image = matches!(token.text.as_str(), "," | ")")
@@ -325,6 +331,19 @@ fn write_code(output: &mut Output, code: &[Token], takes_images: &BTreeMap<Strin
             "," => calls.last_mut().into_iter().for_each(|(_, argument)| *argument += 1),
             _ => {}
         }
-        output.push(&token.text, token.line);
+        if let [constant, int, name, equals, rest @ ..] = &code[index..]
+            && [constant, int, equals].map(|token| token.text.as_str()) == ["const", "int", "="]
+        {
+            let value =
+                syntax::with_depth(rest).take_while(|&(_, token, depth)| *token != ";" && (depth > 0 || *token != ","));
+            let value: Vec<_> = value.map(|(_, token, _)| token.text.as_str()).collect();
+            lengths.insert(&name.text, value.join(" "));
+        }
+        let declares_array =
+            previous == "[" && code[..index].iter().rev().take(3).any(|token| is_numeric_type(&token.text));
+        match lengths.get(token.text.as_str()).filter(|_| declares_array) {
+            Some(value) => output.push(&format!("({value})"), token.line),
+            None => output.push(&token.text, token.line),
+        }
     }
 }

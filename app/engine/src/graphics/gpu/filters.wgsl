@@ -1,4 +1,4 @@
-// The steps of bloom, each of which covers its whole target with one triangle.
+// Resampling and the steps of bloom, each of which covers its whole target with one triangle.
 
 struct Settings {
     strength: f32,
@@ -44,6 +44,11 @@ fn excess(unbounded: vec3<f32>) -> vec3<f32> {
     let color = bounded(unbounded);
     let brightness = max(color.r, max(color.g, color.b));
     return color * max(brightness - settings.threshold, 0.0) / max(brightness, 0.0001);
+}
+
+@fragment
+fn resample(in: Fragment) -> @location(0) vec4<f32> {
+    return textureSampleLevel(source, smooth_sampler, in.uv, 0.0);
 }
 
 @fragment

@@ -1,0 +1,64 @@
+//! Text takes the room that it takes in LÖVE 11.4, where the expected numbers were measured.
+
+use super::*;
+
+#[test]
+fn the_default_font_has_loves_measures() {
+    let sample = "The quick brown fox, AVATAR To.\tWäre 0123 €→";
+    for (size, expected) in
+        [(8.0, [9, 8, -2, 205]), (12.0, [14, 12, -3, 301]), (16.0, [19, 15, -4, 393]), (32.0, [37, 30, -8, 780])]
+    {
+        let font = font(size);
+        assert_eq!(
+            [font.height(), font.ascent(), font.descent(), font.width(sample)].map(|units| units as i32),
+            expected
+        );
+    }
+}
+
+#[test]
+fn lines_break_after_spaces_and_within_words_that_are_too_long() {
+    let text = "Lorem ipsum  dolor sit amet,consecteturadipiscingelitseddo eiusmod \n\n tempor incididunt ut labore ";
+    let lines: Vec<_> = font(12.0).wrap(text, 77.0).into_iter().map(|line| &text[line.bytes]).collect();
+    assert_eq!(
+        lines.join("|"),
+        "Lorem |ipsum  dolor |sit |amet,consec|teturadipisci|ngelitseddo |eiusmod || tempor |incididunt |ut labore "
+    );
+    assert!(font(12.0).wrap("äbc", f32::NAN).iter().all(|line| line.bytes.is_empty()));
+}
+
+fn strip_font(a: Vec4) -> Rasterizer {
+    let rgba: Vec<u8> = [BLUE, a, a, BLUE, BLUE, Vec4::ONE].into_iter().flat_map(pack).collect();
+    Rasterizer::image(Pixels { width: 6, height: 1, rgba: &rgba }, "ab", 1, 1.0).unwrap()
+}
+
+#[test]
+fn an_image_font_is_cut_spaced_coloured_and_aligned() {
+    let (mut graphics, font) = (Graphics::new(8, 2), Font::new(strip_font(RED), Sampling::default()));
+    let text = RichText { text: "ab?b\r\nb", colors: &[(3, GREEN)] };
+    graphics.print(&font, text, Some(Wrapping { limit: 8.0, align: Align::Right }), at(0.0, 0.0));
+    assert_eq!(picture(&mut graphics), [".rr.w.g.", "......g."]);
+}
+
+#[test]
+fn text_that_is_already_laid_out_follows_a_reloaded_font() {
+    let (mut graphics, font) = (Graphics::new(4, 1), Font::new(strip_font(RED), Sampling::default()));
+    let mut block = TextBlock::new(font.clone());
+    block.add(RichText::plain("ba"), None, at(0.0, 0.0)).unwrap();
+    font.reload(strip_font(GREEN));
+    graphics.draw_text(&mut block, at(0.0, 0.0));
+    assert_eq!(picture(&mut graphics), ["w.gg"]);
+}
+
+#[test]
+fn a_bm_font_has_offsets_and_kerning_and_stays_within_its_page() {
+    let definition = "info face=\"a x=9\"\r\ncommon lineHeight=2 base=2\r\npage id=0 file=\"my page.png\"\r\n\
+        char id=97 x=1 y=0 width=1 height=1 xoffset=1 yoffset=1 xadvance=3 page=0\r\nkerning first=97 second=97 amount=-1";
+    assert_eq!(Rasterizer::bm_font_pages(definition), [(0, "my page.png".to_owned())]);
+    let pages = [(0, Pixels { width: 2, height: 1, rgba: &[pack(RED), pack(GREEN)].concat() })];
+    let font = Font::new(Rasterizer::bm_font(definition, &pages, 1.0).unwrap(), Sampling::default());
+    let mut graphics = Graphics::new(4, 2);
+    graphics.print(&font, RichText::plain("aa"), None, at(0.0, 0.0));
+    assert_eq!(picture(&mut graphics), ["....", ".g.g"]);
+    assert!(Rasterizer::bm_font(&definition.replace("x=1", "x=2"), &pages, 1.0).is_err());
+}
