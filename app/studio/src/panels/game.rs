@@ -141,7 +141,7 @@ fn stuck(ui: &mut Ui, cx: &mut Context, place: Option<&Place>) {
         ui.label(if place.is_some() { "It is busy at" } else { "It is inside a library call." });
         place.map(|place| place_link(ui, cx, place));
     });
-    ui.weak("It may just be slow. If it is an endless loop, fix it and save, or stop it here.");
+    ui.weak("It may just be slow. If it is an endless loop, fix it and save, or stop it to see how it got there.");
     if secondary_button(ui, "Stop it").clicked() {
         cx.run(Command::Stop);
     }
@@ -151,15 +151,18 @@ fn status(ui: &mut Ui, play: &Play) {
     let theme = Theme::of(ui);
     let small = |text: String| RichText::new(text).small().color(theme.text_muted);
     let latest = || play.times.iter().rev().take(30);
-    if play.is_playing() && !play.times.is_empty() {
-        let count = latest().count() as f32;
-        let frame_ms = latest().map(|time| time.frame_ms).sum::<f32>() / count;
-        let script_ms = latest().map(|time| time.script_ms).sum::<f32>() / count;
-        let figures = small(format!("{:.0} fps  ·  {script_ms:.1} ms", 1000.0 / frame_ms.max(1.0)));
-        ui.add_sized([92.0, ROW_HEIGHT], Label::new(figures).extend());
-    } else if play.state == State::Running && !play.is_playing() {
-        ui.add_sized([92.0, ROW_HEIGHT], Label::new(small(format!("{} Paused", icon::PAUSE))));
-    }
+    let figures = match (&play.state, play.is_playing()) {
+        (State::Running, true) if !play.times.is_empty() => {
+            let count = latest().count() as f32;
+            let frame_ms = latest().map(|time| time.frame_ms).sum::<f32>() / count;
+            let script_ms = latest().map(|time| time.script_ms).sum::<f32>() / count;
+            format!("{:.0} fps  ·  {script_ms:.1} ms", 1000.0 / frame_ms.max(1.0))
+        }
+        (State::Running, true) => "Starting…".to_owned(),
+        (State::Running | State::Failed(_), _) => format!("{} Paused", icon::PAUSE),
+        (State::Stuck(_) | State::Stopped, _) => String::new(),
+    };
+    ui.add_sized([92.0, ROW_HEIGHT], Label::new(small(figures)).extend());
     plot(ui, play);
     ui.with_layout(Layout::left_to_right(Align::Center), |ui| {
         let keys = Command::FocusGame.keys(ui.ctx());

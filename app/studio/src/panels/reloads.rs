@@ -59,6 +59,8 @@ pub struct Reloads {
     /// The latest first.
     entries: VecDeque<Entry>,
     next_serial: u64,
+    /// The `next_serial` when it was last drawn; a new entry scrolls it to the top.
+    shown_serial: u64,
     filter: String,
     /// An entry and one of its lines.
     rows: Vec<(usize, usize)>,
@@ -135,7 +137,8 @@ impl Reloads {
         }
         let theme = Theme::of(ui);
         let mut toggled = None;
-        list(ui, self.rows.len(), None, |ui, row| {
+        let reveal = (std::mem::replace(&mut self.shown_serial, self.next_serial) != self.next_serial).then_some(0);
+        list(ui, self.rows.len(), reveal, |ui, row| {
             let (at, number) = self.rows[row];
             let (entry, line) = (&self.entries[at], &self.entries[at].lines[number]);
             let id = Id::new(("reload", entry.serial, number));
@@ -147,7 +150,7 @@ impl Reloads {
             };
             let link =
                 line.link.as_ref().map(|(path, line)| line.map_or(path.clone(), |line| format!("{path}:{line}")));
-            let shown = row.link(link).show_with_room(ui);
+            let shown = row.link(link.filter(|link| *link != line.text)).show_with_room(ui);
             let opens = shown.link_clicked || (shown.response.clicked() && (number > 0 || entry.lines.len() == 1));
             if let Some((path, line)) = line.link.clone().filter(|_| opens) {
                 cx.request(Request::OpenFile { path, line });
@@ -211,9 +214,13 @@ fn applied_lines(report: &Report) -> Vec<Line> {
         };
         Line::new(icon::FUNCTION, &function.name, change).at(Some(&function.place))
     }));
-    lines.extend(report.files.iter().take(MOST_LINES).map(|file| {
-        Line::new(icon::FILE_CODE, paths::file_name(&file.path), file.why.to_string()).in_file(&file.path)
-    }));
+    lines.extend(
+        report
+            .files
+            .iter()
+            .take(MOST_LINES)
+            .map(|file| Line::new(icon::FILE_CODE, &file.path, file.why.to_string()).in_file(&file.path)),
+    );
     lines
 }
 

@@ -3,10 +3,9 @@
 use egui_tiles::LinearDir;
 use source::paths;
 
-use super::{Arrangement, Layout, Pane, State, View, Workspace};
+use super::{Arrangement, Layout, Pane, View, Workspace};
 use crate::Command;
 use crate::command::Needs;
-use crate::theme::Tone;
 
 impl Workspace {
     pub fn offers(&self, command: Command) -> bool {
@@ -98,11 +97,8 @@ impl Workspace {
             Command::PlayPause if self.play.game().is_some() => self.play.set_paused(self.play.is_playing()),
             Command::PlayPause | Command::Restart => self.restart(),
             Command::Step => self.play.step(),
+            Command::Stop if self.play.interrupt() => {}
             Command::Stop => {
-                if let State::Stuck(Some(place)) = self.play.state.clone() {
-                    self.cx.notify(Tone::Info, format!("Stopped the game at {place}."));
-                    self.cx.open_place(&place);
-                }
                 self.play.stop();
                 self.feed.set_game(None);
             }

@@ -61,7 +61,7 @@ impl Workspace {
         let (panels, play) = (&mut self.panels, &mut self.play);
         play.epoch += u64::from(!matches!(event, Event::Values(..)));
         match event {
-            Event::Running => play.state = State::Running,
+            Event::Running => play.recovered(),
             Event::Print { place, text } => panels.console.add(Voice::Print, &text, place),
             Event::PrintsDropped(count) => {
                 panels.console.add(Voice::Notice(Tone::Info), &format!("{count} lines came too fast to be kept"), None);

@@ -51,6 +51,7 @@ pub struct Play {
     pub is_refused: bool,
     game: Option<Arc<Game>>,
     paused: bool,
+    is_interrupted: bool,
     muted: bool,
     speed: f64,
 }
@@ -71,6 +72,7 @@ impl Play {
             is_refused: false,
             game: None,
             paused: false,
+            is_interrupted: false,
             muted: false,
             speed: 1.0,
         }
@@ -93,6 +95,25 @@ impl Play {
         self.send(Command::Stop);
         (self.game, self.state, self.wish) = (None, State::Stopped, None);
         self.times.clear();
+        self.is_interrupted = false;
+    }
+
+    /// Pauses a stuck script as an error would, so that its state is there for the fix. False if that cannot work.
+    pub fn interrupt(&mut self) -> bool {
+        let can = matches!(self.state, State::Stuck(Some(_))) && !self.is_interrupted;
+        if can {
+            self.is_interrupted = true;
+            self.send(Command::Pause);
+        }
+        can
+    }
+
+    /// The game says that whatever held it up is over.
+    pub fn recovered(&mut self) {
+        self.state = State::Running;
+        if std::mem::take(&mut self.is_interrupted) && !self.paused {
+            self.send(Command::Resume);
+        }
     }
 
     pub fn game(&self) -> Option<&Arc<Game>> {
@@ -123,7 +144,7 @@ impl Play {
     }
 
     pub fn set_paused(&mut self, paused: bool) {
-        self.paused = paused;
+        (self.paused, self.is_interrupted) = (paused, false);
         self.send(if paused { Command::Pause } else { Command::Resume });
     }
 

@@ -71,7 +71,21 @@ fn a_project_that_hangs_at_boot_can_be_edited_and_stopped() {
     user.types("-- still mine");
     assert!(user.workspace().documents.is_dirty("app/main.lua"));
     user.clicks("Stop it");
+    user.sees("The game was interrupted");
+    user.clicks("Stop");
     user.sees("The game is not running");
+}
+
+#[test]
+fn a_runaway_loop_that_is_stopped_and_fixed_keeps_the_game() {
+    let mut user = playing(COUNTER);
+    user.runs(Command::ShowConsole);
+    user.enters("lives = 8");
+    user.changes("app/main.lua", "ticks = ticks + 1", "while true do end");
+    user.clicks("Stop it");
+    user.sees("The game was interrupted");
+    user.changes("app/main.lua", "while true do end", "ticks = math.min(ticks, 0) - 1");
+    user.confirms("lives == 8 and ticks < -5", "true");
 }
 
 #[test]

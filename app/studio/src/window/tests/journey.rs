@@ -1,6 +1,6 @@
 //! A newcomer's first visit, from the gallery to the handbook.
 
-use eframe::egui::{Event, Key, Modifiers, PointerButton};
+use eframe::egui::{CursorIcon, Event, Key, Modifiers, PointerButton};
 
 use super::*;
 
@@ -57,18 +57,24 @@ fn a_newcomer_plays_a_sample_tunes_it_live_and_reads_its_handbook() {
         !workspace.cx.index.edges().is_empty() && workspace.graph_is_current()
     });
     let graph = user.window.get_by_label("Dependency graph").rect();
-    for step in 10..90 {
-        let pos = graph.lerp_inside([0.5, step as f32 / 100.0]);
+    // Its nodes have no labels, so the pointer feels for them along its middle lines.
+    let lines = (1..40).map(|step| step as f32 / 40.0).flat_map(|along| [[along, 0.5], [0.5, along]]);
+    for pos in lines.map(|at| graph.lerp_inside(at)) {
         user.window.hover_at(pos);
-        for pressed in [true, false] {
-            user.window.event(Event::PointerButton {
+        user.window.step();
+        let is_node = user.window.output().platform_output.cursor_icon == CursorIcon::PointingHand;
+        if is_node && user.workspace().open_paths().len() == 1 {
+            let modifiers = Modifiers::NONE;
+            let click = [true, false].map(|pressed| Event::PointerButton {
                 pos,
                 button: PointerButton::Primary,
                 pressed,
-                modifiers: Modifiers::NONE,
+                modifiers,
             });
+            user.window.input_mut().events.extend(click);
+            // Long enough not to make a double click with the next.
+            user.window.run_steps(25);
         }
-        user.window.run_steps(1);
     }
     assert!(user.workspace().open_paths().contains(&"app/rules.lua".to_owned()));
     user.clicks("rules.lua");
