@@ -85,7 +85,7 @@ commands! {
         NewFolder "New folder…" Folder;
         Rename "Rename or move…" Folder [NONE F2];
         Trash "Move to trash…" Folder;
-        Save "Save" Editor [CMD S];
+        Save "Save" Folder [CMD S];
         SaveAll "Save all" Folder [CMD_SHIFT S];
         ExportDocs "Export the handbook…" Project;
         Publish "Publish the game…" Game;

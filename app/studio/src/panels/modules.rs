@@ -14,7 +14,8 @@ use crate::workspace::{Entry, FileTree};
 use crate::{Command, Context, Request, Selection};
 
 /// A folder with more in it than this starts closed.
-const MOST_SHOWN_AT_FIRST: usize = 40;
+const MOST_OPEN_IN_APP: usize = 80;
+const MOST_OPEN_ELSEWHERE: usize = 30;
 
 /// What the tree marks its files with.
 pub struct Marks<'a> {
@@ -44,7 +45,8 @@ impl Modules {
 
     fn is_open(&self, folder: &Entry) -> bool {
         let is_aside = ["cookbook", "tests", "lib", "libs"].contains(&folder.path.as_str());
-        let at_first = folder.lua_files > 0 && folder.inside <= MOST_SHOWN_AT_FIRST && !is_aside;
+        let most = if paths::is_within(&folder.path, "app") { MOST_OPEN_IN_APP } else { MOST_OPEN_ELSEWHERE };
+        let at_first = folder.lua_files > 0 && folder.inside <= most && !is_aside;
         self.toggled.get(&folder.path).copied().unwrap_or(at_first)
     }
 

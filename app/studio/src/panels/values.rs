@@ -4,7 +4,7 @@ use std::collections::HashMap;
 use std::ops::Range;
 use std::time::{Duration, Instant};
 
-use console::{Command, Key, LiveValue, ValueKind, ValuePath};
+use console::{Command, LiveValue, ValueKind, ValuePath};
 use eframe::egui::{self, Align, Button, DragValue, Id, Label, Layout, Rect, RichText, Ui, UiBuilder};
 
 use crate::Context;
@@ -13,6 +13,8 @@ use crate::widgets::{Row, empty_state, icon, icon_button, list, text_field};
 use crate::workspace::Play;
 
 const PAGE: usize = 200;
+/// A file with no more values than this starts with its tables open.
+const FEW: usize = 3;
 const INTERVAL: Duration = Duration::from_millis(200);
 
 /// The part of an open table that is shown.
@@ -54,7 +56,17 @@ impl Values {
         if *table == self.root {
             self.error = answer.as_ref().err().cloned();
         }
-        page.values = answer.unwrap_or_default();
+        let is_first = std::mem::replace(&mut page.values, answer.unwrap_or_default()).is_empty();
+        if is_first && *table == self.root && page.values.len() <= FEW {
+            let tables: Vec<_> = page
+                .values
+                .iter()
+                .filter(|value| value.children > 0)
+                .map(|value| table.child(value.key.clone()))
+                .collect();
+            self.open.extend(tables.into_iter().map(|path| (path, Page::default())));
+            self.asked = None;
+        }
         self.list_items();
     }
 
@@ -92,10 +104,7 @@ impl Values {
 
     fn show_file(&mut self, file: &str) {
         (self.root, self.error, self.asked, self.editing) = (ValuePath::file(file), None, None, None);
-        if !self.open.contains_key(&self.root) {
-            self.open.insert(self.root.clone(), Page::default());
-            self.open.insert(self.root.child(Key::Returned), Page::default());
-        }
+        self.open.entry(self.root.clone()).or_default();
         self.list_items();
     }
 
@@ -179,6 +188,7 @@ impl Values {
         let theme = Theme::of(ui);
         ui.style_mut().override_font_id = Some(code_font(12.0));
         ui.spacing_mut().button_padding.x = 4.0;
+        ui.spacing_mut().interact_size.x = 0.0;
         if let Some((_, text)) = self.editing.as_mut().filter(|(edited, _)| edited == path) {
             let field = text_field(ui, text, "New value, in Lua", ui.available_width());
             if !field.lost_focus() {
@@ -215,7 +225,9 @@ impl Values {
             }
             _ => {
                 ui.add_space(4.0);
-                ui.add(Label::new(RichText::new(&value.text).color(theme.text_muted)).truncate());
+                let text =
+                    if value.children > 0 { format!("{} {}", value.text, value.children) } else { value.text.clone() };
+                ui.add(Label::new(RichText::new(text).color(theme.text_muted)).truncate());
                 None
             }
         }

@@ -90,6 +90,8 @@ impl Gallery {
                     }
                 }
                 ui.add_space(CARD_GAP);
+                tips(ui);
+                ui.add_space(CARD_GAP);
             });
         });
     }
@@ -165,6 +167,32 @@ impl Card {
             actions.push(Action::Open(self.origin.clone()));
         }
     }
+}
+
+fn tips(ui: &mut Ui) {
+    let theme = Theme::of(ui);
+    let tips = [
+        (
+            icon::ARROWS_CLOCKWISE,
+            "Change it as it plays",
+            "Save a file, or drag a number in it. The score, the level and the hero stay where they are.",
+        ),
+        (icon::GRAPH, "See how it is wired", "The graph shows which file needs which, and what a save will run again."),
+        (
+            icon::BOOK_OPEN,
+            "Read its handbook",
+            "Every function with its inputs and outputs, written from the code, also for a LÖVE game.",
+        ),
+    ];
+    ui.spacing_mut().item_spacing.x = CARD_GAP;
+    ui.columns(tips.len(), |columns| {
+        for (ui, (icon, title, text)) in columns.iter_mut().zip(tips) {
+            ui.with_layout(egui::Layout::default(), |ui| {
+                ui.label(RichText::new(format!("{icon}  {title}")).font(strong_font(13.0)).color(theme.text));
+                ui.label(RichText::new(text).font(reading_font(13.0)).weak());
+            });
+        }
+    });
 }
 
 /// Of a sample's README.

@@ -6,6 +6,7 @@ use source::paths;
 use super::{Arrangement, Layout, Pane, View, Workspace};
 use crate::Command;
 use crate::command::Needs;
+use crate::panels::Preview;
 
 impl Workspace {
     pub fn offers(&self, command: Command) -> bool {
@@ -41,7 +42,10 @@ impl Workspace {
 
     pub fn run(&mut self, command: Command) {
         match command {
-            Command::Save => drop(self.save(&Vec::from_iter(self.current_path().map(str::to_owned)))),
+            Command::Save => {
+                let path = self.layout.last_file().map(|(_, path)| path.to_owned());
+                self.save(&Vec::from_iter(path.filter(|path| !Preview::can_show(path))));
+            }
             Command::SaveAll => drop(self.save(&self.documents.dirty_paths())),
             Command::CloseTab => {
                 self.closing

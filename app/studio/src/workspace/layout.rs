@@ -167,6 +167,11 @@ impl Layout {
         self.pane(self.current()?)?.path()
     }
 
+    /// The file that was last worked in, even if the graph or the handbook has come in front since.
+    pub fn last_file(&self) -> Option<(TileId, &str)> {
+        self.visited.iter().rev().find_map(|id| Some((*id, self.pane(*id)?.path()?)))
+    }
+
     pub fn visit(&mut self, id: TileId) {
         if self.current() != Some(id) && self.pane(id).is_some_and(Pane::is_document) {
             self.visited.retain(|other| *other != id);
@@ -189,7 +194,7 @@ impl Layout {
 
     fn add(&mut self, pane: &Pane) -> TileId {
         let tiles = &self.tree.tiles;
-        let last_file = self.visited.iter().rev().copied().find(|id| self.pane(*id).and_then(Pane::path).is_some());
+        let last_file = self.last_file().map(|(id, _)| id);
         // Beside a file rather than over the graph, so that a graph that has its own split stays in view.
         let neighbour = match pane {
             Pane::File(_) => last_file.or(self.files().first().map(|(id, _)| *id)).or(tiles.find_pane(&Pane::Graph)),

@@ -34,6 +34,7 @@ struct Painter<'a> {
     /// A tab that was clicked, and a pane that was clicked into.
     chosen: Option<TileId>,
     touched: Option<TileId>,
+    typed_in: Option<TileId>,
 }
 
 impl Workspace {
@@ -58,9 +59,11 @@ impl Workspace {
             newly_current: self.layout.take_newly_current(),
             chosen: None,
             touched: None,
+            typed_in: None,
         };
         self.layout.tree.ui(&mut painter, ui);
-        let (chosen, touched) = (painter.chosen, painter.touched);
+        let Painter { chosen, touched, typed_in, .. } = painter;
+        typed_in.into_iter().for_each(|id| self.layout.visit(id));
         if let Some(id) = touched.filter(|id| self.layout.pane(*id).is_some_and(Pane::is_document)) {
             self.layout.visit(id);
             if let Some(path) =
@@ -183,7 +186,12 @@ impl Behavior<Pane> for Painter<'_> {
             Pane::Console => panels.console.ui(ui, cx, self.play),
             Pane::Search => panels.search.ui(ui, self.documents, cx),
             Pane::File(path) => match panels.view(id, path, &cx.project, ui.ctx()) {
-                View::Editor(editor) => editor.ui(ui, self.documents, cx),
+                View::Editor(editor) => {
+                    editor.ui(ui, self.documents, cx);
+                    if editor.has_focus() {
+                        self.typed_in = Some(id);
+                    }
+                }
                 View::Preview(preview) => preview.ui(ui, cx),
             },
         }

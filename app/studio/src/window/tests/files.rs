@@ -122,3 +122,15 @@ fn the_handbook_is_exported_where_the_dialog_says() {
     user.sees("Exported the handbook");
     assert!(user.home.path().join("work/game-handbook/index.html").is_file());
 }
+
+#[test]
+fn save_reaches_the_edited_file_behind_the_graph_and_beside_it() {
+    let mut user = with_unsaved_edit();
+    user.runs(Command::ShowGraph);
+    user.runs(Command::Save);
+    assert!(user.reads("gun.lua").starts_with("-- mine"));
+    user.finds("gun.lua");
+    user.runs(Command::SplitRight);
+    user.runs(Command::ShowGraph);
+    assert_eq!(user.workspace().current_path(), Some("gun.lua"), "the editor that has the keyboard gets the commands");
+}

@@ -57,8 +57,8 @@ fn a_newcomer_plays_a_sample_tunes_it_live_and_reads_its_handbook() {
         !workspace.cx.index.edges().is_empty() && workspace.graph_is_current()
     });
     let graph = user.window.get_by_label("Dependency graph").rect();
-    // Its nodes have no labels, so the pointer feels for them along its middle lines.
-    let lines = (1..40).map(|step| step as f32 / 40.0).flat_map(|along| [[along, 0.5], [0.5, along]]);
+    // Its nodes have no labels, so the pointer feels for the last one along its middle lines.
+    let lines = (1..40).rev().map(|step| step as f32 / 40.0).flat_map(|along| [[along, 0.5], [0.5, along]]);
     for pos in lines.map(|at| graph.lerp_inside(at)) {
         user.window.hover_at(pos);
         user.window.step();
@@ -76,7 +76,8 @@ fn a_newcomer_plays_a_sample_tunes_it_live_and_reads_its_handbook() {
             user.window.run_steps(25);
         }
     }
-    assert!(user.workspace().open_paths().contains(&"app/rules.lua".to_owned()));
+
+    assert_eq!(user.workspace().open_paths(), ["app/main.lua", "app/rules.lua"]);
     user.clicks("rules.lua");
     assert_eq!(user.workspace().current_path(), Some("app/rules.lua"));
 
