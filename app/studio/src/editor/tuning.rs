@@ -13,7 +13,7 @@ use super::document::{Document, Version};
 use super::layout::Row;
 
 const POINTS_PER_STEP: f32 = 4.0;
-const PICKER_WIDTH: f32 = 210.0;
+const PICKER_WIDTH: f32 = 240.0;
 
 pub(super) struct Tuning {
     control: Control,

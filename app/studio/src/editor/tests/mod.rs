@@ -2,6 +2,7 @@
 
 mod editing;
 mod knowing;
+mod mashing;
 mod safety;
 mod searching;
 mod tuning;
