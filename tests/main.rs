@@ -5,6 +5,7 @@ mod cases;
 mod games;
 mod handbook;
 mod media;
+mod reload;
 mod support;
 #[cfg(target_os = "linux")]
 mod window;

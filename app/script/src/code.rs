@@ -162,7 +162,8 @@ impl Vm {
             template.proto().into_iter().collect()
         });
         let asks_for_reset = tokens.is_some_and(|tokens| tokens.asks_for_reset);
-        let template = self.heap.anchored([template]);
+        // A walk may put a newer function in the place of the first, so the code is held as well.
+        let template = self.heap.anchored([template, protos[0].as_value()]);
         let chunk = Rc::new(Chunk {
             path: path.into(),
             text,

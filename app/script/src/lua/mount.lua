@@ -147,7 +147,9 @@ local function build(mounting, scope, slot)
   return value
 end
 
-local function do_nothing() end
+local function give_nil()
+  return nil
+end
 
 local function run_config(mounting, scope)
   for _, slot in ipairs(scope.slots) do
@@ -161,7 +163,7 @@ local function run_config(mounting, scope)
         return build(mounting, scope, slot)
       end
     elseif slot.is_withheld then
-      scope.module[slot.name] = do_nothing
+      scope.module[slot.name] = give_nil
     end
   end
   local arguments, needs = {}, native.needs("", scope.config, 1, NOTHING, scope.grants)

@@ -99,6 +99,11 @@ impl Proto {
         unsafe { &*self.0 }
     }
 
+    /// For an anchor to keep it, and with it all the functions inside it.
+    pub fn as_value(self) -> Val {
+        Val::of(self.0.cast())
+    }
+
     pub fn first_line(self) -> u32 {
         self.get().first_line.max(1) as u32
     }

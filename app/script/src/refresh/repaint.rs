@@ -1,5 +1,7 @@
 //! Replays a unit's drawing as a group: graphics state cannot be replayed call by call.
 
+use std::collections::BTreeMap;
+
 use rustc_hash::{FxHashMap, FxHashSet};
 use smallvec::smallvec;
 
@@ -50,19 +52,29 @@ fn role(vm: &Vm, function: u32) -> Role {
     }
 }
 
-/// For each canvas, a hash of what was painted on it, in what state. `calls` give the canvas that they may bind.
+/// The last arguments of each setter, and a hash of the transforms, which add up.
+#[derive(Clone, Default, Hash)]
+struct Brush {
+    settings: BTreeMap<u32, u64>,
+    transform: u64,
+}
+
+/// For each canvas, a hash of what was painted on it, and with what. `calls` give the canvas that they may bind.
 fn pictures(vm: &Vm, calls: impl Iterator<Item = (u32, u64, Val)>) -> FxHashMap<Val, u64> {
-    let (mut pictures, mut canvas, mut state) = (FxHashMap::default(), Val::NIL, 0);
+    let (mut pictures, mut canvas) = (FxHashMap::default(), Val::NIL);
+    let (mut brush, mut pushed) = (Brush::default(), Vec::new());
     for (function, hash, bound) in calls {
-        match role(vm, function) {
-            Role::Bind => canvas = bound,
-            Role::State => state = hash_of((state, function, hash)),
-            Role::Paint if canvas.is_nil() => {}
-            Role::Paint => {
-                _ = pictures
-                    .entry(canvas)
-                    .and_modify(|picture| *picture = hash_of((*picture, state, function, hash)))
-                    .or_insert(hash_of((state, function, hash)))
+        match (role(vm, function), vm.tape.declared(function).name.strip_prefix(MODULE).unwrap_or_default()) {
+            (Role::Bind, _) => canvas = bound,
+            (Role::State, "push") => pushed.push(brush.transform),
+            (Role::State, "pop") => brush.transform = pushed.pop().unwrap_or_default(),
+            (Role::State, "origin") => brush.transform = 0,
+            (Role::State, name) if name.starts_with("set") => _ = brush.settings.insert(function, hash),
+            (Role::State, _) => brush.transform = hash_of((brush.transform, function, hash)),
+            (Role::Paint, _) if canvas.is_nil() => {}
+            (Role::Paint, _) => {
+                let picture = pictures.entry(canvas).or_default();
+                *picture = hash_of((*picture, &brush, function, hash));
             }
         }
     }

@@ -2,3 +2,8 @@
 
 mod cases;
 mod fixture;
+mod guard;
+mod inspect;
+mod property;
+mod report;
+mod scale;

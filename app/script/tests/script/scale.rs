@@ -1,0 +1,62 @@
+//! Large projects, long chains and many refreshes.
+
+use cartwright_script::Options;
+
+use crate::fixture::{Files, Game};
+
+/// The game's own thread has a stack as roomy.
+fn with_room(test: impl FnOnce() + Send + 'static) {
+    std::thread::Builder::new().stack_size(64 << 20).spawn(test).unwrap().join().unwrap();
+}
+
+fn chain(length: usize, main: &str, file: impl Fn(usize) -> String) -> Game {
+    let mut files: Files = (0..length).map(|index| (format!("app/w/f{index}.lua"), file(index).into())).collect();
+    files.extend([
+        ("app/main.lua".into(), main.into()),
+        (format!("app/w/f{length}.lua"), "return { depth = 0 }".into()),
+    ]);
+    Game::boot(files, Options::default())
+}
+
+#[test]
+fn a_chain_of_2000_imports_or_slots_works_and_a_longer_one_is_refused() {
+    with_room(|| {
+        let import = |index: usize| format!("return {{ depth = import 'f{}'.depth + 1 }}", index + 1);
+        let slot = |index: usize| format!("return function(f{0}) return {{ depth = f{0}.depth + 1 }} end", index + 1);
+        for (main, file) in
+            [("TOP = import 'w/f0'", &import as &dyn Fn(usize) -> String), ("TOP = mount('w', {}).f0", &slot)]
+        {
+            let game = chain(2000, main, file);
+            assert_eq!((game.eval("TOP.depth"), &game.failure), ("2000".into(), &None));
+            game.edit("app/w/f2000.lua", "0", "1");
+            assert_eq!(game.eval("TOP.depth"), "2001");
+            assert!(chain(3000, main, file).failure.unwrap().message.contains("Shorten the chain"));
+        }
+    });
+}
+
+#[test]
+fn one_leaf_among_many_runs_only_with_its_importer() {
+    let game = chain(300, "for i = 0, 299 do import('w/f' .. i) end", |index| format!("G{index} = {{ size = 1 }}"));
+    let report = game.edit("app/w/f7.lua", "= 1", "= 2");
+    assert_eq!(report.files.iter().map(|file| &*file.path).collect::<Vec<_>>(), ["app/w/f7.lua", "app/main.lua"]);
+    assert_eq!(game.eval("G7.size, G8.size"), "2 1");
+}
+
+#[test]
+fn refreshes_do_not_make_memory_grow() {
+    let game = Game::of(
+        "@write game.lua\nlocal M = { rows = { { n = 0 } } }\nlocal c = love.graphics.newCanvas(1)\n\
+         function M.play() held = function() return M.rows[1].n end end\nfunction M.show() return held() end\nreturn M\n",
+    );
+    let used_after = |edits: std::ops::Range<usize>| {
+        for number in edits {
+            game.edit("game.lua", &format!("n = {number} "), &format!("n = {} ", number + 1));
+            assert_eq!(game.frame().unwrap(), (number + 1).to_string());
+        }
+        game.eval("collectgarbage(), collectgarbage()");
+        game.script.memory_used_bytes()
+    };
+    let (early, late) = (used_after(0..10), used_after(10..300));
+    assert!(late < early + 16_000, "{early} bytes became {late}");
+}
