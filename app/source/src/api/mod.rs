@@ -154,7 +154,9 @@ fn parent_among<'a>(name: &str, types: &FxHashSet<&'a str>) -> Option<&'a str> {
     let candidates = ["Shape", "Joint", "Data", "Texture", "Object"].into_iter().filter(|parent| match *parent {
         "Texture" => matches!(name, "Image" | "Canvas"),
         "Data" if name == "DataView" => true,
-        parent => parent == "Object" || name.ends_with(parent),
+        // A cart's classes are plain tables.
+        "Object" => name != "Class",
+        parent => name.ends_with(parent),
     });
     candidates.filter(|parent| *parent != name).find_map(|parent| types.get(parent).copied())
 }

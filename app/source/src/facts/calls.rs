@@ -109,6 +109,11 @@ impl Walker<'_> {
             .iter()
             .filter(|(node, _)| matches!(node.kind(), Kind::NameExpr | Kind::IndexExpr | Kind::CallExpr));
         self.facts.delegates.extend(bases.map(|(_, base)| (class, *base)));
+        // What every class of a cart can do is described as the result of `class`.
+        if self.facts.global(call.callee) == Some("class") {
+            let made = self.push(Term::Call(call.callee));
+            self.facts.delegates.push((class, made));
+        }
         class
     }
 

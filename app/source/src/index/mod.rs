@@ -144,7 +144,7 @@ impl Index {
         let within =
             meanings.uses().filter(|(reference, _)| lines.contains(&file.line_at(reference.span.start as usize)));
         within
-            .filter_map(|(_, target)| target)
+            .flat_map(|(reference, target)| target.into_iter().chain(meanings.constructor(reference, target)))
             .filter(|target| seen.insert(std::ptr::from_ref(self.target(*target))))
             .collect()
     }

@@ -63,7 +63,7 @@ impl<'a> Meanings<'a> {
     }
 
     /// The method that calling a class runs.
-    fn constructor(&self, call: &Reference, callee: Option<Target>) -> Option<Target> {
+    pub fn constructor(&self, call: &Reference, callee: Option<Target>) -> Option<Target> {
         let Target::Project(class) = callee.filter(|_| call.access == Access::Call)? else { return None };
         let entity = (self.linked.sources.word(class).kind == WordKind::Class)
             .then(|| self.linked.entity(self.number, call.term))??;

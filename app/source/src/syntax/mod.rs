@@ -1,5 +1,6 @@
 //! Parses Lua 5.1 to 5.4 and LuaJIT from raw bytes, within limits and on a stack that is large enough.
 
+mod compact;
 mod guard;
 mod node;
 
@@ -12,6 +13,7 @@ use emmylua_parser::{
 };
 use rayon::{ThreadPool, ThreadPoolBuilder};
 
+use compact::Compact;
 pub use node::Node;
 
 pub const BOM: &[u8] = b"\xEF\xBB\xBF";
@@ -59,7 +61,6 @@ pub struct Fault {
 }
 
 /// What parsing finds beside the tree.
-#[derive(Default)]
 pub struct Surroundings {
     pub comments: Vec<Span>,
     /// Where the first token that is no comment starts.
@@ -80,31 +81,15 @@ pub fn parse<T: Send>(bytes: &[u8], read: impl FnOnce(Node<'_>) -> T + Send) -> 
             message: "Lua cannot read UTF-16. Save this file as UTF-8.".into(),
         });
     }
-    let mut text = as_ascii(bytes);
-    let mut errors = Vec::new();
-    let lexer =
-        LexerConfig::new_with_extended_features(LuaLanguageLevel::Lua54, LuaFeaturesSet::features_luajit_legacy());
-    let tokens =
-        LuaLexer::new(Reader::new(str::from_utf8(&text).unwrap_or_default()), lexer, Some(&mut errors)).tokenize();
-    let (mut around, code) = set_comments_aside(tokens, &mut text, errors.is_empty());
-    let depth = guard::check_limits(&code)?;
-    around.code_start = code.first().map_or(bytes.len(), |token| token.range.start_offset) as u32;
-    let is_newer = |token: &&LuaTokenData| {
-        matches!(
-            token.kind,
-            Token::TkIDiv | Token::TkShl | Token::TkShr | Token::TkBitAnd | Token::TkBitOr | Token::TkBitXor
-        )
-    };
-    around.newer_syntax = code.iter().find(is_newer).map(Span::of);
-    around.skipped_items = skip_number_lists(&code, &mut text);
-    drop(code);
-
+    let (mut around, compact, depth) = prepare(bytes)?;
     let work = || {
         let features = LuaFeaturesSet::features_luajit_legacy();
         let config = ParserConfig::new(LuaLanguageLevel::Lua54, None, Default::default(), features, false);
-        let tree = LuaParser::parse(str::from_utf8(&text).unwrap_or_default(), config);
-        let error = errors.first().or(tree.get_errors().first()).map(|error| explain(error, bytes));
-        (read(Node::root(tree.get_red_root().green())), error)
+        let tree = LuaParser::parse(&compact.text, config);
+        let explained = |error: &LuaParseError| {
+            explain(&error.message, compact.origin(error.range.start().into(), error.range.end().into()), bytes)
+        };
+        (read(Node::root(tree.get_red_root().green(), &compact)), tree.get_errors().first().map(explained))
     };
     let stack_bytes = WORKER_STACK_BYTES / 2 + depth * STACK_BYTES_PER_TOKEN;
     let (value, error) = if stack_bytes <= WORKER_STACK_BYTES {
@@ -114,7 +99,7 @@ pub fn parse<T: Send>(bytes: &[u8], read: impl FnOnce(Node<'_>) -> T + Send) -> 
         let done = std::thread::scope(|scope| thread.spawn_scoped(scope, work).ok()?.join().ok());
         done.ok_or(Fault { span: Span::default(), message: "this file has too much code to read. Split it.".into() })?
     };
-    around.error = error;
+    around.error = around.error.or(error);
     Ok((value, around))
 }
 
@@ -136,53 +121,41 @@ fn as_ascii(bytes: &[u8]) -> Vec<u8> {
     text
 }
 
-/// Blanks comments and line ends in `text`, which makes the tree much smaller, and returns the tokens of code.
-fn set_comments_aside(
-    mut tokens: Vec<LuaTokenData>,
-    text: &mut [u8],
-    is_clean: bool,
-) -> (Surroundings, Vec<LuaTokenData>) {
-    let mut around = Surroundings::default();
-    tokens.retain(|token| {
-        let span = Span::of(token);
+/// Sets the comments aside and holds the code against the limits. Also gives the most levels that parsing it may take.
+fn prepare(bytes: &[u8]) -> Result<(Surroundings, Compact, usize), Fault> {
+    let (ascii, mut errors) = (String::from_utf8(as_ascii(bytes)).unwrap_or_default(), Vec::new());
+    let lexer =
+        LexerConfig::new_with_extended_features(LuaLanguageLevel::Lua54, LuaFeaturesSet::features_luajit_legacy());
+    let mut code = LuaLexer::new(Reader::new(&ascii), lexer, Some(&mut errors)).tokenize();
+    let (mut comments, mut newer_syntax) = (Vec::new(), None);
+    code.retain(|token| {
         match token.kind {
-            Token::TkShortComment | Token::TkLongComment => around.comments.push(span),
-            // An unfinished string stops at its line's end.
-            Token::TkEndOfLine if is_clean => {}
-            Token::TkEndOfLine | Token::TkWhitespace => return false,
+            Token::TkShortComment | Token::TkLongComment => comments.push(Span::of(token)),
+            Token::TkEndOfLine | Token::TkWhitespace => {}
+            Token::TkIDiv | Token::TkShl | Token::TkShr | Token::TkBitAnd | Token::TkBitOr | Token::TkBitXor => {
+                newer_syntax.get_or_insert(Span::of(token));
+                return true;
+            }
             _ => return true,
         }
-        text[span.range()].fill(b' ');
         false
     });
-    // LuaJIT lets `goto` be a name wherever no label follows it.
-    for (at, token) in tokens.iter().enumerate().filter(|(_, token)| token.kind == Token::TkGoto) {
-        let is_field = at > 0 && matches!(tokens[at - 1].kind, Token::TkDot | Token::TkColon);
-        if is_field || tokens.get(at + 1).is_none_or(|next| next.kind != Token::TkName) {
-            text[token.range.start_offset] = b'_';
-        }
-    }
-    (around, tokens)
-}
-
-/// Blanks the numbers that follow a list's first. They are most of a map, and nothing is learnt from them.
-fn skip_number_lists(code: &[LuaTokenData], text: &mut [u8]) -> usize {
-    let is_item = |pair: &&[LuaTokenData]| {
-        matches!(pair[0].kind, Token::TkInt | Token::TkFloat) && pair[1].kind == Token::TkComma
+    let depth = guard::check_limits(&code)?;
+    let compact = Compact::new(&ascii, &code, !errors.is_empty());
+    let explained = |error: &LuaParseError| {
+        explain(&error.message, Span { start: error.range.start().into(), end: error.range.end().into() }, bytes)
     };
-    let mut skipped = 0;
-    for (brace, _) in code.iter().enumerate().filter(|(_, token)| token.kind == Token::TkLeftBrace) {
-        for pair in code[brace + 1..].chunks_exact(2).take_while(is_item).skip(1) {
-            text[pair[0].range.start_offset..pair[1].range.end_offset()].fill(b' ');
-            skipped += 1;
-        }
-    }
-    skipped
+    let code_start = code.first().map_or(bytes.len(), |token| token.range.start_offset) as u32;
+    let error = errors.first().map(explained);
+    Ok((
+        Surroundings { comments, code_start, error, newer_syntax, skipped_items: compact.skipped_items },
+        compact,
+        depth,
+    ))
 }
 
 /// Words an error for a designer, who has never heard of the parser's names for tokens.
-fn explain(error: &LuaParseError, bytes: &[u8]) -> Fault {
-    let span = Span { start: error.range.start().into(), end: error.range.end().into() };
+fn explain(message: &str, span: Span, bytes: &[u8]) -> Fault {
     let found = String::from_utf8_lossy(bytes.get(span.range()).unwrap_or_default());
     let found: String = found
         .lines()
@@ -192,7 +165,7 @@ fn explain(error: &LuaParseError, bytes: &[u8]) -> Fault {
         .take(30)
         .collect::<String>()
         .replace(char::is_control, "\u{FFFD}");
-    let parts = error.message.split('\'').map(|part| if part.starts_with("Tk") { found.as_str() } else { part });
+    let parts = message.split('\'').map(|part| if part.starts_with("Tk") { found.as_str() } else { part });
     let rest = bytes.get(span.range().start..).unwrap_or_default();
     let hint = match rest {
         [b'!', b'=', ..] => " Lua writes `~=` for \"not equal\".",
@@ -200,7 +173,7 @@ fn explain(error: &LuaParseError, bytes: &[u8]) -> Fault {
         [b'&', b'&', ..] | [b'|', b'|', ..] => " Lua writes `and` and `or`.",
         [b'+' | b'-' | b'*' | b'/', b'=', ..] | [b'+', b'+', ..] => " Lua has no such shorthand: write `x = x + 1`.",
         [b'/', b'/' | b'*', ..] => " A Lua comment starts with `--`.",
-        [b'=', ..] if error.message.contains("then") => " To compare, write `==`.",
+        [b'=', ..] if message.contains("then") => " To compare, write `==`.",
         _ => "",
     };
     Fault { span, message: format!("syntax error: {}.{hint}", parts.collect::<Vec<_>>().join("'")) }

@@ -3,17 +3,19 @@
 use emmylua_parser::{LuaSyntaxKind as Kind, LuaTokenKind as Token};
 use rowan::{GreenNodeData, GreenTokenData, NodeOrToken};
 
-use super::Span;
+use super::{Compact, Span};
 
 #[derive(Clone, Copy)]
 pub struct Node<'a> {
     green: &'a GreenNodeData,
+    /// An offset in the compact text. Every span that is handed out is of the file.
     start: u32,
+    compact: &'a Compact,
 }
 
 impl<'a> Node<'a> {
-    pub(super) fn root(green: &'a GreenNodeData) -> Self {
-        Self { green, start: 0 }
+    pub(super) fn root(green: &'a GreenNodeData, compact: &'a Compact) -> Self {
+        Self { green, start: 0, compact }
     }
 
     /// The parser's kind, with its several kinds of call and of table made one each.
@@ -30,7 +32,7 @@ impl<'a> Node<'a> {
     }
 
     pub fn span(self) -> Span {
-        Span { start: self.start, end: self.start + u32::from(self.green.text_len()) }
+        self.compact.origin(self.start, self.start + u32::from(self.green.text_len()))
     }
 
     fn children(self) -> impl Iterator<Item = (NodeOrToken<&'a GreenNodeData, &'a GreenTokenData>, Span)> {
@@ -43,7 +45,8 @@ impl<'a> Node<'a> {
     }
 
     pub fn nodes(self) -> impl Iterator<Item = Node<'a>> {
-        self.children().filter_map(|(child, span)| Some(Node { green: child.into_node()?, start: span.start }))
+        self.children()
+            .filter_map(move |(child, span)| Some(Node { green: child.into_node()?, start: span.start, ..self }))
     }
 
     pub fn first(self) -> Option<Node<'a>> {
@@ -57,7 +60,8 @@ impl<'a> Node<'a> {
     /// Its own tokens, without spaces.
     pub fn tokens(self) -> impl Iterator<Item = (Token, Span)> {
         let tokens = self.children().filter_map(|(child, span)| Some((child.into_token()?.kind().into(), span)));
-        tokens.filter(|(kind, _)| !matches!(kind, Token::TkWhitespace | Token::TkEndOfLine))
+        let code = tokens.filter(|(kind, _)| !matches!(kind, Token::TkWhitespace | Token::TkEndOfLine));
+        code.map(move |(kind, span)| (kind, self.compact.origin(span.start, span.end)))
     }
 
     pub fn token(self, kind: Token) -> Option<Span> {

@@ -53,6 +53,15 @@ fn what_may_be_right_is_not_reported() {
 }
 
 #[test]
+fn spaces_that_matter_are_kept() {
+    check("@write main.lua\nx = 1 .. 2 .. .5 - -1 .. ... t[ [[k]] ] = { 1, 2, 3, n = 0xe - 1 } y = 1. or a . b", "");
+    for broken in ["x = a = = b", "x = a < = b", "x = a . . b", "x = 1 2", "x = 'open\nprint('a')", "t = { 1, 2, 3 4 }"]
+    {
+        assert_eq!(index(&format!("@write main.lua\n\n{broken}\n\n")).diagnostics()[0].place.line, 2, "{broken}");
+    }
+}
+
+#[test]
 fn a_broken_file_has_one_error_and_keeps_its_words() {
     let index = index("@write main.lua\nfunction before(a) end\nif a != 1 then end\nfunction after(b) end");
     assert_lines(glossary(&index), "before ( a -- )\nafter ( b -- )");

@@ -82,7 +82,7 @@ fn completion_knows_what_the_cursor_is_in() {
     assert_eq!(complete(SHIP, "return function()\n  math.flo$\nend"), "floor");
     let typed =
         "local Cat = class 'Cat'\nfunction Cat:purr() end\n--- ( pet:Cat noise:Source -- )\nfunction f(pet, noise)\n";
-    assert_eq!(complete("app/x.lua", &format!("{typed} pet.$\nend")), "purr");
+    assert_eq!(complete("app/x.lua", &format!("{typed} pet.p$\nend")), "purr");
     assert_eq!(complete("app/x.lua", &format!("{typed} noise:releas$\nend")), "release");
     assert_eq!(complete("app/x.lua", "import 'tun$'"), "lib/tuning");
     assert_eq!(complete("app/x.lua", "audio.newSource(\"$"), "sounds/bang.wav");

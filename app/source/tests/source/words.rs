@@ -178,6 +178,15 @@ fn a_recipe_uses_the_words_of_the_project_and_the_engine() {
 }
 
 #[test]
+fn making_an_instance_uses_its_constructor_and_a_class_has_the_frameworks_words() {
+    let index = index(
+        "@write app/main.lua\nlocal Comet = class 'Comet'\nfunction Comet:init(speed) end\nComet:via('owner')\nComet(100)",
+    );
+    let used = index.words_used("app/main.lua", 3..=4);
+    assert_lines(used.iter().map(|target| &index.target(*target).name), "Comet\nClass:via\nComet:init");
+}
+
+#[test]
 fn a_file_as_people_save_it_gives_the_same_glossary() {
     let clean = "--- ( x -- y ) Halves.\nfunction halve(x)\n  return x // 2\nend\n--[[ A long\n  comment. ]]\nfunction t.goto() goto on ::on:: end\nlocal BIG <const> = 1ULL\n";
     let of = |bytes: &[u8]| {
