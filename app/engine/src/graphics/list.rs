@@ -98,6 +98,8 @@ pub(super) enum Geometry {
         indices: Rc<Retained<u32>>,
         instances: u32,
     },
+    /// The look's texture, pixel for pixel over all of the target.
+    Layer,
 }
 
 pub(super) struct Draw {
@@ -223,12 +225,13 @@ impl DrawList {
                 continue;
             }
             let mut pass = self.closed.remove(index);
-            self.closed_bytes -= pass.bytes();
+
             pass.empty();
             if self.open.is_empty() {
                 std::mem::swap(&mut pass, &mut self.open);
             }
             self.spare.push(pass);
         }
+        self.closed_bytes = self.closed.iter().map(Pass::bytes).sum();
     }
 }

@@ -1,6 +1,6 @@
 //! The end of a frame: the screen's settings, rendering, and reading pixels back.
 
-use super::gpu::Gpu;
+use super::gpu::{Deliver, Gpu, Output};
 use super::{Error, Graphics, Result, Stats, Texture, refuse};
 
 const MAX_SCREEN_SIDE: u32 = 8192;
@@ -96,8 +96,7 @@ impl Graphics {
         if screenshot {
             self.screenshot = Screenshot::None;
         }
-        self.render()?;
-        let frame = opened(&mut self.gpu)?.read_screen(self.screen)?;
+        let frame = self.read(Output::Screen)?;
         if screenshot {
             self.screenshot = Screenshot::Taken(frame.clone());
         }
@@ -112,8 +111,7 @@ impl Graphics {
             return Ok(());
         }
         self.end_frame()?;
-        self.render()?;
-        opened(&mut self.gpu)?.read_screen_later(self.screen, Box::new(deliver))
+        self.render(Output::Screen, Some(Box::new(deliver)))
     }
 
     fn end_frame(&mut self) -> Result<()> {
@@ -130,9 +128,15 @@ impl Graphics {
         self.start_pass();
     }
 
-    fn render(&mut self) -> Result<()> {
+    fn read(&mut self, output: Output) -> Result<Frame> {
+        self.render(output, None)?;
+        opened(&mut self.gpu)?.finish()?.map_or_else(|| refuse("The renderer gave no frame."), Ok)
+    }
+
+    fn render(&mut self, output: Output, deliver: Option<Deliver>) -> Result<()> {
         self.list.close_pass();
-        let rendered = opened(&mut self.gpu).and_then(|gpu| gpu.render(&self.list.closed, self.screen));
+        let rendered =
+            opened(&mut self.gpu).and_then(|gpu| gpu.render(&mut self.list.closed, self.screen, output, deliver));
         self.list.recycle();
         self.start_pass();
         rendered
@@ -141,7 +145,7 @@ impl Graphics {
     /// Makes room in the list. Without an adapter the drawing is lost, but then no pixel can ever be read.
     #[cold]
     pub(super) fn render_unasked(&mut self) {
-        let rendered = self.render().and_then(|()| opened(&mut self.gpu)?.wait());
+        let rendered = self.render(Output::Nothing, None);
         if let (Err(error), Some(Ok(_))) = (rendered, &self.gpu) {
             self.warnings.push(error.to_string());
         }
@@ -173,8 +177,7 @@ impl Graphics {
         if level >= canvas.mipmap_count() {
             return refuse(format!("Invalid mipmap level {}.", u64::from(level) + 1));
         }
-        self.render()?;
-        opened(&mut self.gpu)?.read_canvas(&canvas.storage(), level)
+        self.read(Output::Canvas(&canvas.storage(), level))
     }
 
     /// Opens the device.

@@ -3,6 +3,7 @@
 use std::cell::{Cell, OnceCell, RefCell};
 use std::ops::Range;
 use std::rc::Rc;
+use std::sync::Arc;
 use std::sync::atomic::{AtomicU64, Ordering};
 
 use glam::{Vec2, vec2};
@@ -53,7 +54,7 @@ pub(super) struct Storage {
     pub mipmaps: Mipmaps,
     pub samples: u32,
     /// Empty for a canvas.
-    pub rgba: RefCell<Vec<u8>>,
+    pub rgba: RefCell<Arc<Vec<u8>>>,
     pub stale_rows: Cell<Range<u32>>,
     pub on_gpu: OnceCell<gpu::Surface>,
     /// Scratch for pruning the draw list: whether the passes looked at so far replace all of it unread.
@@ -84,7 +85,7 @@ impl Storage {
 
     fn image(width: u32, height: u32, rgba: Vec<u8>, mipmaps: Mipmaps) -> Self {
         let blank = Self::blank(width, height, Format::Rgba8);
-        Self { mipmaps, rgba: RefCell::new(rgba), stale_rows: Cell::new(0..height), ..blank }
+        Self { mipmaps, rgba: RefCell::new(rgba.into()), stale_rows: Cell::new(0..height), ..blank }
     }
 
     pub fn levels(&self) -> u32 {
@@ -103,7 +104,8 @@ impl Storage {
 
     /// Writes in place, which draws that are already recorded will see too. The patch must fit.
     pub fn write(&self, x: u32, y: u32, patch: Pixels) {
-        let mut rgba = self.rgba.borrow_mut();
+        let mut shared = self.rgba.borrow_mut();
+        let rgba = Arc::make_mut(&mut shared);
         for (row, bytes) in patch.rgba.chunks_exact(patch.width as usize * 4).enumerate() {
             let start = ((y as usize + row) * self.width as usize + x as usize) * 4;
             rgba[start..][..bytes.len()].copy_from_slice(bytes);
@@ -256,7 +258,7 @@ impl Texture {
         }
         // Two owners are the handle and `old`; any other is a draw.
         if Rc::strong_count(&old) > 2 {
-            self.set_storage(Storage::image(old.width, old.height, old.rgba.borrow().clone(), old.mipmaps));
+            self.set_storage(Storage::image(old.width, old.height, old.rgba.borrow().to_vec(), old.mipmaps));
         }
         self.storage().write(x as u32, y as u32, patch);
         Ok(())

@@ -2,6 +2,7 @@
 
 mod allocations;
 mod batching;
+mod layers;
 mod pixels;
 mod shaders;
 mod text;

@@ -229,6 +229,7 @@ impl<'a> Commands<'a> {
                 self.bind_quads(&self.gpu.retained(batch, BufferUsages::VERTEX), 0);
                 self.draw_quads(quads);
             }
+            Geometry::Layer => self.render.draw(0..3, 0..1),
             Geometry::Mesh { indices, instances } => {
                 self.render
                     .set_index_buffer(self.gpu.retained(indices, BufferUsages::INDEX).slice(..), IndexFormat::Uint32);

@@ -2,23 +2,40 @@
 
 mod bloom;
 mod buffers;
+mod compose;
 mod encode;
 mod filters;
+mod layers;
 mod pipelines;
 mod readback;
 mod surfaces;
+mod worker;
 
 use std::rc::Rc;
 use std::sync::{Arc, Mutex};
 
 pub(super) use pipelines::Pipelines;
+use readback::Readback;
 use rustc_hash::FxHashSet;
 pub(super) use surfaces::{Surface, texture_format};
+pub(super) use worker::Deliver;
+use worker::{Done, Job, Worker};
 
 use super::list::Pass;
 use super::present::Screen;
 use super::texture::Storage;
 use super::{Error, Format, Frame, RendererInfo, Result, refuse};
+
+const FULL_FLOATS: wgpu::Features = wgpu::Features::FLOAT32_FILTERABLE.union(wgpu::Features::FLOAT32_BLENDABLE);
+
+/// What to read back once the passes are rendered.
+#[derive(Clone, Copy)]
+pub(super) enum Output<'a> {
+    Nothing,
+    Screen,
+    /// One of its mipmap levels.
+    Canvas(&'a Storage, u32),
+}
 
 #[derive(Default)]
 pub(super) struct Warnings {
@@ -47,7 +64,11 @@ pub(super) struct Gpu {
     filters: filters::Filters,
     bloom: Option<bloom::Chain>,
     bloom_has_failed: bool,
-    readback: readback::Readback,
+    /// Whether long batches are composed into layers.
+    composes: bool,
+    spares: layers::Spares,
+    spare_readback: Option<wgpu::Buffer>,
+    worker: Worker,
     pub warnings: Warnings,
 }
 
@@ -75,10 +96,7 @@ fn request_device(backends: wgpu::Backends) -> Result<(wgpu::Device, wgpu::Queue
     let adapter = pollster::block_on(instance.request_adapter(&options)).map_err(|_| {
         Error("No graphics adapter was found. Install a Vulkan driver (on Debian, mesa-vulkan-drivers).".to_owned())
     })?;
-    let welcome = wgpu::Features::ADDRESS_MODE_CLAMP_TO_BORDER
-        | wgpu::Features::POLYGON_MODE_LINE
-        | wgpu::Features::FLOAT32_FILTERABLE
-        | wgpu::Features::FLOAT32_BLENDABLE;
+    let welcome = wgpu::Features::ADDRESS_MODE_CLAMP_TO_BORDER | wgpu::Features::POLYGON_MODE_LINE | FULL_FLOATS;
     let descriptor = wgpu::DeviceDescriptor {
         label: Some("game"),
         required_features: adapter.features() & welcome,
@@ -116,7 +134,11 @@ impl Gpu {
             filters: filters::Filters::new(&device),
             bloom: None,
             bloom_has_failed: false,
-            readback: readback::Readback::start(&device)?,
+            composes: device.adapter_info().device_type == wgpu::DeviceType::Cpu
+                && device.features().contains(FULL_FLOATS),
+            spares: layers::Spares::default(),
+            spare_readback: None,
+            worker: Worker::start(device.clone(), queue.clone())?,
             warnings: Warnings::default(),
             layouts,
             failure,
@@ -140,14 +162,6 @@ impl Gpu {
         failure.map_or(Ok(()), |why| refuse(format!("The graphics adapter refused a frame: {why}")))
     }
 
-    fn encoder(&self) -> wgpu::CommandEncoder {
-        self.device.create_command_encoder(&Default::default())
-    }
-
-    pub fn wait(&self) -> Result<()> {
-        readback::wait(&self.device, None)
-    }
-
     fn prepare_screen(&mut self, screen: Screen) {
         let blooms = screen.bloom.is_some() && !self.bloom_has_failed;
         let format = if blooms { Format::Rgba16f } else { Format::Rgba8 };
@@ -166,42 +180,48 @@ impl Gpu {
         }
     }
 
-    pub fn render(&mut self, passes: &[Pass], screen: Screen) -> Result<()> {
+    /// Starts rendering the passes and reading `output`. The pixels go to `deliver`, or else to [`Self::finish`].
+    pub fn render(
+        &mut self,
+        passes: &mut [Pass],
+        screen: Screen,
+        output: Output,
+        deliver: Option<Deliver>,
+    ) -> Result<()> {
+        // The frame before reads the buffers that this one writes.
+        self.finish()?;
         self.prepare_screen(screen);
+        let layers = self.take_layers(passes);
         self.buffers.upload(&self.device, &self.queue, &self.layouts, passes);
-        let (mut encoder, mut start) = (self.encoder(), encode::Start::default());
+        let (mut encoder, mut start) =
+            (self.device.create_command_encoder(&Default::default()), encode::Start::default());
         for pass in passes {
             self.encode(&mut encoder, pass, start);
             start = start.after(pass);
         }
-        self.queue.submit([encoder.finish()]);
-        self.check()
-    }
-
-    /// Has the screen, as it is to be seen, copied for reading.
-    fn copy_screen(&mut self, screen: Screen) -> Result<readback::Copy> {
-        let (mut encoder, storage) = (self.encoder(), self.screen.clone());
-        let finished = screen.bloom.and_then(|settings| self.apply_bloom(&mut encoder, settings));
-        let finished = finished.unwrap_or_else(|| self.surface(&storage).texture.clone());
-        let copy = self.readback.copy(&self.device, &self.queue, encoder, &finished, true);
-        self.check().map(|()| copy)
-    }
-
-    pub fn read_screen(&mut self, screen: Screen) -> Result<Frame> {
-        let copy = self.copy_screen(screen)?;
-        self.readback.now(copy)
-    }
-
-    pub fn read_screen_later(&mut self, screen: Screen, deliver: Box<dyn FnOnce(Frame) + Send>) -> Result<()> {
-        let copy = self.copy_screen(screen)?;
-        self.readback.later(copy, deliver)
-    }
-
-    pub fn read_canvas(&mut self, canvas: &Storage, level: u32) -> Result<Frame> {
-        let mut encoder = self.encoder();
-        let bytes = self.level_as_bytes(&mut encoder, canvas, level);
-        let copy = self.readback.copy(&self.device, &self.queue, encoder, &bytes, false);
+        let texture = match output {
+            Output::Nothing => None,
+            Output::Canvas(canvas, level) => Some(self.level_as_bytes(&mut encoder, canvas, level)),
+            Output::Screen => {
+                let finished = screen.bloom.and_then(|settings| self.apply_bloom(&mut encoder, settings));
+                finished.or_else(|| Some(self.surface(&self.screen.clone()).texture.clone()))
+            }
+        };
+        let is_screen = matches!(output, Output::Screen);
+        let readback = texture.map(|texture| {
+            Readback::encode(&self.device, &mut encoder, &texture, self.spare_readback.take(), is_screen)
+        });
+        let commands = encoder.finish();
         self.check()?;
-        self.readback.now(copy)
+        self.worker.begin(Job { layers, commands, readback, deliver });
+        Ok(())
+    }
+
+    /// Waits for what is being rendered.
+    pub fn finish(&mut self) -> Result<Option<Frame>> {
+        let Done { layers, buffer, frame } = self.worker.finish()?;
+        self.spares.quads.extend(layers.into_iter().map(|layer| layer.composition.quads));
+        self.spare_readback = buffer.or(self.spare_readback.take());
+        self.check().map(|()| frame)
     }
 }

@@ -139,13 +139,17 @@ impl Pipelines {
             Some(wgpu::ColorTargetState { format, blend: blend(style.blend), write_mask })
         };
         let targets: Vec<_> = attachments.formats.into_iter().flatten().enumerate().map(target).collect();
-        let built_in = self.own_layout.is_none();
+        let entries = match style.feeds[0] {
+            _ if self.own_layout.is_some() => ["main", "main"],
+            Feed::Unused => ["cover", "layer"],
+            _ => ["place", if solid { "solid" } else { "textured" }],
+        };
         let descriptor = wgpu::RenderPipelineDescriptor {
             label: None,
             layout: Some(&self.layout),
             vertex: wgpu::VertexState {
                 module: vertex,
-                entry_point: None,
+                entry_point: Some(entries[0]),
                 compilation_options: Default::default(),
                 buffers: &buffers,
             },
@@ -154,7 +158,7 @@ impl Pipelines {
             multisample: wgpu::MultisampleState { count: attachments.samples, ..Default::default() },
             fragment: Some(wgpu::FragmentState {
                 module: fragment,
-                entry_point: built_in.then_some(if solid { "solid" } else { "textured" }),
+                entry_point: Some(entries[1]),
                 compilation_options: Default::default(),
                 targets: &targets,
             }),

@@ -31,3 +31,14 @@ fn textured(in: Fragment) -> @location(0) vec4<f32> {
 fn solid(in: Fragment) -> @location(0) vec4<f32> {
     return in.color;
 }
+
+// One triangle over all of the target, for a layer of the same size.
+@vertex
+fn cover(@builtin(vertex_index) index: u32) -> @builtin(position) vec4<f32> {
+    return vec4(vec2(f32(index & 1u), f32(index >> 1u)) * 4.0 - 1.0, 0.5, 1.0);
+}
+
+@fragment
+fn layer(@builtin(position) position: vec4<f32>) -> @location(0) vec4<f32> {
+    return textureLoad(image, vec2<i32>(position.xy), 0);
+}

@@ -50,7 +50,7 @@ pub(super) struct Shared {
 impl Shared {
     pub fn new() -> Self {
         let white = Storage::blank(1, 1, Format::Rgba8);
-        white.rgba.replace(vec![255; 4]);
+        white.rgba.replace(vec![255; 4].into());
         white.stale_rows.set(0..1);
         let white = Sampled { storage: Rc::new(white), sampling: Sampling::default() };
         Self { white, samplers: FxHashMap::default() }
@@ -91,9 +91,9 @@ impl Gpu {
     pub(super) fn surface<'a>(&mut self, storage: &'a Storage) -> &'a Surface {
         storage.on_gpu.get_or_init(|| {
             let mut format = texture_format(storage.format);
-            let full_floats = wgpu::Features::FLOAT32_FILTERABLE | wgpu::Features::FLOAT32_BLENDABLE;
+
             if matches!(format, Texel::R32Float | Texel::Rg32Float | Texel::Rgba32Float)
-                && !self.device.features().contains(full_floats)
+                && !self.device.features().contains(super::FULL_FLOATS)
             {
                 self.warnings.say("This adapter lacks 32-bit float canvases, so they hold 16-bit floats.".to_owned());
                 format = Texel::Rgba16Float;

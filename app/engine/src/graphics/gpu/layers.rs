@@ -1,0 +1,142 @@
+//! A software adapter spends about a microsecond on a quad however small it is. There, each very long batch of small
+//! quads is taken out of the draw list, composed into one picture, and drawn as that.
+
+use std::rc::Rc;
+
+use glam::{Affine2, I64Vec2, IVec2, Vec2, Vec4Swizzles};
+
+use super::Gpu;
+use super::compose::{Composition, Image};
+use crate::graphics::geometry::Quad;
+use crate::graphics::list::{Feed, Geometry, Globals, Look, MAX_ATTRIBUTES, Pass, Stencil};
+use crate::graphics::texture::{Sampled, Storage};
+use crate::graphics::{BlendAlpha, BlendMode, Compare, Filter, Format, Sampling, Wrap};
+
+/// Drawing a layer costs the adapter about as much as one quad for each so many pixels of the target.
+const PIXELS_PER_QUAD: usize = 100;
+const FEWEST_QUADS: usize = 1000;
+/// Above this mean area, the adapter's wide shading and its threads win.
+const LARGEST_AREA: f32 = 300.0;
+const MAX_LAYERS: usize = 4;
+const MAX_LAYER_PIXELS: usize = 4 << 20;
+
+/// A picture to compose, and the texture that it goes into before the frame is submitted.
+pub(super) struct Layer {
+    pub composition: Composition,
+    pub texture: wgpu::Texture,
+}
+
+/// What is kept from frame to frame.
+#[derive(Default)]
+pub(super) struct Spares {
+    textures: Vec<Rc<Storage>>,
+    pub quads: Vec<Vec<Quad>>,
+}
+
+/// Whether blending the quads with each other first, and then with the target, gives the same picture.
+fn can_compose(Look { style, texture, effect, .. }: &Look) -> bool {
+    let plain_image = |Sampled { storage, sampling }: &Sampled| {
+        let simple = sampling.mipmap.is_none() && sampling.min == sampling.mag && sampling.wrap == [Wrap::Clamp; 2];
+        simple && !storage.rgba.borrow().is_empty()
+    };
+    effect.is_none()
+        && texture.iter().all(plain_image)
+        && matches!(style.blend.0, BlendMode::Alpha | BlendMode::Add)
+        && matches!(style.stencil, Stencil::Test(_))
+        && style.depth == (Compare::Always, false)
+        && style.feeds[..3] == [Feed::Quads; 3]
+        && !style.wireframe
+}
+
+fn are_small(quads: &[Quad], pixel_from_local: Affine2) -> bool {
+    let area = |quad: &Quad| {
+        let [a, b, c, d] = quad.map(|vertex| pixel_from_local.transform_vector2(vertex.position));
+        (a.max(b).max(c).max(d) - a.min(b).min(c).min(d)).element_product()
+    };
+    let some = quads.iter().step_by(quads.len() / 61);
+    some.len() as f32 * LARGEST_AREA > some.map(area).sum()
+}
+
+impl Gpu {
+    /// Replaces the draws that are worth it by draws of layers, and returns those.
+    pub(super) fn take_layers(&mut self, passes: &mut [Pass]) -> Vec<Layer> {
+        let mut layers = Vec::new();
+        for pass in passes.iter_mut().filter(|_| self.composes) {
+            let target = pass.canvases[0].as_ref().unwrap_or(&self.screen);
+            let (size, samples) = ([target.width, target.height], target.samples);
+            let pixels = size[0] as usize * size[1] as usize;
+            for index in 0..pass.draws.len() {
+                let possible = samples == 1 && pixels <= MAX_LAYER_PIXELS && layers.len() < MAX_LAYERS;
+                let fewest = FEWEST_QUADS.max(pixels / PIXELS_PER_QUAD);
+                let Some(composition) = possible.then(|| self.spares.take_quads(pass, index, size, fewest)).flatten()
+                else {
+                    continue;
+                };
+                let (storage, draw) = (self.spares.texture(layers.len(), size), &mut pass.draws[index]);
+                layers.push((composition, storage.clone()));
+                draw.geometry = Geometry::Layer;
+                draw.look.texture = Some(Sampled { storage, sampling: Sampling::default() });
+                draw.look.style.blend = (BlendMode::Alpha, BlendAlpha::Premultiplied);
+                draw.look.style.feeds = [Feed::Unused; MAX_ATTRIBUTES];
+            }
+        }
+        let layer = |(composition, storage): (_, Rc<Storage>)| Layer {
+            composition,
+            texture: self.surface(&storage).texture.clone(),
+        };
+        layers.into_iter().map(layer).collect()
+    }
+}
+
+impl Spares {
+    fn texture(&mut self, index: usize, [width, height]: [u32; 2]) -> Rc<Storage> {
+        if self.textures.get(index).is_none_or(|old| (old.width, old.height) != (width, height)) {
+            self.textures.truncate(index);
+            self.textures.push(Rc::new(Storage::blank(width, height, Format::Rgba32f)));
+        }
+        self.textures[index].clone()
+    }
+
+    fn take_quads(&mut self, pass: &mut Pass, index: usize, size: [u32; 2], fewest: usize) -> Option<Composition> {
+        let (draw, later) = pass.draws[index..].split_first_mut()?;
+        let (all, range) = match &draw.geometry {
+            Geometry::Stream(range) => (&pass.quads, range.start as usize..range.end as usize),
+            Geometry::Batch(batch, range) => (&batch.items, range.start as usize..range.end as usize),
+            Geometry::Mesh { .. } | Geometry::Layer => return None,
+        };
+        if range.len() < fewest || !can_compose(&draw.look) {
+            return None;
+        }
+        let Globals { clip_from_local: clip, color, .. } =
+            bytemuck::cast(pass.blocks[draw.look.globals_block as usize]);
+        let size = I64Vec2::from(size.map(i64::from));
+        let pixel_from_local = Affine2::from_scale(size.as_vec2() / 2.0)
+            * Affine2::from_cols(clip.x_axis.xy(), clip.y_axis.xy(), clip.w_axis.xy() + Vec2::ONE);
+        if !are_small(&all[range.clone()], pixel_from_local) {
+            return None;
+        }
+        let (mut quads, is_stream) =
+            (self.quads.pop().unwrap_or_default(), matches!(draw.geometry, Geometry::Stream(_)));
+        quads.clear();
+        if is_stream && range.len() == all.len() {
+            std::mem::swap(&mut quads, &mut pass.quads);
+        } else if is_stream {
+            quads.extend(pass.quads.drain(range));
+        } else {
+            quads.extend_from_slice(&all[range]);
+        }
+        for draw in later.iter_mut().filter(|_| is_stream) {
+            if let Geometry::Stream(moved) = &mut draw.geometry {
+                *moved = moved.start - quads.len() as u32..moved.end - quads.len() as u32;
+            }
+        }
+        let image = draw.look.texture.as_ref().map(|Sampled { storage, sampling }| Image {
+            rgba: storage.rgba.borrow().clone(),
+            size: IVec2::new(storage.width as i32, storage.height as i32),
+            smooth: sampling.mag == Filter::Linear,
+        });
+        let (mode, alpha) = draw.look.style.blend;
+        let (adds, multiplies_alpha) = (mode == BlendMode::Add, alpha == BlendAlpha::Multiply);
+        Some(Composition { quads, image, pixel_from_local, color, multiplies_alpha, adds, size })
+    }
+}
