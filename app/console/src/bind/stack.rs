@@ -250,7 +250,9 @@ impl<'a> Stack<'a> {
 
     fn push_object(self, object: &Rc<dyn Object>) -> Result<()> {
         let (state, refs) = (self.state, &self.bridge.refs);
-        let address = Rc::as_ptr(object).cast::<c_void>() as usize as f64;
+        // Neighbouring addresses collide in Lua's hash of numbers. An odd factor spreads them, and keeps them distinct.
+        let address = Rc::as_ptr(object).cast::<c_void>().addr() as u64;
+        let address = (address.wrapping_mul(0x9e37_79b9_7f4a_7c15) & ((1 << 53) - 1)) as f64;
         // SAFETY: `push` made room, the registry holds both tables, and the payload is written before it has a `__gc`.
         unsafe {
             ffi::lua_rawgeti_(state, ffi::LUA_REGISTRYINDEX, refs.proxies);
@@ -312,8 +314,12 @@ impl<'a> Stack<'a> {
             let mut level = 1;
             while ffi::lua_getstack(self.state, level, &mut frame) != 0 {
                 ffi::lua_getinfo(self.state, c"Sl".as_ptr(), &mut frame);
-                if let Some(path) = CStr::from_ptr(frame.source).to_string_lossy().strip_prefix('@') {
+                let source = CStr::from_ptr(frame.source).to_string_lossy();
+                if let Some(path) = source.strip_prefix('@') {
                     return Some(Place::new(path, frame.currentline.max(1) as u32));
+                } else if source == "=console" {
+                    // What is typed into the console has no place, and the frames under it only happen to be there.
+                    break;
                 }
                 level += 1;
             }
