@@ -18,6 +18,13 @@ const TYPED: &str = "local pace = ship.speed * 2 -- faster\n";
 const FRAME: Duration = Duration::from_micros(16_667);
 const COMMAND: Modifiers = Modifiers { ctrl: true, ..Modifiers::COMMAND };
 
+#[derive(Clone, Copy)]
+struct Cost {
+    elapsed: Duration,
+    /// Leaves out the time that other threads and programs had the core.
+    on_cpu: Option<Duration>,
+}
+
 struct Window {
     ctx: egui::Context,
     studio: Studio,
@@ -35,10 +42,11 @@ impl Window {
         Self { ctx, studio, started, shapes: Vec::new(), game_frames: 0 }
     }
 
-    /// Runs one frame at the pace of a screen, and returns the milliseconds that it took.
-    fn frame(&mut self, events: Vec<Event>) -> f64 {
+    /// Runs one frame at the pace of a screen, and returns what it took.
+    fn frame(&mut self, events: Vec<Event>) -> Cost {
         let screen_rect = Some(Rect::from_min_size(egui::Pos2::ZERO, vec2(1920.0, 1080.0)));
         let time = Some(self.started.elapsed().as_secs_f64());
+        let ran_before = time_on_cpu();
         let (input, start) = (RawInput { events, screen_rect, time, ..RawInput::default() }, Instant::now());
         let mut output = self.ctx.run_ui(input, |ui| {
             let mut frame = eframe::Frame::_new_kittest();
@@ -50,16 +58,16 @@ impl Window {
         let has_picture = output.textures_delta.set.iter().any(|(id, _)| *id != egui::TextureId::default());
         output.textures_delta.clear();
         (self.shapes, self.game_frames) = (output.shapes, self.game_frames + usize::from(has_picture));
-        std::thread::sleep(FRAME.saturating_sub(elapsed));
-        elapsed.as_secs_f64() * 1000.0
+        std::thread::sleep(FRAME.saturating_sub(elapsed).max(Duration::from_millis(1)));
+        Cost { elapsed, on_cpu: time_on_cpu().zip(ran_before).map(|(after, before)| after - before) }
     }
 
-    fn press(&mut self, modifiers: Modifiers, key: Key) -> f64 {
+    fn press(&mut self, modifiers: Modifiers, key: Key) -> Cost {
         let event = |pressed| Event::Key { key, physical_key: None, pressed, repeat: false, modifiers };
         self.frame(vec![event(true), event(false)])
     }
 
-    fn type_text(&mut self, text: &str) -> Vec<f64> {
+    fn type_text(&mut self, text: &str) -> Vec<Cost> {
         let stroke = |typed| match typed {
             '\n' => self.press(Modifiers::NONE, Key::Enter),
             _ => self.frame(vec![Event::Text(typed.into())]),
@@ -67,7 +75,7 @@ impl Window {
         text.chars().map(stroke).collect()
     }
 
-    fn rest(&mut self, frames: usize) -> Vec<f64> {
+    fn rest(&mut self, frames: usize) -> Vec<Cost> {
         (0..frames).map(|_| self.frame(Vec::new())).collect()
     }
 
@@ -84,14 +92,23 @@ impl Window {
         }
     }
 
-    /// Gives the palette that `key` opens a text, and takes its first choice.
+    /// Gives the palette that `key` opens a text, and takes its first choice. It has none until the index is built.
     fn choose(&mut self, key: Key, text: &str) {
-        self.press(COMMAND, key);
-        self.rest(2);
-        self.frame(vec![Event::Text(text.into())]);
-        self.rest(2);
-        self.press(Modifiers::NONE, Key::Enter);
-        self.rest(3);
+        let is_open = |window: &Self| window.shows("words in this file");
+        for _ in 0..100 {
+            self.press(COMMAND, key);
+            self.rest(2);
+            self.frame(vec![Event::Text(text.into())]);
+            self.press(Modifiers::NONE, Key::Enter);
+            self.wait_until("the palette answers", |window| !is_open(window) || window.shows("Nothing matches"));
+            self.rest(3);
+            if !is_open(self) {
+                return;
+            }
+            self.press(Modifiers::NONE, Key::Escape);
+            self.rest(20);
+        }
+        panic!("the palette did not take {text}");
     }
 
     fn measure_typing(&mut self, what: &str, text: &str) {
@@ -102,10 +119,21 @@ impl Window {
     }
 }
 
-fn report(what: &str, mut times: Vec<f64>) {
-    times.sort_by(f64::total_cmp);
-    let [median, high, worst] = [0.5, 0.95, 1.0].map(|share| times[((times.len() - 1) as f64 * share) as usize]);
-    println!("{what:<52} median {median:5.2} ms   95% {high:5.2} ms   worst {worst:5.2} ms");
+fn report(what: &str, costs: Vec<Cost>) {
+    let spread = |times: Option<Vec<Duration>>| {
+        let Some(mut times) = times else { return "not known here".to_owned() };
+        times.sort();
+        let at = |share: f64| times[((times.len() - 1) as f64 * share) as usize].as_secs_f64() * 1000.0;
+        format!("{:6.2} {:6.2} {:6.2}", at(0.5), at(0.95), at(1.0))
+    };
+    let elapsed = spread(costs.iter().map(|cost| Some(cost.elapsed)).collect());
+    println!("{what:<46} {elapsed}    {}", spread(costs.iter().map(|cost| cost.on_cpu).collect()));
+}
+
+/// How long this thread has run, on Linux. The figure is exact just after a sleep.
+fn time_on_cpu() -> Option<Duration> {
+    let statistics = std::fs::read_to_string("/proc/thread-self/schedstat").ok()?;
+    statistics.split(' ').next()?.parse().ok().map(Duration::from_nanos)
 }
 
 fn code(lines: usize) -> String {
@@ -141,7 +169,7 @@ fn launch() {
 
 fn main() {
     launch();
-    let given: Vec<String> = std::env::args().skip(1).filter(|argument| !argument.starts_with("--")).collect();
+    let given: Vec<String> = std::env::args().skip(1).filter(|argument| !argument.starts_with('-')).collect();
     let line = format!("return {{{}}}", "12, 'ab', ".repeat(100_000));
     let made = [("small.lua", code(2000)), ("large.lua", code(100_000)), ("line.lua", line)];
     let read = |(number, path)| (format!("given{number}.lua"), std::fs::read(path).expect("the given file is read"));
@@ -149,6 +177,8 @@ fn main() {
     let folder = project(files.chain(given.iter().enumerate().map(read)));
     let mut window = Window::open(folder.path());
     window.wait_until("the game runs", |window| window.game_frames > 30 && window.shows("large"));
+    window.choose(Key::P, "small.lua");
+    println!("{:<46} {:>20}    {:>20}", "ms a frame: median, 95%, worst", "elapsed", "on the CPU");
     report("no keystroke", window.rest(30));
 
     for (what, path, line) in [("2,000 lines", "small.lua", "1000"), ("100,000 lines", "large.lua", "50000")] {
