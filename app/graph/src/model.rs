@@ -209,9 +209,13 @@ impl Graph {
         roots.into_iter().for_each(|root| self.nodes[root].loading = Loading::Root);
 
         let computed = self.index.unresolved().iter().filter(|call| call.reason == UnresolvedReason::Computed);
-        // A library that computes what it requires is finding its own files.
-        let library =
-            |call: &Unresolved| self.index.file(&call.from.path)?.library().filter(|_| call.kind == EdgeKind::Require);
+        // A library that joins a name to a path of its own is finding its own files.
+        let library = |call: &Unresolved| {
+            self.index
+                .file(&call.from.path)?
+                .library()
+                .filter(|_| call.kind == EdgeKind::Require && call.text.contains(".."))
+        };
         let prefixes: BTreeSet<&str> =
             computed.map(|call| call.prefix.as_deref().or(library(call)).unwrap_or("")).collect();
         let matching = (0..files).filter(|&file| prefixes.iter().any(|prefix| self.name(file).starts_with(prefix)));

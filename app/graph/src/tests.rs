@@ -141,7 +141,7 @@ fn a_small_room_starts_with_fewer_folders_open() {
 fn an_added_edge_is_drawn_and_moves_nothing() {
     let (index, mut memory) = (index(GAME), Memory::default());
     let before = Picture::new(&Graph::new(&index, &[]), &View::default(), &mut memory);
-    let edited = index.update(&[Change::write("sizes.lua", b"require 'spare' TILE = 16".to_vec())]);
+    let edited = index.update(&[Change::write("sizes.lua", b"require 'spare' TILE = 16")]);
     let after = Picture::new(&Graph::new(&edited, &[]), &View::default(), &mut memory);
     assert_eq!(after.shapes, before.shapes);
     assert_eq!(after.outline().count(), before.outline().count() + 1);

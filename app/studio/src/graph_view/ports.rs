@@ -45,8 +45,8 @@ impl GraphView {
         else {
             return;
         };
-        let slot = survey.what_if.wiring.slot(key.name()).filter(|(_, slot)| !slot.ports.is_empty());
-        let Some(((_, slot), shape)) = slot.zip(survey.picture.find(&survey.graph, &key)) else { return };
+        let ports = survey.ports.get(&key).filter(|ports| !ports.is_empty());
+        let Some((ports, shape)) = ports.zip(survey.picture.find(&survey.graph, &key)) else { return };
         let centre = self.camera.transform * survey.rect_of(shape).center();
         let corner = match (centre.x < canvas.width() / 2.0, centre.y < canvas.height() / 2.0) {
             (true, true) => Align2::RIGHT_BOTTOM,
@@ -54,7 +54,7 @@ impl GraphView {
             (false, true) => Align2::LEFT_BOTTOM,
             (false, false) => Align2::LEFT_TOP,
         };
-        let size = vec2(CARD_WIDTH, (slot.ports.len() + 1) as f32 * (ROW_HEIGHT + 2.0) + 2.0 * GAP);
+        let size = vec2(CARD_WIDTH, (ports.len() + 1) as f32 * (ROW_HEIGHT + 2.0) + 2.0 * GAP);
         let mut card = ui
             .new_child(UiBuilder::new().max_rect(corner.align_size_within_rect(size, canvas.shrink2(vec2(GAP, 28.0)))));
         card.set_clip_rect(canvas);
@@ -63,9 +63,9 @@ impl GraphView {
         let theme = Theme::of(ui);
         Frame::popup(ui.style()).inner_margin(GAP).show(&mut card, |ui| {
             ui.set_width(ui.available_width());
-            ui.label(RichText::new(format!("{} takes", slot.name)).color(theme.text_strong));
+            ui.label(RichText::new(format!("{} takes", paths::stem(key.name()))).color(theme.text_strong));
             Grid::new("ports").spacing([GAP, 2.0]).min_col_width(0.0).show(ui, |ui| {
-                for port in &slot.ports {
+                for port in ports {
                     let look = port_look(port, theme);
                     ui.label(RichText::new(&port.parameter).font(code_font(CODE_SIZE - 1.0)));
                     ui.label(RichText::new(format!("{} {}", look.icon, port.fill.label())).color(look.color));

@@ -5,7 +5,7 @@ use std::rc::Rc;
 
 use eframe::egui::emath::TSTransform;
 use eframe::egui::{Color32, Mesh, Pos2, Rect, Stroke};
-use graph::{Curve, Fate, Key, Loading, Role, ShapeKind};
+use graph::{Curve, Fate, Loading, Role, ShapeKind};
 
 use super::emphasis::{Attention, Emphasis};
 use super::ports::port_look;
@@ -15,10 +15,10 @@ use crate::theme::Theme;
 use crate::widgets::icon;
 
 /// With more boxes than this in view, they are drawn as plain rectangles in one mesh.
-const DETAILED_BOXES: usize = 700;
+const DETAILED_BOXES: usize = 500;
 /// The same for lines, which also must not be longer in all than [`DETAILED_LENGTH`] pixels.
-const DETAILED_LINES: usize = 500;
-const DETAILED_LENGTH: f32 = 120_000.0;
+const DETAILED_LINES: usize = 350;
+const DETAILED_LENGTH: f32 = 90_000.0;
 /// How much of its colour something keeps while other things are lit.
 const FADED: f32 = 0.32;
 
@@ -120,12 +120,13 @@ impl Scene<'_> {
         let lines = self.survey.picture.lines.iter().zip(&self.survey.line_bounds).enumerate();
         let fade = if self.emphasis.lit.is_empty() { 1.0 } else { FADED };
         let shade = |strength: f32| self.theme.canvas.lerp_to_gamma(self.theme.text_muted, strength * fade);
+        let (solid, dashed) = (Stroke::new(1.1, shade(0.68)), Stroke::new(1.0, shade(0.55)));
         let other = Stroke::new(1.0, self.theme.text_muted.gamma_multiply(0.25 * fade));
         let arrows = lines.filter_map(|(at, (line, &bounds))| {
             let stroke = match line.role {
                 _ if self.attention.hovered_line == Some(at) => Stroke::new(1.8, self.theme.accent),
-                Role::Outline if line.at_load => Stroke::new(1.1, shade(0.68)),
-                Role::Outline => Stroke::new(1.0, shade(0.55)),
+                Role::Outline if line.at_load => solid,
+                Role::Outline => dashed,
                 _ if self.attention.all_edges => other,
                 _ => return None,
             };
@@ -157,7 +158,7 @@ impl Scene<'_> {
         if arrows.len() <= DETAILED_LINES && arrows.iter().map(length).sum::<f32>() <= DETAILED_LENGTH {
             return arrows;
         }
-        let follows_bends = arrows.len() <= 4 * DETAILED_LINES;
+        let follows_bends = arrows.len() <= 6 * DETAILED_LINES;
         arrows.iter().for_each(|arrow| self.add_hairline(arrow, follows_bends, mesh));
         Vec::new()
     }
@@ -203,7 +204,7 @@ impl Scene<'_> {
     }
 
     fn box_look(&self, shape: usize) -> BoxLook {
-        let (theme, Survey { graph, picture, what_if, .. }) = (self.theme, self.survey);
+        let (theme, Survey { graph, picture, .. }) = (self.theme, self.survey);
         let graph::Shape { kind, key, label, caption, members, hub_users, .. } = &picture.shapes[shape];
         let is_frame = *kind == ShapeKind::Frame;
         let (fate, gone) = self.fate(shape);
@@ -241,8 +242,8 @@ impl Scene<'_> {
             (gone > 0 && !is_gone && !is_frame).then(|| (format!("{} {gone}", left_out.0), left_out.1)),
             (fate == Some(Fate::Lacks) && gone == 0 && !is_frame).then(|| (lacks.0.to_owned(), lacks.1)),
         ];
-        let slot = matches!(key, Key::File(_)).then(|| what_if.wiring.slot(key.name())).flatten();
-        let ports = slot.iter().flat_map(|(_, slot)| &slot.ports).map(|port| port_look(port, theme));
+        let ports =
+            self.survey.ports.get(key).into_iter().flatten().filter(|_| !is_frame).map(|port| port_look(port, theme));
         let text = if is_gone || is_unloaded {
             theme.text_muted
         } else if is_frame {

@@ -167,7 +167,7 @@ impl DisplayEdge<Rc<BoxLook>, Rc<ArrowLook>, Directed, u32, BoxShape> for ArrowS
     fn shapes(&mut self, _: &BoxNode, _: &BoxNode, cx: &DrawContext<'_>) -> Vec<Shape> {
         let (look, zoom) = (&*self.0, cx.meta.zoom);
         let on_screen = |point: Point| cx.meta.canvas_to_screen_pos(position(point));
-        let points: Vec<Pos2> = look.curve.flatten((6.0 + 12.0 * zoom) as usize).into_iter().map(on_screen).collect();
+        let points: Vec<Pos2> = look.curve.flatten((4.0 + 14.0 * zoom) as usize).into_iter().map(on_screen).collect();
         let clip = cx.painter.clip_rect();
         let is_seen = |a: &Pos2, b: &Pos2| clip.intersects(Rect::from_two_pos(*a, *b));
         let mut shapes = Vec::new();

@@ -1,11 +1,12 @@
 //! Builds the graph, its layout and its findings on another thread.
 
-use std::collections::BTreeSet;
+use std::collections::{BTreeSet, HashMap};
 use std::sync::{Arc, Mutex, PoisonError};
 
 use eframe::egui::{self, Rect, pos2};
-use graph::{Cycle, Graph, Memory, Picture, SeenLoad, View, WhatIf};
+use graph::{Cycle, Graph, Key, Memory, Picture, SeenLoad, View, WhatIf};
 use source::Index;
+use source::wiring::{Module, Port, Slot, SlotKind};
 
 use crate::Context;
 use crate::task::Task;
@@ -30,6 +31,8 @@ pub(super) struct Survey {
     /// A box round each of the picture's lines.
     pub line_bounds: Vec<Rect>,
     pub what_if: WhatIf,
+    /// The parameters of each factory and sub-module.
+    pub ports: HashMap<Key, Vec<Port>>,
     pub cycles: Vec<Cycle>,
     pub unloaded: Vec<usize>,
     /// The seen loads that the source has shown too. One that an edit then deletes must not live on as seen in play.
@@ -90,9 +93,15 @@ impl Survey {
         };
         let graph = same.map_or_else(build, |before| before.graph.clone());
         let picture = Picture::new(&graph, &question.view, memory);
+        let what_if = WhatIf::new(&graph, &question.without);
+        let slots = what_if.wiring.modules.iter().flat_map(Module::all_slots);
+        let key_of = |slot: &Slot| {
+            if slot.kind == SlotKind::Module { Key::Folder(slot.path.clone()) } else { Key::File(slot.path.clone()) }
+        };
         Self {
             line_bounds: picture.lines.iter().map(|line| curve_bounds(&line.curve)).collect(),
-            what_if: WhatIf::new(&graph, &question.without),
+            ports: slots.map(|slot| (key_of(slot), slot.ports.clone())).collect(),
+            what_if,
             cycles: graph.cycles(),
             unloaded: graph.unloaded().collect(),
             question,

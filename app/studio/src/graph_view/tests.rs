@@ -56,7 +56,7 @@ fn click(panel: &mut Panel, label: &str, clicks: usize, modifiers: Modifiers) {
 
 fn save_main(panel: &mut Panel, text: &str) {
     let cx = &mut panel.state_mut().1;
-    cx.index = Arc::new(cx.index.update(&[Change::write("app/main.lua", text.as_bytes().to_vec())]));
+    cx.index = Arc::new(cx.index.update(&[Change::write("app/main.lua", text.as_bytes())]));
     cx.index_revision += 1;
     settle(panel);
 }

@@ -22,7 +22,8 @@ return function(shots, tuning)
       local danger = 60 * counts[first] + 8 * counts[first + 1] + counts[first + 2]
       local cost = danger + ((probe.x - home_x) ^ 2 + (probe.y - home_y) ^ 2) / 2500
       if cost < least then
-        best, least = { x = move % 3 - 1, y = math.floor(move / 3) - 1, focus = danger > 0 or math.abs(ship.x - home_x) < 40 }, cost
+        local focus = danger > 0 or math.abs(ship.x - home_x) < 40
+        best, least = { x = move % 3 - 1, y = math.floor(move / 3) - 1, focus = focus }, cost
       end
     end
     return best
