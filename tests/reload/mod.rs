@@ -89,9 +89,10 @@ fn boot_and_refresh_equals_a_cold_boot(project: &Project) {
     assert!(cold.len() > 5, "{} has no state", project.name());
 }
 
-/// Whether a report and a listing show the same value. A listing has no punctuation in its strings.
+/// Whether a report and a listing show the same value. A listing escapes the punctuation in its strings.
 fn same(told: &str, listed: &str) -> bool {
-    let letters = |text: &str| text.replace(|character: char| !character.is_ascii_alphanumeric(), "");
+    let punctuation = regex::Regex::new(r"<\d+>|\W").unwrap();
+    let letters = |text: &str| punctuation.replace_all(text, "").into_owned();
     told.parse::<f64>().map_or_else(|_| letters(told) == letters(listed), |number| listed.parse() == Ok(number))
 }
 

@@ -9,9 +9,13 @@ function Trial.watch(path, reader)
   readers[#readers + 1] = { path = path, read = reader }
 end
 
+local function escape(character)
+  return "<" .. character:byte() .. ">"
+end
+
 local function plain(value)
   local kind = type(value)
-  if kind == "string" then return (value:gsub("[^%w]", "_")) end
+  if kind == "string" then return (value:gsub("[^%w_ ]", escape)) end
   if kind == "number" then return ("%.17g"):format(value) end
   if kind == "boolean" then return tostring(value) end
   return kind

@@ -133,6 +133,10 @@ impl Vm {
     }
 
     /// The same for two calls that would do the same. Functions count by their text, and objects not at all.
+    pub fn hash_arguments(&self, arguments: &[Val]) -> u64 {
+        arguments.iter().fold(0, |hash, &argument| hash_of((hash, self.hash_argument(argument, 0))))
+    }
+
     fn hash_argument(&self, value: Val, depth: usize) -> u64 {
         if value.is_table() && depth < TABLE_DEPTH && (depth == 0 || value.metatable().is_nil()) {
             self.announce_scan(value);
@@ -210,7 +214,7 @@ pub(super) fn record(vm: &Vm, thread: Thread, call: &[Val]) -> Result<Values, Va
         return vm.call_off_tape(thread, function, arguments);
     };
     let compared = if declared.kind == TapeKind::Say { &arguments[..arguments.len().min(1)] } else { arguments };
-    let hash = compared.iter().fold(0, |hash, &argument| hash_of((hash, vm.hash_argument(argument, 0))));
+    let hash = vm.hash_arguments(compared);
     let (mut call, answer) = {
         let loads = &mut *vm.loads.borrow_mut();
         let Some(unit) = loads.open.last_mut() else { return Ok(Values::new()) };
@@ -220,11 +224,11 @@ pub(super) fn record(vm: &Vm, thread: Thread, call: &[Val]) -> Result<Values, Va
             line: vm.line_in(&mut unit.facts.recording, thread),
             values: 0..0,
         };
-        let line_hash = unit.facts.recording.lines[call.line as usize].hash;
+
         let answer = loads
             .replay
             .as_mut()
-            .map_or(Answer::Run, |replay| replay.answer(vm, &declared, &call, line_hash, arguments));
+            .map_or(Answer::Run, |replay| replay.answer(vm, &unit.facts, &declared, &call, arguments));
         (call, answer)
     };
     let (results, reads) = match answer {

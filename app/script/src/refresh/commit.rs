@@ -7,6 +7,7 @@ use std::sync::Arc;
 use rustc_hash::{FxHashMap, FxHashSet};
 use source::{Place, ProjectKind};
 
+use super::getters::Recorded;
 use super::names::{Names, describe};
 use super::patch::{Edit, Patcher};
 use super::plan::Plan;
@@ -47,7 +48,13 @@ impl Vm {
     }
 
     /// No Lua runs until the heap, the history and the anchors agree again, so nothing is collected meanwhile.
-    pub(super) fn commit(&self, mut replay: Replay, before: Before, revisions: &[Revision], report: &mut Report) {
+    pub(super) fn commit(
+        &self,
+        mut replay: Replay,
+        before: Before,
+        revisions: &[Revision],
+        report: &mut Report,
+    ) -> Vec<Recorded> {
         let is_saved = |path: &str| revisions.iter().any(|revision| &*revision.new.path == path);
         self.edges.borrow_mut().extend(
             before.edges.into_iter().filter(|edge| !is_saved(&edge.from) && !replay.plan.gone.contains(&edge.from)),
@@ -93,8 +100,9 @@ impl Vm {
         }
 
         report.outcome = Outcome::Applied;
-        (report.kept, report.files) = (kept, list_files(files, revisions));
-        report.functions = revisions.iter().flat_map(function_edits).collect();
+        report.kept = report.kept.max(kept);
+        report.files = list_files([std::mem::take(&mut report.files), files].concat(), revisions);
+        report.functions.extend(revisions.iter().flat_map(function_edits));
         report.unapplied.extend(engine.unapplied);
         let mut reachable = None;
         let mut is_reachable = |object: Val| reachable.get_or_insert_with(|| self.heap.reachable()).contains(&object);
@@ -117,11 +125,12 @@ impl Vm {
         let _retired = self.heap.anchored(retirements.iter().flat_map(|call| call.1.clone()));
         notices.into_iter().for_each(|notice| self.send_notice(notice));
         retirements.iter().for_each(|(function, arguments)| _ = self.call(*function, arguments));
-        let queued = queue
-            .iter()
-            .map(|(function, arguments)| self.call(*function, arguments).map(drop))
-            .fold(Ok(()), Result::and);
-        report.aftermath = queued.and(self.run_hooks()).err();
+        self.outdated_by(engine.watched, || {
+            for (function, arguments) in &queue {
+                let failure = self.call(*function, arguments).err();
+                report.aftermath = report.aftermath.take().or(failure);
+            }
+        })
     }
 
     /// Functions are told of by site, and the loaders' own tables not at all.
@@ -136,8 +145,8 @@ impl Vm {
 
     fn tell_edits(&self, mut edits: Vec<Edit>, report: &mut Report, is_reachable: &mut impl FnMut(Val) -> bool) {
         let Some(timeline) = Some(()).filter(|()| !edits.is_empty()).and_then(|()| self.timeline()) else { return };
-        report.edits_left_out = edits.len().saturating_sub(MOST_EDITS);
-        if report.edits_left_out > 0 {
+        if edits.len() > MOST_EDITS {
+            report.edits_left_out += edits.len() - MOST_EDITS;
             edits.select_nth_unstable_by_key(MOST_EDITS, |edit| edit.overwrote.is_none());
             edits.truncate(MOST_EDITS);
         }

@@ -7,6 +7,7 @@
 mod attic;
 mod closures;
 mod commit;
+mod getters;
 mod lists;
 mod matching;
 mod names;
@@ -33,6 +34,7 @@ use rustc_hash::FxHashSet;
 use source::{Change, Place, paths};
 
 use self::attic::Attic;
+use self::getters::Recorded;
 use self::plan::Plan;
 use crate::code::Chunk;
 use crate::load::Event;
@@ -153,11 +155,29 @@ impl Vm {
             )
         };
         let timeline = self.timeline().ok_or_else(still_loading)?;
-        let plan = Plan::new(self, timeline, waiting, revisions, reset);
+        let mut plan = Plan::new(self, timeline, waiting, revisions, reset);
+        if plan.changed.iter().any(|path| !paths::is_lua(path)) {
+            plan.ask_again(self.outdated_sizes(&plan.timeline));
+        }
         let is_awaited = self.note_play_files(waiting, &plan, report);
         if plan.is_idle() && revisions.is_empty() && !is_awaited {
             return Ok(());
         }
+        let outdated = self.carry_out(plan, revisions, report)?;
+        if let Some(timeline) = Some(()).filter(|()| !outdated.is_empty()).and_then(|()| self.timeline()) {
+            let mut sequel = Plan::new(self, timeline, &BTreeMap::new(), &[], None);
+            sequel.is_sequel = true;
+            sequel.ask_again(outdated);
+            let failure = self.carry_out(sequel, &[], report).err();
+            report.aftermath = report.aftermath.take().or(failure);
+        }
+        let failure = self.run_hooks().err();
+        report.aftermath = report.aftermath.take().or(failure);
+        Ok(())
+    }
+
+    /// Replays the history and lands the edit. Gives the recorded getters that its effects have outdated.
+    fn carry_out(&self, plan: Plan, revisions: &[Revision], report: &mut Report) -> Result<Vec<Recorded>, Failure> {
         let mut remake = FxHashSet::default();
         for attempt in 1.. {
             let before = self.begin_replay(Replay::new(self, plan.clone(), remake.clone()));
@@ -168,16 +188,15 @@ impl Vm {
             let is_stuck = !replay.engine.remake.is_empty() && attempt < ATTEMPTS;
             if outcome.is_ok() && !is_stuck {
                 drop(plan);
-                self.commit(replay, before, revisions, report);
-                break;
+                return Ok(self.commit(replay, before, revisions, report));
             }
             remake.extend(replay.engine.remake.drain());
             self.take_back(before, replay);
             if !is_stuck {
-                return outcome;
+                outcome?;
             }
         }
-        Ok(())
+        Ok(Vec::new())
     }
 
     fn begin_replay(&self, replay: Replay) -> commit::Before {

@@ -7,6 +7,7 @@ use std::sync::Arc;
 use rustc_hash::{FxHashMap, FxHashSet};
 use source::paths;
 
+use super::getters::Recorded;
 use super::{Revision, Timeline};
 use crate::Why;
 use crate::load::Facts;
@@ -22,6 +23,9 @@ pub struct Plan {
     pub changed: Vec<String>,
     pub gone: Vec<String>,
     pub reset: Option<Rc<str>>,
+    pub outdated: Vec<Recorded>,
+    /// It only takes up what the engine answers after the refresh before it, so it shows nothing and resets nothing.
+    pub is_sequel: bool,
     /// For each file or mounted folder, the units that depend on it.
     dependents: Rc<FxHashMap<Rc<str>, Vec<usize>>>,
     spread_from: FxHashSet<Rc<str>>,
@@ -43,6 +47,8 @@ impl Plan {
             changed: paths_where(true),
             gone: paths_where(false),
             reset: reset.map(Rc::from),
+            outdated: Vec::new(),
+            is_sequel: false,
             dependents: Rc::new(dependents(&timeline)),
             spread_from: FxHashSet::default(),
             timeline: timeline.clone(),
@@ -74,6 +80,16 @@ impl Plan {
         causes.iter().for_each(|(number, why)| plan.why[*number] = Some(why.clone()));
         causes.into_iter().for_each(|(number, why)| plan.mark(number, why));
         plan
+    }
+
+    /// Makes the units that made these calls run again, and really make them.
+    pub fn ask_again(&mut self, calls: Vec<Recorded>) {
+        for call in &calls {
+            if let Some(&unit) = self.timeline.by_key.get(&call.unit) {
+                self.mark(unit, Why::Reads(call.name.to_string()));
+            }
+        }
+        self.outdated = calls;
     }
 
     pub fn is_idle(&self) -> bool {

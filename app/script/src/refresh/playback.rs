@@ -7,6 +7,7 @@ use smallvec::{SmallVec, smallvec};
 use source::Place;
 
 use super::Replay;
+use super::getters::{MOST_WATCHED, Recorded, Watched, is_steady};
 use super::plan::Plan;
 use super::repaint::{self, Stroke};
 use crate::load::{Call, Declared, Facts};
@@ -33,6 +34,8 @@ pub struct Engine {
     /// Calls that end objects which the text no longer makes. They may have been ended already.
     pub retirements: Vec<(Val, Values)>,
     retired: FxHashSet<Val>,
+    has_new_effects: bool,
+    pub watched: Vec<Watched>,
     /// Objects that this attempt has made.
     pub made: FxHashSet<Val>,
     /// Old objects that the next attempt must not reuse, and those that this one does not.
@@ -94,6 +97,12 @@ impl Playback {
         };
         let mut void: FxHashSet<usize> =
             recording.reads.iter().filter(|read| plan.outdates(&read.1)).map(|read| read.0 as usize).collect();
+        void.extend(
+            plan.outdated
+                .iter()
+                .filter(|call| old.as_ref().is_some_and(|facts| facts.key == call.unit))
+                .map(|call| call.position),
+        );
         if resets || !engine.remaking.is_empty() {
             let is_void = |call: &Call| match vm.tape.declared(call.function).kind {
                 TapeKind::Make => {
@@ -195,7 +204,8 @@ impl Playback {
 }
 
 impl Replay {
-    pub fn answer(&mut self, vm: &Vm, declared: &Declared, call: &Call, line_hash: u64, arguments: &[Val]) -> Answer {
+    pub fn answer(&mut self, vm: &Vm, unit: &Facts, declared: &Declared, call: &Call, arguments: &[Val]) -> Answer {
+        let line_hash = unit.recording.lines[call.line as usize].hash;
         let Self { running, engine, anchor, .. } = self;
         let Some(playback) = running.last_mut().map(|running| &mut running.playback) else { return Answer::Run };
         let Declared { name, kind, function } = declared;
@@ -215,6 +225,21 @@ impl Replay {
         {
             engine.remake.insert(receiver);
         }
+        if *kind == TapeKind::Get
+            && engine.has_new_effects
+            && engine.watched.len() < MOST_WATCHED
+            && is_steady(name)
+            && arguments.iter().all(|value| value.is_userdata() || !value.is_object())
+        {
+            let call = Recorded { unit: unit.key.clone(), position: unit.recording.calls.len(), name: name.clone() };
+            engine.watched.push(Watched {
+                call,
+                function: *function,
+                arguments: keep_arguments(vm, anchor, arguments, true),
+            });
+        }
+        engine.has_new_effects |=
+            found.is_none() && matches!(kind, TapeKind::Act | TapeKind::Draw) && !is_on_new_object;
         let is_due = match kind {
             TapeKind::Say => found.is_none() || playback.shows_output,
             TapeKind::Draw => false,

@@ -140,10 +140,9 @@ impl Replay {
         let asks_for_reset =
             |path: &Rc<str>| vm.code.borrow().current.get(path).is_some_and(|chunk| chunk.asks_for_reset);
         let why = number.map_or(Some(Why::New), |number| self.plan.why[number].clone());
-        let resets =
-            why.is_some() && path.is_some_and(|path| self.plan.reset.as_ref() == Some(path) || asks_for_reset(path));
-        let (facts, shows_output) =
-            (number.map(|number| old.units[number].facts.clone()), why.is_some() && path.is_some());
+        let is_seen = why.is_some() && !self.plan.is_sequel;
+        let resets = is_seen && path.is_some_and(|path| self.plan.reset.as_ref() == Some(path) || asks_for_reset(path));
+        let (facts, shows_output) = (number.map(|number| old.units[number].facts.clone()), is_seen && path.is_some());
         let playback = Playback::new(vm, facts, &self.plan, &self.engine, resets, shows_output);
         let until = number.map_or(outer_until, |number| old.units[number].events.end);
         self.running.push(Running { old: number, until, why, resets, unmatched: Vec::new(), playback });
