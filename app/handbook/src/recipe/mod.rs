@@ -120,13 +120,18 @@ pub(crate) fn find_all(origin: Origin, project: &Project, index: &Index, markdow
     let finder = Finder { origin, project, index };
     let lua = index.files().iter().filter(|file| is_recipe(&file.path));
     let mut recipes: Vec<_> = lua.map(|file| finder.lua_file(&file.path, &decode(&file.bytes))).collect();
-    recipes.extend(markdown.iter().filter(|path| is_recipe(path)).map(|path| finder.markdown_file(path)));
+    recipes.extend(finder.markdown_files(markdown.iter().map(|path| path.as_str()).filter(|path| is_recipe(path))));
     let marker = memchr::memmem::Finder::new("@recipe");
     for file in index.files().iter().filter(|file| marker.find(&file.bytes).is_some()) {
         recipes.extend(finder.regions(&file.path, &decode(&file.bytes)));
     }
     recipes.sort_by(|a, b| a.id.cmp(&b.id));
     recipes
+}
+
+/// The index reads only `.lua` files, so it is shown a Markdown recipe's code under this name.
+fn stand_in(path: &str) -> String {
+    format!("{path}.lua")
 }
 
 struct Finder<'a> {
@@ -142,17 +147,26 @@ impl Finder<'_> {
         Recipe { playable: Some(self.project.with_entry(path)), ..recipe }
     }
 
-    fn markdown_file(&self, path: &str) -> Recipe {
-        let (place, text) = (Place::new(path, 1), read_text(self.project, path));
+    fn markdown_files<'p>(&self, paths: impl Iterator<Item = &'p str>) -> Vec<Recipe> {
+        let read = |path| {
+            let text = read_text(self.project, path);
+            (path, forms::tangle(text.as_deref().unwrap_or_default()), text)
+        };
+        let files: Vec<_> = paths.map(read).collect();
+        if files.is_empty() {
+            return Vec::new();
+        }
+        let changes: Vec<_> = files.iter().map(|(path, code, _)| Change::write(stand_in(path), code)).collect();
+        let finder = Finder { index: &self.index.update(&changes), ..*self };
+        files.into_iter().map(|(path, code, text)| finder.markdown_file(path, &code, text)).collect()
+    }
+
+    fn markdown_file(&self, path: &str, code: &str, text: Result<String, String>) -> Recipe {
+        let (place, stand_in) = (Place::new(path, 1), stand_in(path));
         let fault = text.as_ref().err().map(|why| Diagnostic::error(place.clone(), why));
-        let text = text.unwrap_or_default();
-        let code = forms::tangle(&text);
-        // The index reads only `.lua` files, so it is shown the code under such a name.
-        let stand_in = format!("{path}.lua");
-        let index = self.index.update(&[Change::write(&stand_in, code.as_bytes())]);
-        let runs = vec![Run { is_prose: true, first_line: 1, text }];
-        let mut recipe = Finder { index: &index, ..*self }.recipe(place, &stand_in, 1..=u32::MAX, runs);
-        let in_code = index.diagnostics().iter().filter(|found| found.place.path == stand_in);
+        let runs = vec![Run { is_prose: true, first_line: 1, text: text.unwrap_or_default() }];
+        let mut recipe = self.recipe(place, &stand_in, 1..=u32::MAX, runs);
+        let in_code = self.index.diagnostics().iter().filter(|found| found.place.path == stand_in);
         let in_code = in_code.map(|found| Diagnostic { place: Place::new(path, found.place.line), ..found.clone() });
         recipe.faults.extend(fault.into_iter().chain(in_code));
         recipe.playable = (!code.is_empty()).then(|| self.project.with_file(path, code.as_bytes()).with_entry(path));

@@ -14,15 +14,17 @@ const MARGIN: f32 = 24.0;
 const GUESSED_HEIGHT: f32 = 32.0;
 
 /// A scroll position that holds however tall the rows above turn out to be.
-#[derive(Clone, Copy, Debug, Default, PartialEq)]
+#[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Spot {
     pub row: usize,
     /// From the top of that row to the top of the view.
     pub into: f32,
 }
 
-impl Spot {
-    pub const TOP: Self = Self { row: 0, into: -MARGIN };
+impl Default for Spot {
+    fn default() -> Self {
+        Self { row: 0, into: -MARGIN }
+    }
 }
 
 #[derive(Default)]
@@ -40,7 +42,7 @@ pub struct Sheet {
 
 impl Sheet {
     pub fn new(rows: Vec<Row>) -> Self {
-        Self { heights: vec![GUESSED_HEIGHT; rows.len()], rows, spot: Spot::TOP, jumps: true, ..Self::default() }
+        Self { heights: vec![GUESSED_HEIGHT; rows.len()], rows, jumps: true, ..Self::default() }
     }
 
     /// Takes a newer version of the same page. The first row in view that is still there stays where it is.

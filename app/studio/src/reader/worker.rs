@@ -155,7 +155,7 @@ impl Keeper {
         if self.played.insert(id.clone()) {
             self.playing = Some(id.clone());
             let (id, finished) = (id.clone(), finished.clone());
-            std::thread::spawn(move || finished.send((id, play(&project))));
+            std::thread::spawn(move || finished.send((id, play(&project))).ok());
         }
     }
 }

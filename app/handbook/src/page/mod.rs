@@ -1,174 +1,15 @@
 //! The page model, which the reader and both exports draw. Its text is never markup.
 
+mod id;
+mod text;
+
 use std::sync::Arc;
 
 use source::{Diagnostic, Place, WordKind, paths};
 
-/// Whose files a page is made from.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub enum Origin {
-    Project,
-    /// The manual and the recipes that every handbook has.
-    BuiltIn,
-}
-
-/// A part of the handbook whose first page is a list of the others.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub enum Part {
-    Key,
-    Glossaries,
-    Engine,
-    Cookbook,
-}
-
-impl Part {
-    /// In the order of the contents, where the longest comes last.
-    pub const ALL: [Self; 4] = [Self::Key, Self::Engine, Self::Cookbook, Self::Glossaries];
-
-    pub fn title(self) -> &'static str {
-        match self {
-            Self::Key => "Key",
-            Self::Glossaries => "Glossaries",
-            Self::Engine => "Engine",
-            Self::Cookbook => "Cookbook",
-        }
-    }
-}
-
-/// Names a page. It stays valid across edits for as long as its subject exists.
-#[derive(Clone, Debug, PartialEq, Eq, Hash)]
-pub enum PageId {
-    Part(Part),
-    /// A Markdown file in `docs/`, by path.
-    Note(Origin, String),
-    /// A folder; the root's is the handbook's front page.
-    Overview(String),
-    /// A Lua file, by path.
-    Glossary(String),
-    AToZ,
-    /// A module of the engine, by name.
-    Capability(String),
-    /// By [`crate::Recipe::id`].
-    Recipe(Origin, String),
-    /// The text of a Lua file, for a site, which has no editor to open it in.
-    Listing(String),
-}
-
-impl PageId {
-    pub const HOME: Self = Self::Overview(String::new());
-
-    /// The page about a file or a folder of the project. For one of its words, a recipe's page will not do.
-    pub fn of_path(path: &str, for_word: bool) -> Self {
-        let (is_lua, is_markdown) = (paths::is_lua(path), path.ends_with(".md"));
-        match path.to_owned() {
-            path if crate::recipe::is_recipe(&path) && !for_word => Self::Recipe(Origin::Project, path),
-            path if is_lua => Self::Glossary(path),
-            path if is_markdown && path.starts_with("docs/") => Self::Note(Origin::Project, path),
-            path if is_markdown => Self::Overview(paths::parent(&path).to_owned()),
-            path => Self::Overview(path),
-        }
-    }
-
-    /// A page of the manual, by its file's name without `.md`.
-    pub fn manual(name: &str) -> Self {
-        Self::Note(Origin::BuiltIn, format!("docs/{name}.md"))
-    }
-}
-
-#[derive(Clone, Debug, PartialEq, Eq, Hash)]
-pub enum Link {
-    Page {
-        id: PageId,
-        anchor: Option<String>,
-    },
-    Source(Place),
-    /// An `http`, `https` or `mailto` address.
-    Web(String),
-}
-
-impl Link {
-    pub fn to_engine_word(name: &str) -> Option<Self> {
-        source::api().word(name).map(crate::links::engine_word_link)
-    }
-}
-
-impl From<PageId> for Link {
-    fn from(id: PageId) -> Self {
-        Self::Page { id, anchor: None }
-    }
-}
-
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
-pub struct Style {
-    pub strong: bool,
-    pub emphasis: bool,
-    pub struck: bool,
-    pub code: bool,
-    pub muted: bool,
-}
-
-/// A run of text in one style. A `\n` in it breaks the line.
-#[derive(Clone, Debug, Default, PartialEq, Eq, Hash)]
-pub struct Span {
-    pub text: String,
-    pub style: Style,
-    pub link: Option<Link>,
-}
-
-impl Span {
-    pub fn plain(text: impl Into<String>) -> Self {
-        Self { text: text.into(), ..Self::default() }
-    }
-
-    pub fn code(text: impl Into<String>) -> Self {
-        Self { text: text.into(), style: Style { code: true, ..Style::default() }, link: None }
-    }
-
-    pub fn muted(self) -> Self {
-        Self { style: Style { muted: true, ..self.style }, ..self }
-    }
-
-    pub fn linked(self, link: impl Into<Link>) -> Self {
-        Self { link: Some(link.into()), ..self }
-    }
-
-    /// `path:line`, as a link to that line.
-    pub fn place(place: &Place) -> Self {
-        Self::plain(place.to_string()).linked(Link::Source(place.clone()))
-    }
-}
-
-/// A diagnostic, as a link to its line and its message.
-pub(crate) fn notice(found: &Diagnostic) -> Block {
-    let mut text = vec![Span::place(&found.place), Span::plain(": ")];
-    let pieces = found.message.split('`').enumerate();
-    text.extend(pieces.map(|(at, piece)| if at % 2 == 1 { Span::code(piece) } else { Span::plain(piece) }));
-    Block::Notice(if found.is_error() { Tone::Error } else { Tone::Warning }, text)
-}
-
-pub type Text = Vec<Span>;
-
-pub fn plain_text(text: &[Span]) -> String {
-    text.iter().map(|span| span.text.as_str()).collect()
-}
-
-/// Puts commas between items. Past a number that is still readable, the rest are counted.
-pub(crate) fn comma_list<I: IntoIterator<Item = Span>>(items: impl IntoIterator<Item = I>) -> Text {
-    const MOST: usize = 60;
-    let (mut text, mut items) = (Text::new(), items.into_iter());
-    for item in items.by_ref().take(MOST) {
-        text.extend((!text.is_empty()).then(|| Span::plain(", ").muted()));
-        text.extend(item);
-    }
-    let rest = items.count();
-    text.extend((rest > 0).then(|| Span::plain(format!(" and {rest} more")).muted()));
-    text
-}
-
-/// `1 word`, `2 words`.
-pub(crate) fn counted(count: usize, noun: &str) -> String {
-    format!("{count} {noun}{}", if count == 1 { "" } else { "s" })
-}
+pub use id::{Link, Origin, PageId, Part};
+pub use text::{Span, Style, Text, plain_text};
+pub(crate) use text::{comma_list, counted};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum Tone {
@@ -342,4 +183,12 @@ impl Page {
             self.blocks.extend([Block::heading(heading), Block::table(head, rows)]);
         }
     }
+}
+
+/// A diagnostic, as a link to its line and its message.
+pub(crate) fn notice(found: &Diagnostic) -> Block {
+    let mut text = vec![Span::place(&found.place), Span::plain(": ")];
+    let pieces = found.message.split('`').enumerate();
+    text.extend(pieces.map(|(at, piece)| if at % 2 == 1 { Span::code(piece) } else { Span::plain(piece) }));
+    Block::Notice(if found.is_error() { Tone::Error } else { Tone::Warning }, text)
 }

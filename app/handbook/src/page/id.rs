@@ -1,0 +1,97 @@
+//! The names of pages, and links to them.
+
+use source::{Place, paths};
+
+/// Whose files a page is made from.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum Origin {
+    Project,
+    /// The manual and the recipes that every handbook has.
+    BuiltIn,
+}
+
+/// A part of the handbook whose first page is a list of the others.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum Part {
+    Key,
+    Glossaries,
+    Engine,
+    Cookbook,
+}
+
+impl Part {
+    /// In the order of the contents, where the longest comes last.
+    pub const ALL: [Self; 4] = [Self::Key, Self::Engine, Self::Cookbook, Self::Glossaries];
+
+    pub fn title(self) -> &'static str {
+        match self {
+            Self::Key => "Key",
+            Self::Glossaries => "Glossaries",
+            Self::Engine => "Engine",
+            Self::Cookbook => "Cookbook",
+        }
+    }
+}
+
+/// Names a page. It stays valid across edits for as long as its subject exists.
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+pub enum PageId {
+    Part(Part),
+    /// A Markdown file in `docs/`, by path.
+    Note(Origin, String),
+    /// A folder; the root's is the handbook's front page.
+    Overview(String),
+    /// A Lua file, by path.
+    Glossary(String),
+    AToZ,
+    /// A module of the engine, by name.
+    Capability(String),
+    /// By [`crate::Recipe::id`].
+    Recipe(Origin, String),
+    /// The text of a Lua file, for a site, which has no editor to open it in.
+    Listing(String),
+}
+
+impl PageId {
+    pub const HOME: Self = Self::Overview(String::new());
+
+    /// The page about a file or a folder of the project. For one of its words, a recipe's page will not do.
+    pub fn of_path(path: &str, for_word: bool) -> Self {
+        let (is_lua, is_markdown) = (paths::is_lua(path), path.ends_with(".md"));
+        match path.to_owned() {
+            path if crate::recipe::is_recipe(&path) && !for_word => Self::Recipe(Origin::Project, path),
+            path if is_lua => Self::Glossary(path),
+            path if is_markdown && path.starts_with("docs/") => Self::Note(Origin::Project, path),
+            path if is_markdown => Self::Overview(paths::parent(&path).to_owned()),
+            path => Self::Overview(path),
+        }
+    }
+
+    /// A page of the manual, by its file's name without `.md`.
+    pub fn manual(name: &str) -> Self {
+        Self::Note(Origin::BuiltIn, format!("docs/{name}.md"))
+    }
+}
+
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+pub enum Link {
+    Page {
+        id: PageId,
+        anchor: Option<String>,
+    },
+    Source(Place),
+    /// An `http`, `https` or `mailto` address.
+    Web(String),
+}
+
+impl Link {
+    pub fn to_engine_word(name: &str) -> Option<Self> {
+        source::api().word(name).map(crate::links::engine_word_link)
+    }
+}
+
+impl From<PageId> for Link {
+    fn from(id: PageId) -> Self {
+        Self::Page { id, anchor: None }
+    }
+}
