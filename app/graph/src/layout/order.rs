@@ -42,7 +42,9 @@ impl Columns {
             for column in first + trunk.len()..last {
                 let bend = this.column_of.len();
                 this.column_of.push(column);
-                this.cells[column].push(bend);
+                // Starting in the middle keeps a trunk through a folded layer straight, where at one end it would make stairs.
+                let middle = this.cells[column].len() / 2;
+                this.cells[column].insert(middle, bend);
                 this.sides.iter_mut().for_each(|side| side.push(Vec::new()));
                 this.join(trunk[trunk.len() - 1], bend);
                 trunk.push(bend);
