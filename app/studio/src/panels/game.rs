@@ -22,10 +22,12 @@ pub fn ui(ui: &mut Ui, cx: &mut Context, play: &mut Play) {
     ui.painter().rect_filled(footer, 0, theme.panel);
     let scaling = if play.whole_pixels { Scaling::Integer } else { Scaling::Fit };
     let game = play.game().cloned();
+
+    play.viewport.ui(&mut ui.new_child(UiBuilder::new().max_rect(stage)), game.as_deref(), scaling);
     if std::mem::take(&mut play.wants_focus) {
         play.viewport.focus(ui.ctx());
+        ui.ctx().request_repaint();
     }
-    play.viewport.ui(&mut ui.new_child(UiBuilder::new().max_rect(stage)), game.as_deref(), scaling);
     match &play.state {
         State::Running => {}
         State::Failed(failure) => notice(ui, stage, |ui| failed(ui, cx, failure, game.is_some())),

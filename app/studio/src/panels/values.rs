@@ -15,7 +15,8 @@ use crate::workspace::Play;
 const PAGE: usize = 200;
 /// A file with no more values than this starts with its tables open.
 const FEW: usize = 3;
-const INTERVAL: Duration = Duration::from_millis(200);
+const SHORTEST_INTERVAL: Duration = Duration::from_millis(200);
+const LONGEST_INTERVAL: Duration = Duration::from_secs(3);
 
 /// The part of an open table that is shown.
 #[derive(Default)]
@@ -41,6 +42,7 @@ pub struct Values {
     unanswered: usize,
     /// The game's epoch at the last round of questions, and when that was.
     asked: Option<(u64, Instant)>,
+    round_trip: Duration,
     editing: Option<(ValuePath, String)>,
 }
 
@@ -52,6 +54,7 @@ impl Values {
 
     pub fn receive(&mut self, table: &ValuePath, range: &Range<usize>, answer: Result<Vec<LiveValue>, String>) {
         self.unanswered = self.unanswered.saturating_sub(1);
+        self.round_trip = self.asked.map_or(Duration::ZERO, |(_, when)| when.elapsed());
         let Some(page) = self.open.get_mut(table).filter(|page| page.start == range.start) else { return };
         if *table == self.root {
             self.error = answer.as_ref().err().cloned();
@@ -92,7 +95,9 @@ impl Values {
         if self.unanswered > 0 || self.asked.is_some_and(|(epoch, _)| epoch == play.epoch) {
             return;
         }
-        if let Some(wait) = self.asked.and_then(|(_, when)| INTERVAL.checked_sub(when.elapsed())) {
+        // The game answers on its own thread, and should not spend more than a small part of its time on that.
+        let interval = (self.round_trip * 8).clamp(SHORTEST_INTERVAL, LONGEST_INTERVAL);
+        if let Some(wait) = self.asked.and_then(|(_, when)| interval.checked_sub(when.elapsed())) {
             return ctx.request_repaint_after(wait);
         }
         self.asked = Some((play.epoch, Instant::now()));

@@ -175,7 +175,7 @@ fn tips(ui: &mut Ui) {
         (
             icon::ARROWS_CLOCKWISE,
             "Change it as it plays",
-            "Save a file, or drag a number in it. The score, the level and the hero stay where they are.",
+            "Save a file, or Ctrl-drag a number in it. The score, the level and the hero stay where they are.",
         ),
         (icon::GRAPH, "See how it is wired", "The graph shows which file needs which, and what a save will run again."),
         (

@@ -22,8 +22,16 @@ impl Studio {
         is_meant && self.offers(command)
     }
 
-    /// AccessKit panics if the focus is on a widget that was not drawn, as after a dialog that closed a project.
-    pub(super) fn drop_stray_focus(&self) {
+    /// Once everything has been drawn.
+    pub(super) fn mend_focus(&mut self, was_covered: bool) {
+        // egui keeps the focus from all that is under a modal until a frame has gone by without it.
+        if let Some(id) = self.focus_under_overlay.take_if(|_| !was_covered && self.overlay.is_none())
+            && self.egui.memory(egui::Memory::focused).is_none()
+        {
+            self.egui.memory_mut(|memory| memory.request_focus(id));
+            self.egui.request_repaint();
+        }
+        // AccessKit panics if the focus is on a widget that was not drawn, as after a dialog that closed a project.
         let focused = self.egui.memory(egui::Memory::focused);
         if focused.is_some_and(|id| !self.egui.viewport(|viewport| viewport.this_pass.widgets.contains(id))) {
             self.egui.memory_mut(egui::Memory::stop_text_input);

@@ -137,21 +137,18 @@ impl Studio {
     }
 
     fn cover(&mut self, overlay: Overlay) {
-        self.background.extend(self.dialog_job.take());
-        if self.overlay.replace(overlay).is_none() {
-            self.focus_under_overlay = self.egui.memory(egui::Memory::focused);
+        if self.overlay.is_none() {
+            self.focus_under_overlay = self.egui.memory(egui::Memory::focused).or(self.focus_under_overlay);
         }
-        self.egui.memory_mut(egui::Memory::stop_text_input);
+        self.uncover();
+        self.overlay = Some(overlay);
     }
 
     fn uncover(&mut self) {
         self.background.extend(self.dialog_job.take());
-        if self.overlay.take().is_some() {
-            let under = self.focus_under_overlay.take();
-            self.egui.memory_mut(|memory| {
-                under.map(|id| memory.request_focus(id)).unwrap_or_else(|| memory.stop_text_input())
-            });
-        }
+        self.overlay = None;
+        self.egui.memory_mut(egui::Memory::stop_text_input);
+        self.egui.request_repaint();
     }
 
     fn ask(&mut self, dialog: Dialog) {
@@ -241,6 +238,7 @@ impl eframe::App for Studio {
 
     fn ui(&mut self, ui: &mut egui::Ui, _: &mut eframe::Frame) {
         let ctx = ui.ctx().clone();
+        let was_covered = self.overlay.is_some();
         let pressed = Command::take_pressed(&ctx, |command, keys| self.takes_key(command, keys));
         self.actions.extend(pressed.into_iter().map(Action::run));
         let dropped = ctx.input(|input| input.raw.dropped_files.first().map(|file| file.path().to_owned()));
@@ -257,7 +255,7 @@ impl eframe::App for Studio {
         self.settle();
         self.follow_links();
 
-        self.drop_stray_focus();
+        self.mend_focus(was_covered);
         self.update_title();
         if !ctx.input(|input| input.pointer.any_down()) {
             self.remember_changes();

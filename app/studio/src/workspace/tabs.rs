@@ -105,13 +105,13 @@ impl Painter<'_> {
     }
 
     /// What a tab says of its pane without being opened: a state, which replaces its icon, and a count.
-    fn news(&self, pane: &Pane) -> (Option<Tone>, u64) {
+    fn news(&self, pane: &Pane, is_shown: bool) -> (Option<Tone>, u64) {
         match (pane, &self.play.state) {
             (Pane::Problems, _) => {
                 self.panels.problems.within("").map_or((None, 0), |(tone, count)| (Some(tone), count as u64))
             }
             (Pane::Reloads, _) => (self.panels.reloads.latest().map(|(tone, _)| tone), 0),
-            (Pane::Console, _) => (None, self.panels.console.unseen()),
+            (Pane::Console, _) if !is_shown => (None, self.panels.console.unseen()),
             (Pane::Game, State::Failed(_)) => (Some(Tone::Error), 0),
             (Pane::Game, State::Stuck(_)) => (Some(Tone::Warning), 0),
             (Pane::File(path), _) if self.documents.has_conflict(path) => (Some(Tone::Warning), 0),
@@ -206,7 +206,7 @@ impl Behavior<Pane> for Painter<'_> {
         let theme = self.theme;
         let pane = tiles.get_pane(&tile);
         let (icon, title) = pane.map_or((icon::COLUMNS, "Split".to_owned()), |pane| self.title(pane));
-        let (tone, count) = pane.map_or((None, 0), |pane| self.news(pane));
+        let (tone, count) = pane.map_or((None, 0), |pane| self.news(pane, state.active));
         let color = if state.active { theme.text_strong } else { theme.text_muted };
         let text = match count {
             0 => title.clone(),

@@ -134,3 +134,14 @@ fn save_reaches_the_edited_file_behind_the_graph_and_beside_it() {
     user.runs(Command::ShowGraph);
     assert_eq!(user.workspace().current_path(), Some("gun.lua"), "the editor that has the keyboard gets the commands");
 }
+
+#[test]
+fn typing_goes_on_after_a_dialog_or_the_palette_is_dismissed() {
+    let mut user = with_unsaved_edit();
+    for (command, word) in [(Command::GoToFile, "one"), (Command::Rename, "two"), (Command::Shortcuts, "three")] {
+        user.runs(command);
+        user.presses(Key::Escape);
+        user.enters(&format!("-- {word}"));
+        assert!(user.workspace().documents.text("gun.lua").unwrap().contains(word), "after {command:?}");
+    }
+}

@@ -1,7 +1,5 @@
 //! A newcomer's first visit, from the gallery to the handbook.
 
-use eframe::egui::{CursorIcon, Event, Key, Modifiers, PointerButton};
-
 use super::*;
 
 #[test]
@@ -56,27 +54,9 @@ fn a_newcomer_plays_a_sample_tunes_it_live_and_reads_its_handbook() {
     user.waits_for("the graph is drawn", |workspace| {
         !workspace.cx.index.edges().is_empty() && workspace.graph_is_current()
     });
-    let graph = user.window.get_by_label("Dependency graph").rect();
-    // Its nodes have no labels, so the pointer feels for the last one along its middle lines.
-    let lines = (1..40).rev().map(|step| step as f32 / 40.0).flat_map(|along| [[along, 0.5], [0.5, along]]);
-    for pos in lines.map(|at| graph.lerp_inside(at)) {
-        user.window.hover_at(pos);
-        user.window.step();
-        let is_node = user.window.output().platform_output.cursor_icon == CursorIcon::PointingHand;
-        if is_node && user.workspace().open_paths().len() == 1 {
-            let modifiers = Modifiers::NONE;
-            let click = [true, false].map(|pressed| Event::PointerButton {
-                pos,
-                button: PointerButton::Primary,
-                pressed,
-                modifiers,
-            });
-            user.window.input_mut().events.extend(click);
-            // Long enough not to make a double click with the next.
-            user.window.run_steps(25);
-        }
-    }
 
+    user.clicks("Find in the graph");
+    user.enters("rules");
     assert_eq!(user.workspace().open_paths(), ["app/main.lua", "app/rules.lua"]);
     user.clicks("rules.lua");
     assert_eq!(user.workspace().current_path(), Some("app/rules.lua"));
