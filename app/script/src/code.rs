@@ -136,8 +136,9 @@ impl Vm {
             loaders: is_cart && !is_mounted,
         };
         let name = format!("@{path}");
-        let tokens = Tokens::read(&text);
-        let mut outline = tokens.as_ref().map_or_else(Outline::of_unreadable_text, Outline::new);
+        let is_rewritten = rewrite.guard || rewrite.loaders;
+        let tokens = is_rewritten.then(|| Tokens::read(&text)).flatten();
+        let mut outline = tokens.as_ref().map_or_else(Outline::top_level_only, Outline::new);
         let last_older_id = {
             let Code { current, ids, .. } = &mut *self.code.borrow_mut();
             ids.assign(current.get(path).map(|old| &old.outline), &mut outline)
@@ -150,10 +151,11 @@ impl Vm {
             Some(rewritten) => rewritten,
             None => {
                 let plain = thread.compile(&text, name.as_bytes()).map_err(|message| syntax_failure(path, &message))?;
-                let anchor = self.heap.anchored([plain]);
-                let message = "this file is at one of Lua's limits, so an endless loop in it cannot be stopped. Use fewer locals.";
-                self.notice(Diagnostic::warning(Place::new(path, 1), message));
-                (anchor.first(), Vec::new())
+                if is_rewritten {
+                    let message = "this file is at one of Lua's limits, so its loops cannot be stopped or its functions reloaded. Use fewer locals.";
+                    self.notice(Diagnostic::warning(Place::new(path, 1), message));
+                }
+                (plain, Vec::new())
             }
         };
         let protos = protos_of(template, &outline, &captures).unwrap_or_else(|| {

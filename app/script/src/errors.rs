@@ -13,6 +13,8 @@ pub const NATIVES: &[(&str, Native<Vm>)] =
 /// Finding a frame takes time in proportion to its depth, so a traceback looks no further than this.
 const DEEPEST_LEVEL: usize = 400;
 const MOST_FRAMES: usize = 30;
+/// Names code that is typed into the console. The frames outside it are only where the game happens to wait.
+pub const CONSOLE_CHUNK: &[u8] = b"=console";
 
 /// A frame of a script that has a file.
 pub struct UserFrame {
@@ -30,7 +32,9 @@ impl UserFrame {
 
 /// The user's frames, innermost first.
 pub fn user_frames(thread: Thread) -> impl Iterator<Item = UserFrame> {
-    (0..DEEPEST_LEVEL).map_while(move |level| Some((level, thread.frame(level)?))).filter_map(|(level, frame)| {
+    let is_console = |function: Val| function.proto().is_some_and(|proto| proto.chunk_name() == CONSOLE_CHUNK);
+    let frames = (0..DEEPEST_LEVEL).map_while(move |level| Some((level, thread.frame(level)?)));
+    frames.take_while(move |(_, frame)| !is_console(frame.function)).filter_map(|(level, frame)| {
         let path =
             frame.function.proto().filter(|proto| proto.author() == Author::User)?.chunk_name().strip_prefix(b"@")?;
         Some(UserFrame { level, function: frame.function, path, line: frame.line })

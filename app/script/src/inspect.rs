@@ -5,6 +5,7 @@ use std::rc::Rc;
 
 use source::Place;
 
+use crate::errors::CONSOLE_CHUNK;
 use crate::load::{Facts, UnitKind};
 use crate::luajit::{Slot, Val};
 use crate::refresh::{END, Timeline, describe, key_label, quote};
@@ -300,7 +301,7 @@ impl Vm {
 
     pub fn eval(&self, file: Option<&str>, code: &str) -> Result<Vec<String>, Failure> {
         let expression = format!("return {code}");
-        let is_expression = self.heap.running().compile(expression.as_bytes(), b"=console").is_ok();
+        let is_expression = self.heap.running().compile(expression.as_bytes(), CONSOLE_CHUNK).is_ok();
         let results = self.evaluate(file, if is_expression { &expression } else { code })?;
         let _kept = self.heap.anchored(results.iter().copied());
         Ok(results.into_iter().map(|result| self.show(result)).collect())
@@ -321,8 +322,8 @@ impl Vm {
             None => failure,
         };
         let thread = self.heap.running();
-        let compiled = thread.compile(code.as_bytes(), b"=console").and_then(|_| {
-            self.compile_text(thread, format!("{declared}return function(...) {code}\nend").as_bytes(), b"=console")
+        let compiled = thread.compile(code.as_bytes(), CONSOLE_CHUNK).and_then(|_| {
+            self.compile_text(thread, format!("{declared}return function(...) {code}\nend").as_bytes(), CONSOLE_CHUNK)
         });
         let function = self.call(compiled.map_err(|message| unplaced(Failure::new(message, None)))?, &[])?[0];
         for (index, (name, own)) in function.named_cells().enumerate() {

@@ -17,6 +17,7 @@ pub const NATIVES: &[(&str, Native<Vm>)] = &[
     ("spread_left_out", spread_left_out),
     ("note_left_out", note_left_out),
     ("note_wire", note_wire),
+    ("note_wired", note_wired),
     ("replace", replace),
     ("module_globals", |vm, _, _| Ok(smallvec![vm.heap.list(wiring::MODULE_GLOBALS.map(|name| vm.heap.string(name)))])),
     ("no_global_message", |vm, _, arguments| vm.text_result(wiring::no_global_message(&argument(arguments, 0).text()))),
@@ -124,6 +125,14 @@ fn note_wire(vm: &Vm, _: Thread, arguments: &[Val]) -> Result<Values, Val> {
     let line = factory.proto().map_or(1, |proto| proto.first_line());
     vm.note_edge(Some(Place::new(path.text(), line)), &supplier.text(), "wire");
     vm.loads.borrow_mut().note_wire(Rc::from(path.text()), Rc::from(supplier.text()));
+    Ok(Values::new())
+}
+
+/// `(path of a config)`
+fn note_wired(vm: &Vm, _: Thread, arguments: &[Val]) -> Result<Values, Val> {
+    if let Some(replay) = &mut vm.loads.borrow_mut().replay {
+        replay.note_wired(&argument(arguments, 0).text());
+    }
     Ok(Values::new())
 }
 

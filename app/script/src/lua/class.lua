@@ -2,11 +2,13 @@
 local setmetatable, getmetatable, rawget, rawset, unpack = setmetatable, getmetatable, rawget, rawset, unpack
 
 local Words = {}
-local OWN = { __index = true, __name = true, __base = true, __parts = true, __shared = true, __heirs = true, new = true }
+local OWN = {}
+for name in ("__index __name __base __parts __shared __heirs new"):gmatch "%S+" do OWN[name] = true end
 
 local function check_class(value, word)
   if type(value) ~= "table" or not rawget(value, "__name") then
-    raise(("%s takes a class, but got %s. Make one with `class`, and call its words with a colon."):format(word, type(value)))
+    local message = "%s takes a class, but got %s. Make one with `class`, and call its words with a colon."
+    raise(message:format(word, type(value)))
   end
 end
 
@@ -92,7 +94,7 @@ local function construct(Class, ...)
 end
 
 function game.class(name, Base)
-  if type(name) ~= "string" then raise 'class takes a name, and then a base class if there is one: class("Boss", Ship)' end
+  if type(name) ~= "string" then raise 'class takes a name, and then any base class: class("Boss", Ship)' end
   if Base ~= nil then check_class(Base, "class") end
   local Class = { __name = name, __base = Base, __heirs = setmetatable({}, { __mode = "k" }) }
   if Base then

@@ -1,6 +1,6 @@
 -- Lua's own loaders, over the project's files. Each module runs as a unit, which a refresh can run again or skip.
 local native, framework, libraries = ...
-local run_unit, find_module, load_file, load_text = native.run_unit, native.find_module, native.load_file, native.load_text
+local run_unit, find_module, load_text = native.run_unit, native.find_module, native.load_text
 
 local loaded = { _G = game }
 local package = {
@@ -36,7 +36,9 @@ local function find_loader(name)
     if type(loader) == "function" then return loader end
     if type(loader) == "string" then tried = tried .. loader end
   end
-  if name == "ffi" then raise "module 'ffi' is withheld, since it reaches outside the sandbox. Run with --trust to allow it." end
+  if name == "ffi" then
+    raise "module 'ffi' is withheld, since it reaches outside the sandbox. Run with --trust to allow it."
+  end
   raise(("module '%s' not found:%s"):format(name, tried))
 end
 

@@ -179,6 +179,7 @@ function wire_folder(mounting, scope, grants)
   for _, slot in ipairs(scope.slots) do load_slot(scope, slot) end
   if scope.config then run_config(mounting, scope) end
   for _, slot in ipairs(scope.slots) do build(mounting, scope, slot) end
+  if scope.config then native.note_wired(scope.config_path) end
   return scope.module
 end
 

@@ -1,29 +1,20 @@
-//! Ends a refresh: lands the edit and says what it did, or takes everything back.
+//! Ends a refresh: lands the edit, or takes everything back.
 
-use std::collections::{BTreeMap, BTreeSet};
+use std::collections::BTreeSet;
 use std::rc::Rc;
-use std::sync::Arc;
 
 use rustc_hash::{FxHashMap, FxHashSet};
-use source::{Place, ProjectKind};
 
 use super::getters::Recorded;
-use super::names::{Names, describe};
-use super::patch::{Edit, Patcher};
-use super::plan::Plan;
+use super::patch::Patcher;
 use super::playback::{Playback, method_call};
 use super::replay::Fate;
-use super::{END, Replay, Revision, Timeline};
+use super::telling::{function_edits, list_files};
+use super::{Replay, Revision};
 use crate::load::Event;
-use crate::luajit::{Slot, Val};
-use crate::text::Site;
+use crate::luajit::Val;
 use crate::vm::Vm;
-use crate::{
-    FileRun, FunctionChange, FunctionEdit, Outcome, Report, SeenEdge, Unapplied, UnappliedKind, ValueEdit, Why,
-};
-
-/// A report lists no more values than this; an edited formula may change a hundred thousand.
-const MOST_EDITS: usize = 1_000;
+use crate::{FileRun, Outcome, Report, SeenEdge};
 
 /// What a replay sets aside.
 pub struct Before {
@@ -101,7 +92,10 @@ impl Vm {
 
         report.outcome = Outcome::Applied;
         report.kept = report.kept.max(kept);
-        report.files = list_files([std::mem::take(&mut report.files), files].concat(), revisions);
+        let earlier: FxHashSet<String> = report.files.iter().map(|file| file.path.clone()).collect();
+        let more: Vec<FileRun> =
+            list_files(files, revisions).into_iter().filter(|file| !earlier.contains(&file.path)).collect();
+        report.files.extend(more);
         report.functions.extend(revisions.iter().flat_map(function_edits));
         report.unapplied.extend(engine.unapplied);
         let mut reachable = None;
@@ -132,171 +126,4 @@ impl Vm {
             }
         })
     }
-
-    /// Functions are told of by site, and the loaders' own tables not at all.
-    fn is_worth_telling(&self, edit: &Edit) -> bool {
-        let is_function_or_nil = |value: Val| value.is_function() || value.is_nil();
-        let is_of_functions = is_function_or_nil(edit.old) && is_function_or_nil(edit.new) && edit.overwrote.is_none();
-        let is_ours = edit.slot.key.is_table()
-            || edit.slot.key.is_string()
-                && ["loaded", "values", "finished"].iter().any(|name| self.framework(name) == edit.slot.object);
-        !is_ours && !(is_of_functions && (edit.old.is_nil() || edit.new.is_nil()))
-    }
-
-    fn tell_edits(&self, mut edits: Vec<Edit>, report: &mut Report, is_reachable: &mut impl FnMut(Val) -> bool) {
-        let Some(timeline) = Some(()).filter(|()| !edits.is_empty()).and_then(|()| self.timeline()) else { return };
-        if edits.len() > MOST_EDITS {
-            report.edits_left_out += edits.len() - MOST_EDITS;
-            edits.select_nth_unstable_by_key(MOST_EDITS, |edit| edit.overwrote.is_none());
-            edits.truncate(MOST_EDITS);
-        }
-        let wanted = edits.iter().map(|edit| edit.slot.object).collect();
-        let names = Names::new(self, &timeline, &wanted, |path| report.saved.iter().any(|saved| saved == path));
-        for edit in edits {
-            let Some(name) = names.name_of(edit.slot) else { continue };
-            let unit = timeline
-                .state
-                .value(edit.slot, END)
-                .map(|(position, _)| timeline.units[timeline.unit_at(position)].facts.title());
-            let path = unit.or(report.saved.first().map(String::as_str)).unwrap_or_default().to_owned();
-            if self.reaches_play(&timeline, &names, &edit, is_reachable) {
-                let [old, new] = [edit.old, edit.new].map(describe);
-                report.edits.push(ValueEdit { name, path, old, new, overwrote: edit.overwrote.map(describe) });
-            } else {
-                let message = format!(
-                    "play has replaced or removed what holds `{name}`, so the edit applies to the next one made"
-                );
-                let file = if self.code.borrow().current.contains_key(path.as_str()) {
-                    &path
-                } else {
-                    report.saved.first().unwrap_or(&path)
-                };
-                report.unapplied.push(Unapplied {
-                    kind: UnappliedKind::Stale,
-                    place: Place::new(file, self.line_defining(file, &name)),
-                    message,
-                });
-            }
-        }
-        report.edits.sort_by(|a, b| (&a.path, &a.name).cmp(&(&b.path, &b.name)));
-    }
-
-    /// Whether play can see an edited slot. If play has put a table of its own in the place of the edited one, and
-    /// that has the old value, as after a new round, the edit goes to that table.
-    fn reaches_play(
-        &self,
-        timeline: &Timeline,
-        names: &Names,
-        edit: &Edit,
-        is_reachable: &mut impl FnMut(Val) -> bool,
-    ) -> bool {
-        let path = names.path_to(edit.slot.object);
-        let follow = |holder: Val, slot: &Slot| {
-            if holder.is_container() { self.heap.get(Slot::new(holder, slot.key)) } else { Val::NIL }
-        };
-        let live = path.first().map_or(edit.slot.object, |first| path.iter().fold(first.object, follow));
-        if live == edit.slot.object || is_reachable(edit.slot.object) {
-            return true;
-        }
-        let slot = Slot::new(live, edit.slot.key);
-        let is_by_name = !path.iter().any(|slot| slot.key.as_index().is_some());
-        let is_copy = live.is_table()
-            && is_by_name
-            && !timeline.state.is_born(live)
-            && !edit.new.is_object()
-            && self.heap.get(slot) == edit.old;
-        if is_copy {
-            self.heap.set(slot, edit.new);
-        }
-        is_copy
-    }
-
-    fn tell_of_restarts(&self, revisions: &[Revision], report: &mut Report) {
-        let is_love = self.files.borrow().project.kind() == ProjectKind::Love;
-        let loads = self.loads.borrow();
-        for Revision { old, new } in revisions {
-            let mut tell =
-                |kind, place, message: &str| report.unapplied.push(Unapplied { kind, place, message: message.into() });
-            let (top, old_top) = (&new.outline.sites[0], &old.outline.sites[0]);
-            let was_loaded =
-                loads.history.iter().any(|event| matches!(event, Event::Exit(facts) if facts.ran.contains(&top.id)));
-            if is_love && &*new.path == "conf.lua" && top.hash != old_top.hash {
-                tell(UnappliedKind::NeedsRestart, new.place_of(0), "conf.lua is read only when the game starts");
-            } else if !was_loaded
-                && top.own_hash != old_top.own_hash
-                && self.files.borrow().used_in_play.contains(&*new.path)
-            {
-                tell(
-                    UnappliedKind::Stale,
-                    new.place_of(0),
-                    "play loaded this file, so its values apply the next time it does",
-                );
-            }
-            let is_run = |edit: &&FunctionEdit| is_love && edit.name == "love.run" && edit.place.path == *new.path;
-            if let Some(edit) = report
-                .functions
-                .iter()
-                .find(is_run)
-                .filter(|edit| !report.unapplied.iter().any(|told| told.place == edit.place))
-            {
-                let message = "love.run is called only when the game starts".into();
-                report.unapplied.push(Unapplied {
-                    kind: UnappliedKind::NeedsRestart,
-                    place: edit.place.clone(),
-                    message,
-                });
-            }
-        }
-    }
-
-    /// Tells of data that only play has read. Returns whether play has used, or looked for, any of the saved files.
-    pub(super) fn note_play_files(
-        &self,
-        waiting: &BTreeMap<String, Option<Arc<[u8]>>>,
-        plan: &Plan,
-        report: &mut Report,
-    ) -> bool {
-        let (files, code) = (self.files.borrow(), self.code.borrow());
-        let is_new_to_code = |path: &&String| waiting[*path].is_some() && !code.current.contains_key(path.as_str());
-        let used: Vec<&String> =
-            waiting.keys().filter(is_new_to_code).filter(|path| files.used_in_play.contains(*path)).collect();
-        for &path in used.iter().filter(|path| !source::paths::is_lua(path)) {
-            if !plan.timeline.units.iter().any(|unit| unit.facts.files.contains(path)) {
-                let message = "play read this file, so the edit applies the next time it does".into();
-                report.unapplied.push(Unapplied { kind: UnappliedKind::Stale, place: Place::new(path, 1), message });
-            }
-        }
-        !used.is_empty()
-    }
-}
-
-/// Each file once, and then the saved files that only got new code.
-fn list_files(mut files: Vec<FileRun>, revisions: &[Revision]) -> Vec<FileRun> {
-    files.extend(revisions.iter().map(|revision| FileRun { path: revision.new.path.to_string(), why: Why::Saved }));
-    let mut listed = FxHashSet::default();
-    files.retain(|file| listed.insert(file.path.clone()));
-    files
-}
-
-/// A function inside one that was added or removed goes without saying.
-fn function_edits(Revision { old, new }: &Revision) -> Vec<FunctionEdit> {
-    let by_id = |sites: &[Site]| -> FxHashMap<_, _> {
-        sites.iter().enumerate().map(|(index, site)| (site.id, index)).collect()
-    };
-    let (old_sites, new_sites) = (by_id(&old.outline.sites), by_id(&new.outline.sites));
-    let mut edits = Vec::new();
-    for (chunk, others, change) in
-        [(new, &old_sites, FunctionChange::Added), (old, &new_sites, FunctionChange::Removed)]
-    {
-        for (index, site) in chunk.outline.sites.iter().enumerate().skip(1) {
-            let before = old_sites.get(&site.id).map(|&index| &old.outline.sites[index]);
-            let change = match others.contains_key(&site.id) {
-                false if others.contains_key(&chunk.outline.sites[site.parent].id) => change,
-                true if before.is_some_and(|before| before.own_hash != site.own_hash) => FunctionChange::Edited,
-                _ => continue,
-            };
-            edits.push(FunctionEdit { name: site.title().into(), place: chunk.place_of(index), change });
-        }
-    }
-    edits
 }

@@ -18,6 +18,7 @@ mod repaint;
 mod replay;
 mod rewind;
 mod rows;
+mod telling;
 mod timeline;
 
 pub use names::{describe, key_label, quote};

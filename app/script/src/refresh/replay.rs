@@ -317,6 +317,11 @@ impl Replay {
         pairs
     }
 
+    /// A config is listed where its folder has been wired, though its top level ran before.
+    pub fn note_wired(&mut self, config: &str) {
+        self.files.extend(self.files.iter().rfind(|file| file.path == config).cloned());
+    }
+
     pub fn end_unit(&mut self, vm: &Vm, facts: &Facts) {
         let Some(running) = self.running.pop() else { return };
         let old = self.old.clone();

@@ -68,7 +68,8 @@ impl Outline {
         Self { sites, words }
     }
 
-    pub fn of_unreadable_text() -> Self {
+    /// For text that is compiled as it is.
+    pub fn top_level_only() -> Self {
         Self { sites: vec![Site::new(0, "the top level".into(), 0..0)], words: Vec::new() }
     }
 

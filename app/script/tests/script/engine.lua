@@ -1,4 +1,5 @@
 -- A tiny engine on the tape. What it is made to do shows as output, so a test sees any repeated side effect.
+-- luacheck: globals game, read globals tape load_file
 local emit, read = ...
 local clock = 0
 
@@ -61,7 +62,9 @@ end
 game.graphics = graphics
 game.love = {
   graphics = graphics,
-  audio = { newSource = constructor("Source", { play = telling "play", stop = telling "stop", setVolume = telling "volume" }) },
+  audio = {
+    newSource = constructor("Source", { play = telling "play", stop = telling "stop", setVolume = telling "volume" }),
+  },
   physics = { newBody = constructor("Body", { destroy = telling "destroy" }) },
   filesystem = { load = load_file, read = taped("love.filesystem.read", "get", read) },
   math = { random = game.math.random },
