@@ -34,5 +34,5 @@ fn any_misuse_works_or_is_a_lua_error() {
     scratch.write("main.lua", "function love.update() print(require('misuse')(1, 40)) end");
     let counts = scratch.run(&["run", "./", "--headless", "--frames", "1"]);
     let counts: Vec<u32> = counts.split_whitespace().map(|count| count.parse().unwrap()).collect();
-    assert!(matches!(counts[..], [5000.., 5000..]), "calls that worked, and that were refused: {counts:?}");
+    assert!(matches!(counts[..], [(5000..), (5000..)]), "calls that worked, and that were refused: {counts:?}");
 }

@@ -27,7 +27,7 @@ function love.math.noise() end
 --- ( x:number? y:number? angle:number? sx:number? sy:number? ox:number? oy:number? kx:number? ky:number? -- transform:Transform ) A transform that places things as these arguments of a drawing call would.
 function love.math.newTransform() end
 
---- ( ... -- curve:BezierCurve ) A curve from its control points: x and y in turn, as arguments or one table.
+--- ( ... -- curve:BezierCurve ) A curve from up to 1,000 control points: x and y in turn, as arguments or one table.
 function love.math.newBezierCurve() end
 
 --- ( ... -- convex:boolean ) Whether the polygon of these coordinates has no dents.

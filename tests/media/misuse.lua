@@ -14,9 +14,11 @@ end
 
 local ODD = { 0, -1, 0.5, 1e-30, 1e30, -1e30, 3e38, 2 ^ 31, 2 ^ 63, 0 / 0, math.huge, true, false, "", "x", {}, { 1 } }
 local WORDS = {
-  "dynamic", "kinematic", "static", "stream", "string", "data", "lz4", "zlib", "hex", "base64", "png", "r32f", "ellipse",
-  "random", "samples", "<i3s1z", "sounds/tone.ogg", "sounds/tone.wav", "main.lua", { 0, 0, 40, 0, 40, 40 },
+  "dynamic", "kinematic", "static", "stream", "string", "data", "lz4", "zlib", "hex", "base64", "png", "r32f",
+  "ellipse", "random", "samples", "<i3s1z", "sounds/tone.ogg", "sounds/tone.wav", "main.lua",
+  { 0, 0, 40, 0, 40, 40 },
 }
+local SHAPES = { "CircleShape", "PolygonShape", "ChainShape" }
 local pools, classes, worked, refused, depth = {}, {}, 0, 0, 0
 
 local function remember(value)
@@ -62,7 +64,7 @@ local moves = {
   function() call_function(love.physics, any_of "Body", any_of "Body") end,
   function() attempt(love.physics.newGearJoint, any_of "RevoluteJoint", any_of "PrismaticJoint") end,
   function() attempt(love.physics.newBody, any_of "World", argument(), argument(), "dynamic") end,
-  function() attempt(love.physics.newFixture, any_of "Body", any_of(pick { "CircleShape", "PolygonShape", "ChainShape" })) end,
+  function() attempt(love.physics.newFixture, any_of "Body", any_of(pick(SHAPES))) end,
   function() attempt(any_of("World").update, any_of "World", 1 / 60, 8, 3) end,
 }
 

@@ -14,7 +14,8 @@ local text = ("tile,"):rep(200)
 for _, format in ipairs { "lz4", "zlib", "gzip", "deflate" } do
   local packed = data.compress("data", format, text)
   show(format, packed, packed:getFormat(), packed:getSize() < 99, data.decompress("string", packed) == text,
-    data.decompress("data", format, packed:getString()):getSize(), (pcall(data.decompress, "string", format, "\9\0\0\0junk")))
+    data.decompress("data", format, packed:getString()):getSize(),
+    (pcall(data.decompress, "string", format, "\9\0\0\0junk")))
 end
 show("lz4 block", data.decompress("string", "lz4", "\3\0\0\0\48abc"))
 show("gzip as zlib", data.decompress("string", "zlib", data.compress("string", "gzip", "abc")))
@@ -30,5 +31,6 @@ show("pack errors", (pcall(data.pack, "string", "b", 128)), (pcall(data.unpack, 
   (pcall(data.getPackedSize, "z")), data.getPackedSize("!8bd"), data.unpack("B", "abc", -1))
 
 local bytes = data.newByteData("abcdefgh")
-show("views", data.newByteData(bytes, 2, 3):getString(), data.newDataView(data.newDataView(bytes, 1, 6), 2, 2):getString(),
+show("views", data.newByteData(bytes, 2, 3):getString(),
+  data.newDataView(data.newDataView(bytes, 1, 6), 2, 2):getString(),
   data.newByteData(2):clone():getString(), bytes:typeOf("Data"), (pcall(data.newDataView, bytes, 6, 3)))

@@ -74,18 +74,20 @@ local joints = {
   mouse = function(_, b) return physics.newMouseJoint(b, 205, 120) end,
   gear = function(a, b)
     local wheel = add(a:getWorld(), 300, 100)
-    return physics.newGearJoint(physics.newRevoluteJoint(a, wheel, 300, 100), physics.newRevoluteJoint(a, b, 180, 120), 2)
+    local axle = physics.newRevoluteJoint(a, wheel, 300, 100)
+    return physics.newGearJoint(axle, physics.newRevoluteJoint(a, b, 180, 120), 2)
   end,
 }
 local settings = {
   { "Length", 90 }, { "MaxLength", 120 }, { "Frequency", 3 }, { "DampingRatio", 0.4 }, { "MaxForce", 150 },
-  { "MaxTorque", 900 }, { "Ratio", 3 }, { "AngularOffset", 0.5 }, { "LinearOffset", 80, 10 }, { "CorrectionFactor", 0.5 },
-  { "Target", 260, 90 }, { "MaxMotorForce", 50 }, { "MaxMotorTorque", 4000 }, { "MotorSpeed", 2 }, { "Limits", -1, 40 },
-  { "LowerLimit", -0.5 }, { "UpperLimit", 30 }, { "SpringFrequency", 4 }, { "SpringDampingRatio", 0.3 },
+  { "MaxTorque", 900 }, { "Ratio", 3 }, { "AngularOffset", 0.5 }, { "LinearOffset", 80, 10 },
+  { "CorrectionFactor", 0.5 }, { "Target", 260, 90 }, { "MaxMotorForce", 50 }, { "MaxMotorTorque", 4000 },
+  { "MotorSpeed", 2 }, { "Limits", -1, 40 }, { "LowerLimit", -0.5 }, { "UpperLimit", 30 }, { "SpringFrequency", 4 },
+  { "SpringDampingRatio", 0.3 },
 }
 local readings = {
-  "JointAngle", "JointTranslation", "JointSpeed", "MotorForce", "MotorTorque", "ReferenceAngle", "Axis", "GroundAnchors",
-  "LengthA", "LengthB", "Joints", "Anchors", "ReactionForce", "ReactionTorque", "CollideConnected",
+  "JointAngle", "JointTranslation", "JointSpeed", "MotorForce", "MotorTorque", "ReferenceAngle", "Axis",
+  "GroundAnchors", "LengthA", "LengthB", "Joints", "Anchors", "ReactionForce", "ReactionTorque", "CollideConnected",
 }
 for kind in ("distance rope revolute weld friction prismatic wheel pulley motor mouse gear"):gmatch("%a+") do
   world = scene()

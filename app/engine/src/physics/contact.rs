@@ -99,14 +99,22 @@ impl Contact {
         Ok(())
     }
 
-    /// The direction from the first fixture to the second, and up to two points where they touch.
-    pub fn normal_and_points(&self) -> Result<(Vec2, Vec<Vec2>)> {
-        // The normal, two points, and their two separations.
-        let mut manifold = [Vec2::ZERO; 4];
-        self.read_world_manifold(&mut manifold)?;
+    /// The direction from the first fixture to the second.
+    pub fn normal(&self) -> Result<Vec2> {
+        Ok(self.world_manifold()?[0])
+    }
+
+    /// Up to two points where they touch.
+    pub fn points(&self) -> Result<Vec<Vec2>> {
         // SAFETY: a live contact's manifold always has its count set.
         let count = unsafe { (*self.manifold()?).count }.clamp(0, 2) as usize;
-        Ok((manifold[0], manifold[1..][..count].to_vec()))
+        Ok(self.world_manifold()?[1..][..count].to_vec())
+    }
+
+    /// The normal, two points, and their two separations.
+    fn world_manifold(&self) -> Result<[Vec2; 4]> {
+        let mut manifold = [Vec2::ZERO; 4];
+        self.read_world_manifold(&mut manifold).map(|()| manifold)
     }
 }
 

@@ -1,7 +1,7 @@
 //! `Source` objects.
 
 use std::{
-    cell::RefCell,
+    cell::{Cell, RefCell},
     ops::Deref,
     rc::{Rc, Weak},
     sync::Arc,
@@ -27,6 +27,8 @@ pub struct Source {
     /// The file that it follows, and that its clones follow too.
     path: Option<String>,
     own_bytes: usize,
+    /// What its queue counts against the game's memory.
+    queued: Cell<Option<script::Charge>>,
 }
 
 impl Deref for Source {
@@ -70,7 +72,7 @@ pub fn playing(host: &Host) -> Vec<Rc<Source>> {
     let known: Vec<_> = host.state::<Started>().0.borrow().iter().filter_map(Weak::upgrade).collect();
     let object = |source| match known.iter().find(|known| known.source == source) {
         Some(known) => known.clone(),
-        None => Rc::new(Source { source, path: None, own_bytes: 0 }),
+        None => Rc::new(Source { source, path: None, own_bytes: 0, queued: Cell::default() }),
     };
     host.audio.borrow().active().into_iter().filter(|source| source.voice().is_playing()).map(object).collect()
 }
@@ -84,8 +86,8 @@ pub fn bind(api: &mut Api) {
     api.class("Source", "Object")
         .make("clone", |call| adopt(call, this(call)?.duplicate(), this(call)?.path.clone(), 0))
         .act("play", |call| out(play(call.host, &[this(call)?])))
-        .act("pause", |call| this(call).map(|source| source.voice().pause().into()))
-        .act("stop", |call| this(call).map(|source| source.voice().stop().into()))
+        .act("pause", |call| this(call).map(|source| source.voice().pause()).map(Out::from))
+        .act("stop", |call| this(call).map(|source| source.voice().stop()).map(Out::from))
         .act("seek", seek)
         .get("tell", |call| in_unit(call, audio::Voice::frame))
         .get("getDuration", |call| in_unit(call, audio::Voice::frames))
@@ -152,7 +154,7 @@ fn new_source(call: &Call) -> Result<Out> {
 }
 
 fn adopt(call: &Call, source: audio::Source, path: Option<String>, own_bytes: usize) -> Result<Out> {
-    let object = Rc::new(Source { source, path: path.clone(), own_bytes });
+    let object = Rc::new(Source { source, path: path.clone(), own_bytes, queued: Cell::default() });
     call.host.follow(&FileContent { path, name: String::new(), bytes: Vec::new() }, &object);
     out(object)
 }
@@ -215,5 +217,8 @@ fn queue(call: &Call) -> Result<Out> {
     if !(offset >= 0.0 && length >= 0.0 && offset + length <= size) {
         return fail("Data region out of bounds.");
     }
-    out(this(call)?.voice().queue(&data.borrow(), offset as usize..(offset + length) as usize)?)
+    let source = this(call)?;
+    let waiting_bytes = source.voice().frames() as usize * data.borrow().format().frame_bytes();
+    source.queued.set(Some(call.host.script()?.charge(waiting_bytes + length as usize)?));
+    out(source.voice().queue(&data.borrow(), offset as usize..(offset + length) as usize)?)
 }

@@ -5,7 +5,7 @@ use std::{cell::RefCell, rc::Rc};
 use engine::math::{BezierCurve, Vec2};
 
 use super::{coordinates, point, points};
-use crate::bind::{Api, Call, Object, Out, Result, out};
+use crate::bind::{Api, Call, Object, Out, Result, fail, out};
 
 impl Object for RefCell<BezierCurve> {
     fn class(&self) -> &'static str {
@@ -18,6 +18,8 @@ impl Object for RefCell<BezierCurve> {
 }
 
 const DEFAULT_DEPTH: i64 = 5;
+/// Each point of a curve costs the square of this, and cannot be interrupted.
+const MAX_CONTROL_POINTS: usize = 1000;
 
 pub fn bind(api: &mut Api) {
     api.module("math").make("newBezierCurve", |call| new(BezierCurve { points: points(call, 1)? }));
@@ -42,6 +44,7 @@ pub fn bind(api: &mut Api) {
         })
         .act("insertControlPoint", |call| {
             with(call, |curve| {
+                check_count(curve.points.len() + 1)?;
                 curve.insert(from_zero(call.integer_or(4, -1)?), point(call, 2)?);
                 out(())
             })
@@ -58,7 +61,16 @@ pub fn bind(api: &mut Api) {
 }
 
 fn new(curve: BezierCurve) -> Result<Out> {
+    check_count(curve.points.len())?;
     out(Rc::new(RefCell::new(curve)))
+}
+
+fn check_count(count: usize) -> Result<()> {
+    if count > MAX_CONTROL_POINTS {
+        fail(format!("A curve has at most {MAX_CONTROL_POINTS} control points."))
+    } else {
+        Ok(())
+    }
 }
 
 fn with(call: &Call, body: impl FnOnce(&mut BezierCurve) -> Result<Out>) -> Result<Out> {

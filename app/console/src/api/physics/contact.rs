@@ -2,10 +2,10 @@
 
 use std::rc::Rc;
 
-use engine::physics::Contact;
+use engine::{math::Vec2, physics::Contact};
 
 use super::units::{each_in_pixels, finite};
-use crate::bind::{Api, Call, Object, Result, out};
+use crate::bind::{Api, Call, Handle, Object, Result, guarded, out};
 
 impl Object for Contact {
     fn class(&self) -> &'static str {
@@ -19,8 +19,8 @@ pub fn bind(api: &mut Api) {
         .get("isTouching", |call| out(this(call)?.is_touching()?))
         .get("getFixtures", |call| out(this(call)?.is_touching().and(Ok(this(call)?.fixtures().clone()))?))
         .get("getChildren", |call| out((this(call)?.first_child()? + 1, this(call)?.second_child()? + 1)))
-        .get("getNormal", |call| out(this(call)?.normal_and_points()?.0))
-        .get("getPositions", |call| each_in_pixels(call, this(call)?.normal_and_points()?.1))
+        .get("getNormal", |call| out(this(call)?.normal()?))
+        .get("getPositions", |call| each_in_pixels(call, this(call)?.points()?))
         .get("isEnabled", |call| out(this(call)?.is_enabled()?))
         .act("setEnabled", |call| out(this(call)?.set_enabled(call.boolean(2)?)?))
         .get("getFriction", |call| out(this(call)?.friction()?))
@@ -31,6 +31,17 @@ pub fn bind(api: &mut Api) {
         .act("resetRestitution", |call| out(this(call)?.reset_restitution()?))
         .get("getTangentSpeed", |call| out(this(call)?.tangent_speed()?))
         .act("setTangentSpeed", |call| out(this(call)?.set_tangent_speed(finite(call, 2)?)?));
+    api.hot("contact_touches", "int (*)(void *)", contact_touches as *const ());
+    api.hot("contact_normal", "bool (*)(void *, float *)", contact_normal as *const ());
+}
+
+/// 1 or 0, or -1 if the contact has ended.
+extern "C" fn contact_touches(contact: Handle) -> i32 {
+    guarded(None, || contact.get::<Contact>()?.is_touching().ok()).map_or(-1, i32::from)
+}
+
+extern "C" fn contact_normal(contact: Handle, normal: &mut Vec2) -> bool {
+    guarded(None, || contact.get::<Contact>()?.normal().ok()).map(|found| *normal = found).is_some()
 }
 
 fn this(call: &Call) -> Result<Rc<Contact>> {

@@ -10,7 +10,7 @@ use super::{
     units::{bounds, child, each_in_pixels, finite, finite_or, mass_data, pixels, ray, vector},
     world::destroy,
 };
-use crate::bind::{Api, Call, Object, Out, Result, fail, out};
+use crate::bind::{Api, Call, Handle, Object, Out, Result, fail, out};
 
 impl Object for Fixture {
     fn class(&self) -> &'static str {
@@ -70,6 +70,11 @@ pub fn bind(api: &mut Api) {
         .act("setMask", |call| set_filter(call, Filter { mask: !bits(call)?, ..filter(call)? }))
         .get("getGroupIndex", |call| out(filter(call)?.group))
         .act("setGroupIndex", |call| set_filter(call, Filter { group: call.integer(2)? as i16, ..filter(call)? }));
+    api.hot("fixture_lives", "bool (*)(void *)", fixture_lives as *const ());
+}
+
+extern "C" fn fixture_lives(fixture: Handle) -> bool {
+    fixture.get::<Fixture>().is_some_and(|fixture| !fixture.is_destroyed())
 }
 
 fn this(call: &Call) -> Result<Rc<Fixture>> {

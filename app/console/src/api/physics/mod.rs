@@ -17,12 +17,7 @@ use self::units::{Meter, Scale};
 use crate::bind::{Api, Call, Object, Out, Result, fail, out};
 
 pub fn bind(api: &mut Api) {
-    api.module("physics").get("getMeter", |call| out(Scale::of(call).0)).act("setMeter", |call| {
-        match units::finite(call, 1)? {
-            pixels @ 1.0.. => out(call.host.state::<Meter>().0.set(pixels)),
-            _ => fail("Physics error: invalid meter. It is at least 1 pixel."),
-        }
-    });
+    api.module("physics").get("getMeter", |call| out(Scale::of(call).0)).act("setMeter", set_meter);
     api.private().pure("meter_address", |call| out(call.host.state::<Meter>().0.as_ptr().expose_provenance()));
     world::bind(api);
     body::bind(api);
@@ -31,6 +26,15 @@ pub fn bind(api: &mut Api) {
     joint::bind(api);
     contact::bind(api);
     api.lua("physics", include_str!("physics.lua"));
+}
+
+fn set_meter(call: &Call) -> Result<Out> {
+    let pixels = units::finite(call, 1)?;
+    if pixels < 1.0 {
+        return fail("Physics error: invalid meter. It is at least 1 pixel.");
+    }
+    call.host.state::<Meter>().0.set(pixels);
+    out(())
 }
 
 /// Returns a new object, tied to its owner.

@@ -1,5 +1,5 @@
--- The calls that games make for every body in every frame, in a form that loops can compile. Anything unusual goes on
--- to the Rust binding, which has the errors and the tape.
+-- The calls made for every body or contact in every frame, in a form that loops can compile. Anything unusual
+-- goes on to the Rust binding, which has the errors and the tape.
 local engine = ...
 local Body, PolygonShape, class_of = engine.classes.Body, engine.classes.PolygonShape, engine.class_of
 local body_read, body_drive = engine.native.body_read, engine.native.body_drive
@@ -85,4 +85,42 @@ function PolygonShape.getPoints(shape)
     return out[0], out[1], out[2], out[3], out[4], out[5], out[6], out[7]
   end
   return getPoints(shape)
+end
+
+local Fixture, Contact = engine.classes.Fixture, engine.classes.Contact
+local fixture_lives, contact_touches = engine.native.fixture_lives, engine.native.contact_touches
+local contact_normal = engine.native.contact_normal
+local getUserData, isTouching, getNormal = Fixture.getUserData, Contact.isTouching, Contact.getNormal
+
+-- Reading this compiles, which calling `engine.kept` does not.
+local kept = setmetatable({}, { __mode = "kv" })
+
+local function user_data_of(object)
+  local values = kept[object]
+  if not values then
+    values = engine.kept(object)
+    kept[object] = values
+  end
+  return values.userData
+end
+
+function Fixture.getUserData(fixture)
+  if not tape.on and class_of(fixture) == Fixture and fixture_lives(fixture) then return user_data_of(fixture) end
+  return getUserData(fixture)
+end
+
+function Body.getUserData(body)
+  if read(body, POSITION) then return user_data_of(body) end
+  return checked.getUserData(body)
+end
+
+function Contact.isTouching(contact)
+  local answer = not tape.on and class_of(contact) == Contact and contact_touches(contact) or -1
+  if answer >= 0 then return answer == 1 end
+  return isTouching(contact)
+end
+
+function Contact.getNormal(contact)
+  if not tape.on and class_of(contact) == Contact and contact_normal(contact, out) then return out[0], out[1] end
+  return getNormal(contact)
 end

@@ -74,11 +74,12 @@ fn alive(call: &Call) -> Result<Rc<World>> {
 /// rest are skipped, and the error is raised at the end.
 pub fn listening(call: &Call, world: &Rc<World>, run: impl FnOnce(Listener) -> physics::Result<()>) -> Result<Out> {
     let (failure, releases) = (RefCell::new(None::<Error>), RefCell::new(Vec::new()));
+    let owner = if call.arg(1).is::<World>() { Out::Argument(1) } else { world.clone().into() };
     let invoke = |key, arguments: Out| {
         if failure.borrow().is_some() {
             return true;
         }
-        let answer = call.invoke(Out::kept(world.clone(), key), arguments).map(|answer| answer.is_truthy());
+        let answer = call.invoke(Out::kept(owner.clone(), key), arguments).map(|answer| answer.is_truthy());
         answer.map_err(|error| failure.replace(Some(error))).unwrap_or(true)
     };
     let report = |callback: usize, contact: Rc<Contact>, impulses: Out| {
