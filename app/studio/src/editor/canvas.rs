@@ -50,15 +50,16 @@ impl EditorView {
         self.complete(ui, &rows, desk);
         self.explain(ui, &response, &rows, desk);
         if self.has_focus {
+            desk.document.last_caret = self.selections.primary().head;
             let cursor_rect = caret.unwrap_or(grid.text);
             let purpose = IMEPurpose::Normal;
             // The input method's own window is put against `rect`.
             let ime = IMEOutput { purpose, rect: cursor_rect, cursor_rect, should_interrupt_composition: false };
             ui.output_mut(|output| output.ime = Some(ime));
         }
-        let line = desk.document.buffer.rope().byte_to_line(self.selections.primary().head) as u32 + 1;
+
         let is_unfinished = desk.document.buffer.highlighted().1.end_frame();
-        if std::mem::replace(&mut self.cursor_line, line) != line || is_unfinished || !self.queued.is_empty() {
+        if is_unfinished || !self.queued.is_empty() {
             ui.ctx().request_repaint();
         }
     }

@@ -27,6 +27,8 @@ pub(super) struct Document {
     pub wants_preview: bool,
     /// The revision that the recovery journal knows, if it has a copy.
     pub journaled: Option<u64>,
+    /// Where the user last worked, which is where a new view starts.
+    pub last_caret: usize,
     pub problems: Vec<Problem>,
     pub problems_revision: u64,
     /// Whether the buffer differed from `saved` at a revision: comparing them takes too long to do every frame.
@@ -64,6 +66,7 @@ impl Document {
             previewed: None,
             wants_preview: false,
             journaled: None,
+            last_caret: 0,
             problems: Vec::new(),
             problems_revision: 0,
             compared: Some((0, false)).into(),

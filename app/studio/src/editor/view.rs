@@ -37,7 +37,7 @@ pub struct EditorView {
     version: Option<Version>,
     /// Why the file could not be opened, at which revision of the index.
     refusal: Option<(FileError, u64)>,
-    pub(super) cursor_line: u32,
+
     wanted_line: Option<u32>,
     pub(super) wants_focus: bool,
     pub(super) has_focus: bool,
@@ -64,7 +64,7 @@ impl EditorView {
             selections: Selections::default(),
             version: None,
             refusal: None,
-            cursor_line: 1,
+
             wanted_line: None,
             wants_focus: false,
             has_focus: false,
@@ -96,11 +96,7 @@ impl EditorView {
 
     /// Puts the cursor on a line, counted from 1, and shows it.
     pub fn go_to_line(&mut self, line: u32) {
-        (self.wanted_line, self.cursor_line) = (Some(line), line);
-    }
-
-    pub fn cursor_line(&self) -> u32 {
-        self.cursor_line
+        self.wanted_line = Some(line);
     }
 
     pub fn focus(&mut self) {
@@ -148,6 +144,9 @@ impl EditorView {
     }
 
     fn show(&mut self, ui: &mut Ui, desk: &mut Desk) {
+        if self.version.is_none() {
+            self.jump_to(Selection::caret(desk.document.buffer.rope().snap(desk.document.last_caret)));
+        }
         self.catch_up(desk.document);
         if let Some(line) = self.wanted_line.take() {
             let rope = desk.document.buffer.rope();

@@ -132,10 +132,10 @@ fn only_what_is_in_sight_is_laid_out() {
 #[test]
 fn two_views_share_the_text_and_keep_their_own_cursors() {
     let mut rig = Rig::new("a\nb");
-    let mut second = EditorView::new(MAIN);
-    second.go_to_line(2);
-    rig.panes().views.push(second);
+    rig.press(Key::ArrowDown);
+    rig.panes().views.push(EditorView::new(MAIN));
     rig.harness.step();
+    rig.press(Key::ArrowUp);
     rig.type_text("1\n");
     rig.panes().views[1].focus();
     rig.harness.run_steps(2);
@@ -160,6 +160,5 @@ fn an_idle_editor_asks_for_no_frames() {
     let mut rig = Rig::new("x = 1");
     rig.type_text("y = ");
     rig.wait_for("Line 1: ");
-    rig.harness.run_steps(60);
-    assert!(!rig.harness.ctx.has_requested_repaint(), "{:?}", rig.harness.ctx.repaint_causes());
+    rig.wait_until(|rig| !rig.harness.ctx.has_requested_repaint());
 }
