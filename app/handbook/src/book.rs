@@ -36,7 +36,7 @@ impl Handbook {
     }
 
     pub(crate) fn crossings(&self) -> &Crossings {
-        self.crossings.get_or_init(|| Crossings::new(&self.own, &BUILT_IN))
+        self.crossings.get_or_init(|| Crossings::new(&self.own))
     }
 
     /// `None` if its subject is gone.

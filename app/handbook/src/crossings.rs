@@ -5,7 +5,7 @@ use rustc_hash::FxHashMap;
 use source::{EdgeKind, Target, paths};
 
 use crate::page::{PageId, Span};
-use crate::shelf::Shelf;
+use crate::shelf::{BUILT_IN, Shelf};
 
 /// What crosses the border of one file or folder, as positions in the index's lists.
 #[derive(Default)]
@@ -31,7 +31,7 @@ pub(crate) fn upwards(path: &str) -> impl Iterator<Item = &str> {
 }
 
 impl Crossings {
-    pub fn new(own: &Shelf, built_in: &Shelf) -> Self {
+    pub fn new(own: &Shelf) -> Self {
         let index = &own.index;
         let mut this = Self {
             graph: graph::Graph::new(index, &[]),
@@ -62,7 +62,7 @@ impl Crossings {
                 }
             }
         }
-        for recipe in own.recipes.iter().chain(&built_in.recipes) {
+        for recipe in own.recipes.iter().chain(&BUILT_IN.recipes) {
             let link = Span::plain(&recipe.title).linked(PageId::Recipe(recipe.origin, recipe.id.clone()));
             for word in recipe.words.iter().filter(|word| recipe.origin == own.origin || word.file.is_none()) {
                 this.shown_in.entry((word.file.clone(), word.name.clone())).or_default().push(link.clone());

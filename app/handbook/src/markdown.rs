@@ -35,7 +35,7 @@ impl Resolve for NoLinks {
 
 /// The events of `text`, in which each `[word]` is a link of the type `ShortcutUnknown` to that name.
 pub(crate) fn events(text: &str) -> impl Iterator<Item = (Event<'_>, std::ops::Range<usize>)> {
-    let words = source::links_in(text);
+    let words = if text.contains('[') { source::links_in(text) } else { Vec::new() };
     let callback = move |link: BrokenLink<'_>| {
         let found = words.binary_search_by_key(&(link.span.start + 1), |(range, _)| range.start).ok()?;
         (link.link_type == LinkType::Shortcut).then(|| (words[found].1.into(), "".into()))
@@ -56,6 +56,10 @@ pub(crate) fn word_links(text: &str) -> impl Iterator<Item = (usize, String)> {
 pub(crate) fn parse(text: &str, resolve: &dyn Resolve) -> Vec<Block> {
     if text.is_empty() {
         return Vec::new();
+    }
+    // Most comments are one line without markup, and starting the parser would be most of their cost.
+    if text.starts_with(char::is_alphabetic) && !text.bytes().any(|byte| byte < b' ' || b"*_`[<&\\~".contains(&byte)) {
+        return vec![Block::Paragraph(vec![Span::plain(text.trim_end_matches(' '))])];
     }
     let events = events(text).map(|(event, _)| event);
     Builder { events, resolve, anchors: FxHashMap::default(), styles: Vec::new() }.blocks(0)

@@ -118,15 +118,21 @@ impl Handbook {
 
     /// Every file of an export by path, and how many of them are pages.
     fn render(&self, export: Export) -> (BTreeMap<String, Vec<u8>>, usize) {
+        // What all pages share is made first, side by side. A rayon worker must not make it: while it waited for the
+        // parts, it could be handed a page that needs the whole.
+        let index = &self.own.index;
+        std::thread::scope(|scope| {
+            scope.spawn(|| self.items());
+            scope.spawn(|| index.words().next().map(|(id, _)| index.uses(id)));
+            self.crossings();
+        });
         let contents = self.contents();
-        // Made here, because a worker that waited for them could be handed the very job that makes them.
-        self.crossings();
-        let listings = self.own.index.files().iter().filter(|_| export.has_listings());
+        let listings = index.files().iter().filter(|_| export.has_listings());
         let listings = listings.map(|file| PageId::Listing(file.path.clone()));
         let ids: Vec<_> = contents.iter().filter_map(|topic| topic.page.clone()).chain(listings).collect();
         let pages = ids.par_iter().with_max_len(1).filter_map(|id| {
             let (page, path) = (self.page(id)?, export.path_of(id));
-            let addresses = Addresses { export, index: &self.own.index, folder: paths::parent(&path) };
+            let addresses = Addresses { export, index, folder: paths::parent(&path) };
             let text = match export.format {
                 Format::Html => site::page(&self.title, &page, &path, addresses),
                 Format::Markdown => markdown::page(&page, addresses),
