@@ -32,7 +32,7 @@ pub fn harness<P: 'static>(
 
 /// Steps `harness` until `done`, for work that another thread finishes.
 pub fn wait_until<S>(harness: &mut Harness<'_, S>, what: &str, mut done: impl FnMut(&Harness<'_, S>) -> bool) {
-    let deadline = std::time::Instant::now() + std::time::Duration::from_secs(120);
+    let deadline = std::time::Instant::now() + std::time::Duration::from_secs(90);
     harness.step();
     while !done(harness) {
         assert!(std::time::Instant::now() < deadline, "gave up waiting until {what}");

@@ -2,6 +2,12 @@
 
 use super::*;
 
+const RULES: &str = "local rules = { speed = 555 }
+--- ( x -- half ) Halves it.
+function rules.halve(x) return x / 2 end
+return rules
+";
+
 #[test]
 fn a_newcomer_plays_a_sample_tunes_it_live_and_reads_its_handbook() {
     let mut user = User::starts(tempfile::tempdir().unwrap(), None);
@@ -44,7 +50,7 @@ fn a_newcomer_plays_a_sample_tunes_it_live_and_reads_its_handbook() {
     user.clicks(&format!("app/main.lua:{speed_line}"));
     assert!(user.window.get_by_label("Code of app/main.lua").value().unwrap().contains("= = 555"));
     assert!(user.workspace().play.is_playing());
-    fs::write(user.file("app/rules.lua"), "return { speed = 555 }").unwrap();
+    fs::write(user.file("app/rules.lua"), RULES).unwrap();
     user.changes("app/main.lua", "SPEED = = 555", "SPEED = import('rules').speed");
     user.sees("444 → 555");
     user.confirms("SPEED .. ' ' .. tostring(player.score >= 7000)", "555 true");
@@ -62,8 +68,10 @@ fn a_newcomer_plays_a_sample_tunes_it_live_and_reads_its_handbook() {
     assert_eq!(user.workspace().current_path(), Some("app/rules.lua"));
 
     // The handbook has the words with their effects, and the cookbook.
-    user.finds("main.lua");
     user.clicks("Show in handbook");
-    user.sees("clamp ( value low high -- value )");
-    user.sees("Cookbook");
+    user.sees("rules.halve ( x -- half )");
+    fs::create_dir_all(user.file("cookbook")).unwrap();
+    fs::write(user.file("cookbook/hello.lua"), "--- # Say hello\n--- It *greets* you.\nprint('hello')\n").unwrap();
+    user.clicks("Say hello");
+    user.sees("It greets you.");
 }
