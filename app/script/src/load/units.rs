@@ -114,6 +114,9 @@ impl Loads {
 
     fn open_segment(&mut self, vm: &Vm) {
         let mut journal = Journal::new(vm);
+        if self.replay.as_mut().is_some_and(Replay::next_segment_is_long) {
+            journal.steps_left = 1;
+        }
         for &cell in self.open.last().map_or(&[][..], |unit| &unit.frames.shared_cells) {
             journal.touch(vm, &mut self.replay, Slot::new(cell, Val::CONTENT), false);
         }

@@ -136,7 +136,7 @@ impl Val {
     }
 
     pub(super) fn is_collectable(self) -> bool {
-        (u32::from(kind::STRING)..=u32::from(kind::USERDATA)).contains(&self.kind())
+        self.is_string() || self.is_object()
     }
 
     /// Whether it has an identity, unlike a number or string.

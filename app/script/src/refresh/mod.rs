@@ -17,6 +17,7 @@ mod playback;
 mod repaint;
 mod replay;
 mod rewind;
+mod roots;
 mod rows;
 mod telling;
 mod timeline;
@@ -37,9 +38,9 @@ use source::{Change, Place, paths};
 use self::attic::Attic;
 use self::getters::Recorded;
 use self::plan::Plan;
+use self::roots::Halt;
 use crate::code::Chunk;
-use crate::load::Event;
-use crate::luajit::Val;
+
 use crate::text::is_blank;
 use crate::vm::Vm;
 use crate::{Failure, Outcome, Report};
@@ -165,7 +166,9 @@ impl Vm {
             return Ok(());
         }
         let outdated = self.carry_out(plan, revisions, report)?;
-        if let Some(timeline) = Some(()).filter(|()| !outdated.is_empty()).and_then(|()| self.timeline()) {
+        if !outdated.is_empty()
+            && let Some(timeline) = self.timeline()
+        {
             let mut sequel = Plan::new(self, timeline, &BTreeMap::new(), &[], None);
             sequel.is_sequel = true;
             sequel.ask_again(outdated);
@@ -178,7 +181,7 @@ impl Vm {
     }
 
     /// Replays the history and lands the edit. Gives the recorded getters that its effects have outdated.
-    fn carry_out(&self, plan: Plan, revisions: &[Revision], report: &mut Report) -> Result<Vec<Recorded>, Failure> {
+    fn carry_out(&self, mut plan: Plan, revisions: &[Revision], report: &mut Report) -> Result<Vec<Recorded>, Failure> {
         let mut remake = FxHashSet::default();
         for attempt in 1.. {
             let before = self.begin_replay(Replay::new(self, plan.clone(), remake.clone()));
@@ -193,8 +196,10 @@ impl Vm {
             }
             remake.extend(replay.engine.remake.drain());
             self.take_back(before, replay);
-            if !is_stuck {
-                outcome?;
+            match outcome {
+                Err(Halt::MustRun(unit, why)) => plan.mark(unit, why),
+                Err(Halt::Failed(failure)) if !is_stuck => return Err(failure),
+                _ => {}
             }
         }
         Ok(Vec::new())
@@ -211,27 +216,5 @@ impl Vm {
             run_counts: std::mem::take(&mut loads.run_counts),
             edges: self.edges.take(),
         }
-    }
-
-    /// Asks again for each unit that no other encloses.
-    fn replay_roots(&self, old: &Timeline) -> Result<(), Failure> {
-        let mut position = 0;
-        while let Some(event) = old.events.get(position) {
-            let Event::Enter = event else {
-                self.loads.borrow_mut().history.push(event.clone());
-                position += 1;
-                continue;
-            };
-            let number = old.unit_at(position);
-            let facts = &old.units[number].facts;
-            position = old.units[number].events.end;
-            let call: Option<Vec<Val>> =
-                self.loads.borrow_mut().replay.as_mut().and_then(|replay| replay.call_of_root(self, number));
-            if let Some(call) = call {
-                let kind = self.heap.string(facts.kind.word());
-                self.call(self.framework("run_unit"), &[&[kind, self.heap.string(&*facts.name)], &call[..]].concat())?;
-            }
-        }
-        Ok(())
     }
 }

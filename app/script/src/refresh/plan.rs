@@ -19,6 +19,8 @@ pub struct Plan {
     pub timeline: Rc<Timeline>,
     /// For each unit of the timeline, why it cannot be kept.
     pub why: Vec<Option<Why>>,
+    /// For each, whether that is for a reason of its own, and not only for a unit inside it.
+    pub is_outdated: Vec<bool>,
     /// The files that have changed or appeared, and those that are gone.
     pub changed: Vec<String>,
     pub gone: Vec<String>,
@@ -44,6 +46,7 @@ impl Plan {
         };
         let mut plan = Self {
             why: vec![None; timeline.units.len()],
+            is_outdated: vec![false; timeline.units.len()],
             changed: paths_where(true),
             gone: paths_where(false),
             reset: reset.map(Rc::from),
@@ -113,6 +116,7 @@ impl Plan {
     /// Makes a unit run again, and with it all that depends on it.
     pub fn mark(&mut self, unit: usize, why: Why) {
         self.why[unit].get_or_insert(why);
+        self.is_outdated[unit] = true;
         let mut waiting = vec![unit];
         while let Some(number) = waiting.pop() {
             let unit = &self.timeline.units[number];

@@ -1,5 +1,6 @@
 //! Builds the new history, unit by unit: keeping each whose inputs are as they were, and following those that run.
 
+use std::ops::Range;
 use std::rc::Rc;
 
 use rustc_hash::{FxHashMap, FxHashSet};
@@ -37,6 +38,8 @@ pub(super) struct Running {
     /// What it has written that has no twin yet.
     pub unmatched: Vec<(Slot, Val)>,
     pub playback: Playback,
+    /// For each segment still to come, from the last, whether it ran compiled before.
+    was_compiled: Vec<bool>,
 }
 
 pub struct Replay {
@@ -48,6 +51,8 @@ pub struct Replay {
     pub(super) twins: Twins,
     pub(super) running: Vec<Running>,
     pub(super) root: Root,
+    /// Whether the root is being kept event by event, rather than running.
+    pub(super) is_stepping: bool,
     /// The only slots on which the histories can differ, but for those of objects that were born again.
     pub(super) suspects: FxHashMap<Val, FxHashSet<Val>>,
     is_suspected: Vec<bool>,
@@ -75,6 +80,7 @@ impl Replay {
             twins: Twins::default(),
             running: Vec::new(),
             root: Root::default(),
+            is_stepping: false,
             suspects: FxHashMap::default(),
             expected: 0,
             live: FxHashMap::default(),
@@ -92,16 +98,13 @@ impl Replay {
         (self.engine, self.files, self.notices, self.anchor)
     }
 
-    pub fn root_is_in_play(&self) -> bool {
-        self.root.in_play
+    /// Whether the segment that is about to run was too long to watch before.
+    pub fn next_segment_is_long(&mut self) -> bool {
+        self.running.last_mut().and_then(|running| running.was_compiled.pop()).unwrap_or(false)
     }
 
-    /// How to ask for an outermost unit again, unless another has already, or it was an attempt of play's that failed.
-    pub(super) fn call_of_root(&mut self, vm: &Vm, number: usize) -> Option<Vec<Val>> {
-        let old = self.old.clone();
-        let facts = &old.units[number].facts;
-        let is_due = self.fates[number] == Fate::Waiting && !(facts.failed && facts.in_play);
-        is_due.then(|| facts.call.iter().map(|&value| self.current(vm, value)).collect())
+    pub fn root_is_in_play(&self) -> bool {
+        self.root.in_play
     }
 
     /// Gives the unit's result if it could be kept. Otherwise it is about to run.
@@ -123,10 +126,9 @@ impl Replay {
             self.suspect_disorder(unit.events.start);
         }
         if let Some(number) = number.filter(|&number| self.may_keep(number, call) && self.keep(vm, loads, number)) {
-            self.expected = self.expected.max(old.units[number].events.end);
             return Some(self.current(vm, old.units[number].facts.result));
         }
-        if self.running.is_empty() {
+        if self.running.is_empty() && !self.is_stepping {
             self.root = Root::new(&old, number, loads.history.len());
         }
         if let Some(number) = number {
@@ -145,7 +147,11 @@ impl Replay {
         let (facts, shows_output) = (number.map(|number| old.units[number].facts.clone()), is_seen && path.is_some());
         let playback = Playback::new(vm, facts, &self.plan, &self.engine, resets, shows_output);
         let until = number.map_or(outer_until, |number| old.units[number].events.end);
-        self.running.push(Running { old: number, until, why, resets, unmatched: Vec::new(), playback });
+        let own = |&(position, _): &(usize, _)| Some(old.unit_at(position)) == number;
+        let segments = old.segments(number.map_or(0..0, |number| old.units[number].events.clone())).filter(own);
+        let mut was_compiled: Vec<bool> = segments.map(|(_, effects)| effects.unseen_reads.is_some()).collect();
+        was_compiled.reverse();
+        self.running.push(Running { old: number, until, why, resets, unmatched: Vec::new(), playback, was_compiled });
         None
     }
 
@@ -160,26 +166,10 @@ impl Replay {
     /// Takes a unit and those inside it into the new history, unless one of them would read something else now.
     fn keep(&mut self, vm: &Vm, loads: &mut Loads, number: usize) -> bool {
         let old = self.old.clone();
-        let (unit, start) = (&old.units[number], loads.history.len());
-        let mut written = Vec::new();
-        for (position, effects) in old.segments(unit.events.clone()) {
-            if let Some(slot) = self.changed_read(vm, effects, position) {
-                written.into_iter().rev().for_each(|(slot, _)| self.new.take_back_write(slot));
-                let name = if slot.object.is_cell() { "a local of another file".into() } else { key_label(slot.key) };
-                self.plan.mark(old.unit_at(position), Why::Reads(name));
-                return false;
-            }
-            for write in &effects.writes {
-                let slot = Slot::new(self.twins.newer(write.slot.object), self.twins.newer(write.slot.key));
-                self.new.add_write(slot, start + position - unit.events.start, write.before, write.after);
-                written.push((slot, write.after));
-            }
-        }
-        // Lua looks metamethods up unseen, so stand-ins are kept up to date.
-        for (slot, value) in written {
-            if self.new.is_born(slot.object) {
-                vm.heap.set(slot, self.current(vm, value));
-            }
+        let unit = &old.units[number];
+        if let Err((position, why)) = self.keep_segments(vm, unit.events.clone(), loads.history.len()) {
+            self.plan.mark(old.unit_at(position), why);
+            return false;
         }
         self.fates[unit.family.clone()].fill(Fate::Kept);
         for inner in &old.units[unit.family.start + 1..unit.family.end] {
@@ -195,6 +185,31 @@ impl Replay {
         }
         loads.history.extend_from_slice(events);
         true
+    }
+
+    /// Adds the writes of these old events, which are to start at `start`; or else none, and gives the one in the way.
+    pub(super) fn keep_segments(&mut self, vm: &Vm, positions: Range<usize>, start: usize) -> Result<(), (usize, Why)> {
+        let (old, mut written) = (self.old.clone(), Vec::new());
+        for (position, effects) in old.segments(positions.clone()) {
+            if let Some(slot) = self.changed_read(vm, effects, position) {
+                written.into_iter().rev().for_each(|(slot, _)| self.new.take_back_write(slot));
+                let name = if slot.object.is_cell() { "a local of another file".into() } else { key_label(slot.key) };
+                return Err((position, Why::Reads(name)));
+            }
+            for write in &effects.writes {
+                let slot = Slot::new(self.twins.newer(write.slot.object), self.twins.newer(write.slot.key));
+                self.new.add_write(slot, start + position - positions.start, write.before, write.after);
+                written.push((slot, write.after));
+            }
+        }
+        // Lua looks metamethods up unseen, so stand-ins are kept up to date.
+        for (slot, value) in written {
+            if self.new.is_born(slot.object) {
+                vm.heap.set(slot, self.current(vm, value));
+            }
+        }
+        self.expected = self.expected.max(positions.end);
+        Ok(())
     }
 
     /// A slot that this segment read, and that the new history has given another value by now.

@@ -38,7 +38,7 @@ impl Vm {
         report: &mut Report,
         is_reachable: &mut impl FnMut(Val) -> bool,
     ) {
-        let Some(timeline) = Some(()).filter(|()| !edits.is_empty()).and_then(|()| self.timeline()) else { return };
+        let Some(timeline) = (!edits.is_empty()).then(|| self.timeline()).flatten() else { return };
         if edits.len() > MOST_EDITS {
             report.edits_left_out += edits.len() - MOST_EDITS;
             edits.select_nth_unstable_by_key(MOST_EDITS, |edit| edit.overwrote.is_none());
