@@ -57,7 +57,18 @@ pub(super) fn draw(call: &Call) -> Result<Out> {
             none => none.insert(Look::disc()?),
         };
         graphics.check_drawable(&look.texture)?;
-        graphics.draw_sprites(&look.texture, Affine2::IDENTITY, look.sprites(&pool.groups()[index]));
+        let group = &pool.groups()[index];
+        if !look.is_aligned {
+            graphics.draw_sprites(&look.texture, Affine2::IDENTITY, look.sprites(group));
+            continue;
+        }
+        // A direction is already a rotation. Going by way of an angle would take longer than all the rest.
+        let (vxs, vys) = group.velocities();
+        for (sprite, (&vx, &vy)) in look.sprites(group).zip(vxs.iter().zip(vys)) {
+            let forward = Vec2::new(vx, vy).normalize_or(Vec2::X);
+            let placement = Affine2::from_cols(forward, forward.perp(), sprite.position);
+            graphics.draw_sprites(&look.texture, placement, [Sprite { position: Vec2::ZERO, ..sprite }]);
+        }
     }
     out(())
 }
@@ -79,13 +90,12 @@ impl Look {
     fn sprites(&self, group: &Group) -> impl Iterator<Item = Sprite> {
         let size = self.region.map_or(self.texture.size(), |region| region.size);
         let scale = self.scale.unwrap_or(2.0 * group.rules.radius.max(SMALLEST_DISC) / size.x);
-        let ((xs, ys), (vxs, vys), lives, solid) =
-            (group.positions(), group.velocities(), group.lives(), pack(self.color));
+        let ((xs, ys), lives, solid) = (group.positions(), group.lives(), pack(self.color));
         (0..group.len()).map(move |index| Sprite {
             region: self.region,
             position: Vec2::new(xs[index], ys[index]),
             origin: size / 2.0,
-            angle: if self.is_aligned { vys[index].atan2(vxs[index]) } else { 0.0 },
+            angle: 0.0,
             scale,
             color: if lives[index] < self.fade_secs {
                 pack(self.color.with_w(self.color.w * lives[index] / self.fade_secs))
