@@ -88,11 +88,13 @@ fn callers(index: &Index, uses: Vec<Use>) -> Text {
 fn entry(book: &Handbook, scope: &Scope, word: &Word, users: [Text; 2]) -> Entry {
     let file = (scope.shelf.origin == Origin::Project).then(|| word.place.path.clone());
     let mut prose = scope.parse(&word.doc);
-    let items = word.effect.iter().flat_map(|effect| effect.inputs.iter().chain(&effect.outputs));
-    let items: Vec<_> = (items.filter(|item| !item.description.is_empty()))
-        .map(|item| [vec![Span::code(&item.name), Span::plain(" ")], scope.summary(&item.description)].concat())
-        .map(|text| vec![Block::Paragraph(text)])
-        .collect();
+    let mut items = Vec::new();
+    for (lead, side) in word.effect.iter().flat_map(|effect| [("", &effect.inputs), ("Gives ", &effect.outputs)]) {
+        items.extend(side.iter().filter(|item| !item.description.is_empty()).map(|item| {
+            let name = [Span::plain(lead).muted(), Span::code(&item.name), Span::plain(" ")];
+            vec![Block::Paragraph(name.into_iter().chain(scope.summary(&item.description)).collect())]
+        }));
+    }
     prose.extend((!items.is_empty()).then_some(Block::List { first_number: None, items }));
 
     let is_inferred = word.effect.as_ref().is_some_and(|effect| effect.origin == EffectOrigin::Inferred);

@@ -133,3 +133,25 @@ fn the_built_in_recipes_have_no_broken_link_or_include() {
     let faults: Vec<_> = book.recipes(Origin::BuiltIn).iter().flat_map(|recipe| &recipe.faults).collect();
     assert!(faults.is_empty(), "{faults:#?}");
 }
+
+#[test]
+fn the_manuals_links_to_its_own_pages_lead_somewhere() {
+    use pulldown_cmark::{Event, Tag};
+
+    use crate::markdown::{Resolve, events};
+
+    let (shelf, mut broken, mut checked) = (&*crate::shelf::BUILT_IN, Vec::new(), 0);
+    for (path, note) in &shelf.notes {
+        for (event, _) in events(&note.text) {
+            let Event::Start(Tag::Link { dest_url, .. }) = event else { continue };
+            if dest_url.starts_with('#') || dest_url.contains(".md") && !dest_url.contains('/') {
+                let link = crate::links::Scope { shelf, path }.address(&dest_url);
+                let is_whole =
+                    matches!(link, Some(Link::Page { anchor, .. }) if anchor.is_some() == dest_url.contains('#'));
+                broken.extend((!is_whole).then(|| format!("{path}: {dest_url}")));
+                checked += 1;
+            }
+        }
+    }
+    assert!(checked > 0 && broken.is_empty(), "{broken:#?}");
+}

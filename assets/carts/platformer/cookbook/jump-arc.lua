@@ -3,7 +3,7 @@
 --- Change `jump_height` or `gravity` in the tuning, and run this again to see how far a jump now carries.
 local World = import "../app/world/world"
 
---- ( held_steps:integer -- points:table ) Runs and jumps, holding the key for that many steps.
+--- ( held_steps:integer -- points:table ) Jumps at a run.
 local function trace(held_steps)
   local world, points = World(), {}
   world:lay_out "@........... ############"
@@ -16,7 +16,8 @@ local function trace(held_steps)
 end
 
 local tapped, held = trace(4), trace(60)
-print(("a tap carries %.1f tiles, a held jump %.1f"):format(tapped[#tapped].x / 16, held[#held].x / 16))
+print(("a tap carries %.1f tiles"):format(tapped[#tapped].x / 16))
+print(("a held jump carries %.1f"):format(held[#held].x / 16))
 
 --- Each square of the grid is one tile.
 return {

@@ -32,7 +32,7 @@ function hud.draw(world)
     write(44, gathered == total and "Every light is home" or "Home at last", 0, 130, "center")
     write(18, "Enter to play again", 0, 196, "center")
   elseif world.time < HINT_SECS then
-    write(18, "Arrow keys to run, Space to jump", 0, 170, "center", math.min(1, HINT_SECS - world.time))
+    write(18, "Arrow keys to run, Space to jump", 0, 84, "center", math.min(1, HINT_SECS - world.time))
   end
 end
 

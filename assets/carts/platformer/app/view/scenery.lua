@@ -7,9 +7,9 @@ local scenery = {}
 
 --- The layers behind the level. One with a `depth` of 0 stands still; at 1 it would move with the ground.
 local LAYERS = {
-  { image = "sky", depth = 0 },
-  { image = "hills", depth = 0.15 },
-  { image = "trees", depth = 0.4 },
+  { image = "sky", top = 0, depth = 0 },
+  { image = "hills", top = 92, depth = 0.15 },
+  { image = "trees", top = 112, depth = 0.4 },
 }
 
 --- ( camera -- ) Draws the layers, each repeated across the view.
@@ -18,7 +18,7 @@ function scenery.draw_backdrop(camera)
   for _, layer in ipairs(LAYERS) do
     local image = assets.sprites[layer.image]
     for x = -(camera.x * layer.depth % image:getWidth()), Camera.WIDTH, image:getWidth() do
-      graphics.draw(image, Camera.snap(x), 0)
+      graphics.draw(image, Camera.snap(x), layer.top)
     end
   end
 end
