@@ -14,7 +14,7 @@ use super::{Replay, Revision};
 use crate::load::Event;
 use crate::luajit::Val;
 use crate::vm::Vm;
-use crate::{FileRun, Outcome, Report, SeenEdge};
+use crate::{FileRun, Outcome, Report, SeenEdge, Why};
 
 /// What a replay sets aside.
 pub struct Before {
@@ -101,10 +101,16 @@ impl Vm {
         let mut reachable = None;
         let mut is_reachable = |object: Val| reachable.get_or_insert_with(|| self.heap.reachable()).contains(&object);
         report.unapplied.extend(leftovers.report(self, is_saved, &mut is_reachable));
-        edits.retain(|edit| self.is_worth_telling(edit));
+        edits.retain(|edit| self.is_worth_telling(edit, is_saved));
         edits.iter_mut().for_each(|edit| (edit.slot.key, edit.new) = (rename(edit.slot.key), rename(edit.new)));
         self.tell_edits(edits, report, &mut is_reachable);
         self.tell_of_restarts(revisions, report);
+        // That `love.load` or `setup` was only checked again is no news.
+        let is_file = |path: &str| self.code.borrow().current.contains_key(path);
+        let has_news = |file: &FileRun| {
+            matches!(file.why, Why::Calls(_)) || report.edits.iter().any(|edit| edit.path == file.path)
+        };
+        report.files.retain(|file| is_file(&file.path) || has_news(file));
         let versions = leftovers.versions(&self.code.borrow());
         self.code.borrow_mut().forget_versions(|chunk| versions.contains(&Rc::as_ptr(chunk)));
         self.heap.flush_compiled_code();

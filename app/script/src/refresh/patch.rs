@@ -63,10 +63,8 @@ impl<'a> Patcher<'a> {
         }
         for &object in suspects.keys() {
             let has_twin = twins.newer(object) != object || twins.older(object) != object;
-            if !has_twin
-                && !self.replay.new.is_born(object)
-                && !(old.state.is_born(object) && self.replay.is_dropped(object))
-            {
+            let is_gone = old.state.is_born(object) && self.replay.is_dropped(object);
+            if !(has_twin || is_gone || self.replay.new.is_born(object)) {
                 self.patch_written(object);
             }
         }

@@ -23,13 +23,18 @@ const MOST_TRACED: usize = 8;
 
 impl Vm {
     /// Functions are told of by site, and the loaders' own tables not at all.
-    pub(super) fn is_worth_telling(&self, edit: &Edit) -> bool {
+    pub(super) fn is_worth_telling(&self, edit: &Edit, is_saved: impl Fn(&str) -> bool) -> bool {
         let is_function_or_nil = |value: Val| value.is_function() || value.is_nil();
         let is_of_functions = is_function_or_nil(edit.old) && is_function_or_nil(edit.new) && edit.overwrote.is_none();
         let is_ours = edit.slot.key.is_table()
             || edit.slot.key.is_string()
                 && ["loaded", "values", "finished"].iter().any(|name| self.framework(name) == edit.slot.object);
-        !is_ours && !(is_of_functions && (edit.old.is_nil() || edit.new.is_nil()))
+        let is_added = self
+            .code
+            .borrow()
+            .site_of(edit.new)
+            .is_some_and(|(chunk, site)| chunk.is_new_site(chunk.outline.sites[site].id) && is_saved(&chunk.path));
+        !(is_ours || is_of_functions && (edit.old.is_nil() || edit.new.is_nil() || is_added))
     }
 
     pub(super) fn tell_edits(
@@ -73,6 +78,7 @@ impl Vm {
             }
             if is_in_effect {
                 let [old, new] = [edit.old, edit.new].map(describe);
+                let new = if edit.new.is_object() && old == new { "another".into() } else { new };
                 report.edits.push(ValueEdit { name, path, old, new, overwrote: edit.overwrote.map(describe) });
             }
         }

@@ -25,7 +25,7 @@ impl Play {
     }
 
     fn boot(&mut self, options: Options) {
-        let game = Game::boot(self.files.clone(), options);
+        let game = Game::boot_with(self.files.clone(), options, true);
         let failure = game.failure.clone().or_else(|| game.frame().err());
         game.log.borrow_mut().extend(failure.map(|failure| failure.to_string()));
         self.unsent.clear();

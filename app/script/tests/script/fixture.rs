@@ -27,12 +27,16 @@ impl Game {
     pub fn of(fixture: &str) -> Self {
         let project = Project::from_fixture("fixture", fixture);
         let read = |path: String| (path.clone(), project.read(&path).unwrap());
-        let game = Self::boot(project.files().into_iter().map(read).collect(), Options::default());
+        let game = Self::boot_with(project.files().into_iter().map(read).collect(), Options::default(), true);
         assert_eq!(game.failure, None);
         game
     }
 
-    pub fn boot(mut files: Files, options: Options) -> Self {
+    pub fn boot(files: Files, options: Options) -> Self {
+        Self::boot_with(files, options, false)
+    }
+
+    pub fn boot_with(mut files: Files, options: Options, stresses_collector: bool) -> Self {
         if files.contains_key("game.lua") {
             files.entry("main.lua".into()).or_insert(DEFAULT_MAIN.into());
         }
@@ -40,6 +44,12 @@ impl Game {
         let script = Script::new(Project::from_files("fixture", &files), options).unwrap();
         let mut game =
             Self { script, files: Rc::new(files.into()), printed: Rc::default(), log: Rc::default(), failure: None };
+        // A collector that never rests shows up any value that Rust holds without an anchor.
+        if stresses_collector {
+            game.script.lua().gc_set_pause(0);
+            game.script.lua().gc_set_step_multiplier(1000);
+            game.script.lua().gc_collect().unwrap();
+        }
         game.install_engine().unwrap();
         if withholds_graphics {
             game.script.lua().globals().raw_remove("graphics").unwrap();
