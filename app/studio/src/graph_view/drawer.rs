@@ -27,8 +27,6 @@ pub(super) enum Tab {
 #[derive(Default)]
 pub(super) struct Drawer {
     tab: Option<Tab>,
-    /// What the game was last restarted without.
-    playing_without: Vec<String>,
 }
 
 impl Drawer {
@@ -216,10 +214,7 @@ impl GraphView {
             }
         }
         let without = &self.question.without;
-        let label = if without.is_empty() { "Restart with everything" } else { "Restart without" };
-        let is_wanted = !without.is_empty() || !self.drawer.playing_without.is_empty();
-        if is_wanted && cx.project.entry().is_some() && secondary_button(ui, label).clicked() {
-            self.drawer.playing_without.clone_from(without);
+        if !without.is_empty() && cx.project.entry().is_some() && secondary_button(ui, "Restart without").clicked() {
             cx.request(Request::PlayWithout(without.clone()));
         }
     }
