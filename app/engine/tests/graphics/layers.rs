@@ -7,8 +7,11 @@ use super::*;
 
 const SIDE: f32 = 256.0;
 
+/// Draws something at a place, given a fraction to vary it by.
+type Thing<'a> = &'a dyn Fn(&mut Graphics, Vec2, f32);
+
 /// Draws the same 1,200 things on the screen and on a canvas. With `split`, batches stay too short to be composed.
-fn scene(graphics: &mut Graphics, split: bool, draw: &dyn Fn(&mut Graphics, Vec2, f32)) -> Vec<u8> {
+fn scene(graphics: &mut Graphics, split: bool, draw: Thing) -> Vec<u8> {
     let crowd = |graphics: &mut Graphics| {
         let mut random = TestRng::deterministic_rng(RngAlgorithm::ChaCha);
         let mut fraction = || f32::from(random.next_u32() as u16) / 65_536.0;
@@ -35,7 +38,7 @@ fn long_batches_look_like_short_ones() {
     let (blocky, smooth) = (image(&[RED, GREEN * 0.5, Vec4::ONE]), image(&[RED, GREEN * 0.5, Vec4::ONE]));
     smooth.set_sampling(Sampling::default());
     let turned = |place, angle: f32| Affine2::from_scale_angle_translation(Vec2::new(2.0, -3.0), angle * 6.0, place);
-    let kinds: [&dyn Fn(&mut Graphics, Vec2, f32); 7] = [
+    let kinds: [Thing; 7] = [
         &|graphics, place, _| graphics.fill_rectangle((place * 2.0).round() / 2.0, Vec2::new(3.0, -2.0)),
         &|graphics, place, _| {
             graphics.polygon(DrawMode::Fill, [Vec2::ZERO, Vec2::X, Vec2::ONE].map(|to| to * 4.0 + place.round() + 0.5))

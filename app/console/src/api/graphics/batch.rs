@@ -40,18 +40,31 @@ pub fn bind(api: &mut Api) {
                 Ok(batch.set(call.integer(2)?.saturating_sub(1), region.as_ref(), placement)?)
             })
         })
-        .act("clear", |call| with(call, |batch| Ok(batch.clear())))
+        .act("clear", |call| {
+            with(call, |batch| {
+                batch.clear();
+                Ok(())
+            })
+        })
         // Changes are sent when the batch is drawn.
         .pure("flush", |call| with(call, |_| Ok(())))
         .get("getCount", |call| with(call, |batch| Ok(batch.len())))
         .get("getBufferSize", |call| with(call, |batch| Ok(batch.capacity())))
         .act("setColor", |call| {
-            with(call, |batch| Ok(batch.set_color((!call.is_nil(2)).then(|| color(call, 2)).transpose()?)))
+            with(call, |batch| {
+                batch.set_color((!call.is_nil(2)).then(|| color(call, 2)).transpose()?);
+                Ok(())
+            })
         })
         .get("getColor", |call| {
             with(call, |batch| Ok(batch.color().map_or(Out::Nothing, |color| color.to_array().into())))
         })
-        .act("setDrawRange", |call| with(call, |batch| Ok(batch.range = draw_range(call)?)))
+        .act("setDrawRange", |call| {
+            with(call, |batch| {
+                batch.range = draw_range(call)?;
+                Ok(())
+            })
+        })
         .get("getDrawRange", |call| with(call, |batch| Ok(range_out(batch.range))))
         .get("getTexture", |call| with(call, |batch| Ok(batch.texture.clone())))
         .act("setTexture", |call| {

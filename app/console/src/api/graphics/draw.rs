@@ -16,18 +16,21 @@ pub fn bind(api: &mut Api) {
         .draw("polygon", |call| {
             let (mode, corners) =
                 (named(call.arg(1))?, vertices(call, 2, 3, "Need at least three vertices to draw a polygon.")?);
-            out(graphics(call).polygon(mode, corners))
+            graphics(call).polygon(mode, corners);
+            out(())
         })
         .draw("line", |call| {
-            out(graphics(call).line(vertices(call, 1, 2, "Need at least two vertices to draw a line.")?))
+            graphics(call).line(vertices(call, 1, 2, "Need at least two vertices to draw a line.")?);
+            out(())
         })
         .draw("points", points)
         // Both only tell the driver what it may skip, and the draw list works that out for itself.
         .pure("discard", |_| out(()))
         .pure("flushBatch", |_| out(()));
-    api.private()
-        .draw("begin_stencil", begin_stencil)
-        .draw("end_stencil", |call| out(graphics(call).set_stencil_write(None)));
+    api.private().draw("begin_stencil", begin_stencil).draw("end_stencil", |call| {
+        graphics(call).set_stencil_write(None);
+        out(())
+    });
 }
 
 fn draw(call: &Call) -> Result<Out> {
@@ -77,7 +80,8 @@ fn clear(call: &Call) -> Result<Out> {
     let value = |at: usize, default: f64| call.boolean_or(at, true).then(|| call.number(at).unwrap_or(default));
     clear.stencil = value(next, 0.0).map(|stencil| stencil as u8);
     clear.depth = value(next + 1, 1.0).map(|depth| depth as f32);
-    out(graphics(call).clear(clear))
+    graphics(call).clear(clear);
+    out(())
 }
 
 fn begin_stencil(call: &Call) -> Result<Out> {
@@ -88,36 +92,28 @@ fn begin_stencil(call: &Call) -> Result<Out> {
     if stencil.is_some() {
         graphics.clear(Clear { stencil, ..Clear::default() });
     }
-    out(graphics.set_stencil_write(Some(write)))
+    graphics.set_stencil_write(Some(write));
+    out(())
 }
 
 fn rectangle(call: &Call) -> Result<Out> {
     let (mode, position, size, radius) =
         (named(call.arg(1))?, point(call, 2)?, point(call, 4)?, call.float_or(6, 0.0)?);
     let radii = Vec2::new(radius, call.float_or(7, radius)?);
-    out(graphics(call).rectangle(mode, position, size, radii, optional(call.arg(8), Arg::integer)?))
+    graphics(call).rectangle(mode, position, size, radii, optional(call.arg(8), Arg::integer)?);
+    out(())
 }
 
 fn ellipse(call: &Call, radii: Vec2, segments_at: usize) -> Result<Out> {
-    out(graphics(call).ellipse(
-        named(call.arg(1))?,
-        point(call, 2)?,
-        radii,
-        optional(call.arg(segments_at), Arg::integer)?,
-    ))
+    graphics(call).ellipse(named(call.arg(1))?, point(call, 2)?, radii, optional(call.arg(segments_at), Arg::integer)?);
+    out(())
 }
 
 fn arc(call: &Call) -> Result<Out> {
     let (kind, first) = if call.arg(2).is_string() { (named(call.arg(2))?, 3) } else { (ArcKind::Pie, 2) };
     let (center, radius, angles) = (point(call, first)?, call.float(first + 2)?, point(call, first + 3)?);
-    out(graphics(call).arc(
-        named(call.arg(1))?,
-        kind,
-        center,
-        radius,
-        angles,
-        optional(call.arg(first + 5), Arg::integer)?,
-    ))
+    graphics(call).arc(named(call.arg(1))?, kind, center, radius, angles, optional(call.arg(first + 5), Arg::integer)?);
+    out(())
 }
 
 fn vertices(call: &Call, first: usize, least: usize, too_few: &str) -> Result<impl Iterator<Item = Vec2> + use<>> {
@@ -134,7 +130,8 @@ fn vertices(call: &Call, first: usize, least: usize, too_few: &str) -> Result<im
 fn points(call: &Call) -> Result<Out> {
     let mut graphics = graphics(call);
     if !(call.arg(1).is_table() && call.table(1)?.item(1).is_table()) {
-        return out(vertices(call, 1, 0, "")?.for_each(|position| graphics.point(position, None)));
+        vertices(call, 1, 0, "")?.for_each(|position| graphics.point(position, None));
+        return out(());
     }
     for point in call.table(1)?.items() {
         let point = point.table()?;

@@ -74,9 +74,19 @@ pub fn bind(api: &mut Api) {
         .get("getVertexMap", |call| {
             with(call, |mesh| Ok(mesh.map().map(|map| Out::list(map.iter().map(|vertex| vertex + 1)))))
         })
-        .act("setDrawMode", |call| with(call, |mesh| Ok(mesh.set_mode(named(call.arg(2))?))))
+        .act("setDrawMode", |call| {
+            with(call, |mesh| {
+                mesh.set_mode(named(call.arg(2))?);
+                Ok(())
+            })
+        })
         .get("getDrawMode", |call| with(call, |mesh| Ok(mesh.mode().name())))
-        .act("setDrawRange", |call| with(call, |mesh| Ok(mesh.set_range(draw_range(call)?))))
+        .act("setDrawRange", |call| {
+            with(call, |mesh| {
+                mesh.set_range(draw_range(call)?);
+                Ok(())
+            })
+        })
         .get("getDrawRange", |call| with(call, |mesh| Ok(range_out(mesh.range()))))
         .act("setTexture", |call| {
             with(call, |mesh| {

@@ -33,7 +33,10 @@ pub fn bind(api: &mut Api) {
             let sources: Vec<_> = read_sources(call, 2)?.into_iter().map(|(source, _)| source).collect();
             out(Shader::new(&sources).map_or_else(|error| (false, error.to_string()).into(), |_| Out::Bool(true)))
         })
-        .draw("setShader", |call| out(graphics(call).state_mut().shader = optional(call.arg(1), Arg::object)?))
+        .draw("setShader", |call| {
+            graphics(call).state_mut().shader = optional(call.arg(1), Arg::object)?;
+            out(())
+        })
         .get("getShader", |call| out(graphics(call).state().shader.clone()));
     api.class("Shader", "Object")
         .draw("send", |call| send(call, false))
@@ -102,7 +105,8 @@ fn send(call: &Call, is_color: bool) -> Result<Out> {
     if is_color {
         numbers.iter_mut().for_each(|channel| *channel = channel.clamp(0.0, 1.0));
     }
-    out(graphics(call).send(&shader, &name, &numbers))
+    graphics(call).send(&shader, &name, &numbers);
+    out(())
 }
 
 /// The values from the third argument on, with matrices turned to go column by column.

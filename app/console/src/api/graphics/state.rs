@@ -16,8 +16,14 @@ fn get<T: Into<Out>>(call: &Call, read: fn(&State) -> T) -> Result<Out> {
 
 pub fn bind(api: &mut Api) {
     api.module("graphics")
-        .draw("reset", |call| out(graphics(call).reset()))
-        .draw("setColor", |call| out(graphics(call).set_color(color(call, 1)?)))
+        .draw("reset", |call| {
+            graphics(call).reset();
+            out(())
+        })
+        .draw("setColor", |call| {
+            graphics(call).set_color(color(call, 1)?);
+            out(())
+        })
         .get("getColor", |call| get(call, |state| state.color().to_array()))
         .draw("setBackgroundColor", |call| set(call, color(call, 1)?, |state| &mut state.background))
         .get("getBackgroundColor", |call| get(call, |state| state.background.to_array()))
@@ -86,18 +92,35 @@ fn bind_transform(api: &mut Api) {
         })
         .draw("pop", |call| out(graphics(call).pop()?))
         .get("getStackDepth", |call| out(graphics(call).stack_depth()))
-        .draw("origin", |call| out(graphics(call).origin()))
-        .draw("translate", |call| out(graphics(call).translate(point(call, 1)?)))
-        .draw("rotate", |call| out(graphics(call).rotate(call.float(1)?)))
+        .draw("origin", |call| {
+            graphics(call).origin();
+            out(())
+        })
+        .draw("translate", |call| {
+            graphics(call).translate(point(call, 1)?);
+            out(())
+        })
+        .draw("rotate", |call| {
+            graphics(call).rotate(call.float(1)?);
+            out(())
+        })
         .draw("scale", |call| {
             let x = call.float_or(1, 1.0)?;
-            out(graphics(call).scale(Vec2::new(x, call.float_or(2, x)?)))
+            graphics(call).scale(Vec2::new(x, call.float_or(2, x)?));
+            out(())
         })
-        .draw("shear", |call| out(graphics(call).shear(point(call, 1)?)))
-        .draw("replaceTransform", |call| out(graphics(call).set_transform(transform_object(call.arg(1))?)))
+        .draw("shear", |call| {
+            graphics(call).shear(point(call, 1)?);
+            out(())
+        })
+        .draw("replaceTransform", |call| {
+            graphics(call).set_transform(transform_object(call.arg(1))?);
+            out(())
+        })
         .draw("applyTransform", |call| {
             let applied = graphics(call).transform() * transform_object(call.arg(1))?;
-            out(graphics(call).set_transform(applied))
+            graphics(call).set_transform(applied);
+            out(())
         })
         .get("transformPoint", |call| out(graphics(call).transform().transform_point2(point(call, 1)?).to_array()))
         .get("inverseTransformPoint", |call| {

@@ -86,13 +86,15 @@ pub fn bind(api: &mut Api) {
             out(graphics(call).set_bloom((!call.is_nil(1)).then_some(Bloom { strength, threshold }))?)
         })
         .get("getBloom", |call| out(graphics(call).bloom().map(|bloom| (bloom.strength, bloom.threshold))));
-    api.private().pure("request_screenshot", |call| out(graphics(call).request_screenshot())).pure(
-        "take_screenshot",
-        |call| {
+    api.private()
+        .pure("request_screenshot", |call| {
+            graphics(call).request_screenshot();
+            out(())
+        })
+        .pure("take_screenshot", |call| {
             let frame = graphics(call).take_screenshot();
             out(frame.map(image_data).transpose()?.map(|image| Rc::new(RefCell::new(image))))
-        },
-    );
+        });
 }
 
 fn get_stats(call: &Call) -> Result<Out> {

@@ -58,7 +58,10 @@ pub fn bind(api: &mut Api) {
         .make("newFont", |call| new_font(call, &*any_rasterizer(call)?))
         .make("newImageFont", |call| new_font(call, &*image_rasterizer(call)?))
         .make("newText", new_text)
-        .draw("setFont", |call| out(graphics(call).state_mut().font = Some(call.object(1)?)))
+        .draw("setFont", |call| {
+            graphics(call).state_mut().font = Some(call.object(1)?);
+            out(())
+        })
         .get("getFont", |call| out(current_font(call.host)?))
         .draw("print", |call| print(call, |first| Ok((None, placement(call, first)?))))
         .draw("printf", |call| print(call, |first| printf_layout(call, first)));
@@ -75,10 +78,18 @@ pub fn bind(api: &mut Api) {
         })
         .pure("hasGlyphs", |call| font(call, |font| has_glyphs(call, |character| font.has_glyph(character))))
         .pure("getWrap", |call| font(call, |font| get_wrap(call, font)))
-        .draw("setLineHeight", |call| font(call, |font| Ok(font.set_line_height(call.float(2)?))))
+        .draw("setLineHeight", |call| {
+            font(call, |font| {
+                font.set_line_height(call.float(2)?);
+                Ok(())
+            })
+        })
         .get("getLineHeight", |call| font(call, |font| Ok(font.line_height())))
         .draw("setFilter", |call| {
-            font(call, |font| Ok(font.set_sampling(texture::filtered(call, 2, font.sampling())?)))
+            font(call, |font| {
+                font.set_sampling(texture::filtered(call, 2, font.sampling())?);
+                Ok(())
+            })
         })
         .get("getFilter", |call| font(call, |font| Ok(texture::filter_out(font.sampling()))))
         .act("setFallbacks", |call| {
@@ -91,8 +102,18 @@ pub fn bind(api: &mut Api) {
         .act("setf", |call| block(call, |block| set(call, block, Some(wrapping(call)?))))
         .act("add", |call| block(call, |block| add(call, block, None, placement(call, 3)?)))
         .act("addf", |call| block(call, |block| add(call, block, Some(wrapping(call)?), placement(call, 5)?)))
-        .act("clear", |call| block(call, |block| Ok(block.clear())))
-        .act("setFont", |call| block(call, |block| Ok(block.set_font(call.object(2)?))))
+        .act("clear", |call| {
+            block(call, |block| {
+                block.clear();
+                Ok(())
+            })
+        })
+        .act("setFont", |call| {
+            block(call, |block| {
+                block.set_font(call.object(2)?);
+                Ok(())
+            })
+        })
         .get("getFont", |call| block(call, |block| Ok(block.font().clone())))
         .get("getWidth", |call| block(call, |block| Ok(size(call, block)?.x)))
         .get("getHeight", |call| block(call, |block| Ok(size(call, block)?.y)))
@@ -156,7 +177,8 @@ fn print(call: &Call, layout: impl FnOnce(usize) -> Result<(Option<Wrapping>, Af
     let text = Colored::read(call.arg(1))?;
     let (font, first) = if call.arg(2).is::<Font>() { (call.object(2)?, 3) } else { (current_font(call.host)?, 2) };
     let (wrapping, placement) = layout(first)?;
-    out(graphics(call).print(&font, text.rich(), wrapping, placement))
+    graphics(call).print(&font, text.rich(), wrapping, placement);
+    out(())
 }
 
 fn printf_layout(call: &Call, first: usize) -> Result<(Option<Wrapping>, Affine2)> {

@@ -44,7 +44,8 @@ fn get<T: Into<Out>>(call: &Call, read: fn(&Texture) -> T) -> Result<Out> {
 
 fn resample(call: &Call, change: fn(&Call, Sampling) -> Result<Sampling>) -> Result<Out> {
     let texture = call.object::<Texture>(1)?;
-    out(texture.set_sampling(change(call, texture.sampling())?))
+    texture.set_sampling(change(call, texture.sampling())?);
+    out(())
 }
 
 pub fn bind(api: &mut Api) {
@@ -93,7 +94,8 @@ pub fn bind(api: &mut Api) {
         .act("setViewport", |call| {
             let quad = call.object::<Quad>(1)?;
             let texture_size = if call.is_nil(6) { quad.0.get().texture_size } else { point(call, 6)? };
-            out(quad.0.set(Region::new(point(call, 2)?, point(call, 4)?, texture_size)))
+            quad.0.set(Region::new(point(call, 2)?, point(call, 4)?, texture_size));
+            out(())
         });
 }
 

@@ -40,12 +40,6 @@ impl Image {
         channels(self.rgba.as_chunks().0[(at.y * self.size.x + at.x) as usize])
     }
 
-    /// `at` is in texels.
-    #[inline(always)]
-    fn nearest(&self, at: Vec2) -> Vec4 {
-        self.texel(at.as_ivec2())
-    }
-
     #[inline(always)]
     fn blended(&self, at: Vec2) -> Vec4 {
         let shifted = at.max(Vec2::ZERO).min(self.size.as_vec2()) + 0.5;
@@ -60,27 +54,17 @@ impl Composition {
     /// `pixels` must be as large as `size` says, and clear.
     pub fn paint(&self, pixels: &mut [Vec4]) {
         match &self.image {
-            None => self.paint_with(pixels, Vec2::ONE, |_| Vec4::splat(255.0), |_| Vec4::splat(255.0)),
-            Some(image) if image.smooth => {
-                self.paint_with(pixels, image.size.as_vec2(), |at| image.blended(at), |at| image.nearest(at))
-            }
-            Some(image) => {
-                self.paint_with(pixels, image.size.as_vec2(), |at| image.nearest(at), |at| image.nearest(at))
-            }
+            None => self.paint_with(pixels, Vec2::ONE, |_| Vec4::splat(255.0)),
+            Some(image) if image.smooth => self.paint_with(pixels, image.size.as_vec2(), |at| image.blended(at)),
+            Some(image) => self.paint_with(pixels, image.size.as_vec2(), |at| image.texel(at.as_ivec2())),
         }
     }
 
-    /// `exact` stands in for `sample` where pixels fall on the centres of texels, as they do for most text and tiles.
-    fn paint_with(
-        &self,
-        pixels: &mut [Vec4],
-        texels: Vec2,
-        sample: impl Fn(Vec2) -> Vec4,
-        exact: impl Fn(Vec2) -> Vec4,
-    ) {
+    /// `sample` takes a place in texels.
+    fn paint_with(&self, pixels: &mut [Vec4], texels: Vec2, sample: impl Fn(Vec2) -> Vec4) {
         for quad in &self.quads {
-            let corners = quad.each_ref().map(|vertex| self.snap(vertex.position));
-            let ([a, b, c, d], [at_a, at_b, at_c, at_d]) = (quad, corners);
+            let [a, b, c, d] = quad;
+            let [at_a, at_b, at_c, at_d] = [self.snap(a), self.snap(b), self.snap(c), self.snap(d)];
             let upright = [at_b, at_c] == [at_a.with_y(at_d.y), at_a.with_x(at_d.x)]
                 && [b.uv, c.uv] == [a.uv.with_y(d.uv.y), a.uv.with_x(d.uv.x)]
                 && [b.color, c.color, d.color] == [a.color; 3];
@@ -92,20 +76,43 @@ impl Composition {
             let Some(area) = self.covered(at_a.min(at_d), at_a.max(at_d)) else { continue };
             let step = (d.uv - a.uv) * texels * STEPS as f32 / (at_d - at_a).as_vec2();
             let start = a.uv * texels + step * (center(area[0]) - at_a).as_vec2() / STEPS as f32;
-            let centered = |at: Vec2| (at - at.as_ivec2().as_vec2()).abs_diff_eq(Vec2::splat(0.5), 0.002);
-            if step.abs().abs_diff_eq(Vec2::ONE, 1e-4) && centered(start) {
-                self.rectangle(pixels, area, [start, step], self.tint(a), &exact);
-            } else {
+            if self.copy(pixels, area, [start, step], self.tint(a)).is_none() {
                 self.rectangle(pixels, area, [start, step], self.tint(a), &sample);
             }
         }
     }
 
+    /// Paints an area whose pixels fall on the centres of texels, as most text and tiles do. `None` for any other.
     #[inline(always)]
-    fn snap(&self, position: Vec2) -> I64Vec2 {
+    fn copy(&self, pixels: &mut [Vec4], area: [I64Vec2; 2], [start, step]: [Vec2; 2], tint: Vec4) -> Option<()> {
+        let (image, first) = (self.image.as_ref()?, start.as_ivec2());
+        let centered = (start - first.as_vec2()).abs_diff_eq(Vec2::splat(0.5), 0.002);
+        if !(centered && step.abs().abs_diff_eq(Vec2::ONE, 1e-4) && step.x > 0.0) {
+            return None;
+        }
+        let (first, span, down) = (first.as_i64vec2(), area[1] - area[0] - 1, if step.y > 0.0 { 1 } else { -1 });
+        let last = first + span * I64Vec2::new(1, down);
+        if first.min(last).min_element() < 0 || first.max(last).cmpge(image.size.as_i64vec2()).any() {
+            return None;
+        }
+        for row in 0..=span.y {
+            let texels =
+                &image.rgba.as_chunks().0[((first.y + row * down) * i64::from(image.size.x) + first.x) as usize..];
+            for (pixel, &texel) in self.row(pixels, area, area[0].y + row).iter_mut().zip(texels) {
+                self.blend(pixel, channels(texel) * tint);
+            }
+        }
+        Some(())
+    }
+
+    #[inline(always)]
+    fn snap(&self, vertex: &Vertex) -> I64Vec2 {
         const ROUNDER: f64 = (3_u64 << 51) as f64;
-        let pixel =
-            self.pixel_from_local.transform_point2(position).max(Vec2::splat(-FARTHEST)).min(Vec2::splat(FARTHEST));
+        let pixel = self
+            .pixel_from_local
+            .transform_point2(vertex.position)
+            .max(Vec2::splat(-FARTHEST))
+            .min(Vec2::splat(FARTHEST));
         // Adding the rounder leaves the nearest whole number in the lowest bits.
         (pixel.as_dvec2() * STEPS as f64 + ROUNDER).to_array().map(|sum| i64::from(sum.to_bits() as i32)).into()
     }
