@@ -125,7 +125,7 @@ impl EditorView {
         let is_folded = self.folds.hidden_under(row.line).is_some();
         let on_arrow = (grid.gutter.right() - FOLD_WIDTH..grid.gutter.right() - 3.0).contains(&at.x);
         let on_fold_label = is_folded && (row.right() + 9.0..row.right() + 70.0).contains(&at.x);
-        if let Some((colour, rect)) = row.swatches.iter().cloned().find(|(_, rect)| rect.expand(2.0).contains(at)) {
+        if let Some((colour, rect)) = row.swatches.iter().find(|(_, rect)| rect.expand(2.0).contains(at)).cloned() {
             self.start_picking(colour, row, rect, desk.document);
         } else if on_fold_label || (on_arrow && (is_folded || text::structure::can_fold(rope, row.line))) {
             self.folds.toggle(rope, row.line);
