@@ -15,7 +15,7 @@ end
 --- ( target map dt -- ) Eases towards the target, and never looks past the edge of the map.
 function Camera:follow(target, map, dt)
   local x = math.max(0, math.min(map.width - Camera.WIDTH, target.x - Camera.WIDTH / 2))
-  local y = math.min(map.height - Camera.HEIGHT, target.y - Camera.HEIGHT * 0.5)
+  local y = math.min(map.height - Camera.HEIGHT, target.y - Camera.HEIGHT * 0.58)
   local share = 1 - math.exp(-dt / tuning.camera_lag)
   self.x, self.y = self.x + (x - self.x) * share, self.y + (y - self.y) * share
 end
