@@ -6,7 +6,7 @@ use player::Scaling;
 use source::Place;
 
 use crate::theme::{GAP, PADDING, ROW_HEIGHT, Theme, Tone, code_font, strong_font};
-use crate::widgets::{banner, command_button, icon, place_link, primary_button, secondary_button};
+use crate::widgets::{banner, command_button, empty_state, icon, place_link, primary_button, secondary_button};
 use crate::workspace::{Play, State, TIMED_FRAMES};
 use crate::{Command, Context, Request};
 
@@ -29,6 +29,10 @@ pub fn ui(ui: &mut Ui, cx: &mut Context, play: &mut Play) {
         ui.ctx().request_repaint();
     }
     match &play.state {
+        State::Running if !play.has_picture() => {
+            let hint = "The game runs without graphics. The console and the inspector show what it does.";
+            empty_state(&mut ui.new_child(UiBuilder::new().max_rect(stage)), icon::EYE_SLASH, "No picture", hint);
+        }
         State::Running => {}
         State::Failed(failure) => notice(ui, stage, |ui| failed(ui, cx, failure, game.is_some())),
         State::Stuck(place) => notice(ui, stage, |ui| stuck(ui, cx, place.as_ref())),
@@ -160,7 +164,7 @@ fn status(ui: &mut Ui, play: &Play) {
             let script_ms = latest().map(|time| time.script_ms).sum::<f32>() / count;
             format!("{:.0} fps  ·  {script_ms:.1} ms", 1000.0 / frame_ms.max(1.0))
         }
-        (State::Running, true) => "Starting…".to_owned(),
+        (State::Running, true) => if play.has_picture() { "Starting…" } else { "Running" }.to_owned(),
         (State::Running | State::Failed(_), _) => format!("{} Paused", icon::PAUSE),
         (State::Stuck(_) | State::Stopped, _) => String::new(),
     };
@@ -169,7 +173,7 @@ fn status(ui: &mut Ui, play: &Play) {
     ui.with_layout(Layout::left_to_right(Align::Center), |ui| {
         let keys = Command::FocusGame.keys(ui.ctx());
         let hint = if play.viewport.has_focus(ui.ctx()) {
-            small(format!("{} Playing; {keys} to edit", icon::KEYBOARD)).color(theme.accent)
+            small(format!("{} Has the keys; {keys} to edit", icon::KEYBOARD)).color(theme.accent)
         } else {
             small(format!("{} Click or {keys} to play", icon::KEYBOARD))
         };

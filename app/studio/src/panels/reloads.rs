@@ -2,7 +2,7 @@
 
 use std::collections::VecDeque;
 
-use console::{Failure, FunctionChange, Outcome, Report, UnappliedKind};
+use console::{Failure, FunctionChange, Outcome, Report, UnappliedKind, ValueEdit};
 use eframe::egui::{Id, Ui};
 use source::{Place, paths};
 
@@ -65,23 +65,30 @@ pub struct Reloads {
     /// An entry and one of its lines.
     rows: Vec<(usize, usize)>,
     needs_restart: bool,
-    latest_is_quiet: bool,
+    /// The edits of the latest entry, if that is of a drag.
+    dragged: Option<Vec<ValueEdit>>,
 }
 
 impl Reloads {
-    /// The `quiet` reports of one drag share an entry, which shows the latest.
-    pub fn add_report(&mut self, report: &Report, quiet: bool) {
-        let lines = match &report.outcome {
-            Outcome::Unaffected => return,
-            Outcome::Applied => applied_lines(report),
-            Outcome::Refused(failure) => failure_lines(failure, "Nothing was changed. Fix it and save again."),
-        };
-        self.needs_restart |= report.unapplied.iter().any(|part| part.kind == UnappliedKind::NeedsRestart);
-        if quiet && self.latest_is_quiet {
-            self.entries.pop_front();
+    /// The `quiet` reports of one drag share an entry, which runs from the first value to the latest.
+    pub fn add_report(&mut self, mut report: Report, quiet: bool) {
+        if report.outcome == Outcome::Unaffected {
+            return;
         }
-        self.add(lines);
-        self.latest_is_quiet = quiet;
+        let is_same_value =
+            |(before, now): (&ValueEdit, &ValueEdit)| before.name == now.name && before.path == now.path;
+        if let Some(dragged) =
+            self.dragged.take().filter(|dragged| quiet && dragged.iter().zip(&report.edits).all(is_same_value))
+        {
+            self.entries.pop_front();
+            report.edits.iter_mut().zip(dragged).for_each(|(now, before)| now.old = before.old);
+        }
+        self.needs_restart |= report.unapplied.iter().any(|part| part.kind == UnappliedKind::NeedsRestart);
+        self.add(match &report.outcome {
+            Outcome::Refused(failure) => failure_lines(failure, "Nothing was changed. Fix it and save again."),
+            _ => applied_lines(&report),
+        });
+        self.dragged = quiet.then_some(report.edits);
     }
 
     pub fn add_failure(&mut self, failure: &Failure) {
@@ -110,14 +117,12 @@ impl Reloads {
         }
         self.entries.push_front(Entry { serial: self.next_serial, lines, open: true });
         self.entries.truncate(MOST_ENTRIES);
-        (self.next_serial, self.latest_is_quiet) = (self.next_serial + 1, false);
+        (self.next_serial, self.dragged) = (self.next_serial + 1, None);
         self.list_rows();
     }
 
-    /// How the last refresh went, in a line.
-    pub fn latest(&self) -> Option<(Tone, &str)> {
-        let headline = &self.entries.front()?.lines[0];
-        Some((headline.tone?, &headline.text))
+    pub fn latest_tone(&self) -> Option<Tone> {
+        self.entries.front()?.lines[0].tone
     }
 
     fn list_rows(&mut self) {
@@ -249,4 +254,36 @@ fn headline(report: &Report) -> Line {
         format!("{verb} {}", names.join(" → ")),
         facts.into_iter().flatten().collect::<Vec<_>>().join("  ·  "),
     )
+}
+
+#[cfg(test)]
+mod tests {
+    use console::Unapplied;
+
+    use super::*;
+
+    fn edited(name: &str, old: u32) -> Report {
+        let (old, new) = (old.to_string(), (old + 1).to_string());
+        let edit = ValueEdit { name: name.into(), path: "a.lua".into(), old, new, overwrote: None };
+        Report { outcome: Outcome::Applied, edits: vec![edit], ..Report::default() }
+    }
+
+    #[test]
+    fn each_drag_is_one_entry_from_its_first_value_to_its_last() {
+        let mut log = Reloads::default();
+        (0..50).for_each(|old| log.add_report(edited("speed", old), true));
+        (7..9).for_each(|old| log.add_report(edited("grip", old), true));
+        let edits: Vec<&str> = log.entries.iter().map(|entry| entry.lines[1].text.as_str()).collect();
+        assert_eq!(edits, ["grip 7 → 9", "speed 0 → 50"]);
+    }
+
+    #[test]
+    fn an_edit_that_took_no_effect_is_not_called_reloaded() {
+        let mut log = Reloads::default();
+        let part =
+            Unapplied { kind: UnappliedKind::NeedsRestart, place: Place::new("conf.lua", 1), message: String::new() };
+        log.add_report(Report { outcome: Outcome::Applied, unapplied: vec![part], ..Report::default() }, false);
+        assert_eq!(log.latest_tone(), Some(Tone::Warning));
+        assert!(log.entries[0].lines[0].text.starts_with("Not applied") && log.needs_restart);
+    }
 }

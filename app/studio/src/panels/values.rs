@@ -92,7 +92,8 @@ impl Values {
 
     /// Asks again only when the game has moved on, so a paused game and its window stay idle.
     fn ask(&mut self, ctx: &egui::Context, play: &Play) {
-        if self.unanswered > 0 || self.asked.is_some_and(|(epoch, _)| epoch == play.epoch) {
+        let is_unchanged = !play.is_playing() && self.asked.is_some_and(|(epoch, _)| epoch == play.epoch);
+        if self.unanswered > 0 || is_unchanged {
             return;
         }
         // The game answers on its own thread, and should not spend more than a small part of its time on that.

@@ -99,14 +99,31 @@ impl Studio {
     }
 
     fn open_palette(&mut self, prefix: &str) {
+        let scope = self.palette_scope();
+        self.cover(Overlay::Palette(Palette::open(&self.egui, scope, prefix)));
+    }
+
+    /// An open palette follows the index, which may not have been there when it opened.
+    pub(super) fn update_palette(&mut self) {
+        let revision = self.workspace().map_or(0, |workspace| workspace.cx.index_revision);
+        let is_behind =
+            matches!(&self.overlay, Some(Overlay::Palette(palette)) if palette.index_revision() != revision);
+        if let (Some(scope), Some(Overlay::Palette(palette))) =
+            (is_behind.then(|| self.palette_scope()), &mut self.overlay)
+        {
+            palette.rescope(&self.egui, scope);
+        }
+    }
+
+    fn palette_scope(&mut self) -> Scope {
         let commands = Command::ALL.iter().copied().filter(|command| self.offers(*command)).collect();
         let mut scope = Scope { commands, ..Scope::default() };
         if let Some(workspace) = self.workspace() {
-            scope.index = Some(workspace.cx.index.clone());
+            (scope.index, scope.index_revision) = (Some(workspace.cx.index.clone()), workspace.cx.index_revision);
             scope.outline =
                 workspace.current_path().map(|path| workspace.documents.words(path, &workspace.cx)).unwrap_or_default();
             (scope.current, scope.open_files) = (workspace.current_path().map(str::to_owned), workspace.open_paths());
         }
-        self.cover(Overlay::Palette(Palette::open(&self.egui, scope, prefix)));
+        scope
     }
 }

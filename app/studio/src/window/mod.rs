@@ -224,6 +224,7 @@ impl eframe::App for Studio {
             workspace.catch_up();
         }
         self.finish_jobs();
+        self.update_palette();
         for warning in self.settings_warnings.try_iter() {
             self.toasts.add(Tone::Warning, warning);
         }

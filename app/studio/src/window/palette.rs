@@ -21,6 +21,8 @@ const ROWS_SHOWN: usize = 12;
 pub struct Scope {
     pub commands: Vec<Command>,
     pub index: Option<Arc<Index>>,
+    /// As in [`crate::Context`].
+    pub index_revision: u64,
     /// The file in front, and its words.
     pub current: Option<String>,
     pub outline: Vec<Word>,
@@ -70,6 +72,21 @@ impl Palette {
         palette
     }
 
+    pub fn index_revision(&self) -> u64 {
+        self.scope.index_revision
+    }
+
+    pub fn rescope(&mut self, ctx: &egui::Context, scope: Scope) {
+        self.scope = Arc::new(scope);
+        self.start_search(ctx);
+    }
+
+    /// Whether what is wanted may yet be found.
+    fn is_waiting(&self) -> bool {
+        let is_unindexed = self.scope.index.is_some() && self.scope.index_revision == 0;
+        self.search.is_some() || (is_unindexed && !self.query.starts_with(['>', ':']))
+    }
+
     fn field_id() -> Id {
         Id::new("palette field")
     }
@@ -95,7 +112,7 @@ impl Palette {
             .frame(Frame::window(&ctx.global_style()).inner_margin(0))
             .backdrop_color(Color32::TRANSPARENT)
             .show(ctx, |ui| self.contents(ui, moved || step != 0));
-        if self.search.is_none()
+        if !self.is_waiting()
             && std::mem::take(&mut self.entered)
             && let Some(found) = self.found.get(self.selected)
         {
@@ -125,7 +142,7 @@ impl Palette {
             ui.set_height(height);
             if self.found.is_empty() {
                 let hint = if self.query.starts_with(':') { "Type a line number" } else { "Nothing matches" };
-                ui.centered_and_justified(|ui| ui.weak(if self.search.is_some() { "" } else { hint }));
+                ui.centered_and_justified(|ui| ui.weak(if self.is_waiting() { "Looking…" } else { hint }));
                 return;
             }
             list(ui, self.found.len(), reveal.then_some(self.selected), |ui, at| {

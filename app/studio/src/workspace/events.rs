@@ -72,10 +72,10 @@ impl Workspace {
             }
             Event::Warning(text) => panels.console.add(Voice::Notice(Tone::Warning), &text, None),
             Event::Refreshed { report, quiet } => {
-                panels.reloads.add_report(&report, quiet);
                 if report.is_applied() && !quiet {
-                    panels.graph.show_refresh(report.files.into_iter().map(|file| file.path).collect());
+                    panels.graph.show_refresh(report.files.iter().map(|file| file.path.clone()).collect());
                 }
+                panels.reloads.add_report(report, quiet);
             }
             Event::AssetReloaded { path, error } => panels.reloads.add_asset(&path, error.as_deref()),
             Event::Failed(failure) => self.show_failure(failure),

@@ -175,7 +175,7 @@ impl Workspace {
     }
 
     fn play_instead(&mut self, project: Project, without: Vec<String>) {
-        (self.play.project, self.play.without) = (project, without);
+        (self.play.project, self.play.without, self.play.viewport) = (project, without, Default::default());
         if self.play.project.entry().is_some() {
             self.restart();
             self.layout.show(&Pane::Game);

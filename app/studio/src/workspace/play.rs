@@ -138,6 +138,10 @@ impl Play {
         Some(shown.number)
     }
 
+    pub fn has_picture(&self) -> bool {
+        !self.without.iter().any(|name| name == "graphics")
+    }
+
     /// Whether frames are meant to be coming.
     pub fn is_playing(&self) -> bool {
         !self.paused && matches!(self.state, State::Running | State::Stuck(_))

@@ -110,7 +110,7 @@ impl Painter<'_> {
             (Pane::Problems, _) => {
                 self.panels.problems.within("").map_or((None, 0), |(tone, count)| (Some(tone), count as u64))
             }
-            (Pane::Reloads, _) => (self.panels.reloads.latest().map(|(tone, _)| tone), 0),
+            (Pane::Reloads, _) => (self.panels.reloads.latest_tone(), 0),
             (Pane::Console, _) if !is_shown => (None, self.panels.console.unseen()),
             (Pane::Game, State::Failed(_)) => (Some(Tone::Error), 0),
             (Pane::Game, State::Stuck(_)) => (Some(Tone::Warning), 0),

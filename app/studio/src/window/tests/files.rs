@@ -145,3 +145,15 @@ fn typing_goes_on_after_a_dialog_or_the_palette_is_dismissed() {
         assert!(user.workspace().documents.text("gun.lua").unwrap().contains(word), "after {command:?}");
     }
 }
+
+#[test]
+fn a_file_that_is_asked_for_before_the_index_is_there_opens_when_it_is() {
+    let mut user = User::opens(LIBRARY);
+    user.sees("No problems");
+    let cx = &mut user.window.state_mut().workspace().unwrap().cx;
+    *cx = crate::Context::unindexed(cx.project.clone());
+    user.runs(Command::GoToFile);
+    user.enters("gun.lua");
+    user.changes("init.lua", "return gun", "return { gun }");
+    user.sees("Code of gun.lua");
+}

@@ -100,3 +100,27 @@ fn a_game_that_is_refused_the_clipboard_gets_nothing_and_is_not_heard_again() {
     user.confirms("#seen == 0 and asked > 3", "true");
     assert!(!user.can_see("wants to read the clipboard"));
 }
+
+#[test]
+fn a_module_that_is_renamed_in_play_is_still_the_one_that_reloads() {
+    let mut user = playing(
+        "@write app/main.lua\nlocal tuning = import 'data/tuning'\nfunction speed() return tuning.speed end\n@write app/data/tuning.lua\nreturn { speed = 1 }\n",
+    );
+    user.finds("tuning.lua");
+    user.runs(Command::Rename);
+    user.enters("feel");
+    user.sees("Reloaded");
+    user.changes("app/data/feel.lua", "1", "2");
+    user.confirms("speed()", "2");
+}
+
+#[test]
+fn a_recipe_plays_in_place_of_the_game_until_the_user_goes_back() {
+    let mut user = playing(&format!("{COUNTER}@write cookbook/hello.lua\n--- # Hello\nprint('from the recipe')\n"));
+    let recipe = user.workspace().cx.project.with_entry("cookbook/hello.lua");
+    user.window.state_mut().workspace().unwrap().cx.request(crate::Request::Play(recipe));
+    user.runs(Command::ShowConsole);
+    user.sees("from the recipe");
+    user.clicks("Back to the game");
+    user.confirms("lives", "3");
+}
