@@ -68,6 +68,12 @@ local function entry_value()
 end
 engine.entry_value = entry_value
 
+function life.entry_is_class()
+  local value = entry_value()
+  local meta = type(value) == "table" and getmetatable(value)
+  return type(meta) == "table" and meta.__call ~= nil
+end
+
 function life.instantiate()
   local value = entry_value()
   if value ~= nil and value ~= true and type(value) ~= "table" then
@@ -75,13 +81,13 @@ function life.instantiate()
     local message = "%s:%d: the entry returns a %s. Return a table of hooks, a class, or nothing"
     error(message:format(engine.entry, line, type(value)), 0)
   end
-  local meta = type(value) == "table" and getmetatable(value)
   stage.entry = value
-  stage.cart = type(meta) == "table" and meta.__call and value() or type(value) == "table" and value or nil
+  stage.cart = life.entry_is_class() and value() or type(value) == "table" and value or nil
 end
 
 local title
 function life.prepare()
+  if not rawequal(entry_value(), stage.entry) then life.instantiate() end
   local wanted = stage.cart and stage.cart.title or engine.private.project_name()
   if wanted ~= title and type(wanted) == "string" then
     title = wanted
@@ -91,10 +97,7 @@ function life.prepare()
   return stage.cart
 end
 
-function life.refreshed()
-  if not rawequal(entry_value(), stage.entry) then life.instantiate() end
-  life.prepare()
-end
+life.refreshed = life.prepare
 
 local function handle(name, ...)
   if name == "quit" then return end

@@ -127,7 +127,9 @@ impl Machine {
         self.host.link.watchdog.script_starts();
         if let ProjectKind::Cart { entry } = project.kind() {
             self.script.boot_cart(&entry, true)?;
-            self.script.run_as_load("init", self.life()?, "instantiate", MultiValue::new())?;
+            if self.step("entry_is_class", ())? == Value::Boolean(true) {
+                self.script.run_as_load("init", self.life()?, "instantiate", MultiValue::new())?;
+            }
             let Value::Table(cart) = self.step("prepare", ())? else { return Ok(()) };
             let arguments = MultiValue::from_vec(vec![Value::Table(cart.clone())]);
             return self.script.run_as_load("setup", cart, "setup", arguments);
