@@ -181,7 +181,7 @@ for name, axis in pairs { getWidth = 0, getHeight = 1 } do
 
   speed_up(Texture, name, "texture_size", function(binding, native)
     return function(texture)
-      if is_texture(texture) and native(texture, results) then return results[axis] end
+      if not tape.on and is_texture(texture) and native(texture, results) then return results[axis] end
       return binding(texture)
     end
   end)

@@ -50,14 +50,14 @@ fn resample(call: &Call, change: fn(&Call, Sampling) -> Result<Sampling>) -> Res
 
 pub fn bind(api: &mut Api) {
     api.module("graphics").make("newImage", new_image).make("newQuad", new_quad);
-    // Sizes are not recorded, so that a top level that runs again sees those of a reloaded image.
+    // Sizes are recorded, so that a refresh knows which top levels to run again when an image changes size.
     api.class("Texture", "Drawable")
-        .pure("getWidth", |call| get(call, |texture| texture.size().x))
-        .pure("getHeight", |call| get(call, |texture| texture.size().y))
-        .pure("getDimensions", |call| get(call, |texture| texture.size().to_array()))
-        .pure("getPixelWidth", |call| get(call, |texture| texture.pixel_size().0))
-        .pure("getPixelHeight", |call| get(call, |texture| texture.pixel_size().1))
-        .pure("getPixelDimensions", |call| get(call, Texture::pixel_size))
+        .get("getWidth", |call| get(call, |texture| texture.size().x))
+        .get("getHeight", |call| get(call, |texture| texture.size().y))
+        .get("getDimensions", |call| get(call, |texture| texture.size().to_array()))
+        .get("getPixelWidth", |call| get(call, |texture| texture.pixel_size().0))
+        .get("getPixelHeight", |call| get(call, |texture| texture.pixel_size().1))
+        .get("getPixelDimensions", |call| get(call, Texture::pixel_size))
         .pure("getDPIScale", |call| get(call, Texture::dpi_scale))
         .pure("getFormat", |call| get(call, |texture| texture.format().name()))
         .pure("getMipmapCount", |call| get(call, Texture::mipmap_count))
