@@ -7,6 +7,10 @@ use cartwright_script::{Options, Script};
 use rlua::MultiValue;
 use source::{Change, Project};
 
+/// As in the program.
+#[global_allocator]
+static ALLOCATOR: mimalloc::MiMalloc = mimalloc::MiMalloc;
+
 const PLAIN: fn() -> Options = || Options { guard: false, reloadable: false, ..Options::default() };
 
 fn boot(files: &[(String, String)], options: Options) -> Rc<Script> {
@@ -47,6 +51,8 @@ fn refresh_ms(script: &Script, path: &str, text: &str, runs: usize) -> f64 {
     median_ms(runs, |run| {
         let report = script.refresh(&[Change::write(path, text.replace("EDITED", &(run + 2).to_string()))]);
         assert!(report.is_applied() && report.unapplied.is_empty(), "{report}");
+        // Between two saves, play gives the collector its turns.
+        script.lua().gc_collect().unwrap();
         report.elapsed
     })
 }

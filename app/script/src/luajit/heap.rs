@@ -13,17 +13,20 @@ pub struct Heap {
     pub(super) state: *mut lua_State,
     pub(super) global: *mut Global,
     pub memory: Rc<Memory>,
-    /// Has the table of each anchor as a key, and is their metatable, by which walks know them.
+    /// Lists the table of each anchor, and is their metatable, by which walks know them.
     anchors: Val,
     /// Anchors that were dropped. They are let go later, so that dropping one needs no VM.
-    released: Rc<RefCell<Vec<Val>>>,
+    released: Rc<RefCell<Vec<usize>>>,
+    /// The places in that list which are free, and how many it has.
+    places: RefCell<(Vec<usize>, usize)>,
 }
 
 /// Keeps values from the collector until it is dropped.
 pub struct Anchor {
     table: Val,
     len: u32,
-    released: Rc<RefCell<Vec<Val>>>,
+    place: usize,
+    released: Rc<RefCell<Vec<usize>>>,
 }
 
 impl Heap {
@@ -41,7 +44,10 @@ impl Heap {
             ffi::luaL_ref(state, ffi::LUA_REGISTRYINDEX);
             let global = (*state.cast::<layout::State>()).global;
             let memory = Memory::install(state, global, memory_limit_bytes);
-            Ok((Lua::init_from_ptr(state), Self { state, global, memory, anchors, released: Rc::default() }))
+            Ok((
+                Lua::init_from_ptr(state),
+                Self { state, global, memory, anchors, released: Rc::default(), places: RefCell::default() },
+            ))
         }
     }
 
@@ -178,13 +184,19 @@ impl Heap {
     }
 
     pub fn anchor(&self) -> Anchor {
-        for table in self.released.take() {
-            self.set(Slot::new(self.anchors, table), Val::NIL);
+        let (free, count) = &mut *self.places.borrow_mut();
+        for place in self.released.borrow_mut().drain(..) {
+            self.set(Slot::new(self.anchors, Val::index(place)), Val::FALSE);
+            free.push(place);
         }
+        let place = free.pop().unwrap_or_else(|| {
+            *count += 1;
+            *count
+        });
         let table = self.table();
         self.set(Slot::new(table, Val::METATABLE), self.anchors);
-        self.set(Slot::new(self.anchors, table), Val::TRUE);
-        Anchor { table, len: 0, released: self.released.clone() }
+        self.set(Slot::new(self.anchors, Val::index(place)), table);
+        Anchor { table, len: 0, place, released: self.released.clone() }
     }
 
     pub fn anchored(&self, values: impl IntoIterator<Item = Val>) -> Anchor {
@@ -219,7 +231,7 @@ impl Anchor {
         // SAFETY: the array is grown first. It may hold a cell, which the collector marks and no script can see.
         unsafe {
             if self.len == (*table).array_len {
-                heap.memory.unlimited(|| layout::lj_tab_reasize(heap.state, table, self.len * 2 + 8));
+                heap.memory.unlimited(|| layout::lj_tab_reasize(heap.state, table, self.len * 2 + 24));
             }
             *(*table).array.add(self.len as usize) = value.0;
         }
@@ -242,6 +254,6 @@ impl Anchor {
 
 impl Drop for Anchor {
     fn drop(&mut self) {
-        self.released.borrow_mut().push(self.table);
+        self.released.borrow_mut().push(self.place);
     }
 }

@@ -1,7 +1,7 @@
 //! The only code that knows LuaJIT's insides, and the only `unsafe` code of this crate.
 //!
 //! Refreshes must see what a load touches and patch a heap of 100,000 tables within a frame or two, which the public
-//! API cannot do. `Cargo.lock` pins the LuaJIT version, and the tests here hold the layouts against it.
+//! API cannot do. `Cargo.lock` pins the LuaJIT version, and every test of a refresh depends on these layouts.
 //!
 //! One rule makes the rest of the crate sound: a [`Val`] is only valid while Lua can reach it, while an [`Anchor`]
 //! holds it, or until Lua code next runs. Nothing in this module starts the collector unless it says so.
@@ -10,6 +10,7 @@ mod function;
 mod heap;
 mod hook;
 mod layout;
+mod map;
 mod memory;
 mod thread;
 mod value;
@@ -18,6 +19,7 @@ mod walk;
 pub use function::{Capture, Proto};
 pub use heap::{Anchor, Heap};
 pub use hook::{Access, Author, Observer};
+pub use map::ObjectMap;
 pub use memory::{Alarm, Memory};
 pub use thread::{Native, Thread, Thrown, Values};
 pub use value::{Slot, Val};

@@ -69,18 +69,17 @@ impl Vm {
         let (mut edits, kept) = (patcher.edits, patcher.kept);
         let made_again: FxHashSet<Val> = replay.twins.old_objects().filter(|object| object.is_function()).collect();
         let leftovers = replay.upgrade_all(self);
-        let replacements = replay.twins.replacements();
-        let rename =
-            |value: Val| if value.is_object() { replacements.get(&value).copied().unwrap_or(value) } else { value };
+
+        let rename = |value: Val| replay.twins.survivor(value);
         let is_dropped =
             |object: Val| if object.is_function() { !made_again.contains(&object) } else { replay.is_dropped(object) };
         carried.attic.renew(&self.heap, &old, is_dropped, rename);
         drop(carried);
-        let survivors =
-            self.heap.objects().filter(|object| !object.is_container() || !replacements.contains_key(object));
-        self.heap.replace_in(survivors, |value| replacements.get(&value).copied(), None);
+        let survivors = self.heap.objects().filter(|&object| rename(object) == object);
+        self.heap.replace_in(survivors, |value| Some(rename(value)).filter(|&survivor| survivor != value), None);
 
-        let (engine, files, notices, _kept) = replay.into_remains();
+        let (twins, engine, files, notices, _kept) = replay.into_remains();
+        let rename = |value: Val| twins.survivor(value);
         drop(old);
         for event in &mut self.loads.borrow_mut().history {
             match event {

@@ -10,7 +10,7 @@ use rustc_hash::FxHashMap;
 
 use super::attic::Attic;
 use super::replay::Fate;
-use super::rows::{self, Row};
+use super::rows;
 use super::{END, Replay};
 use crate::code::Code;
 use crate::load::{Pairs, lookup};
@@ -20,37 +20,6 @@ use crate::vm::Vm;
 
 /// How far into nested tables rows are compared.
 const ROW_DEPTH: usize = 2;
-
-/// Old objects and their stand-ins.
-#[derive(Default)]
-pub struct Twins {
-    newer: FxHashMap<Val, Val>,
-    older: FxHashMap<Val, Val>,
-}
-
-impl Twins {
-    pub fn newer(&self, value: Val) -> Val {
-        if value.is_object() { self.newer.get(&value).copied().unwrap_or(value) } else { value }
-    }
-
-    pub fn older(&self, value: Val) -> Val {
-        if value.is_object() { self.older.get(&value).copied().unwrap_or(value) } else { value }
-    }
-
-    pub fn insert(&mut self, new: Val, old: Val) {
-        self.newer.insert(old, new);
-        self.older.insert(new, old);
-    }
-
-    pub fn old_objects(&self) -> impl Iterator<Item = Val> {
-        self.newer.keys().copied()
-    }
-
-    /// Of two twins, the new function lives on, since it has the new code; of anything else, the old one.
-    pub fn replacements(&self) -> FxHashMap<Val, Val> {
-        self.newer.iter().map(|(&old, &new)| if old.proto().is_some() { (old, new) } else { (new, old) }).collect()
-    }
-}
 
 #[derive(Clone, Copy, PartialEq)]
 enum Side {
@@ -181,7 +150,7 @@ impl Scene<'_> {
 
     /// The same for values of the two sides that look alike down to `depth`.
     fn signature(&self, side: Side, value: Val, depth: usize) -> u64 {
-        if !self.is_unmatched(side, value) {
+        if !value.is_object() || !self.is_unmatched(side, value) {
             return self.replay.twins.older(value).bits();
         }
         let of = |value| self.signature(side, value, depth - 1);
@@ -199,16 +168,15 @@ impl Scene<'_> {
         }
     }
 
-    fn row(&self, side: Side, value: Val) -> Row {
-        let label = if value.is_table() {
+    fn label(&self, side: Side, value: Val) -> u64 {
+        if value.is_table() {
             let named = |sum: u64, &(key, value): &(Val, Val)| {
                 sum.wrapping_add(hash_of((key, Some(value).filter(|value| value.is_string()))))
             };
             self.contents(side, value).iter().filter(|pair| !pair.0.is_object()).fold(0, named)
         } else {
             self.signature(side, value, 0)
-        };
-        Row { content: self.signature(side, value, ROW_DEPTH), label }
+        }
     }
 
     /// A percentage. A shared key counts half, and a string that differs counts against it.
@@ -332,7 +300,8 @@ impl Scene<'_> {
         let removed_before: Vec<Val> = self.attic.rows_of(holder).filter(|&row| self.is_candidate(row)).collect();
         for new in unpaired.into_iter().filter(|_| !removed_before.is_empty()) {
             let is_equal = |&&old: &&Val| {
-                self.row(Side::Old, old).content == self.row(Side::New, new).content && self.may_be_twins(new, old)
+                self.signature(Side::Old, old, ROW_DEPTH) == self.signature(Side::New, new, ROW_DEPTH)
+                    && self.may_be_twins(new, old)
             };
             proposals.equal_rows.extend(removed_before.iter().find(is_equal).map(|&old| (new, old)));
         }
@@ -340,15 +309,20 @@ impl Scene<'_> {
 
     /// Gives the new values that are left over.
     fn propose_aligned(&self, new: &[Val], old: &[Val], proposals: &mut Proposals) -> Vec<Val> {
-        let rows = |side, values: &[Val]| values.iter().map(|&value| self.row(side, value)).collect::<Vec<_>>();
+        let rows = |side, values: &[Val]| {
+            values.iter().map(|&value| self.signature(side, value, ROW_DEPTH)).collect::<Vec<_>>()
+        };
         let (new_rows, old_rows) = (rows(Side::New, new), rows(Side::Old, old));
+        let same_label = |old_index: usize, new_index: usize| {
+            self.label(Side::Old, old[old_index]) == self.label(Side::New, new[new_index])
+        };
         let mut is_paired = vec![false; new.len()];
-        for (old_index, new_index) in
-            rows::align(&old_rows, &new_rows, |old_index, new_index| self.likeness(new[new_index], old[old_index]))
-        {
+        for (old_index, new_index) in rows::align(&old_rows, &new_rows, same_label, |old_index, new_index| {
+            self.likeness(new[new_index], old[old_index])
+        }) {
             let (new, old) = (new[new_index], old[old_index]);
             is_paired[new_index] = self.may_be_twins(new, old);
-            if is_paired[new_index] && new_rows[new_index].content == old_rows[old_index].content {
+            if is_paired[new_index] && new_rows[new_index] == old_rows[old_index] {
                 proposals.equal_rows.push((new, old));
             } else if is_paired[new_index] {
                 proposals.doubtful.push((self.likeness(new, old), 0, new, old));

@@ -21,6 +21,7 @@ mod roots;
 mod rows;
 mod telling;
 mod timeline;
+mod twins;
 
 pub use names::{describe, key_label, quote};
 pub use playback::Answer;

@@ -2,11 +2,11 @@
 
 use std::collections::VecDeque;
 
-use rustc_hash::{FxHashMap, FxHashSet};
+use rustc_hash::FxHashSet;
 use source::paths;
 
 use super::{END, Timeline};
-use crate::luajit::{Author, Slot, Val};
+use crate::luajit::{Author, ObjectMap, Slot, Val};
 use crate::vm::Vm;
 
 const LONGEST_STRING: usize = 60;
@@ -62,7 +62,7 @@ enum Way {
 /// The shortest ways to some objects, from files' locals and from the globals.
 #[derive(Default)]
 pub struct Names {
-    ways: FxHashMap<Val, Way>,
+    ways: ObjectMap<Way>,
 }
 
 impl Names {
@@ -89,7 +89,7 @@ impl Names {
     }
 
     fn search(starts: &[(Val, String)], wanted: &FxHashSet<Val>, slots_of: impl Fn(Val) -> Vec<(Val, Val)>) -> Self {
-        let mut ways = FxHashMap::default();
+        let mut ways = ObjectMap::default();
         let mut waiting: VecDeque<(Val, Way)> =
             starts.iter().map(|(object, name)| (*object, Way::Named(name.clone()))).collect();
         let mut missing = wanted.len();

@@ -7,11 +7,12 @@ use rustc_hash::{FxHashMap, FxHashSet};
 use source::Diagnostic;
 
 use super::closures::Upgrader;
-use super::matching::Twins;
+
 use super::plan::Plan;
 use super::playback::{Engine, Playback};
 use super::rewind::Root;
 use super::timeline::State;
+use super::twins::Twins;
 use super::{END, Timeline, key_label};
 use crate::load::{Effects, Event, Facts, Loads, UnitKind};
 use crate::luajit::{Anchor, Slot, Val};
@@ -94,8 +95,8 @@ impl Replay {
     }
 
     /// Lets go of both histories.
-    pub(super) fn into_remains(self) -> (Engine, Vec<FileRun>, Vec<Diagnostic>, Anchor) {
-        (self.engine, self.files, self.notices, self.anchor)
+    pub(super) fn into_remains(self) -> (Twins, Engine, Vec<FileRun>, Vec<Diagnostic>, Anchor) {
+        (self.twins, self.engine, self.files, self.notices, self.anchor)
     }
 
     /// Whether the segment that is about to run was too long to watch before.
@@ -279,6 +280,7 @@ impl Replay {
     /// `last_of` is given for a unit's last segment.
     pub fn add_segment(&mut self, vm: &Vm, effects: &Rc<Effects>, position: usize, last_of: Option<&Facts>) {
         self.new.add_births(effects, position);
+        self.twins.reserve(effects.born.len());
         for write in &effects.writes {
             self.new.add_write(write.slot, position, write.before, write.after);
             self.suspects.entry(self.twins.older(write.slot.object)).or_default().insert(write.slot.key);

@@ -5,17 +5,16 @@ use rustc_hash::FxHashMap;
 /// With more leftover pairs than this, they are paired by order alone.
 const MOST_TO_COMPARE: usize = 40_000;
 
-#[derive(Clone, Copy)]
-pub struct Row {
-    /// A hash of all that it holds.
-    pub content: u64,
-    /// A hash of its keys and strings, which tell a row apart better than its numbers do.
-    pub label: u64,
-}
-
-/// Pairs of an old and a new position. `likeness` is a percentage.
-pub fn align(old: &[Row], new: &[Row], likeness: impl Fn(usize, usize) -> u32) -> Vec<(usize, usize)> {
-    let same = |(old, new): &(&Row, &Row)| old.content == new.content;
+/// Pairs of an old and a new position, from a hash of each row's content.
+///
+/// `same_label` compares keys and strings, which tell rows apart better than numbers do. `likeness` is a percentage.
+pub fn align(
+    old: &[u64],
+    new: &[u64],
+    same_label: impl Fn(usize, usize) -> bool,
+    likeness: impl Fn(usize, usize) -> u32,
+) -> Vec<(usize, usize)> {
+    let same = |(old, new): &(&u64, &u64)| old == new;
     let front = old.iter().zip(new).take_while(same).count();
     let back = old[front..].iter().rev().zip(new[front..].iter().rev()).take_while(same).count();
     let mut pairs: Vec<(usize, usize)> = (0..front).map(|index| (index, index)).collect();
@@ -23,19 +22,16 @@ pub fn align(old: &[Row], new: &[Row], likeness: impl Fn(usize, usize) -> u32) -
     let (old_middle, new_middle) = (front..old.len() - back, front..new.len() - back);
 
     let mut by_content: FxHashMap<u64, Vec<usize>> = FxHashMap::default();
-    old_middle.clone().rev().for_each(|index| by_content.entry(old[index].content).or_default().push(index));
+    old_middle.clone().rev().for_each(|index| by_content.entry(old[index]).or_default().push(index));
     let (mut moved, mut new_rest) = (Vec::new(), Vec::new());
     for index in new_middle.clone() {
-        match by_content.get_mut(&new[index].content).and_then(Vec::pop) {
+        match by_content.get_mut(&new[index]).and_then(Vec::pop) {
             Some(old_index) => moved.push((old_index, index)),
             None => new_rest.push(index),
         }
     }
     // Numbers were edited in place, even if that makes one row look like another.
-    if old_middle == new_middle
-        && !new_rest.is_empty()
-        && old_middle.clone().all(|index| old[index].label == new[index].label)
-    {
+    if old_middle == new_middle && !new_rest.is_empty() && old_middle.clone().all(|index| same_label(index, index)) {
         pairs.extend(old_middle.map(|index| (index, index)));
         return pairs;
     }
@@ -45,7 +41,7 @@ pub fn align(old: &[Row], new: &[Row], likeness: impl Fn(usize, usize) -> u32) -
 
     if old_rest.len() * new_rest.len() <= MOST_TO_COMPARE {
         let rate = |&old_index: &usize, &new_index: &usize| {
-            let differs = old[old_index].label != new[new_index].label;
+            let differs = !same_label(old_index, new_index);
             (differs, 100 - likeness(old_index, new_index), old_index.abs_diff(new_index), old_index, new_index)
         };
         let mut candidates: Vec<_> =
@@ -59,9 +55,8 @@ pub fn align(old: &[Row], new: &[Row], likeness: impl Fn(usize, usize) -> u32) -
         }
     }
     if old_rest.len() == new_rest.len() {
-        let in_place = |(old_index, new_index): &(usize, usize)| {
-            old_index == new_index || old[*old_index].label == new[*new_index].label
-        };
+        let in_place =
+            |(old_index, new_index): &(usize, usize)| old_index == new_index || same_label(*old_index, *new_index);
         pairs.extend(old_rest.into_iter().zip(new_rest).filter(in_place));
     }
     pairs

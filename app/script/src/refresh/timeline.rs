@@ -9,7 +9,7 @@ use rustc_hash::FxHashMap;
 use smallvec::SmallVec;
 
 use crate::load::{Born, Effects, Event, Facts, Pairs, lookup};
-use crate::luajit::{Slot, Val};
+use crate::luajit::{ObjectMap, Slot, Val};
 
 /// A position after every event.
 pub const END: usize = usize::MAX;
@@ -42,8 +42,10 @@ pub struct Writes {
 /// The births and writes of a history, by object.
 #[derive(Default)]
 pub struct State {
-    segments: FxHashMap<u32, Rc<Effects>>,
-    born: FxHashMap<Val, (u32, u32)>,
+    /// Those in which something was born, with their positions.
+    segments: Vec<(usize, Rc<Effects>)>,
+    /// An index of `segments`, and one of its births.
+    born: ObjectMap<(u32, u32)>,
     writes: FxHashMap<Val, FxHashMap<Val, Writes>>,
 }
 
@@ -111,8 +113,9 @@ impl Timeline {
 impl State {
     pub fn add_births(&mut self, effects: &Rc<Effects>, position: usize) {
         if !effects.born.is_empty() {
-            self.segments.insert(position as u32, effects.clone());
-            self.born.extend(effects.born.iter().zip(0..).map(|(born, index)| (born.object, (position as u32, index))));
+            let segment = self.segments.len() as u32;
+            self.segments.push((position, effects.clone()));
+            self.born.extend(effects.born.iter().zip(0..).map(|(born, index)| (born.object, (segment, index))));
         }
     }
 
@@ -133,14 +136,14 @@ impl State {
     }
 
     pub fn born_objects(&self) -> impl Iterator<Item = Val> {
-        self.born.keys().copied()
+        self.segments.iter().flat_map(|(_, effects)| &effects.born).map(|born| born.object)
     }
 
     pub fn birth(&self, object: Val) -> Option<Birth<'_>> {
-        let &(position, index) = self.born.get(&object)?;
-        let effects = &self.segments[&position];
+        let &(segment, index) = self.born.get(&object)?;
+        let (position, effects) = &self.segments[segment as usize];
         let Born { order, slots, .. } = &effects.born[index as usize];
-        Some(Birth { position: position as usize, order: *order, slots: effects.slots(slots) })
+        Some(Birth { position: *position, order: *order, slots: effects.slots(slots) })
     }
 
     pub fn writes(&self, slot: Slot) -> Option<&Writes> {

@@ -14,6 +14,7 @@ pub const LOADERS: [&str; 5] = ["import", "optional", "requires", "include", "mo
 const LOCALS_PER_CAPTURE: usize = 50;
 /// A counted loop of this many digits ends soon enough by itself.
 const SHORT_COUNT_DIGITS: usize = 5;
+const LONG_COUNT: usize = 1_000_000;
 
 #[derive(Clone, Copy, Default)]
 pub struct Rewrite {
@@ -121,11 +122,26 @@ impl Rewriter<'_> {
         let is_loop = |index| matches!(tokens.kind(index), Kind::TkFor | Kind::TkWhile | Kind::TkRepeat);
         let is_numeric = tokens.kind(first + 2) == Kind::TkAssign;
         let offset = tokens.range(body).end;
-        if tokens.kind(first) == Kind::TkWhile || !self.ends_by_itself(first, body, is_numeric) {
+        let is_endless = tokens.kind(first) == Kind::TkWhile || !self.ends_by_itself(first, body, is_numeric);
+        if is_endless && tokens.kind(first) == Kind::TkFor && is_numeric && self.counts_up_by_one(first, body) {
+            // Looking at the loop's own variable costs less than a counter, which only a long loop then needs.
+            self.insertions
+                .push((offset, [b" if ", tokens.bytes(first + 1), format!(">{LONG_COUNT} then").as_bytes()].concat()));
+            self.count(offset);
+            self.insertions.push((offset, b"end".into()));
+            self.check_flag(offset, 0);
+        } else if is_endless {
             self.count(offset);
         } else if !is_numeric || (body..tokens.partner(body)).any(is_loop) {
             self.check_flag(offset, 0);
         }
+    }
+
+    /// A numeric `for` with no step, whose start is not plainly negative.
+    fn counts_up_by_one(&self, first: usize, body: usize) -> bool {
+        let header = self.tokens.level(first + 3).take_while(|&index| index < body);
+        self.tokens.kind(first + 3) != Kind::TkMinus
+            && header.filter(|&index| self.tokens.kind(index) == Kind::TkComma).count() == 1
     }
 
     /// A `for` over `pairs` or `ipairs`, or between small numbers and lengths.

@@ -34,6 +34,7 @@ fn every_kind_of_runaway_is_stopped_at_its_line() {
         ("while true do end", 3),
         ("repeat until false", 3),
         ("for i = 1, math.huge do end", 3),
+        ("local n = 5e5 for a = 1, n do for b = 1, n do for c = 1, n do end end end", 3),
         ("for i = 2, 1, 0 do for j = 1, 2, 0 do end end for i = 1, 2, 0 do end", 3),
         ("::again:: goto again", 3),
         ("for _ in function() return 1 end do end", 3),

@@ -1,0 +1,41 @@
+//! Old objects, and the new ones that stand for them during a refresh.
+
+use crate::luajit::{ObjectMap, Val};
+
+#[derive(Default)]
+pub struct Twins {
+    newer: ObjectMap<Val>,
+    older: ObjectMap<Val>,
+    /// Each old object and its stand-in, in the order in which they were found.
+    pairs: Vec<(Val, Val)>,
+}
+
+impl Twins {
+    pub fn newer(&self, value: Val) -> Val {
+        if value.is_object() { self.newer.get(&value).copied().unwrap_or(value) } else { value }
+    }
+
+    pub fn older(&self, value: Val) -> Val {
+        if value.is_object() { self.older.get(&value).copied().unwrap_or(value) } else { value }
+    }
+
+    pub fn reserve(&mut self, more: usize) {
+        self.newer.reserve(more);
+        self.older.reserve(more);
+    }
+
+    pub fn insert(&mut self, new: Val, old: Val) {
+        self.newer.insert(old, new);
+        self.older.insert(new, old);
+        self.pairs.push((old, new));
+    }
+
+    pub fn old_objects(&self) -> impl Iterator<Item = Val> {
+        self.pairs.iter().map(|pair| pair.0)
+    }
+
+    /// Of two twins, the new function lives on, since it has the new code; of anything else, the old one.
+    pub fn survivor(&self, value: Val) -> Val {
+        if value.proto().is_some() { self.newer(value) } else { self.older(value) }
+    }
+}
