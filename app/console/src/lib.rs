@@ -19,7 +19,7 @@ pub use engine::input::key_named;
 pub use game::Game;
 pub use input_script::InputScript;
 pub use protocol::*;
-pub use publish::{Published, publish};
+pub use publish::{Published, publish, publish_with};
 pub use recipe::{RecipeRun, encode_png, run_recipe};
 pub use script::{
     Failure, FailureKind, FileRun, Frame as StackFrame, FunctionChange, FunctionEdit, Key, LiveValue, Outcome, Report,

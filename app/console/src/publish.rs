@@ -6,7 +6,7 @@ use std::{
     path::{Path, PathBuf},
 };
 
-use source::{Project, paths};
+use source::{Checkpoint, Project, paths};
 
 use crate::storage;
 
@@ -55,6 +55,11 @@ fn is_published(path: &Path) -> bool {
 
 /// Builds one executable in `folder`, and returns its path. It replaces only an earlier build.
 pub fn publish(project: &Project, folder: &Path) -> io::Result<PathBuf> {
+    publish_with(project, folder, &|_, _| Ok(()))
+}
+
+/// As [`publish`]. Nothing is written before the last checkpoint.
+pub fn publish_with(project: &Project, folder: &Path, checkpoint: Checkpoint<'_>) -> io::Result<PathBuf> {
     if project.entry().is_none() {
         return Err(io::Error::other("there is no game in it. Add app/main.lua"));
     }
@@ -62,7 +67,7 @@ pub fn publish(project: &Project, folder: &Path) -> io::Result<PathBuf> {
     if target.symlink_metadata().is_ok() && !is_published(&target) {
         return Err(io::Error::other(format!("{} is in the way. Choose another folder", target.display())));
     }
-    let archive = pack(project)?;
+    let archive = pack(project, checkpoint)?;
     fs::create_dir_all(folder)?;
     let mut program = File::open(std::env::current_exe()?)?;
     let mut build = tempfile::NamedTempFile::new_in(folder)?;
@@ -77,13 +82,15 @@ pub fn publish(project: &Project, folder: &Path) -> io::Result<PathBuf> {
     Ok(target)
 }
 
-fn pack(project: &Project) -> io::Result<Vec<u8>> {
+fn pack(project: &Project, checkpoint: Checkpoint<'_>) -> io::Result<Vec<u8>> {
     let (files, cut_short) = project.walk("");
     if let Some(limit) = cut_short {
         return Err(io::Error::other(limit));
     }
     let mut archive = zip::ZipWriter::new(io::Cursor::new(Vec::new()));
-    for path in files {
+    let count = files.len();
+    for (done, path) in files.into_iter().enumerate() {
+        checkpoint(done, count)?;
         if project.root().is_some_and(|root| is_published(&root.join(&path))) {
             continue;
         }
@@ -94,5 +101,6 @@ fn pack(project: &Project) -> io::Result<Vec<u8>> {
         archive.start_file(path, zip::write::SimpleFileOptions::default().compression_method(method))?;
         archive.write_all(&bytes)?;
     }
+    checkpoint(count, count)?;
     Ok(archive.finish()?.into_inner())
 }

@@ -284,12 +284,11 @@ impl<'a> Stack<'a> {
 
     /// Counts an object's own memory, which the collector cannot see, and hurries the collector along by as much.
     fn charge(self, bytes: usize) -> Result<Option<script::Charge>> {
-        if bytes < 1024 {
-            return Ok(None);
+        if bytes >= 1024 {
+            // SAFETY: collecting is allowed wherever allocating is.
+            unsafe { ffi::lua_gc(self.state, ffi::LUA_GCSTEP, (bytes >> 10).min(1 << 20) as c_int) };
         }
-        // SAFETY: collecting is allowed wherever allocating is.
-        unsafe { ffi::lua_gc(self.state, ffi::LUA_GCSTEP, (bytes >> 10).min(1 << 20) as c_int) };
-        Ok(Some(self.bridge.host.script()?.charge(bytes)?))
+        Ok(if bytes == 0 { None } else { Some(self.bridge.host.script()?.charge(bytes)?) })
     }
 
     /// Raises `error` at the innermost line of the user's own.
