@@ -75,15 +75,17 @@ impl Game {
 
     /// The next event, if there is one.
     pub fn poll(&self) -> Option<Event> {
-        self.wait_at_most(Duration::ZERO)
+        self.events.try_recv().ok().inspect(|event| self.note_taken(event))
     }
 
     pub fn wait_at_most(&self, patience: Duration) -> Option<Event> {
-        let event = self.events.recv_timeout(patience).ok()?;
+        self.events.recv_timeout(patience).ok().inspect(|event| self.note_taken(event))
+    }
+
+    fn note_taken(&self, event: &Event) {
         if matches!(event, Event::Print { .. }) {
             self.link.waiting_prints.fetch_sub(1, Relaxed);
         }
-        Some(event)
     }
 
     /// Waits for the game to end, handing over its other events, and returns its exit status.

@@ -114,6 +114,8 @@ impl Machine {
         let inbox = &self.controls.inbox;
         let waiting = self.backlog.borrow_mut().pop_front();
         waiting.or_else(|| match deadline {
+            // Waiting spins for a while even when the time is up.
+            Some(deadline) if deadline <= Instant::now() => inbox.try_recv().ok(),
             Some(deadline) => inbox.recv_deadline(deadline).ok(),
             None => {
                 self.hold(true);
