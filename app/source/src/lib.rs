@@ -31,7 +31,7 @@ pub use index::Index;
 pub use model::edge::{CapabilityUse, Edge, EdgeKind, Unresolved, UnresolvedReason};
 pub use model::effect::{Effect, EffectOrigin, Item};
 pub use model::word::{Target, Use, Word, WordId, WordKind, links_in};
-pub use project::{FileInfo, Project, ProjectError, ProjectKind};
+pub use project::{Checkpoint, FileInfo, Project, ProjectError, ProjectKind};
 pub use query::{Completion, CompletionKind, Completions, Hover, Location, Problem, QuickFix, TextEdit};
 pub use roles::FileRole;
 pub use watcher::{Change, WatchError, Watcher};

@@ -27,6 +27,11 @@ impl<T: Send + 'static> Task<T> {
         }
     }
 
+    /// Blocks until the work is done, or for `longest`.
+    pub fn wait(&self, longest: std::time::Duration) {
+        self.0.recv_timeout(longest).ok();
+    }
+
     /// Empties `slot` and gives the result, once the task in it is done.
     pub fn take_finished(slot: &mut Option<Self>) -> Option<Result<T, String>> {
         let Poll::Ready(result) = slot.as_ref()?.poll() else { return None };

@@ -7,11 +7,13 @@ mod markdown;
 mod site;
 
 use std::collections::BTreeMap;
+use std::io;
 use std::path::{Path, PathBuf};
+use std::sync::atomic::{AtomicUsize, Ordering};
 
 use percent_encoding::{AsciiSet, NON_ALPHANUMERIC, utf8_percent_encode};
 use rayon::prelude::*;
-use source::{Index, paths};
+use source::{Checkpoint, Index, paths};
 
 use crate::page::{Block, Link, Origin, PageId};
 use crate::{Error, Handbook};
@@ -111,13 +113,18 @@ fn pulled(write: impl FnOnce(&mut String) -> std::fmt::Result) -> String {
 impl Handbook {
     /// Writes the handbook into `out`. The same project gives the same bytes.
     pub fn export(&self, out: &Path, export: Export) -> Result<Exported, Error> {
-        let (files, pages) = self.render(export);
+        self.export_with(out, export, &|_, _| Ok(()))
+    }
+
+    /// As [`Self::export`]. Nothing is written before the last checkpoint.
+    pub fn export_with(&self, out: &Path, export: Export, checkpoint: Checkpoint<'_>) -> Result<Exported, Error> {
+        let (files, pages) = self.render(export, checkpoint).map_err(|error| Error(error.to_string()))?;
         folder::write(out, &files)?;
         Ok(Exported { front_page: out.join(export.path_of(&PageId::HOME)), pages })
     }
 
     /// Every file of an export by path, and how many of them are pages.
-    fn render(&self, export: Export) -> (BTreeMap<String, Vec<u8>>, usize) {
+    fn render(&self, export: Export, checkpoint: Checkpoint<'_>) -> io::Result<(BTreeMap<String, Vec<u8>>, usize)> {
         // What all pages share is made first, side by side. A rayon worker must not make it: while it waited for the
         // parts, it could be handed a page that needs the whole.
         let index = &self.own.index;
@@ -130,7 +137,7 @@ impl Handbook {
         let listings = index.files().iter().filter(|_| export.has_listings());
         let listings = listings.map(|file| PageId::Listing(file.path.clone()));
         let ids: Vec<_> = contents.iter().filter_map(|topic| topic.page.clone()).chain(listings).collect();
-        let pages = ids.par_iter().with_max_len(1).filter_map(|id| {
+        let files_of = |id: &PageId| {
             let (page, path) = (self.page(id)?, export.path_of(id));
             let addresses = Addresses { export, index, folder: paths::parent(&path) };
             let text = match export.format {
@@ -148,11 +155,18 @@ impl Handbook {
                 _ => {}
             });
             Some(files)
-        });
+        };
+        let done = AtomicUsize::new(0);
+        let pages = ids
+            .par_iter()
+            .with_max_len(1)
+            .map(|id| checkpoint(done.fetch_add(1, Ordering::Relaxed), ids.len()).map(|()| files_of(id)));
         let shared =
             || if export.format == Format::Html { site::shared_files(self, &contents, export) } else { Vec::new() };
-        let (shared, pages): (_, Vec<_>) = rayon::join(shared, || pages.collect());
+        let (shared, pages) = rayon::join(shared, || pages.collect::<io::Result<Vec<_>>>());
+        let pages: Vec<_> = pages?.into_iter().flatten().collect();
+        checkpoint(ids.len(), ids.len())?;
         let count = pages.len();
-        (pages.into_iter().flatten().chain(shared).collect(), count)
+        Ok((pages.into_iter().flatten().chain(shared).collect(), count))
     }
 }

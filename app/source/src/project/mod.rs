@@ -12,6 +12,9 @@ use crate::{limits, paths};
 use folder::Folder;
 use packed::Packed;
 
+/// Long work tells this how many of how many steps are done, and gives up if the answer is an error.
+pub type Checkpoint<'a> = &'a (dyn Fn(usize, usize) -> io::Result<()> + Sync);
+
 #[derive(Debug, Clone, PartialEq, Eq)]
 pub enum ProjectKind {
     Cart {
@@ -260,6 +263,12 @@ impl Project {
 
     /// Copies every file into `folder`, which must be new or empty, and opens the copy.
     pub fn unpack_to(&self, folder: &Path) -> io::Result<Self> {
+        self.unpack_with(folder, &|_, _| Ok(()))
+    }
+
+    /// As [`Self::unpack_to`]. A copy that fails or is given up is removed again.
+    pub fn unpack_with(&self, folder: &Path, checkpoint: Checkpoint<'_>) -> io::Result<Self> {
+        let is_new = !folder.exists();
         fs::create_dir_all(folder)?;
         if fs::read_dir(folder)?.next().is_some() {
             let message = format!("{} is not empty. Choose a new folder", folder.display());
@@ -270,9 +279,22 @@ impl Project {
             Store::Folder(_) => self.files(),
             Store::Packed(packed) => packed.files(),
         };
-        for path in files {
-            target.create_dir_all(paths::parent(&path))?;
-            target.write(&path, self.read(&path)?)?;
+        for (done, path) in files.iter().enumerate() {
+            let copied = checkpoint(done, files.len())
+                .and_then(|()| target.create_dir_all(paths::parent(path)))
+                .and_then(|()| target.write(path, self.read(path)?));
+            if let Err(error) = copied {
+                // One by one, so that whatever someone else has put there meanwhile stays.
+                for path in &files[..=done] {
+                    target.remove_file(path).ok();
+                    Path::new(path).ancestors().skip(1).try_for_each(|parent| target.remove_dir(parent)).ok();
+                }
+                drop(target);
+                if is_new {
+                    fs::remove_dir(folder).ok();
+                }
+                return Err(error);
+            }
         }
         Self::open(folder).map_err(io::Error::other)
     }

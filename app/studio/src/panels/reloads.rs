@@ -207,9 +207,12 @@ fn applied_lines(report: &Report) -> Vec<Line> {
         Line::toned(Tone::Warning, format!("{kind}: {}", part.message), "").at(Some(&part.place))
     }));
     lines.extend(report.edits.iter().take(MOST_LINES).map(|edit| {
-        let overwrote = edit.overwrote.as_ref().map(|played| format!("overwrote {played} from play"));
-        let text = format!("{} {} → {}", edit.name, edit.old, edit.new);
-        Line::new(icon::PENCIL_SIMPLE, text, overwrote.unwrap_or_default()).in_file(&edit.path)
+        let (was, note) = match &edit.overwrote {
+            Some(played) if edit.old == edit.new => (played, "reset".to_owned()),
+            Some(played) => (&edit.old, format!("overwrote {played} from play")),
+            None => (&edit.old, String::new()),
+        };
+        Line::new(icon::PENCIL_SIMPLE, format!("{} {was} → {}", edit.name, edit.new), note).in_file(&edit.path)
     }));
     lines.extend(report.functions.iter().take(MOST_LINES).map(|function| {
         let change = match function.change {

@@ -184,8 +184,14 @@ pub fn play(recipe: &Project) -> RecipeResult {
 }
 
 /// Plays the project's recipes, writes its site into `out` and returns the front page. This takes a while.
-pub fn export_site(project: &Project, index: Arc<Index>, out: &Path) -> Result<PathBuf, String> {
+pub fn export_site(
+    project: &Project,
+    index: Arc<Index>,
+    out: &Path,
+    checkpoint: source::Checkpoint<'_>,
+) -> Result<PathBuf, String> {
     let mut book = Handbook::new(project.clone(), index);
-    book.run_recipes(play);
-    book.export(out, Export::default()).map(|exported| exported.front_page).map_err(|error| error.0)
+    let skipped = || RecipeResult { output: Vec::new(), picture: None, failure: None };
+    book.run_recipes(|recipe| checkpoint(0, 1).map_or_else(|_| skipped(), |()| play(recipe)));
+    book.export_with(out, Export::default(), checkpoint).map(|exported| exported.front_page).map_err(|error| error.0)
 }

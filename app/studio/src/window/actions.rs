@@ -102,8 +102,11 @@ impl Studio {
                 });
             }
             Action::Copy(project) => {
-                self.start_job(move || {
-                    project.unpack_to(&target).map(Done::Opened).map_err(|error| format!("Cannot copy it: {error}."))
+                self.start_long_job("Copying", move |checkpoint| {
+                    project
+                        .unpack_with(&target, checkpoint)
+                        .map(Done::Opened)
+                        .map_err(|error| format!("Cannot copy it: {error}."))
                 });
             }
             _ => self.act_on_project(action, &typed, option_is_on),
@@ -112,20 +115,19 @@ impl Studio {
 
     fn act_on_project(&mut self, action: Action, typed: &str, option_is_on: bool) {
         let Screen::Project(workspace) = &mut self.screen else { return };
-        let (project, index, target) = (workspace.cx.project.clone(), workspace.cx.index.clone(), expand(typed));
-        let is_indexed = workspace.cx.index_revision > 0;
+        let (project, target) = (workspace.cx.project.clone(), expand(typed));
         let outcome = match action {
             Action::ExportDocs => {
-                return self.start_job(move || {
-                    let index = if is_indexed { index } else { source::Index::build(&project).into() };
-                    crate::reader::export_site(&project, index, &target)
+                let index = workspace.index_for_a_job();
+                return self.start_long_job("Exporting", move |checkpoint| {
+                    crate::reader::export_site(&project, index(), &target, checkpoint)
                         .map(|page| Done::Wrote("Exported the handbook", page))
                 });
             }
             Action::Publish => {
-                return self.start_job(move || {
-                    let program =
-                        console::publish(&project, &target).map_err(|error| format!("Cannot publish it: {error}."))?;
+                return self.start_long_job("Publishing", move |checkpoint| {
+                    let program = console::publish_with(&project, &target, checkpoint)
+                        .map_err(|error| format!("Cannot publish it: {error}."))?;
                     Ok(Done::Wrote("Published the game", program))
                 });
             }
@@ -139,7 +141,12 @@ impl Studio {
             }
             Action::CreateFile => workspace.create_file(typed),
             Action::CreateFolder => workspace.create_folder(typed),
-            Action::Move(from) => workspace.move_file(&from, typed, option_is_on),
+            Action::Move(from) => match workspace.destination(&from, typed) {
+                Ok(to) if to == from => Ok(()),
+                Ok(to) if option_is_on => return self.find_references(from, to),
+                Ok(to) => workspace.move_file(&from, &to, Vec::new()),
+                Err(error) => Err(error),
+            },
             Action::Trust(trust) => {
                 workspace.play.trust = trust;
                 workspace.run(Command::Restart);

@@ -6,6 +6,7 @@ use eframe::egui::text::{CCursor, CCursorRange};
 use eframe::egui::{self, Align, Id, Key, Label, Layout, Modal, Modifiers, RichText, ScrollArea, Ui};
 
 use super::Action;
+use super::progress::Progress;
 use crate::task::Task;
 use crate::theme::{GAP, Theme, Tone};
 use crate::widgets::{primary_button, secondary_button, text_field};
@@ -20,6 +21,40 @@ pub enum Browse {
     Folder,
     /// The folder in which the last part of the path is made.
     Parent,
+}
+
+/// The kind of work that a dialog waits for.
+#[derive(Clone)]
+pub enum Wait {
+    /// It cannot be stopped, and goes on if the dialog is closed.
+    Brief,
+    Long(Progress),
+    /// It changes nothing, and its answer is dropped if the dialog is closed.
+    Search,
+}
+
+impl Wait {
+    pub fn progress(&self) -> Option<&Progress> {
+        match self {
+            Self::Long(progress) => Some(progress),
+            Self::Brief | Self::Search => None,
+        }
+    }
+
+    /// Takes the place of the dialog's buttons. Returns whether to close it.
+    fn ui(&self, ui: &mut Ui) -> bool {
+        let is_cancelled = !matches!(self, Self::Brief) && secondary_button(ui, "Cancel").clicked();
+        let is_left = !matches!(self, Self::Search) && secondary_button(ui, "Finish in the background").clicked();
+        match self {
+            Self::Long(progress) if is_cancelled => progress.cancel(),
+            Self::Long(progress) => progress.ui(ui),
+            Self::Brief | Self::Search => {
+                ui.add(egui::Spinner::new().size(14.0));
+                ui.weak("Working…");
+            }
+        }
+        is_cancelled || is_left
+    }
 }
 
 struct Field {
@@ -42,7 +77,7 @@ pub struct Dialog {
     pub text: String,
     pub option_is_on: bool,
     pub error: Option<String>,
-    pub is_busy: bool,
+    pub wait: Option<Wait>,
 }
 
 impl Dialog {
@@ -58,7 +93,7 @@ impl Dialog {
             text: String::new(),
             option_is_on: true,
             error: None,
-            is_busy: false,
+            wait: None,
         }
     }
 
@@ -87,7 +122,7 @@ impl Dialog {
     }
 
     pub fn fail(&mut self, error: String) {
-        (self.error, self.is_busy) = (Some(error), false);
+        (self.error, self.wait) = (Some(error), None);
         if let Some(field) = &mut self.field {
             field.wants_focus = true;
         }
@@ -96,6 +131,9 @@ impl Dialog {
     pub fn ui(&mut self, ctx: &egui::Context) -> Option<Action> {
         let shown = modal(ctx, Id::new(("dialog", &self.title))).show(ctx, |ui| self.contents(ui));
         let escaped = ctx.input_mut(|input| input.consume_key(Modifiers::NONE, Key::Escape));
+        if let Some(progress) = self.wait.as_ref().and_then(Wait::progress).filter(|_| escaped) {
+            progress.cancel();
+        }
         shown.inner.or_else(|| escaped.then(|| self.refusal.1.clone()))
     }
 
@@ -106,30 +144,29 @@ impl Dialog {
         ui.label(RichText::new(&self.title).heading().color(theme.text_strong));
         ScrollArea::vertical().max_height(240.0).show(ui, |ui| ui.add(Label::new(&self.body).wrap()));
         let had_focus = ui.memory(|memory| memory.focused().is_some());
-        let field_left = ui.add_enabled_ui(!self.is_busy, |ui| self.inputs(ui)).inner;
+        let field_left = ui.add_enabled_ui(self.wait.is_none(), |ui| self.inputs(ui)).inner;
         let entered =
             self.enter_chooses && (field_left || !had_focus) && ui.input(|input| input.key_pressed(Key::Enter));
         if let Some(error) = &self.error {
             ui.label(RichText::new(format!("{} {error}", Tone::Error.icon())).color(theme.error));
         }
-        let mut chosen = self.choices.first().filter(|_| entered && !self.is_busy).map(|(_, action)| action);
+        let mut chosen = self.choices.first().filter(|_| entered).map(|(_, action)| action);
         ui.add_space(GAP / 2.0);
         ui.horizontal(|ui| {
             ui.with_layout(Layout::right_to_left(Align::Center), |ui| {
+                if let Some(wait) = &self.wait {
+                    // With ids of their own, so that the keyboard's focus does not pass from "Publish" to "Cancel".
+                    chosen = ui.push_id("waiting", |ui| wait.ui(ui)).inner.then_some(&self.refusal.1);
+                    return;
+                }
                 for (at, (label, action)) in self.choices.iter().enumerate() {
                     let button = if at == 0 { primary_button } else { secondary_button };
-                    if ui.add_enabled_ui(!self.is_busy, |ui| button(ui, label)).inner.clicked() {
+                    if button(ui, label).clicked() {
                         chosen = Some(action);
                     }
                 }
-                if secondary_button(ui, if self.is_busy { "Finish in the background" } else { self.refusal.0 })
-                    .clicked()
-                {
+                if secondary_button(ui, self.refusal.0).clicked() {
                     chosen = Some(&self.refusal.1);
-                }
-                if self.is_busy {
-                    ui.add(egui::Spinner::new().size(14.0));
-                    ui.weak("Working…");
                 }
             });
         });

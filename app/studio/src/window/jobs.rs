@@ -4,17 +4,28 @@ use std::path::PathBuf;
 use std::task::Poll;
 use std::time::{Duration, Instant};
 
-use source::{Project, carts};
+use eframe::egui::{Align2, Area, Frame, Id};
+use source::{Checkpoint, Project, TextEdit, carts};
 
+use super::dialog::Wait;
 use super::places::abbreviate;
+use super::progress::Progress;
 use super::{Action, Departure, Overlay, Studio, questions};
 use crate::Command;
 use crate::settings::Origin;
 use crate::task::Task;
-use crate::theme::Tone;
+use crate::theme::{GAP, PADDING, Tone};
+use crate::widgets::secondary_button;
 
 /// rfd answers a missing file dialog as it does Cancel, but nobody cancels this quickly.
 const TOO_SOON_TO_CANCEL: Duration = Duration::from_millis(700);
+/// How long the closing window waits for cancelled work to clear up after itself.
+const TIME_TO_CLEAR_UP: Duration = Duration::from_secs(10);
+
+pub struct Job {
+    task: Task<Done>,
+    wait: Wait,
+}
 
 /// How a job ended.
 pub enum Done {
@@ -23,6 +34,13 @@ pub enum Done {
     Opened(Project),
     Trashed(String),
     Wrote(&'static str, PathBuf),
+    /// The edits that a move needs, by the index of that revision.
+    FoundReferences {
+        from: String,
+        to: String,
+        edits: Vec<TextEdit>,
+        revision: u64,
+    },
 }
 
 pub(super) fn open(origin: &Origin) -> Result<Project, String> {
@@ -62,25 +80,100 @@ impl Studio {
     }
 
     pub(super) fn start_job(&mut self, work: impl FnOnce() -> Result<Done, String> + Send + 'static) {
-        let job = Task::spawn(&self.egui, work);
+        self.start(Wait::Brief, work);
+    }
+
+    /// Work that shows how far it is and can be cancelled.
+    pub(super) fn start_long_job(
+        &mut self,
+        doing: &'static str,
+        work: impl FnOnce(Checkpoint<'_>) -> Result<Done, String> + Send + 'static,
+    ) {
+        let progress = Progress::new(doing);
+        self.start(Wait::Long(progress.clone()), move || {
+            let result = work(&|done, count| progress.reach(done, count));
+            if result.is_err() && progress.is_cancelled() { Ok(Done::Quietly) } else { result }
+        });
+    }
+
+    /// Nothing is moved until they are found, and then only if the dialog is still open.
+    pub(super) fn find_references(&mut self, from: String, to: String) {
+        let Some(workspace) = self.workspace() else { return };
+        let (index, revision) = (workspace.index_for_a_job(), workspace.cx.index_revision);
+        self.start(Wait::Search, move || {
+            let edits = index().rename_edits(&from, &to);
+            Ok(Done::FoundReferences { from, to, edits, revision })
+        });
+    }
+
+    fn start(&mut self, wait: Wait, work: impl FnOnce() -> Result<Done, String> + Send + 'static) {
+        let job = Job { task: Task::spawn(&self.egui, work), wait: wait.clone() };
         match &mut self.overlay {
-            Some(Overlay::Dialog(dialog)) if !dialog.is_busy => {
-                (dialog.is_busy, dialog.error, self.dialog_job) = (true, None, Some(job));
+            Some(Overlay::Dialog(dialog)) if dialog.wait.is_none() => {
+                (dialog.wait, dialog.error, self.dialog_job) = (Some(wait), None, Some(job));
             }
             _ => self.background.push(job),
         }
     }
 
     pub(super) fn finish_jobs(&mut self) {
-        if let Some(result) = Task::take_finished(&mut self.dialog_job) {
-            self.conclude(result.as_ref().map(drop).map_err(String::clone));
-            result.into_iter().for_each(|done| self.finish(done));
+        if let Some(Poll::Ready(result)) = self.dialog_job.as_ref().map(|job| job.task.poll()) {
+            self.dialog_job = None;
+            if let Ok(Done::FoundReferences { from, to, edits, revision }) = result {
+                self.finish_move(from, to, edits, revision);
+            } else {
+                self.conclude(result.as_ref().map(drop).map_err(String::clone));
+                result.into_iter().for_each(|done| self.finish(done));
+            }
         }
         for job in std::mem::take(&mut self.background) {
-            match job.poll() {
+            match job.task.poll() {
                 Poll::Pending => self.background.push(job),
                 Poll::Ready(Ok(done)) => self.finish(done),
                 Poll::Ready(Err(error)) => self.toasts.add(Tone::Error, error),
+            }
+        }
+    }
+
+    fn finish_move(&mut self, from: String, to: String, edits: Vec<TextEdit>, revision: u64) {
+        if let Some(Overlay::Dialog(dialog)) = &mut self.overlay {
+            dialog.wait = None;
+        }
+        let Some(workspace) = self.workspace() else { return };
+        if workspace.cx.index_revision == revision {
+            let outcome = workspace.move_file(&from, &to, edits);
+            self.conclude(outcome);
+        } else {
+            self.find_references(from, to);
+        }
+    }
+
+    /// The long work that no dialog waits for, at the foot of the window.
+    pub(super) fn background_ui(&mut self) {
+        let running: Vec<&Progress> = self.background.iter().filter_map(|job| job.wait.progress()).collect();
+        if running.is_empty() {
+            return;
+        }
+        Area::new(Id::new("background work")).anchor(Align2::LEFT_BOTTOM, [PADDING, -PADDING]).show(&self.egui, |ui| {
+            Frame::popup(ui.style()).inner_margin(GAP).show(ui, |ui| {
+                for progress in running {
+                    ui.horizontal(|ui| {
+                        progress.ui(ui);
+                        if !progress.is_cancelled() && secondary_button(ui, "Cancel").clicked() {
+                            progress.cancel();
+                        }
+                    });
+                }
+            });
+        });
+    }
+
+    /// The end of the program would cut long work off in the middle of its files.
+    pub(super) fn abandon_jobs(&self) {
+        for job in self.dialog_job.iter().chain(&self.background) {
+            if let Some(progress) = job.wait.progress() {
+                progress.cancel();
+                job.task.wait(TIME_TO_CLEAR_UP);
             }
         }
     }
@@ -94,7 +187,7 @@ impl Studio {
                 let page = path.ends_with("index.html").then(|| path.clone());
                 self.toasts.add_with_page(Tone::Success, format!("{what}: {}", abbreviate(&path)), page);
             }
-            Done::Quietly => {}
+            Done::Quietly | Done::FoundReferences { .. } => {}
         }
     }
 
@@ -107,10 +200,11 @@ impl Studio {
     }
 
     pub(super) fn browse(&mut self, address: String) {
-        self.background.push(Task::spawn(&self.egui, move || {
+        let task = Task::spawn(&self.egui, move || {
             webbrowser::open(&address)
                 .map(|()| Done::Quietly)
                 .map_err(|error| format!("Cannot open {address}: {error}."))
-        }));
+        });
+        self.background.push(Job { task, wait: Wait::Brief });
     }
 }

@@ -10,6 +10,7 @@ mod launch;
 mod memory;
 mod palette;
 mod places;
+mod progress;
 mod questions;
 mod shortcuts;
 #[cfg(test)]
@@ -23,14 +24,13 @@ use source::Project;
 
 use crate::Command;
 use crate::settings::{Origin, Recent, Store};
-use crate::task::Task;
 use crate::theme::{self, Tone};
 use crate::workspace::Workspace;
 use actions::{Action, Departure};
 use dialog::Dialog;
 pub use gallery::COVER;
 use gallery::Gallery;
-use jobs::Done;
+use jobs::Job;
 pub use launch::{Error, Options, run};
 use palette::{Outcome, Palette};
 pub use places::Places;
@@ -63,8 +63,8 @@ pub struct Studio {
     /// What was chosen while drawing, to be done afterwards.
     actions: Vec<Action>,
     /// Long work that the open dialog waits for, and work that no dialog does.
-    dialog_job: Option<Task<Done>>,
-    background: Vec<Task<Done>>,
+    dialog_job: Option<Job>,
+    background: Vec<Job>,
     /// Input that waits for a later frame, and for how many more.
     held_back: (Vec<Event>, u8),
     title: String,
@@ -251,6 +251,7 @@ impl eframe::App for Studio {
             Screen::Gallery(gallery) => gallery.ui(ui, &mut self.actions),
             Screen::Project(workspace) => workspace.ui(ui),
         });
+        self.background_ui();
         self.overlay_ui();
         self.toasts.ui(&ctx, &mut self.actions);
         self.settle();
@@ -271,5 +272,11 @@ impl eframe::App for Studio {
 
     fn raw_input_hook(&mut self, ctx: &egui::Context, input: &mut egui::RawInput) {
         self.hold_back_typing(ctx, input);
+    }
+}
+
+impl Drop for Studio {
+    fn drop(&mut self) {
+        self.abandon_jobs();
     }
 }

@@ -28,7 +28,7 @@ impl Workspace {
         all
     }
 
-    /// A typed name as a path of the project and on disk, at which there is nothing yet. Its folder is made.
+    /// A typed name as a path of the project and on disk, at which there is nothing yet.
     fn vacancy(&self, typed: &str) -> Result<(String, PathBuf), String> {
         let root = self.cx.project.root().ok_or("This project is read-only.")?;
         let path = paths::normalize(typed.trim()).ok_or("That is outside the project.")?;
@@ -48,13 +48,19 @@ impl Workspace {
         if !existing.is_some_and(|folder| folder.starts_with(root)) {
             return Err("That is outside the project.".to_owned());
         }
-        let folder = paths::parent(&path);
-        fs::create_dir_all(root.join(folder)).map_err(|error| format!("Cannot make the folder {folder}: {error}."))?;
+        Ok((path, target))
+    }
+
+    /// A vacancy whose folder has been made.
+    fn make_room(&self, typed: &str) -> Result<(String, PathBuf), String> {
+        let (path, target) = self.vacancy(typed)?;
+        let made = target.parent().map_or(Ok(()), fs::create_dir_all);
+        made.map_err(|error| format!("Cannot make the folder {}: {error}.", paths::parent(&path)))?;
         Ok((path, target))
     }
 
     pub fn create_file(&mut self, typed: &str) -> Result<(), String> {
-        let (path, target) = self.vacancy(typed)?;
+        let (path, target) = self.make_room(typed)?;
         fs::File::create_new(target).map_err(|error| format!("Cannot make {path}: {error}."))?;
         self.feed.folders_changed();
         self.cx.open_file(path);
@@ -62,21 +68,25 @@ impl Workspace {
     }
 
     pub fn create_folder(&mut self, typed: &str) -> Result<(), String> {
-        let (path, target) = self.vacancy(typed)?;
+        let (path, target) = self.make_room(typed)?;
         fs::create_dir(target).map_err(|error| format!("Cannot make {path}: {error}."))?;
         self.feed.folders_changed();
         self.cx.selection = Selection::file(path);
         Ok(())
     }
 
-    pub fn move_file(&mut self, from: &str, typed: &str, update_references: bool) -> Result<(), String> {
+    /// The path that was typed, if `from` can move there or is there already.
+    pub fn destination(&self, from: &str, typed: &str) -> Result<String, String> {
         match paths::normalize(typed.trim()) {
-            Some(to) if to == from => return Ok(()),
-            Some(to) if paths::is_within(&to, from) => return Err(format!("{from} cannot go inside itself.")),
-            _ => {}
+            Some(to) if to == from => Ok(to),
+            Some(to) if paths::is_within(&to, from) => Err(format!("{from} cannot go inside itself.")),
+            _ => self.vacancy(typed).map(|(to, _)| to),
         }
-        let (to, target) = self.vacancy(typed)?;
-        let mut edits = if update_references { self.cx.index.rename_edits(from, &to) } else { Vec::new() };
+    }
+
+    /// Moves it, and then makes `edits`, whose paths are those before the move.
+    pub fn move_file(&mut self, from: &str, to: &str, mut edits: Vec<TextEdit>) -> Result<(), String> {
+        let (to, target) = self.make_room(to)?;
         let source = self.cx.project.root().ok_or("This project is read-only.")?.join(from);
         fs::rename(source, target).map_err(|error| format!("Cannot move {from}: {error}."))?;
 

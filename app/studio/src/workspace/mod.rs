@@ -11,10 +11,11 @@ mod tabs;
 
 use std::collections::HashMap;
 use std::path::PathBuf;
+use std::sync::Arc;
 
 use eframe::egui;
 use egui_tiles::TileId;
-use source::{Project, paths};
+use source::{Index, Project, paths};
 
 use crate::editor::{Documents, EditorView, ProjectSearch};
 use crate::graph_view::GraphView;
@@ -116,6 +117,12 @@ impl Workspace {
 
     pub fn arrangement(&self) -> Option<Arrangement> {
         self.layout.arrangement()
+    }
+
+    /// Gives the index, on a thread that can afford to build it if the first is not there yet.
+    pub fn index_for_a_job(&self) -> impl FnOnce() -> Arc<Index> + Send + use<> {
+        let (project, built) = (self.cx.project.clone(), (self.cx.index_revision > 0).then(|| self.cx.index.clone()));
+        move || built.unwrap_or_else(|| Index::build(&project).into())
     }
 
     pub fn current_path(&self) -> Option<&str> {

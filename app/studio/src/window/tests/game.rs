@@ -124,3 +124,22 @@ fn a_recipe_plays_in_place_of_the_game_until_the_user_goes_back() {
     user.clicks("Back to the game");
     user.confirms("lives", "3");
 }
+
+#[test]
+fn reloading_and_resetting_a_file_logs_what_play_had_made_of_its_values() {
+    let mut user = playing(COUNTER);
+    user.runs(Command::ShowConsole);
+    user.enters("lives = 8");
+    user.confirms("lives", "8");
+    user.runs(Command::ReloadAndReset);
+    user.runs(Command::ShowReloads);
+    user.sees("lives 8 → 3");
+}
+
+#[test]
+fn a_game_without_graphics_says_that_it_has_no_picture() {
+    let mut user = playing(COUNTER);
+    user.window.state_mut().workspace().unwrap().cx.request(crate::Request::PlayWithout(vec!["graphics".to_owned()]));
+    user.sees("No picture");
+    assert!(!user.can_see("Starting…") && user.workspace().play.viewport.frame().is_none());
+}

@@ -2,6 +2,7 @@
 
 mod files;
 mod game;
+mod jobs;
 mod journey;
 mod manual;
 

@@ -1,0 +1,49 @@
+//! How far a piece of long work has come, and the way to cancel it.
+
+use std::io;
+use std::sync::Arc;
+use std::sync::atomic::{AtomicBool, AtomicUsize, Ordering::Relaxed};
+
+use eframe::egui::{Spinner, Ui};
+
+#[derive(Default)]
+struct Shared {
+    percent: AtomicUsize,
+    is_cancelled: AtomicBool,
+}
+
+/// The worker and the window each hold a clone.
+#[derive(Clone)]
+pub struct Progress {
+    doing: &'static str,
+    shared: Arc<Shared>,
+}
+
+impl Progress {
+    pub fn new(doing: &'static str) -> Self {
+        Self { doing, shared: Arc::default() }
+    }
+
+    /// A [`source::Checkpoint`].
+    pub fn reach(&self, done: usize, count: usize) -> io::Result<()> {
+        self.shared.percent.fetch_max(done * 100 / count.max(1), Relaxed);
+        if self.is_cancelled() { Err(io::Error::other("it was cancelled")) } else { Ok(()) }
+    }
+
+    pub fn cancel(&self) {
+        self.shared.is_cancelled.store(true, Relaxed);
+    }
+
+    pub fn is_cancelled(&self) -> bool {
+        self.shared.is_cancelled.load(Relaxed)
+    }
+
+    pub fn ui(&self, ui: &mut Ui) {
+        ui.add(Spinner::new().size(14.0));
+        ui.weak(match self.shared.percent.load(Relaxed) {
+            _ if self.is_cancelled() => "Cancelling…".to_owned(),
+            0 => format!("{}…", self.doing),
+            percent => format!("{}… {percent}%", self.doing),
+        });
+    }
+}

@@ -1,0 +1,123 @@
+//! Long work: it shows, it can be cancelled, and then it leaves nothing behind.
+
+use std::io;
+use std::sync::Arc;
+use std::sync::atomic::{AtomicBool, Ordering};
+use std::time::Duration;
+
+use source::{Checkpoint, Index};
+
+use super::super::Action;
+use super::*;
+
+const LIBRARY: &str = "@write init.lua\nreturn require 'gun'\n@write gun.lua\nreturn {}\n";
+const CART: &str = "@write app/data/a.lua\nreturn 1\n@write app/data/b.lua\nreturn 2\n@write app/main.lua\nreturn {}\n";
+
+fn at_the_last_step(done: usize, count: usize) -> io::Result<()> {
+    if done + 1 < count { Ok(()) } else { Err(io::Error::other("enough")) }
+}
+
+/// A dialog waits for work that stays at a quarter until it is cancelled, and then sets the flag.
+fn waiting() -> (User, Arc<AtomicBool>) {
+    let (mut user, gave_up) = (User::opens(LIBRARY), Arc::new(AtomicBool::new(false)));
+    let flag = gave_up.clone();
+    user.runs(Command::ExportDocs);
+    user.window.state_mut().start_long_job("Exporting", move |checkpoint| {
+        while checkpoint(1, 4).is_ok() {
+            std::thread::sleep(Duration::from_millis(1));
+        }
+        flag.store(true, Ordering::SeqCst);
+        Err("It gave up.".to_owned())
+    });
+    user.sees("Exporting… 25%");
+    (user, gave_up)
+}
+
+fn has_no_jobs(window: &Harness<'_, Studio>) -> bool {
+    window.state().dialog_job.is_none() && window.state().background.is_empty()
+}
+
+#[test]
+fn long_work_is_cancelled_from_its_dialog_or_from_the_background() {
+    let ways: [fn(&mut User); 3] = [
+        |user| user.clicks("Cancel"),
+        |user| user.presses(Key::Escape),
+        |user| {
+            user.clicks("Finish in the background");
+            user.sees("Exporting… 25%");
+            user.clicks("Cancel");
+        },
+    ];
+    for cancel in ways {
+        let (mut user, gave_up) = waiting();
+        cancel(&mut user);
+        wait_until(&mut user.window, "it ends", has_no_jobs);
+        user.window.run_steps(3);
+        assert!(gave_up.load(Ordering::SeqCst) && user.window.state().overlay.is_none());
+        assert!(!user.can_see("It gave up.") && !user.can_see("Cancelling…"));
+    }
+}
+
+#[test]
+fn the_closing_window_lets_long_work_clear_up() {
+    let (user, gave_up) = waiting();
+    drop(user);
+    assert!(gave_up.load(Ordering::SeqCst));
+}
+
+#[test]
+fn a_cancelled_copy_export_or_publish_leaves_nothing() {
+    let (home, project) = (tempfile::tempdir().unwrap(), Project::from_fixture("game", CART));
+    let (out, cancel): (_, Checkpoint<'_>) = (home.path().join("out"), &at_the_last_step);
+    let errors = [
+        project.unpack_with(&out, cancel).unwrap_err().to_string(),
+        project.unpack_with(home.path(), cancel).unwrap_err().to_string(),
+        console::publish_with(&project, &out, cancel).unwrap_err().to_string(),
+        crate::reader::export_site(&project, Index::build(&project).into(), &out, cancel).unwrap_err(),
+    ];
+    assert_eq!(errors, ["enough"; 4]);
+    assert_eq!(fs::read_dir(home.path()).unwrap().count(), 0);
+}
+
+/// Confirms the dialog between two frames, so that the search cannot have been heard yet.
+fn renaming_the_gun() -> User {
+    let mut user = User::opens(LIBRARY);
+    user.sees("No problems");
+    user.clicks("gun.lua");
+    user.runs(Command::Rename);
+    user.types("arms/rifle");
+    user.window.state_mut().act(Action::Move("gun.lua".to_owned()));
+    user
+}
+
+#[test]
+fn a_rename_that_is_cancelled_during_its_search_changes_nothing() {
+    let mut user = renaming_the_gun();
+    user.window.state_mut().act(Action::Dismiss);
+    wait_until(&mut user.window, "the search ends", has_no_jobs);
+    assert!(user.file("gun.lua").exists() && !user.file("arms").exists());
+    assert!(user.reads("init.lua").contains("'gun'"));
+}
+
+#[test]
+fn a_rename_finds_what_came_to_refer_to_the_file_during_its_search() {
+    let mut user = renaming_the_gun();
+    fs::write(user.file("late.lua"), "return require 'gun'\n").unwrap();
+    let cx = &mut user.window.state_mut().workspace().unwrap().cx;
+    (cx.index, cx.index_revision) = (Index::build(&cx.project).into(), cx.index_revision + 1);
+    user.sees("rifle.lua tab");
+    assert!(user.reads("late.lua").contains("'arms.rifle'"));
+}
+
+#[test]
+fn a_rename_before_the_first_index_still_updates_references() {
+    let mut user = User::opens(LIBRARY);
+    user.sees("No problems");
+    user.clicks("gun.lua");
+    let cx = &mut user.window.state_mut().workspace().unwrap().cx;
+    *cx = crate::Context { selection: cx.selection.clone(), ..crate::Context::unindexed(cx.project.clone()) };
+    user.runs(Command::Rename);
+    user.enters("rifle");
+    user.sees("rifle.lua tab");
+    assert!(user.reads("init.lua").contains("'rifle'"));
+}
