@@ -85,6 +85,7 @@ fn visit(name: &str, project: Project, scratch: &Path) {
     let window = window
         .build_eframe(|creation| Studio::new(&creation.egui_ctx, Some(project), Options { trust: false, places }));
     let mut session = Session { window, frames_ms: Vec::new() };
+    println!("  opened after {:.0} ms", start.elapsed().as_secs_f64() * 1000.0);
     session.until_it_shows("Code of ");
     println!("  editable after {:.0} ms", start.elapsed().as_secs_f64() * 1000.0);
     session.measure("indexing and booting", |session| session.until_it_shows(" fps"));
@@ -98,6 +99,9 @@ fn visit(name: &str, project: Project, scratch: &Path) {
         session.press(Command::FocusGame);
         session.press(Command::FocusGame);
         session.type_letters("-- a comment ");
+    });
+    session.measure("selecting a folder", |session| {
+        session.window.query_all_by_label("app").take(1).for_each(|row| row.click());
     });
     session.measure("showing the graph", |session| session.press(Command::ShowGraph));
     session.measure("showing the handbook", |session| session.press(Command::ShowHandbook));

@@ -2,7 +2,7 @@
 
 use eframe::egui::{Align, Button, Id, Layout, RichText, Ui};
 use source::wiring::Fill;
-use source::{Edge, EdgeKind, Index, paths};
+use source::{Edge, EdgeKind, Index, Word, paths};
 
 use super::Values;
 use crate::theme::{Theme, Tone};
@@ -37,7 +37,8 @@ pub struct Inspector {
     subject: (String, u64),
     needs: Vec<Fact>,
     used_by: Vec<Fact>,
-    words: Vec<Fact>,
+    /// Positions of file and word in the index. A folder has too many to make a fact of each.
+    words: Vec<(usize, usize)>,
 }
 
 impl Inspector {
@@ -60,11 +61,11 @@ impl Inspector {
         toolbar(ui, |ui| {
             ui.spacing_mut().item_spacing.x = 0.0;
             let counted = [
-                (Facet::Needs, "Needs", &self.needs),
-                (Facet::UsedBy, "Used by", &self.used_by),
-                (Facet::Words, "Words", &self.words),
+                (Facet::Needs, "Needs", self.needs.len()),
+                (Facet::UsedBy, "Used by", self.used_by.len()),
+                (Facet::Words, "Words", self.words.len()),
             ];
-            let counted = counted.map(|(facet, name, facts)| (facet, format!("{name} {}", facts.len())));
+            let counted = counted.map(|(facet, name, count)| (facet, format!("{name} {count}")));
             ui.with_layout(Layout::left_to_right(Align::Center), |ui| {
                 for (choice, label) in live.map(|_| (Facet::Values, "Values".to_owned())).into_iter().chain(counted) {
                     let theme = Theme::of(ui);
@@ -83,13 +84,23 @@ impl Inspector {
             (Facet::UsedBy, _) => {
                 (&self.used_by, "Nothing uses it", "Files that load it or read its globals appear here.")
             }
-            (Facet::Words, _) => (&self.words, "No words", "Its named functions, classes and constants appear here."),
+            (Facet::Words, _) => return self.words_ui(ui, cx),
             _ => (&self.needs, "It needs nothing", "What it loads, is wired to, or calls in the engine appears here."),
         };
         if facts.is_empty() {
             return empty_state(ui, icon::GRAPH, missing, hint);
         }
-        list(ui, facts.len(), None, |ui, at| facts[at].ui(ui, cx, facet == Facet::Words));
+        list(ui, facts.len(), None, |ui, at| facts[at].ui(ui, cx, false));
+    }
+
+    fn words_ui(&self, ui: &mut Ui, cx: &mut Context) {
+        if self.words.is_empty() {
+            return empty_state(ui, icon::GRAPH, "No words", "Its named functions, classes and constants appear here.");
+        }
+        list(ui, self.words.len(), None, |ui, at| {
+            let (file, word) = self.words[at];
+            Fact::of_word(&cx.index.files()[file].words[word]).ui(ui, cx, true);
+        });
     }
 
     /// Brings the facts up to date, and says whether `path` is a module or a folder of them.
@@ -104,17 +115,8 @@ impl Inspector {
             let incoming = index.edges().iter().filter(|edge| inside(&edge.to) && !inside(&edge.from.path));
             self.used_by = incoming.map(|edge| Fact::of_edge(edge, &edge.from.path, Some(edge.from.line))).collect();
             self.needs = needs(index, path);
-            let words = index.files().iter().filter(|file| inside(&file.path)).flat_map(|file| &file.words);
-            self.words = words
-                .map(|word| Fact {
-                    icon: word_icon(word),
-                    tone: word.deprecated.as_ref().map(|_| Tone::Warning),
-                    label: word.name.clone(),
-                    detail: word.signature()[word.name.len()..].trim_start().to_owned(),
-                    kind: if word.deprecated.is_some() { "deprecated" } else { "" },
-                    target: (word.place.path.clone(), Some(word.place.line)),
-                })
-                .collect();
+            let files = index.files().iter().enumerate().filter(|(_, file)| inside(&file.path));
+            self.words = files.flat_map(|(at, file)| (0..file.words.len()).map(move |word| (at, word))).collect();
         }
         is_folder || paths::is_lua(path)
     }
@@ -145,6 +147,17 @@ fn needs(index: &Index, path: &str) -> Vec<Fact> {
 }
 
 impl Fact {
+    fn of_word(word: &Word) -> Self {
+        Self {
+            icon: word_icon(word),
+            tone: word.deprecated.as_ref().map(|_| Tone::Warning),
+            label: word.name.clone(),
+            detail: word.signature()[word.name.len()..].trim_start().to_owned(),
+            kind: if word.deprecated.is_some() { "deprecated" } else { "" },
+            target: (word.place.path.clone(), Some(word.place.line)),
+        }
+    }
+
     fn of_edge(edge: &Edge, other: &str, line: Option<u32>) -> Self {
         Self {
             icon: if edge.kind == EdgeKind::Global { icon::GLOBE_SIMPLE } else { icon::FILE_CODE },

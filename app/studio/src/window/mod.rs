@@ -123,7 +123,8 @@ impl Studio {
         let origin = Origin::of(&project);
         let state_dir = self.places.state.as_deref().map(|state| origin.state_dir(state));
         let trust = trust || console::storage::is_trusted(&project);
-        let workspace = Workspace::open(project, &self.egui, state_dir, self.settings.get(), trust);
+        let mut workspace = Workspace::open(project, &self.egui, state_dir, self.settings.get(), trust);
+        workspace.start_early();
         if let Some(arrangement) = workspace.arrangement() {
             self.settings.edit(move |settings| {
                 settings.remember(Recent { origin: origin.clone(), arrangement: arrangement.clone() })

@@ -1,11 +1,14 @@
 //! Hands what the game and the project's workers have to say to the panels that show it.
 
+use std::time::Duration;
+
 use console::{Event, Failure};
 use graph::SeenLoad;
+use source::Change;
 
 use super::feed::News;
 use super::{Pane, State, View, Wish, Workspace};
-use crate::panels::Voice;
+use crate::panels::{Preview, Voice};
 use crate::theme::Tone;
 use crate::window::COVER;
 
@@ -14,8 +17,16 @@ pub const FIRST_COVER_FRAME: u64 = 150;
 const FRAMES_BETWEEN_COVERS: u64 = 3600;
 /// The rest wait for the next frame, so that a flood of prints cannot hold the window.
 const EVENTS_PER_FRAME: usize = 2_000;
+const WAIT_FOR_THE_WATCHER: Duration = Duration::from_millis(15);
 
 impl Workspace {
+    /// Lets the game of a project of usual size boot while the window draws its first frame.
+    pub fn start_early(&mut self) {
+        if let Ok(news) = self.feed.news.recv_timeout(WAIT_FOR_THE_WATCHER) {
+            self.take_news(news);
+        }
+    }
+
     /// Once a frame, before drawing.
     pub fn catch_up(&mut self) {
         while let Ok(news) = self.feed.news.try_recv() {
@@ -35,6 +46,14 @@ impl Workspace {
 
     fn take_news(&mut self, news: News) {
         match news {
+            News::Watching => {
+                let now = |path: String| Change { bytes: self.cx.project.read(&path).ok().map(Into::into), path };
+                let opened = self.open_paths().into_iter().filter(|path| !Preview::can_show(path));
+                self.documents.changed_on_disk(&opened.map(now).collect::<Vec<_>>());
+                if self.play.state == State::Running && self.play.game().is_none() {
+                    self.restart();
+                }
+            }
             News::Changed(changes) => {
                 self.documents.changed_on_disk(&changes);
                 for (id, path) in self.layout.files() {
@@ -46,7 +65,9 @@ impl Workspace {
             }
             News::Tree(tree) => self.panels.modules.set_tree(tree),
             News::Index(index) => {
-                self.cx.index = index;
+                // A large index is slow to free.
+                let replaced = std::mem::replace(&mut self.cx.index, index);
+                std::thread::spawn(move || drop(replaced));
                 self.cx.index_revision += 1;
             }
             News::Problems(problems) => self.panels.problems = problems,

@@ -15,6 +15,8 @@ use crate::panels::Problems;
 
 /// What the window learns from the threads behind a project.
 pub enum News {
+    /// No save that is made after this is missed.
+    Watching,
     Changed(Vec<Change>),
     Tree(FileTree),
     Index(Arc<Index>),
@@ -72,8 +74,6 @@ impl SharedRoutes {
 pub struct Feed {
     routes: SharedRoutes,
     pub news: Receiver<News>,
-    /// Kept for as long as it should watch.
-    _watcher: Option<Watcher>,
 }
 
 impl Feed {
@@ -83,14 +83,21 @@ impl Feed {
         let routes = Routes { delivered: HashMap::new(), game: None, indexer: Some(indexer), window: window.clone() };
         let routes = SharedRoutes(Arc::new(Mutex::new(routes)));
         let (watched, told) = (routes.clone(), window.clone());
-        let watcher = Watcher::new(project, move |changes| match changes {
+        let report = move |changes: Result<_, source::WatchError>| match changes {
             Ok(changes) => watched.deliver(changes),
             Err(error) => told.tell(News::CannotWatch(error.to_string())),
-        });
-        let watcher = watcher.map_err(|error| window.tell(News::CannotWatch(error.to_string()))).ok();
+        };
         let project = project.clone();
-        thread::spawn(move || keep_indexed(&project, &batches, &window));
-        Self { routes, news, _watcher: watcher }
+        // A new watcher reads every Lua file, which is too long for the window to wait in a large project.
+        thread::spawn(move || {
+            let watcher = Watcher::new(&project, report);
+            window.tell(News::Watching);
+            if let Err(error) = &watcher {
+                window.tell(News::CannotWatch(error.to_string()));
+            }
+            keep_indexed(&project, &batches, &window);
+        });
+        Self { routes, news }
     }
 
     pub fn deliver(&self, changes: Vec<Change>) {

@@ -110,7 +110,8 @@ impl Workspace {
         workspace.cx.selection.path = workspace.layout.current_path().or(project.entry()).map(str::to_owned);
         workspace.layout.current().into_iter().for_each(|id| workspace.enter(id));
         if has_game {
-            workspace.restart();
+            // It starts when the watcher has, so that it misses no save.
+            workspace.play.state = State::Running;
         }
         workspace
     }

@@ -157,3 +157,13 @@ fn a_file_that_is_asked_for_before_the_index_is_there_opens_when_it_is() {
     user.changes("init.lua", "return gun", "return { gun }");
     user.sees("Code of gun.lua");
 }
+
+#[test]
+fn the_inspector_lists_the_words_of_a_whole_folder() {
+    let mut user =
+        User::opens("@write arms/axe.lua\nfunction chop() end\n@write arms/bow.lua\n\nfunction loose() end\n");
+    user.clicks("arms");
+    user.clicks("Words 2");
+    user.clicks("loose");
+    assert_eq!(user.workspace().current_path(), Some("arms/bow.lua"));
+}

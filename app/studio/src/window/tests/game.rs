@@ -143,3 +143,16 @@ fn a_game_without_graphics_says_that_it_has_no_picture() {
     user.sees("No picture");
     assert!(!user.can_see("Starting…") && user.workspace().play.viewport.frame().is_none());
 }
+
+#[test]
+fn a_save_made_before_a_slow_watcher_is_ready_reaches_the_tab_and_the_game() {
+    let mut user = playing(COUNTER);
+    let (project, ctx) = (user.workspace().cx.project.clone(), user.window.ctx.clone());
+    let workspace = Workspace::open(project, &ctx, None, user.window.state().settings.get(), false);
+    assert!(workspace.play.game().is_none(), "opening does not wait for the watcher");
+    user.window.state_mut().screen = Screen::Project(workspace.into());
+    user.changes("app/main.lua", "lives = 3", "lives = 4");
+    user.waits_for("the game plays", |workspace| !workspace.play.times.is_empty());
+    user.confirms("lives", "4");
+    assert!(user.workspace().documents.text("app/main.lua").unwrap().contains("lives = 4"));
+}
