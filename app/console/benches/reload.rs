@@ -9,6 +9,10 @@ use std::time::{Duration, Instant};
 use cartwright_console::{Command, Event, Game, InputScript, Launch, Outcome};
 use source::{Change, Project, Watcher};
 
+/// As in the program.
+#[global_allocator]
+static ALLOCATOR: mimalloc::MiMalloc = mimalloc::MiMalloc;
+
 const PATIENCE: Duration = Duration::from_secs(60);
 const MOST_FILES: usize = 40;
 

@@ -8,7 +8,9 @@ use super::{Replay, Timeline};
 use crate::load::{Event, Loads, UnitKind};
 use crate::luajit::Val;
 use crate::vm::Vm;
-use crate::{Failure, FailureKind, Why};
+use crate::{Failure, FailureKind, FileRun, TapeKind, Why};
+
+const MANY_UNITS: usize = 64;
 
 /// Why an attempt ended early.
 pub enum Halt {
@@ -29,7 +31,7 @@ impl Vm {
             let number = old.unit_at(position);
             let facts = &old.units[number].facts;
             position = old.units[number].events.end;
-            if facts.kind == UnitKind::Call && self.with_replay(|replay, _| !replay.plan.is_outdated[number]) {
+            if self.with_replay(|replay, _| replay.may_step_through(self, number)) {
                 self.step_through(old, number)?;
             } else if !(facts.failed && facts.in_play) {
                 self.ask_for(old, number).map_err(Halt::Failed)?;
@@ -60,7 +62,7 @@ impl Vm {
         Ok(self.call(self.framework("run_unit"), &[&names, &call[..]].concat())?.first().copied())
     }
 
-    /// Keeps `love.load` or `setup`, which may be slow, while the files that it loaded are kept or run one by one.
+    /// Keeps a unit that would do as before, and may be slow, while the files that it loaded are kept or run one by one.
     fn step_through(&self, old: &Timeline, host: usize) -> Result<(), Halt> {
         let unit = &old.units[host];
         self.with_replay(|replay, loads| {
@@ -89,12 +91,36 @@ impl Vm {
             }
             position = old.units[number].events.end;
         }
-        self.with_replay(|replay, _| replay.is_stepping = false);
+        self.with_replay(|replay, _| {
+            replay.is_stepping = false;
+            let why = replay.plan.why[host].clone();
+            replay
+                .files
+                .extend(why.zip(unit.facts.path.as_ref()).map(|(why, path)| FileRun { path: path.to_string(), why }));
+        });
         Ok(())
     }
 }
 
 impl Replay {
+    /// `love.load` and `setup` may be, and a file that loads very many, if nothing would show that it had not run.
+    fn may_step_through(&self, vm: &Vm, number: usize) -> bool {
+        let unit = &self.old.units[number];
+        let is_silent_hub =
+            || {
+                let prints =
+                    unit.facts.recording.calls.iter().any(|call| vm.tape.declared(call.function).kind == TapeKind::Say);
+                unit.family.len() > MANY_UNITS
+                    && !prints
+                    && !vm.files.borrow().project.is_cart()
+                    && unit.facts.path.as_ref().is_some_and(|path| {
+                        vm.code.borrow().current.get(path).is_some_and(|chunk| !chunk.asks_for_reset)
+                    })
+            };
+        let is_untouched = self.fates[number] == Fate::Waiting && !self.plan.is_outdated[number] && !unit.facts.failed;
+        is_untouched && (unit.facts.kind == UnitKind::Call || is_silent_hub())
+    }
+
     /// Takes one event into the new history, or says why it cannot be.
     fn keep_event(&mut self, vm: &Vm, loads: &mut Loads, position: usize) -> Option<Why> {
         let old = Rc::clone(&self.old);

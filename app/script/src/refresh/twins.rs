@@ -36,6 +36,11 @@ impl Twins {
 
     /// Of two twins, the new function lives on, since it has the new code; of anything else, the old one.
     pub fn survivor(&self, value: Val) -> Val {
-        if value.proto().is_some() { self.newer(value) } else { self.older(value) }
+        if !value.is_function() {
+            return self.older(value);
+        }
+        // The maps are asked first, since looking into every function would miss the cache.
+        let upgraded = self.newer.get(&value).filter(|_| value.proto().is_some());
+        upgraded.or_else(|| self.older.get(&value).filter(|_| value.proto().is_none())).copied().unwrap_or(value)
     }
 }

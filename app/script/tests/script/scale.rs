@@ -44,6 +44,22 @@ fn one_leaf_among_many_runs_only_with_its_importer() {
 }
 
 #[test]
+fn a_main_file_that_requires_many_follows_what_it_used() {
+    let mut files: Files =
+        (0..100).map(|index| (format!("f{index}.lua"), "return { size = 1, hits = 0 }".into())).collect();
+    let main = "ALL = {} for i = 0, 99 do ALL[i] = require('f' .. i) end TWICE = ALL[9].size * 2";
+    files.insert("main.lua".into(), main.into());
+    let game = Game::boot(files, Options::default());
+    game.eval("ALL[7].hits = 3");
+    let report = game.edit("f7.lua", "= 1", "= 2");
+    assert_eq!(report.files.iter().map(|file| &*file.path).collect::<Vec<_>>(), ["f7.lua", "main.lua"]);
+    game.edit("f9.lua", "= 1", "= 5");
+    game.edit("f8.lua", "{ size = 1, hits = 0 }", "8");
+    assert!(!game.edit("f7.lua", "return", "error 'no' return").is_applied());
+    assert_eq!(game.eval("ALL[7].size, ALL[7].hits, ALL[8], TWICE"), "2 3 8 10");
+}
+
+#[test]
 fn refreshes_do_not_make_memory_grow() {
     let game = Game::of(
         "@write game.lua\nlocal M = { rows = { { n = 0 } } }\nlocal c = love.graphics.newCanvas(1)\n\
