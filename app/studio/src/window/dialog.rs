@@ -43,7 +43,9 @@ impl Wait {
 
     /// Takes the place of the dialog's buttons. Returns whether to close it.
     fn ui(&self, ui: &mut Ui) -> bool {
-        let is_cancelled = !matches!(self, Self::Brief) && secondary_button(ui, "Cancel").clicked();
+        // It appears under the pointer, where the second half of a double click would land.
+        let is_meant = |button: egui::Response| button.clicked() && !button.double_clicked();
+        let is_cancelled = !matches!(self, Self::Brief) && is_meant(secondary_button(ui, "Cancel"));
         let is_left = !matches!(self, Self::Search) && secondary_button(ui, "Finish in the background").clicked();
         match self {
             Self::Long(progress) if is_cancelled => progress.cancel(),

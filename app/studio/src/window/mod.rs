@@ -45,7 +45,7 @@ enum Screen {
 
 /// What takes the keyboard from the panels for a while.
 enum Overlay {
-    Dialog(Dialog),
+    Dialog(Box<Dialog>),
     Palette(Palette),
     Shortcuts,
 }
@@ -153,7 +153,7 @@ impl Studio {
     }
 
     fn ask(&mut self, dialog: Dialog) {
-        self.cover(Overlay::Dialog(dialog));
+        self.cover(Overlay::Dialog(dialog.into()));
     }
 
     fn overlay_ui(&mut self) {

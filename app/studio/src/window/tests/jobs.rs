@@ -5,6 +5,7 @@ use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::time::Duration;
 
+use eframe::egui::{Event, PointerButton};
 use source::{Checkpoint, Index};
 
 use super::super::Action;
@@ -56,6 +57,21 @@ fn long_work_is_cancelled_from_its_dialog_or_from_the_background() {
         assert!(gave_up.load(Ordering::SeqCst) && user.window.state().overlay.is_none());
         assert!(!user.can_see("It gave up.") && !user.can_see("Cancelling…"));
     }
+}
+
+#[test]
+fn a_double_click_on_the_button_that_starts_the_work_does_not_cancel_it() {
+    let mut user = User::opens(LIBRARY);
+    user.runs(Command::ExportDocs);
+    user.sees("Export the handbook");
+    let pos = user.window.get_by_label("Export").rect().center();
+    let press =
+        |pressed| Event::PointerButton { pos, button: PointerButton::Primary, pressed, modifiers: Default::default() };
+    for _ in 0..2 {
+        user.window.input_mut().events.extend([Event::PointerMoved(pos), press(true), press(false)]);
+        user.window.run_steps(3);
+    }
+    user.sees("Exported the handbook");
 }
 
 #[test]
