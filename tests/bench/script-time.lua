@@ -1,7 +1,7 @@
 -- Appended to a copy of a game's main.lua. It presses Return through the menus, prints the median time that a
 -- frame spends in love.update and love.draw, in milliseconds, and quits.
 do
-  local MENU_FRAMES, TIMED_FRAMES = 300, 300
+  local MENU_FRAMES, TIMED_FRAMES = 160, 160
   local now, frame, spent, times = love.timer.getTime, 0, 0, {}
 
   local function timed(callback, after)

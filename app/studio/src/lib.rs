@@ -5,6 +5,7 @@ mod context;
 pub mod editor;
 pub mod graph_view;
 mod panels;
+mod picker;
 mod picture;
 pub mod reader;
 mod settings;

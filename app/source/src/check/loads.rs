@@ -53,7 +53,9 @@ fn preloads(linked: &Linked) -> bool {
 
 fn lacking_module(name: &str) -> String {
     match name {
-        "ffi" => "`ffi` is only for projects that you trust. Run this one with `--trust` if you do.".to_owned(),
+        "ffi" => {
+            "`ffi` reaches outside the sandbox, so this runs only where the project is trusted (`--trust`).".to_owned()
+        }
         _ => format!("Cartwright has no `{name}`, so this `require` will fail."),
     }
 }

@@ -113,9 +113,11 @@ impl GraphView {
                 continue;
             };
             let name = format!("{}-graph.{}", cx.project.name(), format.name());
-            let dialog = rfd::FileDialog::new().set_title("Export the graph").set_file_name(name);
             self.exporting = Some(Task::spawn(ui.ctx(), move || {
-                let Some(path) = dialog.save_file() else { return Ok(None) };
+                let picked =
+                    crate::picker::pick(|dialog| dialog.set_title("Export the graph").set_file_name(name).save_file());
+                let missing = "There is no file dialog. Install zenity, or export with `cartwright graph`.";
+                let Some(path) = picked.map_err(|_| missing)? else { return Ok(None) };
                 let text = format.write(&survey.graph, &survey.what_if, || survey.picture.clone());
                 let shown = path.display().to_string();
                 std::fs::write(&path, text)

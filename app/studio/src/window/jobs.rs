@@ -2,7 +2,7 @@
 
 use std::path::PathBuf;
 use std::task::Poll;
-use std::time::{Duration, Instant};
+use std::time::Duration;
 
 use eframe::egui::{Align2, Area, Frame, Id};
 use source::{Checkpoint, Project, TextEdit, carts};
@@ -17,8 +17,6 @@ use crate::task::Task;
 use crate::theme::{GAP, PADDING, Tone};
 use crate::widgets::secondary_button;
 
-/// rfd answers a missing file dialog as it does Cancel, but nobody cancels this quickly.
-const TOO_SOON_TO_CANCEL: Duration = Duration::from_millis(700);
 /// How long the closing window waits for cancelled work to clear up after itself.
 const TIME_TO_CLEAR_UP: Duration = Duration::from_secs(10);
 
@@ -54,17 +52,16 @@ pub(super) fn open(origin: &Origin) -> Result<Project, String> {
 }
 
 pub(super) fn pick_project(command: Command) -> Result<Done, String> {
-    let (picker, asked) = (rfd::FileDialog::new(), Instant::now());
-    let picked = match command {
+    let picked = crate::picker::pick(|picker| match command {
         Command::OpenArchive => {
             picker.set_title("Open a LÖVE game").add_filter("LÖVE game", &["love", "zip"]).pick_file()
         }
         _ => picker.set_title("Open a cart, a LÖVE project or a folder of Lua").pick_folder(),
-    };
+    });
     match picked {
-        Some(path) => open(&Origin::Path(path)).map(Done::Opened),
-        None if asked.elapsed() < TOO_SOON_TO_CANCEL => Ok(Done::NoFileDialog),
-        None => Ok(Done::Quietly),
+        Ok(Some(path)) => open(&Origin::Path(path)).map(Done::Opened),
+        Ok(None) => Ok(Done::Quietly),
+        Err(_) => Ok(Done::NoFileDialog),
     }
 }
 

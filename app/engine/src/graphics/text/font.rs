@@ -46,6 +46,8 @@ pub(super) struct Face {
     last_page: Option<BucketedAtlasAllocator>,
     ascii: Vec<Option<Glyph>>,
     others: FxHashMap<char, Glyph>,
+    /// The last glyph that was not in `ascii`.
+    found: Glyph,
     ascii_kerning: Vec<i16>,
     other_kerning: FxHashMap<(char, char), i16>,
 }
@@ -64,6 +66,7 @@ impl Face {
             last_page: None,
             ascii: vec![None; ASCII],
             others: FxHashMap::default(),
+            found: Glyph { advance: 0.0, picture: None },
             ascii_kerning: vec![UNKNOWN; ASCII * ASCII],
             other_kerning: FxHashMap::default(),
         }
@@ -75,10 +78,16 @@ impl Face {
 
     #[inline]
     pub fn glyph(&mut self, character: char) -> Glyph {
-        match self.ascii.get(character as usize) {
-            Some(&Some(glyph)) => glyph,
-            _ => self.find_glyph(character),
+        *self.glyph_and_pages(character).0
+    }
+
+    /// By reference, as copying each glyph out stalls the loop that draws text.
+    #[inline(always)]
+    pub fn glyph_and_pages(&mut self, character: char) -> (&Glyph, &[Rc<Texture>]) {
+        if !matches!(self.ascii.get(character as usize), Some(Some(_))) {
+            self.found = self.find_glyph(character);
         }
+        (self.ascii.get(character as usize).and_then(Option::as_ref).unwrap_or(&self.found), &self.pages)
     }
 
     #[inline(never)]

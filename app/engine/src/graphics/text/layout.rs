@@ -83,10 +83,10 @@ impl Face {
             if character == '\r' {
                 continue;
             }
-            let glyph = self.glyph(character);
             pen.x += self.kerning(previous, character);
-            if let Some(picture) = glyph.picture {
-                emit(&self.pages[picture.page], Picture { offset: pen + picture.offset, ..picture }, color);
+            let (glyph, pages) = self.glyph_and_pages(character);
+            if let Some(picture) = &glyph.picture {
+                emit(&pages[picture.page], Picture { offset: pen + picture.offset, ..*picture }, color);
             }
             pen.x += glyph.advance;
             if character == ' ' && extra_space != 0.0 {
