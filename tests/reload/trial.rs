@@ -113,7 +113,7 @@ impl Trial {
     pub fn save(&mut self, path: &str, text: &str) -> Report {
         let change = Change::write(path, Self::bytes_of(&adapt(&self.project, path, text, self.holds_still)));
         self.ask(Command::Refresh(vec![change]), |event| {
-            if let Event::Refreshed { report, .. } = event { Some(report) } else { None }
+            if let Event::Refreshed { report, .. } = event { Some(*report) } else { None }
         })
     }
 

@@ -152,7 +152,7 @@ pub enum Event {
     /// Like a notice, about no place in the project.
     Warning(String),
     Refreshed {
-        report: Report,
+        report: Box<Report>,
         quiet: bool,
     },
     /// An image, font, shader or sound changed behind its handle, or, with an error, kept its old content.

@@ -246,7 +246,7 @@ impl Machine {
     fn publish_report(&self, report: Report, quiet: bool) {
         let is_applied = report.is_applied();
         if report.outcome != Outcome::Unaffected {
-            self.host.link.send(Event::Refreshed { report, quiet });
+            self.host.link.send(Event::Refreshed { report: report.into(), quiet });
         }
         if is_applied && !quiet {
             self.forget_announced_edges();

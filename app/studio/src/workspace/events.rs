@@ -96,7 +96,7 @@ impl Workspace {
                 if report.is_applied() && !quiet {
                     panels.graph.show_refresh(report.files.iter().map(|file| file.path.clone()).collect());
                 }
-                panels.reloads.add_report(report, quiet);
+                panels.reloads.add_report(*report, quiet);
             }
             Event::AssetReloaded { path, error } => panels.reloads.add_asset(&path, error.as_deref()),
             Event::Failed(failure) => self.show_failure(failure),

@@ -82,11 +82,7 @@ impl Devices {
                 self.focused = focused;
                 self.emit("focus", focused);
             }
-            Input::Resized(size) => {
-                if window::follow_resize(host, size) {
-                    self.emit("resize", size);
-                }
-            }
+            Input::Resized(size) if window::follow_resize(host, size) => self.emit("resize", size),
             _ if host.launch.withholds("mouse") => {}
             Input::MouseMoved { x: new_x, y: new_y } if [new_x, new_y] != self.position && !is_relative() => {
                 self.position = [new_x, new_y];
