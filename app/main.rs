@@ -1,7 +1,7 @@
 //! The `cartwright` program.
 #![windows_subsystem = "windows"]
 
-// Lua allocates through this too, and both it and indexing make many small objects.
+// Indexing makes many small objects, on every core.
 #[global_allocator]
 static ALLOCATOR: mimalloc::MiMalloc = mimalloc::MiMalloc;
 

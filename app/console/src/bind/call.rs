@@ -101,21 +101,25 @@ impl Call<'_> {
 
     /// Numbers given either as the arguments from `first` on or as one table there.
     pub fn numbers(&self, first: usize) -> Result<Vec<f64>> {
+        let mut numbers = Vec::new();
+        self.each(first, |item| item.number().map(|number| numbers.push(number)))?;
+        Ok(numbers)
+    }
+
+    /// Visits the arguments from `first` on, or the items of one table there.
+    pub fn each(&self, first: usize, mut visit: impl FnMut(&Arg) -> Result<()>) -> Result<()> {
         if self.arg(first).is_table() {
-            self.table(first)?.items().map(|item| item.number()).collect()
+            self.table(first)?.items().try_for_each(|item| visit(&item))
         } else {
-            self.rest(first).map(|item| item.number()).collect()
+            self.rest(first).try_for_each(|item| visit(&item))
         }
     }
 
-    /// Whether `test` holds for any of the arguments from `first` on, or of the items of one table there. All are tested.
+    /// Whether `test` holds for any of what [`Self::each`] visits. All are tested.
     pub fn any(&self, first: usize, test: impl Fn(&Arg) -> Result<bool>) -> Result<bool> {
-        let either = |found: bool, item: Arg| Ok(test(&item)? || found);
-        if self.arg(first).is_table() {
-            self.table(first)?.items().try_fold(false, either)
-        } else {
-            self.rest(first).try_fold(false, either)
-        }
+        let mut found = false;
+        self.each(first, |item| test(item).map(|holds| found |= holds))?;
+        Ok(found)
     }
 
     /// The content of a string or a `Data` object.

@@ -1,5 +1,7 @@
 //! `draw`, the shapes, and clearing.
 
+use std::cell::RefCell;
+
 use engine::graphics::{ArcKind, Clear, MAX_CANVASES, Texture, Vec2, Vec4};
 
 use super::{Quad, color, color_in, graphics, named, named_or_default, optional, placement, point};
@@ -14,14 +16,13 @@ pub fn bind(api: &mut Api) {
         .draw("ellipse", |call| ellipse(call, Vec2::new(call.float(4)?, call.float_or(5, call.float(4)?)?), 6))
         .draw("arc", arc)
         .draw("polygon", |call| {
-            let (mode, corners) =
-                (named(call.arg(1))?, vertices(call, 2, 3, "Need at least three vertices to draw a polygon.")?);
-            graphics(call).polygon(mode, corners);
-            out(())
+            let (mode, too_few) = (named(call.arg(1))?, "Need at least three vertices to draw a polygon.");
+            with_vertices(call, 2, 3, too_few, |corners| graphics(call).polygon(mode, corners))
         })
         .draw("line", |call| {
-            graphics(call).line(vertices(call, 1, 2, "Need at least two vertices to draw a line.")?);
-            out(())
+            with_vertices(call, 1, 2, "Need at least two vertices to draw a line.", |points| {
+                graphics(call).line(points)
+            })
         })
         .draw("points", points)
         // Both only tell the driver what it may skip, and the draw list works that out for itself.
@@ -116,22 +117,35 @@ fn arc(call: &Call) -> Result<Out> {
     out(())
 }
 
-fn vertices(call: &Call, first: usize, least: usize, too_few: &str) -> Result<impl Iterator<Item = Vec2> + use<>> {
-    let numbers = call.numbers(first)?;
+/// Kept from call to call, so that drawing allocates nothing.
+#[derive(Default)]
+struct Coordinates(RefCell<Vec<f32>>);
+
+fn with_vertices(
+    call: &Call,
+    first: usize,
+    least: usize,
+    too_few: &str,
+    draw: impl FnOnce(&mut dyn Iterator<Item = Vec2>),
+) -> Result<Out> {
+    let coordinates = call.host.state::<Coordinates>();
+    let mut numbers = coordinates.0.borrow_mut();
+    numbers.clear();
+    call.each(first, |item| item.float().map(|number| numbers.push(number)))?;
     if numbers.len() % 2 != 0 {
         return fail("Number of vertex components must be a multiple of two.");
     }
     if numbers.len() < least * 2 {
         return fail(too_few);
     }
-    Ok((0..numbers.len() / 2).map(move |index| Vec2::new(numbers[index * 2] as f32, numbers[index * 2 + 1] as f32)))
+    draw(&mut numbers.chunks_exact(2).map(Vec2::from_slice));
+    out(())
 }
 
 fn points(call: &Call) -> Result<Out> {
     let mut graphics = graphics(call);
     if !(call.arg(1).is_table() && call.table(1)?.item(1).is_table()) {
-        vertices(call, 1, 0, "")?.for_each(|position| graphics.point(position, None));
-        return out(());
+        return with_vertices(call, 1, 0, "", |points| points.for_each(|position| graphics.point(position, None)));
     }
     for point in call.table(1)?.items() {
         let point = point.table()?;
