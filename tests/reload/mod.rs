@@ -4,7 +4,7 @@
 
 mod trial;
 
-use std::collections::BTreeMap;
+use std::{collections::BTreeMap, sync::LazyLock};
 
 use source::Project;
 
@@ -91,8 +91,8 @@ fn boot_and_refresh_equals_a_cold_boot(project: &Project) {
 
 /// Whether a report and a listing show the same value. A listing escapes the punctuation in its strings.
 fn same(told: &str, listed: &str) -> bool {
-    let punctuation = regex::Regex::new(r"<\d+>|\W").unwrap();
-    let letters = |text: &str| punctuation.replace_all(text, "").into_owned();
+    static PUNCTUATION: LazyLock<regex::Regex> = LazyLock::new(|| regex::Regex::new(r"<\d+>|\W").unwrap());
+    let letters = |text: &str| PUNCTUATION.replace_all(text, "").into_owned();
     told.parse::<f64>().map_or_else(|_| letters(told) == letters(listed), |number| listed.parse() == Ok(number))
 }
 

@@ -75,6 +75,8 @@ impl Trial {
             match self.game.wait_at_most(PATIENCE).expect("the game does not answer") {
                 Event::Failed(failure) => panic!("{}: {failure}", self.project.name()),
                 Event::Ended(status) => panic!("{} ended with {status}", self.project.name()),
+                // It may only be slow, but if it never answers, this says where it was.
+                Event::Stuck(place) => eprintln!("no frame at {place:?}, holding still: {}", self.holds_still),
                 Event::Edges(edges) => self.files.extend(edges.into_iter().flat_map(|edge| [edge.from, edge.to])),
                 event => {
                     if let Some(answer) = answer(event) {

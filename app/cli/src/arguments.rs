@@ -155,7 +155,7 @@ fn switch(argument: clap::Arg) -> clap::Arg {
         return argument;
     }
     let with_value = argument.num_args(0..=1).require_equals(true).value_name("BOOL");
-    with_value.value_parser(BoolishValueParser::new()).hide_possible_values(true)
+    with_value.value_parser(BoolishValueParser::new()).hide_possible_values(true).hide_default_value(true)
 }
 
 fn switches(command: clap::Command) -> clap::Command {
