@@ -66,7 +66,7 @@ impl Game {
             Command::Refresh(changes) if changes.iter().any(|change| source::paths::is_lua(&change.path)) => {
                 self.link.watchdog.someone_waits();
             }
-            Command::Quit | Command::Pause => self.link.watchdog.someone_waits(),
+            Command::Quit | Command::Interrupt => self.link.watchdog.someone_waits(),
             _ => {}
         }
         // A game that has ended takes no more commands.

@@ -77,7 +77,10 @@ pub enum Command {
     Preview(Vec<Change>),
     /// Runs a file again and starts its top-level values afresh.
     ResetFile(String),
+    /// Holds the game at its next frame, however long that takes.
     Pause,
+    /// As `Pause`, but a game that is stuck is stopped where it is, as by an error.
+    Interrupt,
     /// Also tries again after an error.
     Resume,
     /// Plays one sixtieth of a second, then pauses.

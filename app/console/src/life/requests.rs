@@ -153,7 +153,7 @@ impl Machine {
                 effect = if report.is_applied() { Effect::Retry } else { Effect::None };
                 self.publish_report(report, false);
             }
-            Command::Pause => controls.paused.set(true),
+            Command::Pause | Command::Interrupt => controls.paused.set(true),
             Command::Resume => {
                 controls.paused.set(false);
                 effect = Effect::Retry;

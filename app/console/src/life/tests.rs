@@ -61,6 +61,21 @@ fn stop_ends_an_endless_loop() {
 }
 
 #[test]
+fn pause_waits_for_a_slow_frame_and_interrupt_does_not() {
+    let game = Game::start(launch("function love.update() print 'in' while true do end end"), || {});
+    printed(&game);
+    game.send(Command::Pause);
+    let is_over = |event| match event {
+        Event::Stuck(_) => Some("stuck"),
+        Event::Failed(_) => Some("interrupted"),
+        _ => None,
+    };
+    assert_eq!(next(&game, is_over), "stuck");
+    game.send(Command::Interrupt);
+    assert_eq!(next(&game, is_over), "interrupted");
+}
+
+#[test]
 fn stop_lets_a_healthy_game_save() {
     let game = Game::start(launch("function love.update() end function love.quit() print 'saved' end"), || {});
     value(&game, "1");

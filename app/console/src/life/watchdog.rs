@@ -29,7 +29,7 @@ struct State {
     interrupter: Option<Interrupter>,
     /// When the script was last given the thread; `None` while the console has it.
     busy_since: Option<Instant>,
-    /// A save, a pause or a request to quit is waiting for the script to give way.
+    /// A save, or a request to interrupt or quit, is waiting for the script to give way.
     someone_waits: bool,
     stopping: bool,
     reported: bool,

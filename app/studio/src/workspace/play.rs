@@ -103,7 +103,7 @@ impl Play {
         let can = matches!(self.state, State::Stuck(Some(_))) && !self.is_interrupted;
         if can {
             self.is_interrupted = true;
-            self.send(Command::Pause);
+            self.send(Command::Interrupt);
         }
         can
     }
