@@ -132,7 +132,7 @@ fn with_vertices(
     let mut numbers = coordinates.0.borrow_mut();
     numbers.clear();
     call.each(first, |item| item.float().map(|number| numbers.push(number)))?;
-    if numbers.len() % 2 != 0 {
+    if !numbers.len().is_multiple_of(2) {
         return fail("Number of vertex components must be a multiple of two.");
     }
     if numbers.len() < least * 2 {
