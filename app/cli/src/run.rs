@@ -21,7 +21,7 @@ pub fn run(run: Run) -> Outcome {
         crate::remember_trust(&project);
     }
     let trust = run.trust || console::storage::is_trusted(&project);
-    play(Launch { trust, live: run.watch, ..launch(project, &run)? }, &run)
+    play(Launch { trust, live: run.watch && !run.test, ..launch(project, &run)? }, &run)
 }
 
 pub fn run_published(Published { project, trusted }: Published, run: Run) -> Outcome {
@@ -57,8 +57,7 @@ fn launch(project: Project, run: &Run) -> Result<Launch, Fault> {
     })
 }
 
-fn play(mut launch: Launch, run: &Run) -> Outcome {
-    launch.live &= !run.test;
+fn play(launch: Launch, run: &Run) -> Outcome {
     let is_live = launch.live;
     // The watcher comes first, so that no save falls between reading the project and watching it.
     let game = Arc::new(OnceLock::<Arc<Game>>::new());

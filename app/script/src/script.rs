@@ -131,12 +131,6 @@ impl Script {
         self.call_value(self.vm.framework("load_on_first_call"), (name, owner, key)).map_err(rlua::Error::external)
     }
 
-    /// The Lua function `(path) -> chunk | nil, message` for `love.filesystem.load`. Trusted Lua has it as `load_file`.
-    pub fn file_loader(&self) -> Function<'_> {
-        let loader = self.vm.trusted_globals.get().map(|&globals| self.vm.heap.field(globals, "load_file"));
-        self.vm.heap.export(&self.lua, loader.as_slice()).expect("trusted Lua has a function `load_file`")
-    }
-
     /// Says that a project file or folder was read just now. If a load is running, a change to it refreshes that
     /// load, and the recorded call that read it runs again.
     pub fn note_read(&self, path: &str) {

@@ -5,7 +5,7 @@ use std::rc::Rc;
 use glam::{Affine2, Mat2, Vec2, Vec4, vec2};
 
 use super::record::NO_BATCH;
-use super::{BlendAlpha, BlendMode, Compare, Cull, Filter, LineJoin, LineStyle, StackKind, StencilAction, Winding};
+use super::{BlendAlpha, BlendMode, Compare, Cull, LineJoin, LineStyle, StackKind, StencilAction, Winding};
 use super::{Font, Graphics, Result, Sampling, Shader, Texture, pack, refuse};
 
 const MAX_STACK_DEPTH: usize = 128;
@@ -142,11 +142,6 @@ impl Graphics {
     pub fn set_color(&mut self, color: Vec4) {
         self.state.color = color.max(Vec4::ZERO).min(Vec4::ONE);
         self.packed_color = pack(color);
-    }
-
-    /// The filter of images, canvases and fonts made from now on.
-    pub fn set_default_filter(&mut self, min: Filter, mag: Filter) {
-        self.state.default_sampling = Sampling { min, mag, ..self.state.default_sampling };
     }
 
     pub fn set_blend(&mut self, mode: BlendMode, alpha: BlendAlpha) -> Result<()> {

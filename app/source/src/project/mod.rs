@@ -240,16 +240,6 @@ impl Project {
         (files, fault.map(ProjectError))
     }
 
-    /// The existing path that differs from `path` at most in letter case.
-    pub fn find_ignoring_case(&self, path: &str) -> Option<String> {
-        paths::normalize(path)?.split('/').try_fold(String::new(), |folder, part| {
-            let names = self.list(&folder);
-            let exact = names.iter().find(|name| *name == part);
-            let name = exact.or_else(|| names.iter().find(|name| name.to_lowercase() == part.to_lowercase()))?;
-            Some(paths::join(&folder, name))
-        })
-    }
-
     /// Why there is nothing at `path`, with the remedy: for scripts and assets alike.
     pub fn explain_missing(&self, path: &str) -> String {
         self.explain_link(path).unwrap_or_else(|| paths::explain_missing(path, &self.files()))
