@@ -1,6 +1,6 @@
 --- Sounds and music. A sound file that is saved again reloads behind its Source.
 
---- ( sound kind:string? -- source:Source ) Loads a WAV, Ogg Vorbis, MP3 or FLAC file as "static" or "stream", or takes a SoundData or Decoder.
+--- ( sound kind:string? -- source:Source ) Loads a WAV, Ogg Vorbis, MP3, FLAC, MOD, XM, S3M or IT file as "static" or "stream", or takes a SoundData or Decoder.
 function love.audio.newSource() end
 
 --- ( rate:number bits:number channels:number buffers:number? -- source:Source ) A Source that plays the SoundData queued on it, with room for 8 by default.
@@ -176,3 +176,9 @@ function Source:getFreeBufferCount() end
 
 --- ( -- names:table ) Empty: Cartwright has no audio effects.
 function Source:getActiveEffects() end
+
+--- ( -- count:number ) How many Sources are playing or paused. @deprecated Use [love.audio.getActiveSourceCount].
+function love.audio.getSourceCount() end
+
+--- ( -- channels:number ) 1 for mono, 2 for stereo. @deprecated Use [Source:getChannelCount].
+function Source:getChannels() end

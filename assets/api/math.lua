@@ -149,3 +149,9 @@ function BezierCurve:rotate() end
 
 --- ( factor:number x:number? y:number? -- ) Scales it about a point, by default the origin.
 function BezierCurve:scale() end
+
+--- ( content format:string? level:number? -- compressed:CompressedData ) Compresses a string or Data, as "lz4" by default. @deprecated Use [love.data.compress].
+function love.math.compress() end
+
+--- ( content format:string? -- bytes:string ) Expands a CompressedData, or bytes in the given format. @deprecated Use [love.data.decompress].
+function love.math.decompress() end

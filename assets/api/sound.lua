@@ -3,7 +3,7 @@
 --- ( file_or_count rate:number? bits:number? channels:number? -- data:SoundData ) Decodes all of a file or Decoder, or makes that many samples of silence: 44,100 a second, 16 bits and stereo by default.
 function love.sound.newSoundData() end
 
---- ( file buffer_size:number? -- decoder:Decoder ) Opens a WAV, Ogg Vorbis, MP3 or FLAC file to decode piece by piece.
+--- ( file buffer_size:number? -- decoder:Decoder ) Opens any file that [love.audio.newSource] takes, to decode piece by piece.
 function love.sound.newDecoder() end
 
 --- ( -- rate:number ) Samples a second, in each channel.
@@ -50,3 +50,9 @@ function Decoder:decode() end
 
 --- ( seconds:number -- ) Goes to a time.
 function Decoder:seek() end
+
+--- ( -- channels:number ) 1 for mono, 2 for stereo. @deprecated Use [SoundData:getChannelCount].
+function SoundData:getChannels() end
+
+--- ( -- channels:number ) 1 for mono, 2 for stereo. @deprecated Use [Decoder:getChannelCount].
+function Decoder:getChannels() end

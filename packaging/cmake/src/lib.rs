@@ -1,7 +1,17 @@
-//! Stands in for the `cmake` crate in the build script of `wrapped2d`, so that Box2D needs only a C++ compiler.
+//! Stands in for the `cmake` crate in the build script of `wrapped2d`, so that Box2D needs only a C++ compiler and
+//! gets the changes in `patches/`. Each of those starts with its reason.
 
 use std::path::{Path, PathBuf};
 use std::{env, fs};
+
+const PATCHES: [(&str, &str); 3] = [
+    ("b2PolygonShape.cpp", include_str!("../patches/b2PolygonShape.cpp.patch")),
+    ("b2Timer.cpp", include_str!("../patches/b2Timer.cpp.patch")),
+    ("b2World.cpp", include_str!("../patches/b2World.cpp.patch")),
+];
+
+/// None of them changes a result. Fused arithmetic would, from one processor to the next.
+const FLAGS: [&str; 4] = ["-ffp-contract=off", "-fno-math-errno", "-fno-semantic-interposition", "-fno-tree-vectorize"];
 
 pub struct Config {
     source: PathBuf,
@@ -23,28 +33,34 @@ impl Config {
         let out = PathBuf::from(env::var_os("OUT_DIR").expect("cargo sets OUT_DIR for build scripts"));
         // As one unit it compiles faster, and the solver can inline across files.
         let unit = out.join("box2d.cpp");
-        fs::write(&unit, includes(&self.source, Path::new("Box2D"))).expect("OUT_DIR is writable");
+        fs::write(&unit, code_in(&self.source.join("Box2D"))).expect("OUT_DIR is writable");
 
         let mut build = cc::Build::new();
         build.cpp(true).file(unit).include(&self.source).warnings(false).cargo_metadata(false);
         // A failed assertion would end the whole studio, so `engine::physics` checks the arguments instead.
         build.define("NDEBUG", None);
-        // Fused arithmetic would round differently from one processor to the next.
-        build.flag_if_supported("-ffp-contract=off").flag_if_supported("-fno-math-errno");
-        build.flag_if_supported("-fno-semantic-interposition");
+        for flag in FLAGS {
+            build.flag_if_supported(flag);
+        }
         build.out_dir(out.join("lib")).compile("Box2D");
         out
     }
 }
 
-/// An `#include` line for each C++ file under `folder`, in a fixed order.
-fn includes(root: &Path, folder: &Path) -> String {
-    let entries = fs::read_dir(root.join(folder)).into_iter().flatten().flatten();
-    let mut paths: Vec<_> = entries.map(|entry| folder.join(entry.file_name())).collect();
+/// The patched text of every C++ file at or under `path`, in a fixed order.
+fn code_in(path: &Path) -> String {
+    if path.extension().is_some_and(|extension| extension == "cpp") {
+        return patched(path) + "\n";
+    }
+    let mut paths: Vec<_> = fs::read_dir(path).into_iter().flatten().flatten().map(|entry| entry.path()).collect();
     paths.sort();
-    let include = |path: &PathBuf| match path.extension() {
-        Some(extension) if extension == "cpp" => format!("#include <{}>\n", path.display()),
-        _ => includes(root, path),
-    };
-    paths.iter().map(include).collect()
+    paths.iter().map(|path| code_in(path)).collect()
+}
+
+fn patched(file: &Path) -> String {
+    let code = fs::read_to_string(file).expect("Box2D's files are text").replace('\r', "");
+    let Some((name, patch)) = PATCHES.iter().find(|(name, _)| file.ends_with(name)) else { return code };
+    let patch = patch.replace('\r', "");
+    let patch = diffy::Patch::from_str(&patch).unwrap_or_else(|error| panic!("{name}.patch: {error}"));
+    diffy::apply(&code, &patch).unwrap_or_else(|error| panic!("{name}.patch: {error}"))
 }

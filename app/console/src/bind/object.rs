@@ -20,10 +20,8 @@ pub trait Object: Any {
         0
     }
 
-    /// A copy of the content of a `Data` object.
-    fn bytes(&self) -> Option<Vec<u8>> {
-        None
-    }
+    /// A `Data` object calls `read` once, with its content.
+    fn lend_bytes(&self, _read: &mut dyn FnMut(&[u8])) {}
 
     /// Draws an object that the graphics module does not know. `call` is that of `love.graphics.draw`.
     fn draw(&self, call: &Call) -> Result<()> {
@@ -33,6 +31,20 @@ pub trait Object: Any {
     /// Takes the new content of the file given to [`Host::follow`]. On an error the object must be unchanged.
     fn reload(&self, _host: &Host, _bytes: &[u8]) -> Result<()> {
         fail(format!("a {} cannot be reloaded; restart the game", self.class()))
+    }
+}
+
+impl dyn Object {
+    /// Reads the content of a `Data` object in place.
+    pub fn with_bytes<T>(&self, read: impl FnOnce(&[u8]) -> T) -> Option<T> {
+        let (mut read, mut result) = (Some(read), None);
+        self.lend_bytes(&mut |bytes| result = read.take().map(|read| read(bytes)));
+        result
+    }
+
+    /// A copy of the content of a `Data` object.
+    pub fn bytes(&self) -> Option<Vec<u8>> {
+        self.with_bytes(<[u8]>::to_vec)
     }
 }
 

@@ -3,16 +3,21 @@
 mod decoder;
 mod device;
 mod feed;
+mod file;
+mod recording;
 mod sound_data;
 mod source;
 mod space;
 #[cfg(test)]
 mod tests;
+mod tracker;
+mod wav;
 
 use std::sync::Arc;
 
-pub use decoder::{Decoder, SoundFile};
+pub use decoder::Decoder;
 pub use feed::Sound;
+pub use file::SoundFile;
 use parking_lot::{MappedMutexGuard, Mutex, MutexGuard};
 pub use sound_data::{Format, SoundData};
 pub use source::{Settings, Source, SourceKind, Voice};
@@ -23,8 +28,12 @@ pub const MAX_ACTIVE_SOURCES: usize = 64;
 
 #[derive(Debug, thiserror::Error)]
 pub enum Error {
-    #[error("Could not decode the sound ({0}). WAV, Ogg Vorbis, MP3 and FLAC work.")]
-    Decode(#[from] symphonia::core::errors::Error),
+    #[error(
+        "This is no kind of sound that Cartwright plays. Save it as WAV, Ogg Vorbis, MP3, FLAC, MOD, XM, S3M or IT."
+    )]
+    Unknown,
+    #[error("The sound file is damaged ({0}). Export or download it again.")]
+    Damaged(String),
     #[error("A sound needs a sample rate from 1 to 768000, a bit depth of 8 or 16, and 1 to 8 channels.")]
     Format,
     #[error("A sound in memory is limited to 1 GiB. Stream it instead.")]
@@ -120,13 +129,15 @@ impl Audio {
         MutexGuard::map(self.mixer.lock(), |mixer| &mut mixer.listener)
     }
 
-    /// Chooses how a file is held. Only short effects that can be heard are worth decoding ahead.
-    pub fn load(&self, file: SoundFile) -> Result<Sound, Error> {
+    /// Chooses how a file is held. Only short effects that can be heard are worth decoding ahead, on another thread.
+    pub fn load(&self, file: SoundFile) -> Sound {
         const SHORT_SECS: f64 = 4.0;
-        if self.output == Output::Device && file.duration_secs() <= SHORT_SECS {
-            return Ok(Sound::Decoded(Arc::new(Decoder::new(file)?.read_to_end()?)));
+        if self.output == Output::Silent || file.duration_secs() > SHORT_SECS {
+            return Sound::Encoded(file);
         }
-        Ok(Sound::Encoded(file))
+        let ahead = file.clone();
+        rayon::spawn_fifo(move || drop(ahead.decoded()));
+        Sound::Decoding(file)
     }
 
     /// Starts or resumes all of the sources in step, or none if that would be too many.
@@ -161,7 +172,7 @@ impl Audio {
 
     /// Plays a sound file's content in place of whatever was playing. The source tells how far it has got.
     pub fn preview(&mut self, file: Vec<u8>) -> Result<Source, Error> {
-        let source = Source::new(Sound::Encoded(SoundFile::open(file.into())?), SourceKind::Stream);
+        let source = Source::new(Sound::Encoded(SoundFile::open(file)?), SourceKind::Stream);
         self.stop_all();
         self.play(std::slice::from_ref(&source));
         Ok(source)

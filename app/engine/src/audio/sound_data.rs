@@ -91,6 +91,7 @@ impl SoundData {
     #[inline]
     pub(super) fn stereo(&self, frame: usize) -> [f32; 2] {
         let first = frame * self.format.channels();
-        [first, first + usize::from(self.format.channels > 1)].map(|index| self.sample(index).unwrap_or(0.0) as f32)
+        let sample = |index| self.sample(index).unwrap_or(0.0) as f32;
+        if self.format.channels == 1 { [sample(first); 2] } else { [sample(first), sample(first + 1)] }
     }
 }

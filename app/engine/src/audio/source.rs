@@ -5,6 +5,7 @@ use std::sync::Arc;
 use parking_lot::{Mutex, MutexGuard};
 
 use super::feed::Feed;
+use super::space::Heard;
 use super::{Emitter, Error, Format, Listener, Sound, SoundData};
 
 /// Frames of a sound that one frame of output may pass over. Bounds the work that an absurd pitch causes.
@@ -32,6 +33,15 @@ pub struct Settings {
     pub looping: bool,
     /// Heeded only if the sound is mono.
     pub emitter: Emitter,
+}
+
+impl Settings {
+    /// Left and right.
+    fn gains(&self, heard: &Heard, master_volume: f32) -> [f32; 2] {
+        let [quietest, loudest] = self.volume_limits;
+        let gain = (self.volume * heard.gain).max(quietest).min(loudest) * master_volume;
+        heard.pan.map(|side| Some(side * gain).filter(|gain| gain.is_finite()).unwrap_or(0.0))
+    }
 }
 
 /// A handle: its clones are the same source. `duplicate` makes another.
@@ -188,19 +198,22 @@ impl Voice {
 
     /// Adds its next stretch to `out`, each frame of which takes `frame_secs` of the game's time.
     pub(super) fn mix(&mut self, out: &mut [[f32; 2]], frame_secs: f64, listener: &Listener, loudness: f32) {
-        let (format, Settings { volume, volume_limits: [quietest, loudest], pitch, emitter, .. }) =
-            (self.format(), &self.settings);
-        let heard = if format.channels() == 1 { listener.hear(emitter) } else { Default::default() };
-        let gain = (volume * heard.gain).max(*quietest).min(*loudest) * listener.volume.max(0.0) * loudness;
-        let target = heard.pan.map(|side| Some(side * gain).filter(|gain| gain.is_finite()).unwrap_or(0.0));
+        self.feed.finish_decoding();
+        let format = self.format();
+        let heard = if format.channels() == 1 { listener.hear(&self.settings.emitter) } else { Heard::default() };
+        let target = self.settings.gains(&heard, listener.volume.max(0.0) * loudness);
         let from = self.gains.replace(target).unwrap_or(target);
-        let step = (frame_secs * format.rate() * f64::from(pitch * heard.pitch)).min(MAX_STEP);
+        let step = (frame_secs * format.rate() * f64::from(self.settings.pitch * heard.pitch)).min(MAX_STEP);
         let (frames, count) = (self.feed.frames(), out.len() as f32);
 
         for (index, mixed) in out.iter_mut().enumerate() {
-            let (frame, fraction) = (self.position as u64, self.position.fract() as f32);
+            let (frame, fraction) = (self.frame(), (self.position - self.frame() as f64) as f32);
             let here = self.feed.stereo(frame);
-            let next = if frame + 1 < frames { self.feed.stereo(frame + 1) } else { here };
+            let next = match frame + 1 < frames {
+                true => self.feed.stereo(frame + 1),
+                false if self.settings.looping => self.feed.first_stereo(),
+                false => here,
+            };
             for side in 0..2 {
                 let gain = from[side] + (target[side] - from[side]) * (index as f32 / count);
                 mixed[side] += (here[side] + (next[side] - here[side]) * fraction) * gain;

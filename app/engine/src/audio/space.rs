@@ -1,6 +1,8 @@
 //! How a mono sound's place changes its loudness, side and pitch, by the formulas of the OpenAL specification.
 
-use glam::Vec3;
+use std::f32::consts::{FRAC_PI_2, TAU};
+
+use glam::{Vec2, Vec3};
 
 const SPEED_OF_SOUND: f32 = 343.3;
 
@@ -29,7 +31,6 @@ pub struct Emitter {
 
 impl Default for Emitter {
     fn default() -> Self {
-        use std::f32::consts::TAU;
         Self {
             position: Vec3::ZERO,
             velocity: Vec3::ZERO,
@@ -82,16 +83,16 @@ impl Default for Heard {
 
 impl Listener {
     pub(super) fn hear(&self, emitter: &Emitter) -> Heard {
-        let (offset, right, own_velocity) = match emitter.relative {
-            true => (emitter.position, Vec3::X, Vec3::ZERO),
-            false => (emitter.position - self.position, self.forward.cross(self.up).normalize_or_zero(), self.velocity),
+        let (offset, forward, up, own_velocity) = match emitter.relative {
+            true => (emitter.position, Vec3::NEG_Z, Vec3::Y, Vec3::ZERO),
+            false => (emitter.position - self.position, self.forward, self.up, self.velocity),
         };
         let toward = offset.normalize_or_zero();
-        let side = toward.dot(right).clamp(-1.0, 1.0);
+        let level = Vec2::from([forward, forward.cross(up)].map(|axis| toward.dot(axis.normalize_or_zero())));
         let [approach, retreat] = [own_velocity, emitter.velocity].map(|speed| speed.dot(toward) * self.doppler_scale);
         Heard {
             gain: self.fade(emitter, offset.length()) * cone_gain(emitter, -toward),
-            pan: [1.0 - side, 1.0 + side].map(|share| (share / 2.0).sqrt()),
+            pan: pan(if toward == Vec3::ZERO { Vec2::X } else { level }),
             pitch: (SPEED_OF_SOUND + approach).max(0.0) / (SPEED_OF_SOUND + retreat).max(1.0),
         }
     }
@@ -107,6 +108,16 @@ impl Listener {
         };
         if gain.is_finite() && gain >= 0.0 { gain } else { 1.0 }
     }
+}
+
+/// The left and right gains that LÖVE's mixer gives a direction, whose x is ahead and y to the right.
+fn pan(direction: Vec2) -> [f32; 2] {
+    const WIDENING: f32 = 1.5;
+    const AHEAD_BONUS: f32 = 0.0957;
+    let angle = direction.to_angle();
+    let widened = if direction.x > 0.0 { (angle * WIDENING).clamp(-FRAC_PI_2, FRAC_PI_2) } else { angle };
+    let Vec2 { x: ahead, y: right } = Vec2::from_angle(widened) * direction.length();
+    [-right, right].map(|side| 0.5 + 0.5 * side + AHEAD_BONUS * ahead)
 }
 
 fn cone_gain(emitter: &Emitter, to_listener: Vec3) -> f32 {

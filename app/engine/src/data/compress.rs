@@ -30,8 +30,9 @@ impl Compression {
     pub fn decompress(self, bytes: &[u8]) -> io::Result<Vec<u8>> {
         match self {
             Self::Lz4 => match lz4_flex::block::uncompressed_size(bytes).map_err(io::Error::other)? {
-                (size, block) if size <= MAX_BYTES => lz4_flex::decompress(block, size).map_err(io::Error::other),
-                _ => Err(too_large()),
+                (size, _) if size > MAX_BYTES => Err(too_large()),
+                // No byte of a block stands for more than 255, whatever size it claims.
+                (size, block) => lz4_flex::decompress(block, size.min(255 * block.len())).map_err(io::Error::other),
             },
             // LÖVE takes either of these under either name, and games rely on it.
             Self::Zlib | Self::Gzip if bytes.starts_with(b"\x1f\x8b") => read_bounded(GzDecoder::new(bytes)),

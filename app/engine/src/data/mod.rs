@@ -37,13 +37,22 @@ impl Encoding {
         }
     }
 
-    /// Skips white space, as map editors indent their data.
+    /// As in LÖVE, base64 skips whatever is not one of its digits, and an odd hex digit is the high half of a byte.
     pub fn decode(self, text: &[u8]) -> Result<Vec<u8>, String> {
-        let text: Vec<u8> = text.iter().copied().filter(|byte| !byte.is_ascii_whitespace()).collect();
         match self {
-            Self::Base64 => BASE64.decode(text).map_err(|error| format!("Could not decode base64: {error}")),
-            Self::Hex => hex::decode(text.strip_prefix(b"0x").unwrap_or(&text))
-                .map_err(|error| format!("Could not decode hex: {error}")),
+            Self::Base64 => {
+                let mut digits = text.to_vec();
+                digits.retain(|byte| byte.is_ascii_alphanumeric() || matches!(byte, b'+' | b'/'));
+                // One digit by itself is less than a byte.
+                digits.truncate(digits.len() - usize::from(digits.len() % 4 == 1));
+                BASE64.decode(digits).map_err(|error| format!("Could not decode base64: {error}"))
+            }
+            Self::Hex => {
+                let mut digits = text.strip_prefix(b"0x").or(text.strip_prefix(b"0X")).unwrap_or(text).to_vec();
+                digits.retain(|byte| !byte.is_ascii_whitespace());
+                digits.resize(digits.len().next_multiple_of(2), b'0');
+                hex::decode(digits).map_err(|error| format!("Could not decode hex: {error}"))
+            }
         }
     }
 }

@@ -151,7 +151,8 @@ impl Field {
         let bits = match (self.kind, self.size) {
             (Kind::Float, 4) => (number as f32).to_bits().into(),
             (Kind::Float, _) => number.to_bits().into(),
-            _ if number.fract() != 0.0 => return Err("number has no integer representation".into()),
+            _ if !number.is_finite() => return Err("number has no integer representation".into()),
+            // LÖVE drops a fraction, where Lua 5.3 refuses it.
             _ => number as i128,
         };
         if self.kind != Kind::Float && self.size < 8 && self.extend(bits) != bits {

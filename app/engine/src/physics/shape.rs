@@ -63,18 +63,8 @@ impl Shape {
     }
 
     pub fn polygon(points: &[Vec2]) -> Result<Self> {
-        // Box2D 2.3.1 merges corners within 5 cm, a fault that LÖVE's copy does not have. Scaling by a power of two
-        // avoids it and rounds nothing.
-        const SCALE: f32 = 32.0;
-        let scaled: Vec<_> = convex_corners(points)?.into_iter().map(|point| point * SCALE).collect();
-        let shape = Self::empty(ShapeKind::Polygon);
-        shape.write_polygon(scaled.as_ptr(), scaled.len() as i32)?;
-        // SAFETY: in the pinned version, a polygon's centroid lies just before its vertices.
-        let centroid_and_vertices = unsafe {
-            std::slice::from_raw_parts_mut(shape.polygon_vertex(0)?.sub(1), 1 + shape.polygon_vertex_count()? as usize)
-        };
-        centroid_and_vertices.iter_mut().for_each(|point| *point /= SCALE);
-        Ok(shape)
+        let (corners, shape) = (convex_corners(points)?, Self::empty(ShapeKind::Polygon));
+        shape.write_polygon(corners.as_ptr(), corners.len() as i32).map(|()| shape)
     }
 
     pub fn chain(points: &[Vec2], looped: bool) -> Result<Self> {

@@ -29,7 +29,8 @@ pub fn bind(api: &mut Api) {
         .act("play", |call| out(source::play(call.host, &sources(call)?)))
         .act("pause", pause)
         .act("stop", stop)
-        .get("getActiveSourceCount", |call| out(call.host.audio.borrow().active().len()))
+        .get("getActiveSourceCount", active_count)
+        .get("getSourceCount", active_count)
         .get("getVolume", |call| out(listener(call).volume))
         .act("setVolume", |call| set(call, |listener| &mut listener.volume, call.float(1)?))
         .get("getPosition", |call| out(listener(call).position.to_array()))
@@ -56,6 +57,10 @@ pub fn bind(api: &mut Api) {
         .pure("getRecordingDevices", |_| out(Out::List(Vec::new())));
     source::bind(api);
     sound::bind(api);
+}
+
+fn active_count(call: &Call) -> Result<Out> {
+    out(call.host.audio.borrow().active().len())
 }
 
 fn listener(call: &Call) -> Listener {

@@ -18,8 +18,8 @@ impl Object for RefCell<SoundData> {
         self.borrow().bytes().len()
     }
 
-    fn bytes(&self) -> Option<Vec<u8>> {
-        Some(self.borrow().bytes().to_vec())
+    fn lend_bytes(&self, read: &mut dyn FnMut(&[u8])) {
+        read(self.borrow().bytes());
     }
 
     fn reload(&self, _: &Host, bytes: &[u8]) -> Result<()> {
@@ -56,14 +56,15 @@ impl Object for Decoder {
 
 pub fn bind(api: &mut Api) {
     api.module("sound").make("newSoundData", new_sound_data).make("newDecoder", |call| {
-        let file = call.file(1)?;
-        out(Decoder::new(open(&file)?, call.integer_or(2, 16_384)?.clamp(16, 1 << 28) as usize, file.path)?)
+        let mut file = call.file(1)?;
+        out(Decoder::new(open(&mut file)?, call.integer_or(2, 16_384)?.clamp(16, 1 << 28) as usize, file.path)?)
     });
     for class in [("SoundData", "Data"), ("Decoder", "Object")] {
         api.class(class.0, class.1)
             .get("getSampleRate", |call| out(shape(call)?.0.rate()))
             .get("getBitDepth", |call| out(shape(call)?.0.bits()))
             .get("getChannelCount", |call| out(shape(call)?.0.channels()))
+            .get("getChannels", |call| out(shape(call)?.0.channels()))
             .get("getDuration", |call| shape(call).map(|(format, frames)| (frames as f64 / format.rate()).into()));
     }
     api.class("SoundData", "Data")
@@ -99,8 +100,9 @@ pub fn bind(api: &mut Api) {
     api.lua("sound", include_str!("sound.lua"));
 }
 
-pub fn open(file: &FileContent) -> Result<SoundFile> {
-    Ok(SoundFile::open(file.bytes[..].into()).map_err(|error| format!("{}: {error}", file.name))?)
+/// Takes the file's bytes.
+pub fn open(file: &mut FileContent) -> Result<SoundFile> {
+    Ok(SoundFile::open(std::mem::take(&mut file.bytes)).map_err(|error| format!("{}: {error}", file.name))?)
 }
 
 /// Where a `seek` goes.
@@ -112,8 +114,9 @@ pub fn position(call: &Call) -> Result<f64> {
 
 /// The format and the number of frames of a `Decoder` or `SoundData`.
 fn shape(call: &Call) -> Result<(Format, u64)> {
-    if let Ok(decoder) = call.object::<Decoder>(1) {
-        return Ok((decoder.file().format(), decoder.file().frames()));
+    if call.arg(1).is::<Decoder>() {
+        let file = call.object::<Decoder>(1)?.file();
+        return Ok((file.format(), file.frames()));
     }
     let data = call.this::<SoundData>()?;
     Ok((data.borrow().format(), data.borrow().frames() as u64))
@@ -129,8 +132,8 @@ fn new_sound_data(call: &Call) -> Result<Out> {
     } else if let Ok(decoder) = call.object::<Decoder>(1) {
         decoder.decoder.borrow_mut().read_to_end()?
     } else {
-        let file = call.file(1)?;
-        let data = Rc::new(RefCell::new(audio::Decoder::new(open(&file)?)?.read_to_end()?));
+        let mut file = call.file(1)?;
+        let data = Rc::new(RefCell::new(audio::Decoder::new(open(&mut file)?)?.read_to_end()?));
         call.host.follow(&file, &data);
         return out(data);
     };

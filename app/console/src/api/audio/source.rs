@@ -49,7 +49,7 @@ impl Object for Source {
     }
 
     fn reload(&self, host: &Host, bytes: &[u8]) -> Result<()> {
-        let sound = host.audio.borrow().load(SoundFile::open(bytes.into())?)?;
+        let sound = host.audio.borrow().load(SoundFile::open(bytes.into())?);
         self.voice().replace(sound);
         Ok(())
     }
@@ -93,7 +93,8 @@ pub fn bind(api: &mut Api) {
         .get("getDuration", |call| in_unit(call, audio::Voice::frames))
         .get("isPlaying", |call| out(this(call)?.voice().is_playing()))
         .get("getType", |call| out(name_of(KINDS, this(call)?.voice().kind())))
-        .get("getChannelCount", |call| out(this(call)?.voice().format().channels()))
+        .get("getChannelCount", channel_count)
+        .get("getChannels", channel_count)
         .get("getFreeBufferCount", |call| out(this(call)?.voice().free_buffers()))
         .act("queue", queue)
         .pure("getActiveEffects", |_| out(Out::List(Vec::new())))
@@ -114,7 +115,12 @@ pub fn bind(api: &mut Api) {
         .get("getVolumeLimits", |call| out(settings(call)?.volume_limits))
         .act("setVolumeLimits", |call| {
             set(call, |settings| &mut settings.volume_limits, [up_to(call, 2, 1.0)?, up_to(call, 3, 1.0)?])
-        })
+        });
+    bind_placement(api);
+}
+
+fn bind_placement(api: &mut Api) {
+    api.class("Source", "Object")
         .get("getPosition", |call| out(emitter(call)?.position.to_array()))
         .act("setPosition", |call| place(call, |emitter| &mut emitter.position, vector(call, 2)?))
         .get("getVelocity", |call| out(emitter(call)?.velocity.to_array()))
@@ -143,13 +149,10 @@ fn new_source(call: &Call) -> Result<Out> {
     } else if let Ok(decoder) = call.object::<Decoder>(1) {
         (Sound::Encoded(decoder.file()), SourceKind::Stream, decoder.path.clone())
     } else {
-        let (kind, file) = (call.choice(2, "source type", &KINDS[..2])?, call.file(1)?);
-        (call.host.audio.borrow().load(open(&file)?)?, kind, file.path)
+        let (kind, mut file) = (call.choice(2, "source type", &KINDS[..2])?, call.file(1)?);
+        (call.host.audio.borrow().load(open(&mut file)?), kind, file.path)
     };
-    let own_bytes = match &sound {
-        Sound::Decoded(data) => data.bytes().len(),
-        Sound::Encoded(file) => file.size_in_bytes(),
-    };
+    let own_bytes = sound.size_in_bytes();
     adopt(call, audio::Source::new(sound, kind), path, own_bytes)
 }
 
@@ -161,6 +164,10 @@ fn adopt(call: &Call, source: audio::Source, path: Option<String>, own_bytes: us
 
 fn this(call: &Call) -> Result<Rc<Source>> {
     call.object(1)
+}
+
+fn channel_count(call: &Call) -> Result<Out> {
+    out(this(call)?.voice().format().channels())
 }
 
 fn settings(call: &Call) -> Result<Settings> {

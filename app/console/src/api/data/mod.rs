@@ -22,16 +22,33 @@ const COMPRESSIONS: &[(&str, Compression)] = &[
 pub fn bind(api: &mut Api) {
     api.module("data")
         .pure("encode", |call| {
-            contained(call, encoding(call)?.encode(&call.data(3)?, call.number_or(4, 0.0)? as usize))
+            let (encoding, line_length) = (encoding(call)?, call.number_or(4, 0.0)? as usize);
+            contained(call, read(call, 3, |bytes| Ok(encoding.encode(bytes, line_length)))?)
         })
-        .pure("decode", |call| contained(call, encoding(call)?.decode(&call.data(3)?)?))
-        .pure("hash", |call| out(Out::bytes(call.choice(1, "hash function", HASHES)?(&call.data(2)?))))
-        .pure("compress", compress)
-        .pure("decompress", decompress)
+        .pure("decode", |call| contained(call, read(call, 3, |text| Ok(encoding(call)?.decode(text)?))?))
+        .pure("hash", |call| read(call, 2, |bytes| out(Out::bytes(call.choice(1, "hash function", HASHES)?(bytes)))))
+        .pure("compress", |call| {
+            let data = compress(call, compression(call)?, 3, 4)?;
+            if wants_object(call)? { out(Rc::new(data)) } else { out(Out::bytes(data.bytes)) }
+        })
+        .pure("decompress", |call| contained(call, decompress(call, 2, 3)?))
         .pure("pack", pack)
-        .pure("unpack", unpack)
+        .pure("unpack", |call| read(call, 2, |bytes| unpack(call, bytes)))
         .pure("getPackedSize", |call| out(Format::parse(&call.bytes(1)?)?.size()?));
+    // Where LÖVE 0.10 had them, and 11 still does.
+    api.module("math")
+        .pure("compress", |call| {
+            let format = if call.is_nil(2) { Compression::Lz4 } else { compression(call)? };
+            out(Rc::new(compress(call, format, 1, 3)?))
+        })
+        .pure("decompress", |call| out(Out::bytes(decompress(call, 1, 1)?)));
     objects::bind(api);
+}
+
+/// Reads a string or a `Data` object in place.
+fn read<T>(call: &Call, position: usize, work: impl Fn(&[u8]) -> Result<T>) -> Result<T> {
+    let from_data = call.arg(position).any_object().and_then(|data| data.with_bytes(&work));
+    from_data.unwrap_or_else(|| work(&call.bytes(position)?))
 }
 
 /// The name that goes with a value in a list for [`Call::choice`].
@@ -55,18 +72,18 @@ fn compression(call: &Call) -> Result<Compression> {
     call.choice(2, "compressed data format", COMPRESSIONS)
 }
 
-fn compress(call: &Call) -> Result<Out> {
-    let format = compression(call)?;
-    let bytes = format.compress(&call.data(3)?, call.integer_or(4, -1)?)?;
-    if wants_object(call)? { out(Rc::new(CompressedData { format, bytes })) } else { out(Out::bytes(bytes)) }
+fn compress(call: &Call, format: Compression, content_at: usize, level_at: usize) -> Result<CompressedData> {
+    let bytes = read(call, content_at, |bytes| Ok(format.compress(bytes, call.integer_or(level_at, -1)?)?))?;
+    Ok(CompressedData { format, bytes })
 }
 
-fn decompress(call: &Call) -> Result<Out> {
-    let bytes = match call.object::<CompressedData>(2) {
+/// Expands a `CompressedData`, or else other content in the format that the second argument names.
+fn decompress(call: &Call, object_at: usize, content_at: usize) -> Result<Vec<u8>> {
+    let bytes = match call.object::<CompressedData>(object_at) {
         Ok(data) => data.format.decompress(&data.bytes),
-        Err(_) => compression(call)?.decompress(&call.data(3)?),
+        Err(_) => read(call, content_at, |bytes| Ok(compression(call)?.decompress(bytes)))?,
     };
-    contained(call, bytes.map_err(|error| format!("Could not decompress the data: {error}"))?)
+    Ok(bytes.map_err(|error| format!("Could not decompress the data: {error}"))?)
 }
 
 fn pack(call: &Call) -> Result<Out> {
@@ -78,8 +95,8 @@ fn pack(call: &Call) -> Result<Out> {
     contained(call, format.pack(&format.takes_text().zip(3..).map(value).collect::<Result<Vec<_>>>()?)?)
 }
 
-fn unpack(call: &Call) -> Result<Out> {
-    let (format, bytes) = (Format::parse(&call.bytes(1)?)?, call.data(2)?);
+fn unpack(call: &Call, bytes: &[u8]) -> Result<Out> {
+    let format = Format::parse(&call.bytes(1)?)?;
     let offset = match call.integer_or(3, 1)? {
         position @ 0.. => position - 1,
         from_end => bytes.len() as i64 + from_end,
@@ -87,7 +104,7 @@ fn unpack(call: &Call) -> Result<Out> {
     if !(0..=bytes.len() as i64).contains(&offset) {
         return Err(call.arg(3).bad("initial position out of string"));
     }
-    let (values, end) = format.unpack(&bytes, offset as usize)?;
+    let (values, end) = format.unpack(bytes, offset as usize)?;
     let values = values.into_iter().map(|value| match value {
         Value::Number(number) => number.into(),
         Value::Text(text) => Out::bytes(text),

@@ -42,8 +42,8 @@ impl Object for ByteData {
         self.0.borrow().len()
     }
 
-    fn bytes(&self) -> Option<Vec<u8>> {
-        Some(self.0.borrow().clone())
+    fn lend_bytes(&self, read: &mut dyn FnMut(&[u8])) {
+        read(&self.0.borrow());
     }
 }
 
@@ -56,8 +56,8 @@ impl Object for CompressedData {
         self.bytes.len()
     }
 
-    fn bytes(&self) -> Option<Vec<u8>> {
-        Some(self.bytes.clone())
+    fn lend_bytes(&self, read: &mut dyn FnMut(&[u8])) {
+        read(&self.bytes);
     }
 }
 
@@ -66,17 +66,17 @@ impl Object for DataView {
         "DataView"
     }
 
-    fn bytes(&self) -> Option<Vec<u8>> {
-        Some(self.whole.bytes()?.get(self.range.clone())?.to_vec())
+    fn lend_bytes(&self, read: &mut dyn FnMut(&[u8])) {
+        self.whole.with_bytes(|whole| whole.get(self.range.clone()).map(read));
     }
 }
 
 pub fn bind(api: &mut Api) {
     api.module("data").make("newByteData", new_byte_data).make("newDataView", new_data_view);
     api.class("Data", "Object")
-        .get("getSize", |call| out(content(call)?.len()))
-        .get("getString", |call| out(Out::bytes(content(call)?)));
-    api.class("ByteData", "Data").make("clone", |call| out(ByteData::new(content(call)?)));
+        .get("getSize", |call| out(content(call, <[u8]>::len)?))
+        .get("getString", |call| out(Out::bytes(content(call, <[u8]>::to_vec)?)));
+    api.class("ByteData", "Data").make("clone", |call| out(ByteData::new(content(call, <[u8]>::to_vec)?)));
     api.class("DataView", "Data").make("clone", |call| out(Rc::new(DataView::clone(&*call.object(1)?))));
     api.class("CompressedData", "Data")
         .make("clone", |call| out(Rc::new(CompressedData::clone(&*call.object(1)?))))
@@ -89,8 +89,8 @@ pub fn bind(api: &mut Api) {
     api.lua("data", include_str!("data.lua"));
 }
 
-fn content(call: &Call) -> Result<Vec<u8>> {
-    call.arg(1).any_object().and_then(|data| data.bytes()).map_or_else(|| call.arg(1).mismatch("Data"), Ok)
+fn content<T>(call: &Call, read: impl FnOnce(&[u8]) -> T) -> Result<T> {
+    call.arg(1).any_object().and_then(|data| data.with_bytes(read)).map_or_else(|| call.arg(1).mismatch("Data"), Ok)
 }
 
 /// The part of `length` bytes that the second and third arguments select.
@@ -110,12 +110,12 @@ fn new_byte_data(call: &Call) -> Result<Out> {
             size @ 1..=MAX_BYTES => vec![0; size],
             _ => return fail("Data size must be from 1 byte to 1 GiB."),
         },
-        _ => content(call).and_then(|bytes| Ok(bytes[part(call, bytes.len())?].to_vec()))?,
+        _ => content(call, |bytes| part(call, bytes.len()).map(|part| bytes[part].to_vec()))??,
     }))
 }
 
 fn new_data_view(call: &Call) -> Result<Out> {
-    let range = part(call, content(call)?.len())?;
+    let range = part(call, content(call, <[u8]>::len)?)?;
     let (whole, start) = match call.object::<DataView>(1) {
         Ok(view) => (view.whole.clone(), view.range.start),
         Err(error) => (call.arg(1).any_object().ok_or(error)?, 0),

@@ -2,6 +2,7 @@
 
 mod file;
 mod standard;
+mod stream;
 
 use std::{io::Write, rc::Rc, time::SystemTime};
 
@@ -12,7 +13,7 @@ use crate::{
     bind::{Api, Call, Object, Out, Result, out},
     host::FileContent,
 };
-use file::File;
+pub use file::File;
 
 pub fn bind(api: &mut Api) {
     api.module("filesystem")
@@ -41,6 +42,10 @@ pub fn bind(api: &mut Api) {
             call.host.script()?.set_require_path(&call.text(1)?);
             out(())
         });
+    api.private().pure("identify_saves", |call| {
+        call.host.files.borrow_mut().identify_saves(&call.host.launch, &call.text(1)?);
+        out(())
+    });
     api.private().get("file_info", info).pure("project_name", |call| out(call.host.launch.project.name().to_owned()));
     api.class("FileData", "Data")
         .pure("getFilename", |call| out(call.object::<FileData>(1)?.name.clone()))
@@ -77,8 +82,8 @@ impl Object for FileData {
         self.bytes.len()
     }
 
-    fn bytes(&self) -> Option<Vec<u8>> {
-        Some(self.bytes.clone())
+    fn lend_bytes(&self, read: &mut dyn FnMut(&[u8])) {
+        read(&self.bytes);
     }
 }
 
@@ -205,6 +210,6 @@ fn mount(call: &Call) -> Result<Out> {
     let mut files = call.host.files.borrow_mut();
     out(match archive {
         Ok(archive) => files.mount(&name, archive.bytes, &point, appended).is_some(),
-        Err(_) => files.mount_saved_folder(&name, &point, appended).is_some(),
+        Err(_) => files.mount_folder(&name, &point, appended).is_some(),
     })
 }

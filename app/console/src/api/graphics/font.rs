@@ -64,13 +64,13 @@ impl Object for GlyphData {
         self.image.rgba.len()
     }
 
-    fn bytes(&self) -> Option<Vec<u8>> {
+    fn lend_bytes(&self, read: &mut dyn FnMut(&[u8])) {
         let rgba = &self.image.rgba;
-        Some(if self.is_true_type {
+        read(&if self.is_true_type {
             rgba.chunks_exact(4).flat_map(|pixel| [pixel[0], pixel[3]]).collect()
         } else {
             rgba.clone()
-        })
+        });
     }
 }
 

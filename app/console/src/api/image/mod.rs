@@ -15,8 +15,8 @@ impl Object for RefCell<ImageData> {
         self.borrow().bytes().len()
     }
 
-    fn bytes(&self) -> Option<Vec<u8>> {
-        Some(self.borrow().bytes().to_vec())
+    fn lend_bytes(&self, read: &mut dyn FnMut(&[u8])) {
+        read(self.borrow().bytes());
     }
 }
 
