@@ -97,6 +97,7 @@ commands! {
     Edit {
         Undo "Undo" Typing [CMD Z];
         Redo "Redo" Typing [CMD_SHIFT Z, CMD Y];
+        UndoRewrite "Undo the last rename or replacement…" Folder;
         Find "Find" Editor [CMD F];
         Replace "Replace" Editor [CMD H];
         FindNext "Find next" Editor [NONE F3];
@@ -127,6 +128,8 @@ commands! {
         FindUses "Find uses" Editor [SHIFT F12];
         MatchBracket "Go to the matching bracket" Typing [CMD_SHIFT M];
         NextProblem "Go to the next problem" Editor [CMD F8];
+        GoBack "Go back" Project [CMD OpenBracket];
+        GoForward "Go forward" Project [CMD CloseBracket];
         NextTab "Next tab" Project [CTRL Tab, CMD PageDown];
         PreviousTab "Previous tab" Project [CMD PageUp];
         FocusGame "Switch the keyboard between game and editor" Game [NONE F4];
@@ -156,7 +159,9 @@ commands! {
         ShowConsole "Show console" Game [CMD Num8];
         SplitRight "Split right" Editor [CMD Backslash];
         SplitDown "Split down" Editor;
+        MaximiseTab "Maximise or restore the tab" Project [SHIFT F11];
         TogglePreview "Toggle Markdown preview" Editor;
+        ToggleWrap "Wrap or unwrap long lines" Editor;
         ResetLayout "Reset layout" Project;
         ZoomIn "Larger code" Editor [CMD Equals, CMD Plus];
         ZoomOut "Smaller code" Editor [CMD Minus];
@@ -180,7 +185,7 @@ impl Command {
             NewFile | Save | ExportDocs | CloseTab | Find | SelectNextMatch | ToggleComment | ToggleFold | Complete
         ) || matches!(
             self,
-            GoToDefinition | NextTab | Slower | ReloadAndReset | Mute | ToggleTrust | SplitRight | ZoomIn
+            GoToDefinition | GoBack | Slower | ReloadAndReset | Mute | ToggleTrust | SplitRight | ZoomIn
         )
     }
 
@@ -223,7 +228,7 @@ impl Command {
 
 /// Writes the key at the end of `keys` as it is on its cap: `Ctrl+/` for `Ctrl+Slash`.
 pub(crate) fn with_symbol(keys: String, key: Key) -> String {
-    let is_punctuation =
-        matches!(key, Key::Slash | Key::Backslash | Key::Period | Key::Equals | Key::Plus | Key::Minus);
+    use Key::*;
+    let is_punctuation = matches!(key, Slash | Backslash | Period | Equals | Plus | Minus | OpenBracket | CloseBracket);
     if is_punctuation { keys.replace(key.name(), key.symbol_or_name()) } else { keys }
 }

@@ -6,6 +6,8 @@ use std::sync::Arc;
 use source::{Change, Index, Place, Project};
 
 use crate::Command;
+use crate::progress::Progress;
+use crate::rewrite::{Move, Replacement};
 use crate::theme::Tone;
 
 /// The one selection that tree, graph, inspector, editor and handbook share.
@@ -38,10 +40,9 @@ pub enum Request {
     ShowInHandbook(Selection),
     Run(Command),
     /// Asks whether to move a file or a folder, and to update what refers to it.
-    Move {
-        from: String,
-        to: String,
-    },
+    Move(Move),
+    /// Asks whether to replace across the project.
+    Replace(Replacement),
     /// The editor wrote these files: the index and the game get them at once, without waiting for the watcher.
     Saved(Vec<Change>),
     /// Text that is not on disk, for the game alone, as while a number is dragged. It is not logged.
@@ -54,12 +55,21 @@ pub enum Request {
     Notify(Tone, String),
 }
 
+/// Whether trusting the project would end this error or warning.
+pub fn is_for_want_of_trust(message: &str) -> bool {
+    message.contains("--trust")
+}
+
 pub struct Context {
     pub project: Project,
     /// Of the files as saved. Empty until the first one has been built, while `index_revision` is 0.
     pub index: Arc<Index>,
     /// Grows with each new index, so that a panel can tell when what it derived is out of date.
     pub index_revision: u64,
+    /// How far the first index is.
+    pub(crate) indexing: Progress,
+    /// Whether the project has `ffi`.
+    pub is_trusted: bool,
     pub selection: Selection,
     /// A folder outside the project for what the studio keeps about it, such as recovered edits. It may not exist yet.
     pub state_dir: Option<PathBuf>,
@@ -78,6 +88,8 @@ impl Context {
             project,
             index: Arc::new(Index::build(&nothing)),
             index_revision: 0,
+            indexing: Progress::new("Reading the project"),
+            is_trusted: false,
             selection: Selection::default(),
             state_dir: None,
             requests: Vec::new(),

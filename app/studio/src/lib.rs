@@ -7,7 +7,9 @@ pub mod graph_view;
 mod panels;
 mod picker;
 mod picture;
+mod progress;
 pub mod reader;
+mod rewrite;
 mod settings;
 mod task;
 #[cfg(test)]
@@ -20,4 +22,4 @@ mod workspace;
 pub use command::Command;
 pub use context::{Context, Request, Selection};
 pub use eframe::egui;
-pub use window::{Error, Options, Places, Studio, run};
+pub use window::{Options, Places, Studio, run};

@@ -39,3 +39,8 @@ impl<T: Send + 'static> Task<T> {
         Some(result)
     }
 }
+
+/// Frees what is large on a thread of its own, as that can take longer than a frame.
+pub fn discard(large: impl Send + 'static) {
+    std::thread::spawn(move || drop(large));
+}

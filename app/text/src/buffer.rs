@@ -5,7 +5,7 @@ use std::collections::VecDeque;
 use ropey::Rope;
 
 use crate::history::{History, Step};
-use crate::{Contents, Edit, Grouping, Highlighter, Language, Lines, Selection, Selections, Style};
+use crate::{Contents, Edit, Grouping, Highlighter, Language, Lines, Patch, Selection, Selections, Style};
 
 /// How many edits a view may fall behind and still have its cursors moved exactly.
 const REMEMBERED_EDITS: usize = 1024;
@@ -75,15 +75,21 @@ impl Buffer {
         }
     }
 
-    /// Makes an undoable edit that no cursor made; undo shows where it was.
-    pub fn edit_unattended(&mut self, edit: Edit, grouping: Grouping) {
-        let caret = Selections::from(Selection::caret(edit.start().unwrap_or(0)));
-        self.edit(edit, caret.clone(), caret, grouping);
+    /// Makes `patch` as one undo step, however large at little cost. It must have been made for the text as it is.
+    pub fn patch(&mut self, patch: Patch) {
+        debug_assert!(patch.before == self.contents);
+        let Some(start) = patch.edit.start().filter(|_| !patch.is_empty()) else { return };
+        let caret = Selections::from(Selection::caret(start));
+        self.contents.rope = patch.after.rope;
+        self.record(patch.edit);
+        let reverts = vec![patch.inverse];
+        self.history.push(Step { reverts, before: caret.clone(), after: caret, grouping: Grouping::Alone });
     }
 
     /// Takes on other contents, as one undo step.
     pub fn set_contents(&mut self, contents: &Contents) {
-        self.edit_unattended(Edit::between(&self.rope().to_string(), &contents.rope.to_string()), Grouping::Alone);
+        let edit = Edit::between(&self.rope().to_string(), &contents.rope.to_string());
+        self.patch(Patch::new(self.contents.clone(), edit));
         self.contents.byte_order_mark = contents.byte_order_mark;
         self.style = Style::of(self.rope());
     }
@@ -116,13 +122,18 @@ impl Buffer {
     }
 
     fn apply(&mut self, edit: Edit) -> Edit {
-        self.highlighter.changed_from(self.rope().byte_to_line(edit.start().unwrap_or(0)));
         let inverse = edit.apply(&mut self.contents.rope);
+        self.record(edit);
+        inverse
+    }
+
+    /// Tells the highlighter and the views of an edit that the rope has had.
+    fn record(&mut self, edit: Edit) {
+        self.highlighter.changed_from(self.rope().byte_to_line(edit.start().unwrap_or(0)));
         self.revision += 1;
         if self.recent.len() == REMEMBERED_EDITS {
             self.recent.pop_front();
         }
         self.recent.push_back(edit);
-        inverse
     }
 }

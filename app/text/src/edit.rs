@@ -81,6 +81,11 @@ impl Edit {
         self.replacements.first().map(|replacement| replacement.old.start)
     }
 
+    /// Each range of the old text, and what takes its place.
+    pub(crate) fn replacements(&self) -> impl Iterator<Item = (Range<usize>, &str)> {
+        self.replacements.iter().map(|replacement| (replacement.old.clone(), replacement.text.as_str()))
+    }
+
     /// Where each replacement's text stands afterwards.
     pub fn new_ranges(&self) -> impl Iterator<Item = Range<usize>> {
         self.replacements.iter().map(Replacement::new_range)

@@ -1,7 +1,7 @@
 //! Turns a file's bytes into a rope and back, without changing a single one.
 
+use std::collections::BTreeMap;
 use std::hash::{DefaultHasher, Hash, Hasher};
-use std::ops::Range;
 
 use ropey::{Rope, RopeBuilder};
 
@@ -19,6 +19,8 @@ const RAW_BYTE_LEAD: u8 = 0xF4;
 pub enum Refusal {
     #[error("it is a binary file, not text")]
     Binary,
+    #[error("it is saved as UTF-16, which Lua cannot read. Save it as UTF-8 from the program that made it")]
+    Utf16,
     #[error("it is larger than the editor's limit of {} MB", MAX_FILE_BYTES >> 20)]
     TooLarge,
 }
@@ -40,6 +42,9 @@ impl Contents {
     pub fn from_file(bytes: &[u8]) -> Result<Self, Refusal> {
         if bytes.len() as u64 > MAX_FILE_BYTES {
             return Err(Refusal::TooLarge);
+        }
+        if matches!(bytes, [0xFF, 0xFE, ..] | [0xFE, 0xFF, ..]) {
+            return Err(Refusal::Utf16);
         }
         // The same test as git's.
         if bytes[..bytes.len().min(8000)].contains(&0) {
@@ -93,12 +98,21 @@ impl Contents {
         bytes
     }
 
-    /// Where some of the file's bytes are in the rope.
-    pub fn locate(&self, in_file: Range<usize>) -> Option<Range<usize>> {
-        let bytes = self.encode();
-        let position = |offset| Some(Self::decode(bytes.get(..offset)?).rope.len_bytes());
-        let range = position(in_file.start)?..position(in_file.end)?;
-        self.rope.get_byte_slice(range.clone()).map(|_| range)
+    /// Where these offsets into the file are in the rope, if each is at the edge of a character.
+    pub(crate) fn locate(&self, in_file: impl Iterator<Item = usize>) -> Option<Vec<usize>> {
+        let in_file: Vec<usize> = in_file.collect();
+        let mut wanted: BTreeMap<usize, Option<usize>> = in_file.iter().map(|&offset| (offset, None)).collect();
+        let (mut reached, mut position) = (if self.byte_order_mark { BYTE_ORDER_MARK.len() } else { 0 }, 0);
+        let mut characters = self.rope.chars();
+        for (&offset, found) in &mut wanted {
+            while reached < offset {
+                let character = characters.next()?;
+                reached += if is_raw_byte(character) { 1 } else { character.len_utf8() };
+                position += character.len_utf8();
+            }
+            *found = (reached == offset).then_some(position);
+        }
+        in_file.iter().map(|offset| wanted[offset]).collect()
     }
 
     pub(crate) fn fingerprint(&self) -> u64 {

@@ -4,14 +4,13 @@
 
 use std::collections::HashMap;
 use std::fs::{self, File};
-use std::io::{self, Write};
+use std::io;
 use std::path::{Path, PathBuf};
 use std::sync::mpsc::{self, Receiver, Sender};
 use std::thread::JoinHandle;
 use std::time::{Duration, Instant};
 
-use crate::Contents;
-use crate::save::replace_file;
+use crate::{Contents, save_atomically};
 
 const HEADER: &str = "cartwright recovered edit, version 1";
 const EXTENSION: &str = "edit";
@@ -138,10 +137,10 @@ fn write_notes(folder: &Path, notes: &Receiver<Note>, on_error: impl Fn(io::Erro
         for (path, unsaved) in latest {
             let file = entry_file(folder, &path);
             let written = match unsaved {
-                Some(Unsaved { contents, base }) => replace_file(&file, |out| {
-                    out.write_all(format!("{HEADER}\0{path}\0{}\0", base.fingerprint()).as_bytes())?;
-                    out.write_all(&contents.encode())
-                }),
+                Some(Unsaved { contents, base }) => {
+                    let header = format!("{HEADER}\0{path}\0{}\0", base.fingerprint());
+                    save_atomically(&file, &[header.into_bytes(), contents.encode()].concat())
+                }
                 None if file.exists() => fs::remove_file(file),
                 None => Ok(()),
             };

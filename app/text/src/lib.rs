@@ -14,6 +14,7 @@ mod line_editing;
 mod lines;
 pub mod literal;
 mod motion;
+mod patch;
 mod save;
 mod search;
 mod selection;
@@ -21,6 +22,7 @@ pub mod structure;
 mod style;
 #[cfg(test)]
 mod tests;
+mod wrap;
 
 pub use buffer::Buffer;
 pub use compare::{ComparedLine, compare};
@@ -32,8 +34,10 @@ pub use history::Grouping;
 pub use journal::{Journal, Recovered};
 pub use lines::{Lines, TAB_COLUMNS, is_word_char};
 pub use motion::Motion;
+pub use patch::Patch;
 pub use ropey::Rope;
-pub use save::save_atomically;
+pub use save::{StagedFile, save_atomically};
 pub use search::{Query, Search};
 pub use selection::{Selection, Selections};
 pub use style::{Indent, Style};
+pub use wrap::Wrapped;

@@ -4,12 +4,31 @@ use std::fs::{self, File};
 use std::io::{self, ErrorKind, Write};
 use std::path::{Path, PathBuf};
 
+use tempfile::TempPath;
+
 /// Writes `bytes` to `path`, through any symbolic link, keeping the file's permissions and owner.
 pub fn save_atomically(path: &Path, bytes: &[u8]) -> io::Result<()> {
-    replace_file(path, |file| file.write_all(bytes))
+    StagedFile::new(path, bytes)?.commit()
 }
 
-pub(crate) fn replace_file(path: &Path, write: impl FnOnce(&mut File) -> io::Result<()>) -> io::Result<()> {
+/// A file's next contents, safely on the disk beside it. Dropping it leaves no trace.
+pub struct StagedFile {
+    temporary: TempPath,
+    target: PathBuf,
+}
+
+impl StagedFile {
+    pub fn new(path: &Path, bytes: &[u8]) -> io::Result<Self> {
+        stage(path, |file| file.write_all(bytes))
+    }
+
+    /// Takes the old file's place. This needs no more room, so it hardly ever fails.
+    pub fn commit(self) -> io::Result<()> {
+        Ok(self.temporary.persist(self.target)?)
+    }
+}
+
+pub(crate) fn stage(path: &Path, write: impl FnOnce(&mut File) -> io::Result<()>) -> io::Result<StagedFile> {
     let target = follow_links(path)?;
     let existing = fs::metadata(&target).ok();
     // Renaming over a read-only file would succeed, against its owner's wish.
@@ -33,8 +52,7 @@ pub(crate) fn replace_file(path: &Path, write: impl FnOnce(&mut File) -> io::Res
     }
     write(temporary.as_file_mut())?;
     temporary.as_file().sync_all()?;
-    temporary.persist(&target)?;
-    Ok(())
+    Ok(StagedFile { temporary: temporary.into_temp_path(), target })
 }
 
 /// The file that `path` leads to, which need not exist.

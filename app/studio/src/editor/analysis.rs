@@ -12,6 +12,7 @@ use text::Rope;
 
 use super::document::{Document, Version};
 use crate::Context;
+use crate::context::is_for_want_of_trust;
 use crate::task::Task;
 
 /// How long typing must pause before it is checked, so that a half-typed line is not called wrong.
@@ -77,7 +78,8 @@ impl Analysis {
         let previous = self.live.as_ref().filter(|(earlier, _)| inputs.is_edited_from(earlier));
         let base = Arc::clone(previous.map_or(&cx.index, |(_, index)| index));
         let ropes = scripts().map(|document| document.buffer.rope().clone()).collect();
-        self.running = Some(Task::spawn(ctx, move || Ok(analyse(inputs, ropes, base))));
+        let is_trusted = cx.is_trusted;
+        self.running = Some(Task::spawn(ctx, move || Ok(analyse(inputs, ropes, base, is_trusted))));
     }
 
     fn accept(&mut self, outcome: Outcome, open: &mut BTreeMap<String, Document>) {
@@ -86,9 +88,7 @@ impl Analysis {
                 (document.problems, document.problems_revision) = (problems, *revision);
             }
         }
-        let replaced = self.live.replace((outcome.inputs, outcome.index));
-        // Freeing what was known of a large file can take longer than a frame.
-        std::thread::spawn(move || drop(replaced));
+        crate::task::discard(self.live.replace((outcome.inputs, outcome.index)));
     }
 }
 
@@ -101,12 +101,14 @@ impl Inputs {
     }
 }
 
-fn analyse(inputs: Inputs, ropes: Vec<Rope>, base: Arc<Index>) -> Outcome {
+fn analyse(inputs: Inputs, ropes: Vec<Rope>, base: Arc<Index>, is_trusted: bool) -> Outcome {
     let paths = || inputs.versions.iter().map(|(path, _)| path);
     let texts = paths().zip(ropes).map(|(path, rope)| Change::write(path, rope.to_string()));
     let changes: Vec<_> =
         texts.filter(|change| base.file(&change.path).map(|file| &file.bytes) != change.bytes.as_ref()).collect();
     let index = if changes.is_empty() { base } else { Arc::new(base.update(&changes)) };
-    let problems = paths().map(|path| index.problems(path).into_iter().take(MAX_PROBLEMS).collect()).collect();
+    let holds = |problem: &Problem| !(is_trusted && is_for_want_of_trust(&problem.diagnostic.message));
+    let problems = paths().map(|path| index.problems(path).into_iter().filter(holds).take(MAX_PROBLEMS).collect());
+    let problems = problems.collect();
     Outcome { inputs, index, problems }
 }

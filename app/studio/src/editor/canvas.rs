@@ -34,6 +34,7 @@ impl EditorView {
         }
         let inside = area.with_min_y((area.top() + TOP_PADDING).min(area.bottom()));
         let grid = &Grid::new(ui, inside, *desk.code_size, desk.document.buffer.rope().len_lines());
+        self.scroll.wrap_columns = self.wraps(desk.document).then(|| grid.columns());
         if response.contains_pointer() {
             self.scroll.by(-wheel, grid);
         }

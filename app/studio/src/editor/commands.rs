@@ -76,6 +76,10 @@ impl EditorView {
                 self.preview = self.preview.is_none().then(Default::default);
             }
             Command::TogglePreview => desk.cx.notify(Tone::Info, "Only Markdown files have a preview."),
+            Command::ToggleWrap => {
+                self.wraps = Some(!self.wraps(document));
+                self.select(self.selections.clone());
+            }
             Command::ZoomIn => *desk.code_size = zoomed(desk.code_size.round() + 1.0),
             Command::ZoomOut => *desk.code_size = zoomed(desk.code_size.round() - 1.0),
             Command::ZoomReset => *desk.code_size = CODE_SIZE,
@@ -106,7 +110,7 @@ impl EditorView {
     fn add_cursor(&mut self, rope: &Rope, rows: isize) {
         let all = self.selections.all();
         let outermost = all[if rows < 0 { 0 } else { all.len() - 1 }];
-        if let Some(added) = self.rows_away(rope, outermost, rows, false) {
+        if let Some(added) = self.flow(rope).moved(outermost, rows, false) {
             self.select(self.selections.with(added));
         }
     }

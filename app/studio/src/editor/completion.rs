@@ -101,7 +101,7 @@ impl EditorView {
     pub(super) fn complete(&mut self, ui: &Ui, rows: &[Row], desk: &mut Desk) {
         let (rope, caret) = (desk.document.buffer.rope(), self.selections.primary().head);
         let Some(session) = &mut self.completer.0 else { return };
-        let row = rows.iter().find(|row| row.line == session.line && row.line == rope.byte_to_line(caret));
+        let row = rows.iter().find(|row| row.line == session.line && row.has_caret_at(caret));
         let Some(row) = row else { return self.completer.close() };
         let key = (desk.document.version(), caret);
         let fresh = session.list.get(ui.ctx(), &key, || {

@@ -40,7 +40,7 @@ pub(super) fn fresh_id() -> u64 {
     NEXT.fetch_add(1, Ordering::Relaxed)
 }
 
-pub(super) fn read(project: &Project, path: &str) -> Result<Contents, FileError> {
+pub(crate) fn read_text(project: &Project, path: &str) -> Result<Contents, FileError> {
     if project.info(path).is_some_and(|info| info.size > MAX_FILE_BYTES) {
         return Err(Fault::Refused(Refusal::TooLarge).of(path));
     }
@@ -94,7 +94,7 @@ impl Document {
 
     /// Looks at the file itself, as a watcher's report may be older than our own last save.
     pub fn check_disk(&mut self, project: &Project) -> Result<(), FileError> {
-        let on_disk = read(project, &self.path);
+        let on_disk = read_text(project, &self.path);
         self.is_deleted = on_disk.as_ref().is_err_and(is_not_found);
         if self.is_deleted {
             self.conflict = None;

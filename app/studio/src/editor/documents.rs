@@ -4,13 +4,14 @@ use std::collections::BTreeMap;
 use std::collections::btree_map::Entry;
 
 use eframe::egui;
-use source::{Change, Project, Word};
+use source::{Change, Project, Word, paths};
 use text::Language;
 
 use super::FileError;
 use super::analysis::Analysis;
 use super::document::{self, Document};
 use super::recovery::Recovery;
+use crate::rewrite::Move;
 use crate::theme::CODE_SIZE;
 use crate::{Context, Request};
 
@@ -55,7 +56,7 @@ impl Documents {
         Ok(match self.open.entry(path.to_owned()) {
             Entry::Occupied(entry) => entry.into_mut(),
             Entry::Vacant(entry) => {
-                entry.insert(Document::new(&self.project, path, document::read(&self.project, path)?))
+                entry.insert(Document::new(&self.project, path, document::read_text(&self.project, path)?))
             }
         })
     }
@@ -100,10 +101,6 @@ impl Documents {
         self.document(path)?.save(&project)
     }
 
-    pub fn save_all(&mut self) -> Vec<Result<Change, FileError>> {
-        self.dirty_paths().iter().map(|path| self.save(path)).collect()
-    }
-
     /// Reloads the clean buffers among these files, and marks a conflict in the others.
     pub fn changed_on_disk(&mut self, changes: &[Change]) {
         for change in changes {
@@ -115,9 +112,9 @@ impl Documents {
     }
 
     /// Follows a file or folder that was moved.
-    pub fn rename(&mut self, from: &str, to: &str) {
-        let moves: Vec<_> = self.open.keys().filter_map(|path| Some((path.clone(), moved(path, from, to)?))).collect();
-        for (old, new) in moves {
+    pub fn follow(&mut self, moved: &Move) {
+        let moves: Vec<_> = self.open.keys().map(|path| (path.clone(), moved.applied_to(path))).collect();
+        for (old, new) in moves.into_iter().filter(|(old, new)| old != new) {
             let Some(mut document) = self.open.remove(&old) else { continue };
             self.recovery.forget(&old);
             document.buffer.set_language(Language::of_path(&new));
@@ -125,7 +122,23 @@ impl Documents {
             document.problems.clear();
             self.open.insert(new, document);
         }
-        self.analysis = Analysis::default();
+        crate::task::discard(std::mem::take(&mut self.analysis));
+    }
+
+    /// The open files that another program has moved: each is gone, and its bytes have turned up in one other place.
+    pub fn moves_among(&self, changes: &[Change]) -> Vec<Move> {
+        let moves = changes.iter().filter(|change| change.bytes.is_none()).filter_map(|gone| {
+            let bytes = self.open.get(&gone.path)?.saved.encode();
+            let is_twin = |new: &&Change| new.bytes.as_deref() == Some(&bytes) && !self.open.contains_key(&new.path);
+            let mut twins: Vec<&Change> = changes.iter().filter(is_twin).collect();
+            if twins.len() > 1 {
+                twins.retain(|twin| paths::file_name(&twin.path) == paths::file_name(&gone.path));
+            }
+            let [twin] = twins[..] else { return None };
+            Some(Move { from: gone.path.clone(), to: twin.path.clone() })
+        });
+        // Two files with the same bytes must not end in one buffer.
+        moves.map(|moved| (moved.to.clone(), moved)).collect::<BTreeMap<_, _>>().into_values().collect()
     }
 
     /// Keeps the recovery journal, the analysis and the game up to date. Call it once a frame.
@@ -150,10 +163,4 @@ impl Drop for Documents {
     fn drop(&mut self) {
         self.open.values_mut().for_each(|document| self.recovery.note(document));
     }
-}
-
-/// Where `path` is after the file or folder `from` became `to`, if it went along.
-pub(super) fn moved(path: &str, from: &str, to: &str) -> Option<String> {
-    let rest = path.strip_prefix(from).filter(|rest| rest.is_empty() || rest.starts_with('/'))?;
-    Some(format!("{to}{rest}"))
 }

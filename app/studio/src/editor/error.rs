@@ -14,7 +14,7 @@ pub enum Fault {
 }
 
 impl Fault {
-    pub(super) fn of(self, path: &str) -> FileError {
+    pub(crate) fn of(self, path: &str) -> FileError {
         FileError { path: path.to_owned(), fault: self }
     }
 }

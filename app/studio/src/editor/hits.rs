@@ -8,7 +8,7 @@ use source::Place;
 
 use crate::Context;
 use crate::theme::{ROW_HEIGHT, Theme, code_font};
-use crate::widgets::{Row, file_icon};
+use crate::widgets::{Row, counted, file_icon};
 
 /// The list stops here; the count goes on.
 const MAX_ROWS: usize = 20_000;
@@ -44,26 +44,26 @@ pub(super) struct Hits {
 }
 
 impl Hits {
-    pub fn add(&mut self, path: &str, hits: impl Iterator<Item = Hit>) {
-        let mut hits = hits.peekable();
-        if hits.peek().is_none() {
-            return;
+    /// Adds what was found in one file. `describe` is spared those that will not be listed.
+    pub fn add<T>(&mut self, path: &str, mut found: impl Iterator<Item = T>, describe: impl Fn(T) -> Hit) {
+        let listed: Vec<Hit> = found.by_ref().take(MAX_ROWS).map(describe).collect();
+        let count = listed.len() + found.count();
+        if count > 0 {
+            let rows = std::iter::once(None).chain(listed.into_iter().map(Some)).map(|row| (0, row)).collect();
+            self.append(Self { count, files: vec![(path.to_owned(), count)], rows });
         }
-        let (file, mut count) = (self.files.len(), 0);
-        for row in std::iter::once(None).chain(hits.map(Some)) {
-            count += usize::from(row.is_some());
-            if self.rows.len() < MAX_ROWS {
-                self.rows.push((file, row));
-            }
-        }
-        self.files.push((path.to_owned(), count));
-        self.count += count;
+    }
+
+    pub fn append(&mut self, more: Self) {
+        let rows = more.rows.into_iter().take(MAX_ROWS - self.rows.len());
+        self.rows.extend(rows.map(|(file, row)| (self.files.len() + file, row)));
+        self.files.extend(more.files);
+        self.count += more.count;
     }
 
     pub fn summary(&self) -> String {
-        let files = if self.files.len() == 1 { "file" } else { "files" };
         let cut = if self.rows.len() < self.count + self.files.len() { "; only the first are listed" } else { "" };
-        format!("{} in {} {files}{cut}", self.count, self.files.len())
+        format!("{} in {}{cut}", self.count, counted(self.files.len(), "file"))
     }
 
     pub fn ui(&self, ui: &mut Ui, cx: &mut Context) {

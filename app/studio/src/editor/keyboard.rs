@@ -2,7 +2,7 @@
 
 use eframe::egui::os::OperatingSystem;
 use eframe::egui::{Event, FocusDirection, ImeEvent, Key, Modifiers, Ui};
-use text::{Editing, Lines, Motion, Rope, Selection};
+use text::{Editing, Motion, Rope, Selection};
 
 use super::EditorView;
 use super::view::Desk;
@@ -82,13 +82,13 @@ impl EditorView {
             return self.select(self.selections.map(|selection| selection.moved(rope, motion, held.shift)));
         }
         match key {
-            Key::ArrowUp if held.ctrl => self.scroll.top -= 1.0,
-            Key::ArrowDown if held.ctrl => self.scroll.top += 1.0,
+            Key::ArrowUp if held.ctrl => self.scroll.pending_rows -= 1.0,
+            Key::ArrowDown if held.ctrl => self.scroll.pending_rows += 1.0,
             Key::ArrowUp => self.move_rows(rope, -1, held.shift),
             Key::ArrowDown => self.move_rows(rope, 1, held.shift),
             Key::PageUp | Key::PageDown => {
                 let rows = if key == Key::PageUp { -page } else { page };
-                self.scroll.top += rows as f64;
+                self.scroll.pending_rows += rows as f64;
                 self.move_rows(rope, rows, held.shift);
             }
             Key::A if held.command && !held.alt => self.selections = Selection::new(0, rope.len_bytes()).into(),
@@ -121,15 +121,8 @@ impl EditorView {
         self.completer.close();
         self.select(self.selections.map(|selection| {
             let edge = if rows < 0 { Motion::FileStart } else { Motion::FileEnd };
-            self.rows_away(rope, selection, rows, extend).unwrap_or_else(|| selection.moved(rope, edge, extend))
+            self.flow(rope).moved(selection, rows, extend).unwrap_or_else(|| selection.moved(rope, edge, extend))
         }));
-    }
-
-    /// The selection so many rows down, or as far as there are any, stepping over folds.
-    pub(super) fn rows_away(&self, rope: &Rope, selection: Selection, rows: isize, extend: bool) -> Option<Selection> {
-        let from = self.folds.row_of(rope.byte_to_line(rope.snap(selection.head)));
-        let to = from.saturating_add_signed(rows).min(self.folds.last_row(rope));
-        (to != from).then(|| selection.moved_to_line(rope, self.folds.line_of(to), extend))
     }
 }
 

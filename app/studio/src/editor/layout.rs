@@ -1,4 +1,4 @@
-//! Lays out single lines, and only as much of a long one as can be seen.
+//! Lays out single rows: a line, a piece of a wrapped one, or as much of a long one as can be seen.
 
 use std::iter::repeat_n;
 use std::ops::Range;
@@ -9,15 +9,17 @@ use eframe::egui::emath::GuiRounding;
 use eframe::egui::text::{CharIndex, LayoutJob};
 use eframe::egui::{Color32, FontId, Galley, Pos2, Rangef, Rect, TextFormat, Ui, Vec2, pos2};
 use text::literal::Colour;
-use text::{Buffer, LONG_LINE_BYTES, Lines, Role, Span, TAB_COLUMNS};
+use text::{Buffer, LONG_LINE_BYTES, Lines, Role, Rope, Span, TAB_COLUMNS};
 
 use super::EditorView;
+use super::flow::Piece;
 use crate::theme::{Theme, code_font};
 
 const LINE_SPACING: f32 = 1.5;
 /// The room for the fold arrows, between the line numbers and the code.
 pub(super) const FOLD_WIDTH: f32 = 20.0;
 const SWATCH_COLUMNS: usize = 2;
+const FEWEST_COLUMNS: usize = 8;
 const MARK_WIDTH: f32 = 18.0;
 pub(super) const SCROLLBAR_WIDTH: f32 = 12.0;
 
@@ -43,12 +45,17 @@ impl Grid {
         Self { gutter, text, font, row_height, column_width }
     }
 
+    /// How many fit, with room for the caret and the scroll bar.
+    pub fn columns(&self) -> usize {
+        (((self.text.width() - SCROLLBAR_WIDTH) / self.column_width) as usize).saturating_sub(1).max(FEWEST_COLUMNS)
+    }
+
     pub fn rows(&self) -> f64 {
         f64::from(self.text.height() / self.row_height)
     }
 }
 
-/// One line, ready to be painted and pointed at.
+/// One row of the screen, ready to be painted and pointed at.
 pub(super) struct Row {
     pub line: usize,
     /// The whole line, without its line end.
@@ -56,6 +63,11 @@ pub(super) struct Row {
     /// The part of it that is laid out, and its text.
     pub shown: Range<usize>,
     pub text: String,
+    /// The text of the whole line, unless that is long.
+    pub line_text: Option<String>,
+    /// Whether the line is wrapped, and has rows above this one, and below.
+    pub continues: bool,
+    pub is_continued: bool,
     /// Counted from the start of the line.
     pub spans: Rc<[Span]>,
     pub galley: Arc<Galley>,
@@ -80,7 +92,13 @@ impl Row {
         // The blanks of a tab all stand for its start, but its end may be nearer.
         let next = (glyph..=self.offsets.len()).map(|glyph| offset(&glyph)).find(|&next| next > offset(&glyph));
         let [before, after] = [offset(&glyph), next.unwrap_or(self.text.len())].map(|offset| self.shown.start + offset);
-        if x - self.x_of(before) <= self.x_of(after) - x { before } else { after }
+        let nearest = if x - self.x_of(before) <= self.x_of(after) - x { before } else { after };
+        if self.has_caret_at(nearest) { nearest } else { self.shown.start + self.offsets.last().unwrap_or(&0) }
+    }
+
+    /// A caret at the break in a wrapped line belongs to the row below.
+    pub fn has_caret_at(&self, position: usize) -> bool {
+        self.shown.contains(&position) || (position == self.shown.end && !self.is_continued)
     }
 
     pub fn rect_of(&self, range: Range<usize>) -> Rect {
@@ -91,7 +109,6 @@ impl Row {
         self.left + self.galley.size().x
     }
 
-    /// Whether `text` and `spans` count from the same place, and cover the whole line.
     pub fn is_whole(&self) -> bool {
         self.shown == self.range
     }
@@ -103,41 +120,58 @@ impl Row {
 
 impl EditorView {
     pub(super) fn visible_rows(&self, ui: &Ui, grid: &Grid, buffer: &mut Buffer) -> Vec<Row> {
-        let last = ((self.scroll.top + grid.rows()) as usize).min(self.folds.last_row(buffer.rope()));
-        (self.scroll.top as usize..=last).map(|row| self.lay_out(ui, grid, buffer, self.folds.line_of(row))).collect()
+        let flow = self.flow(buffer.rope());
+        let (_, cut_off) = flow.piece_at(self.scroll.top);
+        let pieces: Vec<Piece> = flow.pieces_from(self.scroll.top).take((cut_off + grid.rows()) as usize + 1).collect();
+        (0..).zip(pieces).map(|(row, piece)| self.lay_out(ui, grid, buffer, piece, f64::from(row) - cut_off)).collect()
     }
 
     /// The row at the height `y`, or the nearest one.
     pub(super) fn row_at(&self, ui: &Ui, grid: &Grid, buffer: &mut Buffer, y: f32) -> Row {
-        let row = self.scroll.top + f64::from((y - grid.text.top()) / grid.row_height);
-        let line = self.folds.line_of((row as usize).min(self.folds.last_row(buffer.rope())));
-        self.lay_out(ui, grid, buffer, line)
+        let flow = self.flow(buffer.rope());
+        let (_, cut_off) = flow.piece_at(self.scroll.top);
+        let wanted = (f64::from((y - grid.text.top()) / grid.row_height) + cut_off).floor();
+        let (piece, _) = flow.piece_at(flow.advance(self.scroll.top, wanted - cut_off));
+        let is_past_the_end = wanted > 0.0 && flow.pieces_from(self.scroll.top).nth(wanted as usize).is_none();
+        self.lay_out(ui, grid, buffer, piece, wanted - cut_off - f64::from(is_past_the_end))
     }
 
-    pub(super) fn lay_out(&self, ui: &Ui, grid: &Grid, buffer: &mut Buffer, line: usize) -> Row {
-        let (rope, highlighter) = buffer.highlighted();
-        let range = rope.line_range(line);
-        let is_long = range.len() > LONG_LINE_BYTES;
-        let (mut shown, mut left) = (range.clone(), -self.scroll.left);
-        if is_long {
-            let first = (self.scroll.left / f64::from(grid.column_width)) as usize;
-            let count = (grid.text.width() / grid.column_width) as usize + 2;
-            shown = rope.at_column(line, first)..rope.at_column(line, first + count);
-            left += rope.column(shown.start) as f64 * f64::from(grid.column_width);
+    /// The part of its line that a row shows, and how far that starts from the left of the code area.
+    fn extent(&self, grid: &Grid, rope: &Rope, Piece { line, number }: Piece) -> (Range<usize>, f64) {
+        let (wrapped, column_width) = (self.flow(rope).wrapped(line), f64::from(grid.column_width));
+        let whole = wrapped.piece(number);
+        if self.scroll.wrap_columns.is_some() || whole.len() <= LONG_LINE_BYTES {
+            return (whole, wrapped.indent(number) as f64 * column_width - self.scroll.left);
         }
+        let first = (self.scroll.left / column_width) as usize;
+        let count = (grid.text.width() / grid.column_width) as usize + 2;
+        let shown = rope.at_column(line, first)..rope.at_column(line, first + count);
+        let left = rope.column(shown.start) as f64 * column_width - self.scroll.left;
+        (shown, left)
+    }
+
+    pub(super) fn lay_out(&self, ui: &Ui, grid: &Grid, buffer: &mut Buffer, piece: Piece, rows_down: f64) -> Row {
+        let (rope, highlighter) = buffer.highlighted();
+        let (line, range) = (piece.line, rope.line_range(piece.line));
+        let (shown, left) = self.extent(grid, rope, piece);
+        let is_long = range.len() > LONG_LINE_BYTES;
         let skipped = shown.start - range.start;
         let spans = if skipped < LONG_LINE_BYTES { highlighter.spans(rope, line) } else { Rc::default() };
         let text = rope.text(shown.clone()).into_owned();
-        let colours = if is_long { Vec::new() } else { Colour::all_in(&text, &spans) };
-        let gaps = colours.iter().map(|colour| colour.range.start + 1).collect();
+        let line_text = (!is_long).then(|| rope.text(range.clone()).into_owned());
+        let mut colours = line_text.as_ref().map(|text| Colour::all_in(text, &spans)).unwrap_or_default();
+        colours.retain(|colour| shown.contains(&(range.start + colour.range.start + 1)));
+        let gaps = colours.iter().map(|colour| colour.range.start + 1 - skipped).collect();
         let mut glyphs = Glyphs { tab_columns: if is_long { 1 } else { TAB_COLUMNS }, gaps, ..Glyphs::default() };
         let ends = spans.iter().map(|span| (span.range.end.saturating_sub(skipped).min(text.len()), span.role));
         for (end, role) in ends.chain([(text.len(), Role::Plain)]) {
             glyphs.add(&text[..end], format_of(role, Theme::of(ui), &grid.font));
         }
-        let rows_down = self.folds.row_of(line) as f64 - self.scroll.top;
         let top = (grid.text.top() + rows_down as f32 * grid.row_height).round_to_pixels(ui.pixels_per_point());
         let mut row = Row {
+            continues: piece.number > 0,
+            is_continued: piece.number + 1 < self.flow(rope).wrapped(line).count(),
+            line_text,
             line,
             range,
             shown,

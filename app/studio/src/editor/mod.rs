@@ -9,6 +9,7 @@ mod document;
 mod documents;
 mod error;
 mod find;
+mod flow;
 mod folds;
 mod hits;
 mod hover;
@@ -17,10 +18,10 @@ mod layout;
 mod navigation;
 mod notices;
 mod paint;
+mod patching;
 mod pointer;
 mod project_search;
 mod recovery;
-mod rewrite;
 mod scroll;
 mod status;
 #[cfg(test)]
@@ -28,6 +29,7 @@ mod tests;
 mod tuning;
 mod view;
 
+pub(crate) use document::read_text;
 pub use documents::Documents;
 pub use error::{Fault, FileError};
 pub(crate) use layout::role_color;

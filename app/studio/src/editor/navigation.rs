@@ -120,7 +120,7 @@ impl Question {
                 let mut hits = Hits::default();
                 for uses in index.uses_at(path, position).chunk_by(|a, b| a.place.path == b.place.path) {
                     let Some(file) = index.file(&uses[0].place.path) else { continue };
-                    hits.add(&file.path, uses.iter().map(|at| Hit::new(&file.bytes, at.place.line, at.span.clone())));
+                    hits.add(&file.path, uses.iter(), |at| Hit::new(&file.bytes, at.place.line, at.span.clone()));
                 }
                 if hits.count == 0 { Answer::Nothing("Put the cursor on a name first.") } else { Answer::Uses(hits) }
             }

@@ -61,12 +61,17 @@ impl EditorView {
             }
             brush.painter.galley(row.text_origin(), row.galley.clone(), brush.theme.text);
             let (problems, hidden) = (problems_on(document, &row.range), self.folds.hidden_under(row.line));
-            brush.annotations(row, &problems, hidden);
-            gutter.line_number(row, is_current, problems.first().copied());
-            if hidden.is_some() || (shows_arrows && structure::can_fold(rope, row.line)) {
-                gutter.fold_arrow(row, hidden.is_some());
+            brush.marks(row, &problems);
+            if !row.is_continued {
+                brush.afterword(row, problems.first().copied(), hidden);
             }
-            if is_current {
+            if !row.continues {
+                gutter.line_number(row, is_current, problems.first().copied());
+                if hidden.is_some() || (shows_arrows && structure::can_fold(rope, row.line)) {
+                    gutter.fold_arrow(row, hidden.is_some());
+                }
+            }
+            if row.has_caret_at(primary.head) {
                 caret = Some(row.rect_of(primary.head..primary.head));
             }
             self.paint_carets(&brush, row);
@@ -86,7 +91,7 @@ impl EditorView {
         let color = brush.theme.text_selection.gamma_multiply(if self.has_focus { 1.0 } else { 0.7 });
         for range in self.selections.touching(row.shown.clone()).iter().map(|selection| selection.range()) {
             let mut rect = row.rect_of(range.clone());
-            if range.end > row.range.end {
+            if range.end > row.range.end && !row.is_continued {
                 rect.max.x += brush.grid.column_width * 0.6;
             }
             brush.painter.rect_filled(rect, 0.0, color);
@@ -95,7 +100,7 @@ impl EditorView {
 
     fn paint_carets(&self, brush: &Brush, row: &Row) {
         let heads = self.selections.touching(row.shown.clone()).iter().map(|selection| selection.head);
-        for head in heads.filter(|head| self.has_focus && (row.shown.start..=row.shown.end).contains(head)) {
+        for head in heads.filter(|head| self.has_focus && row.has_caret_at(*head)) {
             brush.painter.rect_filled(row.rect_of(head..head).expand2(vec2(1.0, -1.0)), 0.0, brush.theme.accent);
         }
     }
@@ -105,21 +110,33 @@ impl Brush<'_> {
     fn indent_guides(&self, rope: &Rope, row: &Row, step: usize) {
         // A blank line carries on the guides of the code below it.
         let depth = (row.line..rope.len_lines()).take(3).find_map(|line| rope.depth(line)).unwrap_or(0);
-        let columns = (0..depth).step_by(step).skip(1).take(if row.is_whole() { 40 } else { 0 });
+        let columns = (0..depth).step_by(step).skip(1).take(if row.shown.start == row.range.start { 40 } else { 0 });
         for column in columns {
             let x = row.left + column as f32 * self.grid.column_width;
             self.painter.vline(x, row.y, Stroke::new(1.0, self.theme.border));
         }
     }
 
-    /// Swatches, underlines, and what stands after the line's end: a fold's size and the first problem.
-    fn annotations(&self, row: &Row, problems: &[&Problem], hidden_lines: Option<usize>) {
-        let mut x = row.right();
+    /// Swatches and underlines.
+    fn marks(&self, row: &Row, problems: &[&Problem]) {
         for (colour, rect) in &row.swatches {
             let [red, green, blue] = [0, 1, 2].map(|channel| (colour.channels[channel] * 255.0).round() as u8);
             let outline = Stroke::new(1.0, self.theme.border_strong);
             self.painter.rect(*rect, 3.0, Color32::from_rgb(red, green, blue), outline, StrokeKind::Inside);
         }
+        for problem in
+            problems.iter().filter(|at| row.has_caret_at(at.span.start.max(row.shown.start).min(at.span.end)))
+        {
+            let under = row.rect_of(problem.span.clone());
+            let steps = (under.width().max(self.grid.column_width) / 2.0) as usize;
+            let wave = (0..=steps).map(|step| under.left_bottom() + vec2(2.0 * step as f32, [-1.0, -3.0][step % 2]));
+            self.painter.add(Shape::line(wave.collect(), Stroke::new(1.0, self.theme.tone(tone_of(problem)))));
+        }
+    }
+
+    /// What stands after the line's end: a fold's size and a problem.
+    fn afterword(&self, row: &Row, problem: Option<&Problem>, hidden_lines: Option<usize>) {
+        let mut x = row.right();
         if let Some(count) = hidden_lines {
             let label = if count == 1 { "1 line".to_owned() } else { format!("{count} lines") };
             let label = self.painter.layout_no_wrap(label, small_font(), self.theme.text_muted);
@@ -128,13 +145,7 @@ impl Brush<'_> {
             self.painter.galley(rect.min, label, self.theme.text_muted);
             x = rect.right();
         }
-        for problem in problems {
-            let under = row.rect_of(problem.span.clone());
-            let steps = (under.width().max(self.grid.column_width) / 2.0) as usize;
-            let wave = (0..=steps).map(|step| under.left_bottom() + vec2(2.0 * step as f32, [-1.0, -3.0][step % 2]));
-            self.painter.add(Shape::line(wave.collect(), Stroke::new(1.0, self.theme.tone(tone_of(problem)))));
-        }
-        if let Some(problem) = problems.first() {
+        if let Some(problem) = problem {
             let message = problem.diagnostic.message.lines().next().unwrap_or_default();
             let color = self.theme.tone(tone_of(problem)).gamma_multiply(0.85);
             self.painter.text(pos2(x + 24.0, row.y.center()), Align2::LEFT_CENTER, message, ui_font(), color);

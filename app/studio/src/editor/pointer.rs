@@ -12,6 +12,7 @@ use super::layout::{FOLD_WIDTH, Grid, Row};
 use super::navigation::Question;
 use super::tuning::number_at;
 use super::view::Desk;
+use crate::Command;
 
 const MULTIPLE_CLICK_SECS: f64 = 0.4;
 const MULTIPLE_CLICK_POINTS: f32 = 4.0;
@@ -41,6 +42,12 @@ impl EditorView {
     pub(super) fn take_pointer(&mut self, ui: &Ui, response: &Response, grid: &Grid, desk: &mut Desk) {
         for event in ui.input(|input| input.events.clone()) {
             match event {
+                Event::PointerButton { button: PointerButton::Extra1, pressed: true, .. } if response.hovered() => {
+                    desk.cx.run(Command::GoBack);
+                }
+                Event::PointerButton { button: PointerButton::Extra2, pressed: true, .. } if response.hovered() => {
+                    desk.cx.run(Command::GoForward);
+                }
                 Event::PointerButton { pos, button, pressed: true, modifiers }
                     if response.hovered() || response.dragged() || response.drag_stopped() =>
                 {
@@ -123,7 +130,7 @@ impl EditorView {
         }
         let rope = desk.document.buffer.rope();
         let is_folded = self.folds.hidden_under(row.line).is_some();
-        let on_arrow = (grid.gutter.right() - FOLD_WIDTH..grid.gutter.right() - 3.0).contains(&at.x);
+        let on_arrow = !row.continues && (grid.gutter.right() - FOLD_WIDTH..grid.gutter.right() - 3.0).contains(&at.x);
         let on_fold_label = is_folded && (row.right() + 9.0..row.right() + 70.0).contains(&at.x);
         if let Some((colour, rect)) = row.swatches.iter().find(|(_, rect)| rect.expand(2.0).contains(at)).cloned() {
             self.start_picking(colour, row, rect, desk.document);

@@ -1,29 +1,47 @@
 //! Find and replace across the project, unsaved text included.
 
-use std::collections::HashMap;
+use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
 
-use eframe::egui::{Label, RichText, Ui};
+use eframe::egui::{self, Label, RichText, Ui};
+use rayon::prelude::*;
 use source::Project;
-use text::{Grouping, Query, Rope, Search};
+use text::{Query, Search};
 
-use super::derived::Derived;
-use super::document::{self, Version};
+use super::document::Version;
 use super::find::SearchForm;
 use super::hits::{Hit, Hits};
-use super::{Documents, FileError};
-use crate::Context;
-use crate::theme::{PADDING, ROW_HEIGHT, Tone};
+use super::{Documents, read_text};
+use crate::progress::Progress;
+use crate::rewrite::{Replacement, Unsaved};
+use crate::task::{Task, discard};
+use crate::theme::{PADDING, ROW_HEIGHT};
 use crate::widgets::{self, icon};
+use crate::{Context, Request};
 
 const FIELD_WIDTH: f32 = 230.0;
 const ONE_ROW_WIDTH: f32 = 780.0;
+/// Searched side by side. It bounds what is held of matches that will only be counted.
+const FILES_AT_ONCE: usize = 128;
+
+/// The query, the revision of the index, and the state of each open file.
+type Inputs = (Query, u64, Vec<Version>);
+
+/// Dropping it stops the search.
+struct Running(Task<Hits>, Progress);
+
+impl Drop for Running {
+    fn drop(&mut self) {
+        self.1.cancel();
+    }
+}
 
 #[derive(Default)]
 pub struct ProjectSearch {
     form: SearchForm,
-    hits: Derived<(Query, u64, Vec<Version>), Hits>,
-    /// The files of the last replacement, as it left them.
-    replaced: Vec<(String, Version)>,
+    started_for: Option<Inputs>,
+    running: Option<Running>,
+    /// Those of an earlier query stay while the next runs, which avoids a flicker.
+    hits: Option<Hits>,
 }
 
 impl ProjectSearch {
@@ -32,28 +50,27 @@ impl ProjectSearch {
         self.form.focus(phrase);
     }
 
-    pub fn ui(&mut self, ui: &mut Ui, documents: &mut Documents, cx: &mut Context) {
+    pub fn ui(&mut self, ui: &mut Ui, documents: &Documents, cx: &mut Context) {
         ui.spacing_mut().item_spacing.y = 0.0;
         // A panel that is wide is seldom tall, and needs its height for the results.
         let is_wide = ui.available_width() > ONE_ROW_WIDTH;
         let width = (ui.available_width() - 6.0 * ROW_HEIGHT).min(FIELD_WIDTH);
-        let paths = widgets::toolbar(ui, |ui| {
+        widgets::toolbar(ui, |ui| {
             self.form.query_ui(ui, "Find in project", width);
-            let paths = self.matching_files(ui, documents, cx);
+            self.keep_current(ui.ctx(), documents, cx);
             if is_wide {
                 ui.add_space(PADDING);
-                self.replace_controls(ui, width, &paths, documents, cx);
+                self.replace_controls(ui, width, cx);
             }
-            paths
         });
         if !is_wide {
-            widgets::toolbar(ui, |ui| self.replace_controls(ui, width, &paths, documents, cx));
+            widgets::toolbar(ui, |ui| self.replace_controls(ui, width, cx));
         }
         let glass = icon::MAGNIFYING_GLASS;
-        match (&self.form.compiled, self.hits.latest()) {
+        match (&self.form.compiled, &self.hits) {
             (None, _) => widgets::empty_state(ui, glass, "Search every text file", "Type what to look for above."),
             (Some(Err(_)), _) => widgets::toolbar(ui, |ui| self.form.fault_ui(ui)),
-            (_, None) => widgets::empty_state(ui, glass, "Searching…", ""),
+            (_, None) => {}
             (_, Some(hits)) if hits.count == 0 => {
                 widgets::empty_state(ui, glass, "No matches", "Check the spelling and the three switches.");
             }
@@ -61,81 +78,68 @@ impl ProjectSearch {
         }
     }
 
-    /// Keeps the search up to date, and gives the files that it found; none until it is.
-    fn matching_files(&mut self, ui: &Ui, documents: &Documents, cx: &Context) -> Vec<String> {
-        let Some(search) = self.form.search() else { return Vec::new() };
+    /// Starts afresh whenever the query or the files change.
+    fn keep_current(&mut self, ctx: &egui::Context, documents: &Documents, cx: &Context) {
         let versions = documents.open.values().map(|document| document.version()).collect();
-        let found = self.hits.get(ui.ctx(), &(self.form.query.clone(), cx.index_revision, versions), || {
-            let open = documents.open.iter().map(|(path, open)| (path.clone(), open.buffer.rope().clone())).collect();
-            let (project, search) = (cx.project.clone(), search.clone());
-            move || find_all(&project, &open, &search)
-        });
-        found.iter().flat_map(|hits| &hits.files).map(|(path, _)| path.clone()).collect()
+        let inputs = (self.form.query.clone(), cx.index_revision, versions);
+        if self.started_for.as_ref() != Some(&inputs) {
+            self.started_for = Some(inputs);
+            self.running = self.form.search().cloned().map(|search| {
+                let (project, unsaved, progress) =
+                    (cx.project.clone(), documents.unsaved(), Progress::new("Searching"));
+                let reported = progress.clone();
+                Running(Task::spawn(ctx, move || find_all(&project, &unsaved, &search, &reported)), progress)
+            });
+        }
+        if let Some(std::task::Poll::Ready(hits)) = self.running.as_ref().map(|running| running.0.poll()) {
+            self.running = None;
+            discard(std::mem::replace(&mut self.hits, hits.ok()));
+        }
     }
 
-    fn replace_controls(
-        &mut self,
-        ui: &mut Ui,
-        width: f32,
-        paths: &[String],
-        documents: &mut Documents,
-        cx: &mut Context,
-    ) {
+    fn replace_controls(&mut self, ui: &mut Ui, width: f32, cx: &mut Context) {
+        let hits = self.hits.as_ref().filter(|hits| hits.count > 0 && self.form.search().is_some());
         if cx.project.root().is_some() {
             widgets::text_field(ui, &mut self.form.replacement, "Replace in project with", width);
-            let outcome = self.replace_buttons(ui, paths, documents, cx);
-            outcome.unwrap_or_else(|error| cx.notify(Tone::Error, error.to_string()));
+            let button = |ui: &mut Ui| widgets::secondary_button(ui, "Replace all…");
+            if ui.add_enabled_ui(hits.is_some() && self.running.is_none(), button).inner.clicked()
+                && let Some((hits, search)) = hits.zip(self.form.search().cloned())
+            {
+                let (with, paths) = (self.form.replacement.clone(), hits.files.iter().map(|(path, _)| path.clone()));
+                cx.request(Request::Replace(Replacement { search, with, paths: paths.collect(), count: hits.count }));
+            }
         }
-        if let Some(hits) = self.hits.latest().filter(|hits| hits.count > 0 && self.form.search().is_some()) {
-            ui.add(Label::new(RichText::new(hits.summary()).weak()).truncate());
+        let progress = self.running.as_ref().map(|running| running.1.words(ui.ctx()));
+        if let Some(status) = progress.or(hits.map(Hits::summary)) {
+            ui.add(Label::new(RichText::new(status).weak()).truncate());
         }
-    }
-
-    fn replace_buttons(
-        &mut self,
-        ui: &mut Ui,
-        paths: &[String],
-        documents: &mut Documents,
-        cx: &mut Context,
-    ) -> Result<(), FileError> {
-        let button = |ui: &mut Ui| widgets::secondary_button(ui, "Replace all");
-        if ui.add_enabled_ui(!paths.is_empty(), button).inner.clicked()
-            && let Some(search) = self.form.search()
-        {
-            let mut changed = Vec::new();
-            let outcome = documents.rewrite(paths, cx, |path, buffer| {
-                let edit = search.replace(&buffer.rope().to_string(), &self.form.replacement, buffer.style(), |_| true);
-                // An empty edit makes no undo step, and undoing would then take back an earlier one.
-                changed.extend((!edit.is_empty()).then(|| path.to_owned()));
-                buffer.edit_unattended(edit, Grouping::Alone);
-            });
-            let with_version = |path: String| documents.open.get(&path).map(|document| (path, document.version()));
-            self.replaced = changed.into_iter().filter_map(with_version).collect();
-            return outcome;
-        }
-        let is_untouched = |(path, version): &(String, Version)| {
-            documents.open.get(path).is_some_and(|document| document.version() == *version)
-        };
-        let can_undo = !self.replaced.is_empty() && self.replaced.iter().all(is_untouched);
-        if can_undo && widgets::icon_button(ui, icon::ARROW_U_UP_LEFT, "Undo the replacement").clicked() {
-            let paths: Vec<String> = self.replaced.drain(..).map(|(path, _)| path).collect();
-            return documents.rewrite(&paths, cx, |_, buffer| drop(buffer.undo()));
-        }
-        Ok(())
     }
 }
 
-fn find_all(project: &Project, open: &HashMap<String, Rope>, search: &Search) -> Hits {
+fn find_all(project: &Project, unsaved: &Unsaved, search: &Search, progress: &Progress) -> Result<Hits, String> {
+    let (mut paths, done) = (project.files(), AtomicUsize::new(0));
+    paths.retain(|path| !is_media(path));
+    let find_in = |path: &String| {
+        let mut hits = Hits::default();
+        progress.reach(done.fetch_add(1, Relaxed), paths.len()).map_err(|error| error.to_string())?;
+        if let Some(contents) = unsaved.get(path).cloned().or_else(|| read_text(project, path).ok()) {
+            let text = contents.rope.to_string();
+            let hit = |found: std::ops::Range<usize>| {
+                Hit::new(text.as_bytes(), contents.rope.byte_to_line(found.start) as u32 + 1, found)
+            };
+            hits.add(path, search.matches(&text), hit);
+        }
+        Ok(hits)
+    };
     let mut hits = Hits::default();
-    for path in project.files().into_iter().filter(|path| !is_media(path)) {
-        let saved = || document::read(project, &path).ok().map(|contents| contents.rope);
-        let Some(rope) = open.get(&path).cloned().or_else(saved) else { continue };
-        let text = rope.to_string();
-        let hit =
-            |found: std::ops::Range<usize>| Hit::new(text.as_bytes(), rope.byte_to_line(found.start) as u32 + 1, found);
-        hits.add(&path, search.matches(&text).map(hit));
+    for some in paths.chunks(FILES_AT_ONCE) {
+        some.par_iter()
+            .map(find_in)
+            .collect::<Result<Vec<_>, String>>()?
+            .into_iter()
+            .for_each(|more| hits.append(more));
     }
-    hits
+    Ok(hits)
 }
 
 /// Pictures, sounds and fonts are most of a game's bytes, and need not be read to know that they are not text.

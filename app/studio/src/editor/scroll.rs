@@ -5,6 +5,7 @@ use text::{Buffer, Lines};
 
 use super::EditorView;
 use super::document::Document;
+use super::flow::{Flow, Piece};
 use super::layout::{Grid, Row, SCROLLBAR_WIDTH};
 use super::paint::tone_of;
 use crate::theme::Theme;
@@ -24,8 +25,11 @@ pub(super) enum Reveal {
 /// In `f64`, as a large file is more points across than `f32` can count.
 #[derive(Default)]
 pub(super) struct Scroll {
-    /// In rows.
+    /// A place in the view's [`Flow`].
     pub top: f64,
+    /// How far down it has yet to go.
+    pub pending_rows: f64,
+    pub wrap_columns: Option<usize>,
     /// In points.
     pub left: f64,
     pub reveal: Option<Reveal>,
@@ -36,7 +40,7 @@ pub(super) struct Scroll {
 
 impl Scroll {
     pub fn by(&mut self, delta: Vec2, grid: &Grid) {
-        self.top += f64::from(delta.y / grid.row_height);
+        self.pending_rows += f64::from(delta.y / grid.row_height);
         self.left = (self.left + f64::from(delta.x)).min(self.max_left(grid)).max(0.0);
     }
 
@@ -45,18 +49,25 @@ impl Scroll {
     }
 }
 
+/// Far enough for the last row to come up to the middle.
+fn max_top(flow: Flow, grid: &Grid) -> f64 {
+    flow.advance(flow.end(), (1.0 - grid.rows() / 2.0).floor())
+}
+
 impl EditorView {
     pub(super) fn settle_scroll(&mut self, ui: &Ui, grid: &Grid, buffer: &mut Buffer) {
         self.scroll.page_rows = (grid.rows() as usize).saturating_sub(1).max(1);
+        let rows = std::mem::take(&mut self.scroll.pending_rows);
+        if rows != 0.0 {
+            self.scroll.top = self.flow(buffer.rope()).advance(self.scroll.top, rows);
+        }
         if let Some(reveal) = self.scroll.reveal.take() {
             self.reveal_cursor(reveal, ui, grid, buffer);
         }
-        self.scroll.top = self.scroll.top.clamp(0.0, self.max_top(grid, buffer));
-    }
-
-    /// Far enough for the last line to come up to the middle.
-    fn max_top(&self, grid: &Grid, buffer: &Buffer) -> f64 {
-        (self.folds.last_row(buffer.rope()) as f64 + 1.0 - grid.rows() / 2.0).max(0.0).floor()
+        self.scroll.top = self.scroll.top.clamp(0.0, max_top(self.flow(buffer.rope()), grid));
+        if self.scroll.wrap_columns.is_some() {
+            self.scroll.left = 0.0;
+        }
     }
 
     fn reveal_cursor(&mut self, reveal: Reveal, ui: &Ui, grid: &Grid, buffer: &mut Buffer) {
@@ -64,19 +75,26 @@ impl EditorView {
         for selection in self.selections.all() {
             self.folds.expose(rope, rope.byte_to_line(selection.head));
         }
-        let caret = self.selections.primary().head;
-        let (line, column) = (rope.byte_to_line(caret), rope.column(caret));
-        let row = self.folds.row_of(line) as f64;
+        let (flow, caret) = (self.flow(rope), self.selections.primary().head);
+        let place = flow.place_of(caret);
+        let above = |rows: f64| flow.advance(place, -rows);
         let margin = MARGIN_ROWS.min((grid.rows() - 1.0) / 2.0);
-        let nearest = self.scroll.top.max((row + 1.0 + margin - grid.rows()).ceil()).min((row - margin).floor());
-        let is_far = reveal == Reveal::Centred && nearest.max(0.0) != self.scroll.top;
-        self.scroll.top = if is_far { (row - grid.rows() * 0.4).floor() } else { nearest };
+        let nearest = self.scroll.top.max(above((grid.rows() - 1.0 - margin).floor())).min(above(margin.ceil()));
+        let is_far = reveal == Reveal::Centred && nearest != self.scroll.top;
+        self.scroll.top = if is_far { above((grid.rows() * 0.4).ceil()) } else { nearest };
+        if self.scroll.wrap_columns.is_none() {
+            self.reveal_column(ui, grid, buffer);
+        }
+    }
 
+    fn reveal_column(&mut self, ui: &Ui, grid: &Grid, buffer: &mut Buffer) {
+        let caret = self.selections.primary().head;
+        let (line, column) = (buffer.rope().byte_to_line(caret), buffer.rope().column(caret));
         let margin = (MARGIN_COLUMNS * grid.column_width).min(grid.text.width() / 3.0);
         let (near_edge, far_edge) = (grid.text.left() + margin, grid.text.right() - margin - SCROLLBAR_WIDTH);
         // On a long line the first step is by columns, and the next ones correct it for wide characters.
         for _ in 0..3 {
-            let row = self.lay_out(ui, grid, buffer, line);
+            let row = self.lay_out(ui, grid, buffer, Piece { line, number: 0 }, 0.0);
             let x = if (row.shown.start..=row.shown.end).contains(&caret) {
                 f64::from(row.x_of(caret))
             } else {
@@ -98,17 +116,20 @@ impl EditorView {
             f64::from(row.galley.size().x).max(columns as f64 * f64::from(grid.column_width))
         };
         let margin = f64::from(MARGIN_COLUMNS * grid.column_width);
-        self.scroll.content_width = rows.iter().map(width_of).fold(0.0, f64::max) + margin;
+        let widest = || rows.iter().map(width_of).fold(0.0, f64::max) + margin;
+        self.scroll.content_width = if self.scroll.wrap_columns.is_some() { 0.0 } else { widest() };
+        // A wrapped page holds fewer lines than rows.
+        let page = self.scroll.wrap_columns.map_or(grid.rows(), |_| self.flow(rope).advance(0.0, grid.rows()));
 
         let side = grid.text.with_min_x(grid.text.right() - SCROLLBAR_WIDTH);
-        let max_top = self.max_top(grid, &document.buffer);
-        self.scroll.top = self.bar(ui, side, 1, self.scroll.top, max_top, grid.rows());
+        let max_top = max_top(self.flow(rope), grid);
+        self.scroll.top = self.bar(ui, side, 1, self.scroll.top, max_top, page);
         let foot = grid.text.with_min_y(grid.text.bottom() - SCROLLBAR_WIDTH).with_max_x(side.left());
         self.scroll.left = self.bar(ui, foot, 0, self.scroll.left, self.scroll.max_left(grid), foot.width().into());
 
         for problem in document.problems.iter().filter(|_| max_top > 0.0) {
             let row = self.folds.row_of(rope.byte_to_line(rope.snap(problem.span.start)));
-            let y = side.top() + side.height() * (row as f64 / (max_top + grid.rows())) as f32;
+            let y = side.top() + side.height() * (row as f64 / (max_top + page)) as f32;
             let mark = Rect::from_min_size(pos2(side.left() + 3.0, y), vec2(SCROLLBAR_WIDTH - 5.0, 2.0));
             ui.painter().rect_filled(mark, 0.0, Theme::of(ui).tone(tone_of(problem)));
         }

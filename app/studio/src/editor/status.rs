@@ -7,7 +7,7 @@ use super::EditorView;
 use super::paint::{problems_on, tone_of};
 use super::view::Desk;
 use crate::Command;
-use crate::theme::{PADDING, ROW_HEIGHT, Theme, code_font, small_font};
+use crate::theme::{GAP, PADDING, ROW_HEIGHT, Theme, code_font, small_font};
 use crate::widgets::{self, icon};
 
 impl EditorView {
@@ -16,14 +16,11 @@ impl EditorView {
         let small = |text: String| RichText::new(text).font(small_font()).color(theme.text_muted);
         let shown = ui.allocate_ui_with_layout(size, Layout::right_to_left(Align::Center), |ui| {
             ui.set_min_size(size);
+            ui.spacing_mut().item_spacing.x = 0.0;
+            ui.add_space(GAP / 2.0);
+            self.switches(ui, desk);
             ui.spacing_mut().item_spacing.x = PADDING;
-            ui.add_space(PADDING);
-            if desk.document.buffer.language() == Language::Markdown {
-                let (command, is_on) = (Command::TogglePreview, self.preview.is_some());
-                if widgets::command_button(ui, icon::BOOK_OPEN, command.label(), command, is_on).clicked() {
-                    self.run(command);
-                }
-            }
+            ui.add_space(GAP);
             let facts = self.facts(desk);
             let room = if size.x > 460.0 { facts.len() } else { 1 };
             for fact in facts.into_iter().take(room).rev() {
@@ -52,6 +49,17 @@ impl EditorView {
         });
         let rect = shown.response.rect;
         ui.painter().hline(rect.x_range(), rect.top() + 0.5, Stroke::new(1.0, theme.border));
+    }
+
+    fn switches(&mut self, ui: &mut Ui, desk: &Desk) {
+        let is_markdown = desk.document.buffer.language() == Language::Markdown;
+        let preview = is_markdown.then_some((icon::BOOK_OPEN, Command::TogglePreview, self.preview.is_some()));
+        let wrap = (icon::ARROW_U_DOWN_LEFT, Command::ToggleWrap, self.wraps(desk.document));
+        for (icon, command, is_on) in preview.into_iter().chain([wrap]) {
+            if widgets::command_button(ui, icon, command.label(), command, is_on).clicked() {
+                self.run(command);
+            }
+        }
     }
 
     fn facts(&self, desk: &Desk) -> Vec<String> {

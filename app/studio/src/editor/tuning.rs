@@ -30,13 +30,14 @@ enum Control {
 
 pub(super) fn number_at(row: &Row, pointer: Pos2) -> Option<Number> {
     let offset = row.position_at(pointer.x) - row.range.start;
-    let is_on_text = row.is_whole() && row.y.contains(pointer.y) && pointer.x <= row.right() + 2.0;
-    is_on_text.then(|| Number::at(&row.text, &row.spans, offset)).flatten()
+    let is_on_text = row.y.contains(pointer.y) && pointer.x <= row.right() + 2.0;
+    Number::at(row.line_text.as_ref().filter(|_| is_on_text)?, &row.spans, offset)
 }
 
 impl EditorView {
     pub(super) fn start_dragging(&mut self, number: Number, row: &Row, x: f32, fine: bool, document: &mut Document) {
-        let (range, original) = (number.range.clone(), row.text[number.range.clone()].to_owned());
+        let range = number.range.clone();
+        let original = row.line_text.as_ref().map(|text| text[range.clone()].to_owned()).unwrap_or_default();
         self.start_tuning(Control::Drag { number, original, start_x: x, fine }, range, row, document);
     }
 

@@ -1,13 +1,13 @@
 //! One tab's view of a document: its cursors, its scroll position, and the bars around the code.
 
 use eframe::egui::{self, Frame, Id, Panel, Ui};
-use text::{Editing, Language, Lines, Selection, Selections};
+use text::{Editing, Language, Lines, Refusal, Rope, Selection, Selections};
 
 use super::analysis::Analysis;
 use super::completion::Completer;
 use super::document::{Document, Version, fresh_id};
-use super::documents::moved;
 use super::find::FindBar;
+use super::flow::Flow;
 use super::folds::Folds;
 use super::hover::Hover;
 use super::navigation::Navigation;
@@ -15,8 +15,9 @@ use super::notices::Notices;
 use super::pointer::Drag;
 use super::scroll::{Reveal, Scroll};
 use super::tuning::Tuning;
-use super::{Documents, FileError};
+use super::{Documents, Fault, FileError};
 use crate::reader::MarkdownView;
+use crate::rewrite::Move;
 use crate::widgets::{self, icon};
 use crate::{Command, Context};
 
@@ -37,8 +38,8 @@ pub struct EditorView {
     version: Option<Version>,
     /// Why the file could not be opened, at which revision of the index.
     refusal: Option<(FileError, u64)>,
-
     wanted_line: Option<u32>,
+    caret_line: Option<u32>,
     pub(super) wants_focus: bool,
     pub(super) has_focus: bool,
     pub(super) queued: Vec<Command>,
@@ -46,6 +47,8 @@ pub struct EditorView {
     pub(super) preedit: String,
     pub(super) scroll: Scroll,
     pub(super) folds: Folds,
+    /// The user's choice, if they have made one.
+    pub(super) wraps: Option<bool>,
     pub(super) drag: Option<Drag>,
     pub(super) tuning: Option<Tuning>,
     pub(super) find: FindBar,
@@ -64,14 +67,15 @@ impl EditorView {
             selections: Selections::default(),
             version: None,
             refusal: None,
-
             wanted_line: None,
+            caret_line: None,
             wants_focus: false,
             has_focus: false,
             queued: Vec::new(),
             preedit: String::new(),
             scroll: Scroll::default(),
             folds: Folds::default(),
+            wraps: None,
             drag: None,
             tuning: None,
             find: FindBar::default(),
@@ -88,10 +92,13 @@ impl EditorView {
     }
 
     /// Follows a file or folder that was moved, if this file went along.
-    pub fn renamed(&mut self, from: &str, to: &str) {
-        if let Some(path) = moved(&self.path, from, to) {
-            self.path = path;
-        }
+    pub fn follow_move(&mut self, moved: &Move) {
+        moved.follow(&mut self.path);
+    }
+
+    /// The line of the cursor, counted from 1, once the view has been drawn.
+    pub fn line(&self) -> Option<u32> {
+        self.wanted_line.or(self.caret_line)
     }
 
     /// Puts the cursor on a line, counted from 1, and shows it.
@@ -101,6 +108,7 @@ impl EditorView {
 
     pub fn focus(&mut self) {
         self.wants_focus = true;
+        self.refusal = None;
     }
 
     /// Whether the code had the keyboard when it was last drawn.
@@ -129,18 +137,28 @@ impl EditorView {
         }
         let Documents { open, analysis, code_size, copied_lines, recovery, .. } = documents;
         let Some(document) = open.get_mut(&self.path) else {
-            let why = self.refusal.as_ref().map(|(error, _)| error.to_string()).unwrap_or_default();
             self.queued.clear();
-            return widgets::empty_state(ui, icon::FILE_X, &why, "Open it with a program that is made for it.");
+            return self.refusal_ui(ui);
         };
         let before = document.version();
         let desk = &mut Desk { document, analysis, code_size, copied_lines, cx };
         ui.push_id(self.id, |ui| self.show(ui, desk));
         recovery.note(desk.document);
+        self.caret_line = Some(desk.document.buffer.rope().byte_to_line(self.selections.primary().head) as u32 + 1);
         if desk.document.version() != before {
             // The tab's mark, the analysis and other views of this file learn of the edit in the next frame.
             ui.ctx().request_repaint();
         }
+    }
+
+    fn refusal_ui(&mut self, ui: &mut Ui) {
+        let Some((error, _)) = &self.refusal else { return };
+        let hint = match error.fault {
+            Fault::Refused(Refusal::Utf16) => "It opens here once that is done.",
+            Fault::Refused(_) => "Open it with a program that is made for it.",
+            _ => "Put that right, and open it again.",
+        };
+        widgets::empty_state(ui, icon::FILE_X, &error.to_string(), hint);
     }
 
     fn show(&mut self, ui: &mut Ui, desk: &mut Desk) {
@@ -215,6 +233,15 @@ impl EditorView {
         }
         self.selections = buffer.rope().snap_all(&self.selections);
         self.folds.settle(buffer.rope());
+    }
+
+    /// Prose wraps and code does not, until the user says otherwise.
+    pub(super) fn wraps(&self, document: &Document) -> bool {
+        self.wraps.unwrap_or(document.buffer.language() == Language::Markdown || self.path.ends_with(".txt"))
+    }
+
+    pub(super) fn flow<'a>(&'a self, rope: &'a Rope) -> Flow<'a> {
+        Flow { rope, folds: &self.folds, columns: self.scroll.wrap_columns }
     }
 
     pub(super) fn select(&mut self, selections: impl Into<Selections>) {

@@ -108,7 +108,7 @@ impl GraphView {
         self.note_room(ui.available_size());
         self.surveyor.update(ui.ctx(), cx, &self.question);
         let Some(survey) = self.surveyor.latest.clone() else {
-            return empty_state(ui, icon::HOURGLASS, "Reading the project…", "");
+            return empty_state(ui, icon::HOURGLASS, &cx.indexing.words(ui.ctx()), "");
         };
         if survey.graph.nodes.is_empty() {
             return empty_state(ui, icon::GRAPH, "No Lua files", "Add one, and the graph shows what it uses.");

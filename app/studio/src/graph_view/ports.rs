@@ -9,7 +9,7 @@ use super::GraphView;
 use super::survey::Survey;
 use crate::Context;
 use crate::theme::{CODE_SIZE, GAP, Theme, code_font};
-use crate::widgets::{icon, link};
+use crate::widgets::icon;
 
 const ROW_HEIGHT: f32 = 18.0;
 const CARD_WIDTH: f32 = 300.0;
@@ -84,13 +84,13 @@ impl GraphView {
             Origin::File(path) => (paths::file_name(path).to_owned(), Key::File(path.clone())),
             Origin::Module(path) => (format!("{}/", paths::file_name(path)), Key::Folder(path.clone())),
             Origin::Value(place) => {
-                if link(ui, &format!("{}:{}", paths::file_name(&place.path), place.line)).clicked() {
+                if ui.link(&format!("{}:{}", paths::file_name(&place.path), place.line)).clicked() {
                     cx.open_place(place);
                 }
                 return;
             }
         };
-        if link(ui, &label).clicked() {
+        if ui.link(&label).clicked() {
             self.reveal(cx, survey, key);
         }
     }

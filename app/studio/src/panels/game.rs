@@ -5,6 +5,7 @@ use eframe::egui::{self, Align, Frame, Label, Layout, Rect, RichText, ScrollArea
 use player::Scaling;
 use source::Place;
 
+use crate::context::is_for_want_of_trust;
 use crate::theme::{GAP, PADDING, ROW_HEIGHT, Theme, Tone, code_font, strong_font};
 use crate::widgets::{banner, command_button, empty_state, icon, place_link, primary_button, secondary_button};
 use crate::workspace::{Play, State, TIMED_FRAMES};
@@ -48,11 +49,9 @@ pub fn ui(ui: &mut Ui, cx: &mut Context, play: &mut Play) {
 }
 
 /// Its controls, laid out from the right of its tab bar.
-pub fn controls(ui: &mut Ui, cx: &mut Context, play: &Play, is_maximised: bool) {
+pub fn controls(ui: &mut Ui, cx: &mut Context, play: &Play) {
     let sound = if play.is_muted() { icon::SPEAKER_SLASH } else { icon::SPEAKER_HIGH };
-    let (corners, resize) = if is_maximised { (icon::CORNERS_IN, "Restore") } else { (icon::CORNERS_OUT, "Maximise") };
     let buttons = [
-        (corners, resize, Command::MaximiseGame, false),
         (icon::GRID_FOUR, "Whole-pixel scaling", Command::ToggleScaling, play.whole_pixels),
         (icon::CAMERA, "Take a screenshot", Command::Screenshot, false),
         (sound, "Mute", Command::Mute, play.is_muted()),
@@ -135,7 +134,7 @@ fn failed(ui: &mut Ui, cx: &mut Context, failure: &Failure, can_resume: bool) {
         if secondary_button(ui, "Copy").clicked() {
             ui.ctx().copy_text(failure.to_string());
         }
-        if failure.message.contains("--trust") && secondary_button(ui, "Trust this project…").clicked() {
+        if is_for_want_of_trust(&failure.message) && secondary_button(ui, "Trust this project…").clicked() {
             cx.run(Command::ToggleTrust);
         }
     });

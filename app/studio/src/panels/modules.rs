@@ -6,6 +6,7 @@ use eframe::egui::{Id, Response, Sense, Stroke, StrokeKind, Ui};
 use source::paths;
 
 use super::Problems;
+use crate::rewrite::Move;
 use crate::theme::{RADIUS, Theme};
 use crate::widgets::{
     Row, command_button, command_item, empty_state, file_icon, icon, list, search_field, section, toolbar,
@@ -151,7 +152,8 @@ fn accept_drop(ui: &Ui, cx: &mut Context, target: &Response, folder: &str) {
         ui.painter().rect_stroke(target.rect, RADIUS, Stroke::new(1.0, Theme::of(ui).accent), StrokeKind::Inside);
     }
     if target.dnd_release_payload::<Dragged>().is_some() && moves {
-        cx.request(Request::Move { from: dragged.0.clone(), to: paths::join(folder, paths::file_name(&dragged.0)) });
+        let to = paths::join(folder, paths::file_name(&dragged.0));
+        cx.request(Request::Move(Move { from: dragged.0.clone(), to }));
     }
 }
 

@@ -11,6 +11,8 @@ use crate::widgets::{Row, empty_state, icon, list};
 
 #[derive(Default)]
 pub struct Problems {
+    /// False until the project has been checked for the first time.
+    is_known: bool,
     /// Errors first.
     list: Vec<Diagnostic>,
     /// The worst tone and the number of problems in each file and folder that has any.
@@ -34,7 +36,7 @@ impl Problems {
                 by_path.entry(path.to_owned()).or_insert((tone(problem), 0)).1 += 1;
             }
         }
-        Self { list, by_path }
+        Self { is_known: true, list, by_path }
     }
 
     /// For a file, a folder, or with `""` the project.
@@ -43,8 +45,8 @@ impl Problems {
     }
 
     pub fn ui(&self, ui: &mut Ui, cx: &mut Context) {
-        if cx.index_revision == 0 {
-            return empty_state(ui, icon::HOURGLASS, "Reading the project…", "");
+        if !self.is_known {
+            return empty_state(ui, icon::HOURGLASS, &cx.indexing.words(ui.ctx()), "");
         }
         if self.list.is_empty() {
             let hint = "Syntax errors, missing files, broken wiring and outdated comments appear here when you save.";

@@ -7,7 +7,7 @@ use eframe::egui::{Id, Ui};
 use source::{Place, paths};
 
 use crate::theme::{Theme, Tone};
-use crate::widgets::{Row, empty_state, icon, icon_button, list, search_field, secondary_button};
+use crate::widgets::{Row, counted, empty_state, icon, icon_button, list, search_field, secondary_button};
 use crate::{Command, Context, Request};
 
 const MOST_ENTRIES: usize = 300;
@@ -233,8 +233,7 @@ fn applied_lines(report: &Report) -> Vec<Line> {
 }
 
 fn headline(report: &Report) -> Line {
-    let mut names: Vec<String> =
-        report.files.iter().take(NAMES_IN_HEADLINE).map(|file| paths::stem(&file.path).to_owned()).collect();
+    let mut names: Vec<String> = report.short_names().take(NAMES_IN_HEADLINE).map(str::to_owned).collect();
     if report.files.len() > NAMES_IN_HEADLINE {
         names.push(format!("{} more", report.files.len() - NAMES_IN_HEADLINE));
     }
@@ -244,8 +243,7 @@ fn headline(report: &Report) -> Line {
         (false, 0) => (Tone::Warning, "Not applied:"),
         (false, _) => (Tone::Warning, "Partly applied:"),
     };
-    let counted =
-        |count: usize, what: &str| (count > 0).then(|| format!("{count} {what}{}", if count == 1 { "" } else { "s" }));
+    let counted = |count: usize, what: &str| (count > 0).then(|| counted(count, what));
     let values = match &report.edits[..] {
         [only] => Some(only.to_string()),
         several => counted(several.len(), "value"),

@@ -146,7 +146,7 @@ impl Reader {
                 Panel::left(ui.id().with("contents")).frame(frame).default_size(190.0).size_range(120.0..=400.0);
             link = panel.show(ui, |ui| self.contents.ui(ui, &self.current.id)).inner.map(Link::from);
         }
-        let clicked = if self.search.is_active() { self.search.hits(ui) } else { self.page(ui) };
+        let clicked = if self.search.is_active() { self.search.hits(ui) } else { self.page(ui, cx) };
         match link.or(clicked) {
             Some(Link::Page { id, anchor }) => {
                 self.share_selection(&id, anchor.as_deref(), cx);
@@ -159,11 +159,11 @@ impl Reader {
         self.ask(ui, cx);
     }
 
-    fn page(&mut self, ui: &mut Ui) -> Option<Link> {
+    fn page(&mut self, ui: &mut Ui, cx: &Context) -> Option<Link> {
         match (self.sheet.is_empty(), self.is_on_its_way) {
             (false, _) => return self.sheet.ui(ui),
             (true, true) => {
-                widgets::empty_state(ui, icon::BOOK_OPEN, "Reading the project…", "Its handbook appears here.")
+                widgets::empty_state(ui, icon::BOOK_OPEN, &cx.indexing.words(ui.ctx()), "Its handbook appears here.")
             }
             (true, false) => widgets::empty_state(
                 ui,

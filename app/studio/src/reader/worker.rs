@@ -4,7 +4,7 @@ use std::collections::{HashMap, HashSet};
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use crossbeam_channel::{Receiver, Sender, select, unbounded};
+use crossbeam_channel::{Receiver, Sender, never, select, unbounded};
 use eframe::egui;
 use handbook::{Export, Handbook, Hit, Origin, PageId, RecipeResult, Topic};
 use source::{Diagnostic, Index, Place, Project};
@@ -74,7 +74,14 @@ struct Keeper {
     results: HashMap<String, RecipeResult>,
     /// The recipes that have been started since the last save.
     played: HashSet<String>,
-    playing: Option<String>,
+    playing: Option<Playing>,
+}
+
+/// Dropping it stops the recipe.
+struct Playing {
+    id: String,
+    result: Receiver<RecipeResult>,
+    _wanted: Arc<()>,
 }
 
 /// What has to be sent again.
@@ -87,7 +94,6 @@ struct Stale {
 
 impl Keeper {
     fn serve(mut self, jobs: &Receiver<Job>, replies: &Sender<Reply>, ctx: &egui::Context) {
-        let (finished, results) = unbounded::<(String, RecipeResult)>();
         let reply = |reply| {
             if replies.send(reply).is_ok() {
                 ctx.request_repaint();
@@ -95,6 +101,7 @@ impl Keeper {
         };
         loop {
             let mut stale = Stale::default();
+            let result = self.playing.as_ref().map_or_else(never, |playing| playing.result.clone());
             select! {
                 recv(jobs) -> job => {
                     let Ok(job) = job else { return };
@@ -103,18 +110,17 @@ impl Keeper {
                     let jobs = jobs.into_iter().enumerate().filter(|(at, job)| !matches!(job, Job::Open(..)) || Some(*at) == newest);
                     jobs.filter_map(|(_, job)| self.take(job, &mut stale)).for_each(reply);
                 }
-                recv(results) -> result => {
-                    self.results.extend(result);
-                    (self.playing, stale.page, stale.contents) = (None, true, true);
+                recv(result) -> result => {
+                    self.results.extend(self.playing.take().map(|playing| playing.id).zip(result.ok()));
+                    (stale.page, stale.contents) = (true, true);
                 }
             }
-            self.play_if_needed(&finished);
+            self.play_if_needed();
             let Some(book) = &mut self.book else { continue };
             self.results.iter().for_each(|(id, result)| book.set_result(id, result.clone()));
-            self.page
-                .iter()
-                .filter(|_| stale.page)
-                .for_each(|id| reply(Reply::Page(shown(book, id, self.playing.as_deref()))));
+            self.page.iter().filter(|_| stale.page).for_each(|id| {
+                reply(Reply::Page(shown(book, id, self.playing.as_ref().map(|playing| playing.id.as_str()))))
+            });
             if stale.contents {
                 reply(Reply::Contents(book.contents()));
             }
@@ -130,6 +136,7 @@ impl Keeper {
             Job::Open(project, index) => {
                 self.book = Some(Handbook::new(project, index));
                 self.played.clear();
+                self.playing = None;
                 *stale = Stale { contents: true, page: true, hits: true };
             }
             Job::Show(id) => (self.page, stale.page) = (Some(id), true),
@@ -145,17 +152,21 @@ impl Keeper {
         None
     }
 
-    /// Plays the recipe that is being read, unless another is still playing.
-    fn play_if_needed(&mut self, finished: &Sender<(String, RecipeResult)>) {
-        let (Some(book), Some(PageId::Recipe(Origin::Project, id)), None) = (&self.book, &self.page, &self.playing)
-        else {
-            return;
-        };
+    /// Plays the recipe that is being read, and stops one that no longer is.
+    fn play_if_needed(&mut self) {
+        let read = if let Some(PageId::Recipe(Origin::Project, id)) = &self.page { Some(id) } else { None };
+        if let Some(left) = self.playing.take_if(|playing| Some(&playing.id) != read) {
+            self.played.remove(&left.id);
+        }
+        let Some((book, id)) = self.book.as_ref().zip(read) else { return };
         let Some(project) = book.recipe(Origin::Project, id).and_then(|recipe| recipe.playable.clone()) else { return };
         if self.played.insert(id.clone()) {
-            self.playing = Some(id.clone());
-            let (id, finished) = (id.clone(), finished.clone());
-            std::thread::spawn(move || finished.send((id, play(&project))).ok());
+            let ((finished, result), wanted) = (unbounded(), Arc::new(()));
+            let watched = Arc::downgrade(&wanted);
+            std::thread::spawn(move || {
+                play_while(&project, || watched.strong_count() > 0).map(|run| finished.send(run).ok())
+            });
+            self.playing = Some(Playing { id: id.clone(), result, _wanted: wanted });
         }
     }
 }
@@ -177,7 +188,14 @@ fn shown(book: &Handbook, id: &PageId, playing: Option<&str>) -> Shown {
 
 /// Plays a recipe without a window.
 pub fn play(recipe: &Project) -> RecipeResult {
-    let run = console::run_recipe(recipe);
+    result_of(recipe, console::run_recipe(recipe))
+}
+
+fn play_while(recipe: &Project, is_wanted: impl Fn() -> bool) -> Option<RecipeResult> {
+    is_wanted().then(|| console::run_recipe_while(recipe, is_wanted)).flatten().map(|run| result_of(recipe, run))
+}
+
+fn result_of(recipe: &Project, run: console::RecipeRun) -> RecipeResult {
     let start = || Place::new(recipe.entry().unwrap_or_default(), 1);
     let failure = run.failure.map(|failure| Diagnostic::error(failure.place.unwrap_or_else(start), failure.message));
     RecipeResult { output: run.output, picture: run.picture.map(Into::into), failure }
@@ -192,6 +210,6 @@ pub fn export_site(
 ) -> Result<PathBuf, String> {
     let mut book = Handbook::new(project.clone(), index);
     let skipped = || RecipeResult { output: Vec::new(), picture: None, failure: None };
-    book.run_recipes(|recipe| checkpoint(0, 1).map_or_else(|_| skipped(), |()| play(recipe)));
+    book.run_recipes(|recipe| play_while(recipe, || checkpoint(0, 1).is_ok()).unwrap_or_else(skipped));
     book.export_with(out, Export::default(), checkpoint).map(|exported| exported.front_page).map_err(|error| error.0)
 }

@@ -10,5 +10,5 @@ pub use egui_phosphor::regular as icon;
 pub use list::{list, log_list};
 pub use row::{Row, RowResponse};
 pub use text::{
-    banner, empty_state, file_icon, link, place_link, search_field, section, text_field, toolbar, word_icon,
+    banner, counted, empty_state, file_icon, place_link, search_field, section, text_field, toolbar, word_icon,
 };

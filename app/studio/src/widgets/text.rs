@@ -10,13 +10,14 @@ use super::icon;
 use crate::Context;
 use crate::theme::{GAP, ICON_SIZE, PADDING, RADIUS, ROW_HEIGHT, Theme, Tone, strong_font};
 
-pub fn link(ui: &mut Ui, text: &str) -> Response {
-    ui.link(text)
+/// `1 file`, `2 files`.
+pub fn counted(count: usize, noun: &str) -> String {
+    format!("{count} {noun}{}", if count == 1 { "" } else { "s" })
 }
 
 /// `path:line`, which opens that line when clicked.
 pub fn place_link(ui: &mut Ui, cx: &mut Context, place: &Place) -> Response {
-    let response = link(ui, &place.to_string());
+    let response = ui.link(place.to_string());
     if response.clicked() {
         cx.open_place(place);
     }

@@ -6,9 +6,11 @@ use eframe::egui::ViewportCommand;
 use egui_tiles::TileId;
 use source::Project;
 
+use super::dialog::Wait;
 use super::jobs::{Done, open};
 use super::places::expand;
 use super::{Overlay, Screen, Studio, questions};
+use crate::rewrite::{Move, Replacement};
 use crate::settings::Origin;
 use crate::theme::Tone;
 use crate::workspace::Wish;
@@ -42,6 +44,8 @@ pub enum Action {
     CreateFile,
     CreateFolder,
     Move(String),
+    Replace(Replacement),
+    UndoRewrite,
     Trash(String),
     Trust(bool),
     Allow,
@@ -102,13 +106,15 @@ impl Studio {
                 });
             }
             Action::Copy(project) => {
-                self.start_long_job("Copying", move |checkpoint| {
+                self.start_long_job(Wait::Long, "Copying", move |checkpoint| {
                     project
                         .unpack_with(&target, checkpoint)
                         .map(Done::Opened)
                         .map_err(|error| format!("Cannot copy it: {error}."))
                 });
             }
+            Action::Replace(replacement) => self.start_replacing(replacement),
+            Action::UndoRewrite => self.start_undoing(),
             _ => self.act_on_project(action, &typed, option_is_on),
         }
     }
@@ -119,13 +125,13 @@ impl Studio {
         let outcome = match action {
             Action::ExportDocs => {
                 let index = workspace.index_for_a_job();
-                return self.start_long_job("Exporting", move |checkpoint| {
-                    crate::reader::export_site(&project, index(), &target, checkpoint)
+                return self.start_long_job(Wait::Long, "Exporting", move |checkpoint| {
+                    crate::reader::export_site(&project, index(checkpoint)?, &target, checkpoint)
                         .map(|page| Done::Wrote("Exported the handbook", page))
                 });
             }
             Action::Publish => {
-                return self.start_long_job("Publishing", move |checkpoint| {
+                return self.start_long_job(Wait::Long, "Publishing", move |checkpoint| {
                     let program = console::publish_with(&project, &target, checkpoint)
                         .map_err(|error| format!("Cannot publish it: {error}."))?;
                     Ok(Done::Wrote("Published the game", program))
@@ -143,13 +149,11 @@ impl Studio {
             Action::CreateFolder => workspace.create_folder(typed),
             Action::Move(from) => match workspace.destination(&from, typed) {
                 Ok(to) if to == from => Ok(()),
-                Ok(to) if option_is_on => return self.find_references(from, to),
-                Ok(to) => workspace.move_file(&from, &to, Vec::new()),
+                Ok(to) => return self.start_move(Move { from, to }, option_is_on),
                 Err(error) => Err(error),
             },
             Action::Trust(trust) => {
-                workspace.play.trust = trust;
-                workspace.run(Command::Restart);
+                workspace.set_trusted(trust);
                 let remembered = console::storage::set_trusted(&project, trust);
                 remembered.map_err(|error| {
                     format!("This holds only until the project is closed, as it cannot be stored: {error}.")

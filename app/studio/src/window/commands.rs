@@ -25,7 +25,8 @@ impl Studio {
         };
         match request {
             Some(Request::Run(command)) if self.offers(command) => self.run(command),
-            Some(Request::Move { from, to }) => self.ask(questions::move_file(from, to)),
+            Some(Request::Move(moved)) => self.ask(questions::move_file(moved.from, moved.to)),
+            Some(Request::Replace(replacement)) => self.ask(questions::replace(replacement)),
             Some(Request::Notify(tone, message)) => self.toasts.add(tone, message),
             _ => {}
         }
@@ -71,9 +72,13 @@ impl Studio {
             Command::NewFile => questions::new_file(workspace.selected_folder()),
             Command::NewFolder => questions::new_folder(workspace.selected_folder()),
             Command::Rename => questions::move_file(selected.clone(), selected),
+            Command::UndoRewrite => match &workspace.undo {
+                Some(undo) => questions::undo(undo),
+                None => return,
+            },
             Command::ExportDocs => questions::export_docs(project, work),
             Command::Publish => questions::publish(work),
-            Command::ToggleTrust => questions::trust(workspace.play.trust),
+            Command::ToggleTrust => questions::trust(workspace.cx.is_trusted),
             Command::Trash => {
                 let inside = |path: &str| paths::is_within(path, &selected);
                 let uses =

@@ -6,7 +6,7 @@ use eframe::egui::text::{CCursor, CCursorRange};
 use eframe::egui::{self, Align, Id, Key, Label, Layout, Modal, Modifiers, RichText, ScrollArea, Ui};
 
 use super::Action;
-use super::progress::Progress;
+use crate::progress::Progress;
 use crate::task::Task;
 use crate::theme::{GAP, Theme, Tone};
 use crate::widgets::{primary_button, secondary_button, text_field};
@@ -29,15 +29,15 @@ pub enum Wait {
     /// It cannot be stopped, and goes on if the dialog is closed.
     Brief,
     Long(Progress),
-    /// It changes nothing, and its answer is dropped if the dialog is closed.
-    Search,
+    /// It changes files that may be open, so the dialog keeps the user from them until it has ended.
+    Exclusive(Progress),
 }
 
 impl Wait {
     pub fn progress(&self) -> Option<&Progress> {
         match self {
-            Self::Long(progress) => Some(progress),
-            Self::Brief | Self::Search => None,
+            Self::Long(progress) | Self::Exclusive(progress) => Some(progress),
+            Self::Brief => None,
         }
     }
 
@@ -46,16 +46,21 @@ impl Wait {
         // It appears under the pointer, where the second half of a double click would land.
         let is_meant = |button: egui::Response| button.clicked() && !button.double_clicked();
         let is_cancelled = !matches!(self, Self::Brief) && is_meant(secondary_button(ui, "Cancel"));
-        let is_left = !matches!(self, Self::Search) && secondary_button(ui, "Finish in the background").clicked();
-        match self {
-            Self::Long(progress) if is_cancelled => progress.cancel(),
-            Self::Long(progress) => progress.ui(ui),
-            Self::Brief | Self::Search => {
-                ui.add(egui::Spinner::new().size(14.0));
-                ui.weak("Working…");
-            }
+        let can_leave = !matches!(self, Self::Exclusive(_));
+        let is_left = can_leave && secondary_button(ui, "Finish in the background").clicked();
+        if let Some(progress) = self.progress() {
+            progress.ui(ui);
+        } else {
+            ui.add(egui::Spinner::new().size(14.0));
+            ui.weak("Working…");
         }
-        is_cancelled || is_left
+        (is_cancelled && self.cancel()) || is_left
+    }
+
+    /// Returns whether the dialog may close before the work has stopped.
+    fn cancel(&self) -> bool {
+        self.progress().into_iter().for_each(Progress::cancel);
+        !matches!(self, Self::Exclusive(_))
     }
 }
 
@@ -133,9 +138,7 @@ impl Dialog {
     pub fn ui(&mut self, ctx: &egui::Context) -> Option<Action> {
         let shown = modal(ctx, Id::new(("dialog", &self.title))).show(ctx, |ui| self.contents(ui));
         let escaped = ctx.input_mut(|input| input.consume_key(Modifiers::NONE, Key::Escape));
-        if let Some(progress) = self.wait.as_ref().and_then(Wait::progress).filter(|_| escaped) {
-            progress.cancel();
-        }
+        let escaped = escaped && self.wait.as_ref().is_none_or(Wait::cancel);
         shown.inner.or_else(|| escaped.then(|| self.refusal.1.clone()))
     }
 

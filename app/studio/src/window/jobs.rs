@@ -1,21 +1,23 @@
 //! The window's long work, each piece on a thread of its own, and what follows when it ends.
 
 use std::path::PathBuf;
+use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 use std::task::Poll;
 use std::time::Duration;
 
 use eframe::egui::{Align2, Area, Frame, Id};
-use source::{Checkpoint, Project, TextEdit, carts};
+use source::{Checkpoint, Project, carts};
 
 use super::dialog::Wait;
 use super::places::abbreviate;
-use super::progress::Progress;
 use super::{Action, Departure, Overlay, Studio, questions};
 use crate::Command;
+use crate::progress::Progress;
 use crate::settings::Origin;
 use crate::task::Task;
 use crate::theme::{GAP, PADDING, Tone};
 use crate::widgets::secondary_button;
+use crate::workspace::Rewritten;
 
 /// How long the closing window waits for cancelled work to clear up after itself.
 const TIME_TO_CLEAR_UP: Duration = Duration::from_secs(10);
@@ -32,13 +34,8 @@ pub enum Done {
     Opened(Project),
     Trashed(String),
     Wrote(&'static str, PathBuf),
-    /// The edits that a move needs, by the index of that revision.
-    FoundReferences {
-        from: String,
-        to: String,
-        edits: Vec<TextEdit>,
-        revision: u64,
-    },
+    Rewrote(Box<Rewritten>),
+    Undid(Box<Rewritten>),
 }
 
 pub(super) fn open(origin: &Origin) -> Result<Project, String> {
@@ -83,23 +80,17 @@ impl Studio {
     /// Work that shows how far it is and can be cancelled.
     pub(super) fn start_long_job(
         &mut self,
+        wait: fn(Progress) -> Wait,
         doing: &'static str,
         work: impl FnOnce(Checkpoint<'_>) -> Result<Done, String> + Send + 'static,
     ) {
         let progress = Progress::new(doing);
-        self.start(Wait::Long(progress.clone()), move || {
-            let result = work(&|done, count| progress.reach(done, count));
-            if result.is_err() && progress.is_cancelled() { Ok(Done::Quietly) } else { result }
-        });
-    }
-
-    /// Nothing is moved until they are found, and then only if the dialog is still open.
-    pub(super) fn find_references(&mut self, from: String, to: String) {
-        let Some(workspace) = self.workspace() else { return };
-        let (index, revision) = (workspace.index_for_a_job(), workspace.cx.index_revision);
-        self.start(Wait::Search, move || {
-            let edits = index().rename_edits(&from, &to);
-            Ok(Done::FoundReferences { from, to, edits, revision })
+        self.start(wait(progress.clone()), move || {
+            // A cancel that came too late to be heard must not hide an error.
+            let was_heard = AtomicBool::new(false);
+            let result =
+                work(&|done, count| progress.reach(done, count).inspect_err(|_| was_heard.store(true, Relaxed)));
+            if result.is_err() && was_heard.into_inner() { Ok(Done::Quietly) } else { result }
         });
     }
 
@@ -116,12 +107,8 @@ impl Studio {
     pub(super) fn finish_jobs(&mut self) {
         if let Some(Poll::Ready(result)) = self.dialog_job.as_ref().map(|job| job.task.poll()) {
             self.dialog_job = None;
-            if let Ok(Done::FoundReferences { from, to, edits, revision }) = result {
-                self.finish_move(from, to, edits, revision);
-            } else {
-                self.conclude(result.as_ref().map(drop).map_err(String::clone));
-                result.into_iter().for_each(|done| self.finish(done));
-            }
+            self.conclude(result.as_ref().map(drop).map_err(String::clone));
+            result.into_iter().for_each(|done| self.finish(done));
         }
         for job in std::mem::take(&mut self.background) {
             match job.task.poll() {
@@ -129,19 +116,6 @@ impl Studio {
                 Poll::Ready(Ok(done)) => self.finish(done),
                 Poll::Ready(Err(error)) => self.toasts.add(Tone::Error, error),
             }
-        }
-    }
-
-    fn finish_move(&mut self, from: String, to: String, edits: Vec<TextEdit>, revision: u64) {
-        if let Some(Overlay::Dialog(dialog)) = &mut self.overlay {
-            dialog.wait = None;
-        }
-        let Some(workspace) = self.workspace() else { return };
-        if workspace.cx.index_revision == revision {
-            let outcome = workspace.move_file(&from, &to, edits);
-            self.conclude(outcome);
-        } else {
-            self.find_references(from, to);
         }
     }
 
@@ -181,10 +155,12 @@ impl Studio {
             Done::Opened(project) => self.act(Action::Leave(Departure::To(project))),
             Done::Trashed(path) => self.workspace().into_iter().for_each(|workspace| workspace.trashed(&path)),
             Done::Wrote(what, path) => {
-                let page = path.ends_with("index.html").then(|| path.clone());
-                self.toasts.add_with_page(Tone::Success, format!("{what}: {}", abbreviate(&path)), page);
+                let page = path.ends_with("index.html").then(|| ("Open it in a browser", Action::Browse(path.clone())));
+                self.toasts.offer(Tone::Success, format!("{what}: {}", abbreviate(&path)), page);
             }
-            Done::Quietly | Done::FoundReferences { .. } => {}
+            Done::Rewrote(written) => self.finish_rewrite(*written, false),
+            Done::Undid(written) => self.finish_rewrite(*written, true),
+            Done::Quietly => {}
         }
     }
 

@@ -14,23 +14,8 @@ pub struct Options {
     pub places: Places,
 }
 
-/// Why there is no window, with the remedy.
-#[derive(Debug, thiserror::Error)]
-pub enum Error {
-    #[error(
-        "Cannot open a window, as no display could be reached. Start Cartwright from a desktop; `run --headless`, \
-         `check`, `graph` and `docs` need none. ({0})"
-    )]
-    NoDisplay(String),
-    #[error(
-        "Cannot draw the window, as no graphics adapter could be used. Install your graphics card's driver; on Linux \
-         without a card, install Mesa's (Debian: mesa-vulkan-drivers). ({0})"
-    )]
-    NoAdapter(String),
-}
-
 /// Shows `project`, or else the gallery, until the window is closed.
-pub fn run(project: Option<Project>, options: Options) -> Result<(), Error> {
+pub fn run(project: Option<Project>, options: Options) -> Result<(), player::WindowError> {
     let viewport = egui::ViewportBuilder::default()
         .with_app_id("cartwright")
         .with_inner_size([1440.0, 900.0])
@@ -38,11 +23,5 @@ pub fn run(project: Option<Project>, options: Options) -> Result<(), Error> {
         .with_icon(eframe::icon_data::from_png_bytes(ICON).unwrap_or_default());
     let mut native = eframe::NativeOptions { viewport, dithering: false, ..Default::default() };
     native.wgpu_options.surface = eframe::egui_wgpu::SurfaceConfig::LOW_LATENCY;
-    let create: eframe::AppCreator =
-        Box::new(|creation| Ok(Box::new(Studio::new(&creation.egui_ctx, project, options))));
-    eframe::run_native("Cartwright", native, create).map_err(|error| match error {
-        eframe::Error::Wgpu(error) => Error::NoAdapter(error.to_string()),
-        // Before its reason, winit names the line of its own source that failed.
-        error => Error::NoDisplay(error.to_string().rsplit(": ").next().unwrap_or_default().to_owned()),
-    })
+    player::open_window("Cartwright", native, |creation| Studio::new(&creation.egui_ctx, project, options))
 }

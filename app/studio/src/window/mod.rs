@@ -10,8 +10,8 @@ mod launch;
 mod memory;
 mod palette;
 mod places;
-mod progress;
 mod questions;
+mod rewrites;
 mod shortcuts;
 #[cfg(test)]
 mod tests;
@@ -31,7 +31,7 @@ use dialog::Dialog;
 pub use gallery::COVER;
 use gallery::Gallery;
 use jobs::Job;
-pub use launch::{Error, Options, run};
+pub use launch::{Options, run};
 use palette::{Outcome, Palette};
 pub use places::Places;
 use toasts::Toasts;

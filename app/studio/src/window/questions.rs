@@ -7,6 +7,8 @@ use source::{Project, paths};
 use super::dialog::{Browse, Dialog};
 use super::places::{abbreviate, unused};
 use super::{Action, Departure};
+use crate::rewrite::{Replacement, Rewrite};
+use crate::widgets::counted;
 use crate::workspace::Wish;
 
 const FILES_NAMED: usize = 12;
@@ -85,6 +87,25 @@ pub fn move_file(from: String, to: String) -> Dialog {
         .field("New path", to, Browse::No)
         .option("Update the code that refers to it")
         .choice("Rename", Action::Move(from))
+}
+
+pub fn replace(replacement: Replacement) -> Dialog {
+    let Replacement { with, paths, count, .. } = &replacement;
+    let (places, with) = (counted(*count, "place"), &with[..with.floor_char_boundary(200)]);
+    let title = format!("Replace {places} in {}?", counted(paths.len(), "file"));
+    let with = if with.is_empty() { "nothing".to_owned() } else { format!("“{with}”") };
+    let body = format!("With {with}. The files are saved, and the Edit menu can undo it.\n\n{}", listed(paths));
+    Dialog::new(title, body).choice("Replace", Action::Replace(replacement))
+}
+
+pub fn undo(undo: &Rewrite) -> Dialog {
+    let paths: Vec<String> = undo.files.keys().cloned().collect();
+    let (title, moved) = match &undo.moved {
+        Some(moved) => ("Undo the rename?", format!("{} goes back to {}. ", moved.from, moved.to)),
+        None => ("Undo the replacement?", String::new()),
+    };
+    let edited = (!paths.is_empty()).then(|| format!("Your later edits to these are kept:\n\n{}", listed(&paths)));
+    Dialog::new(title, moved + &edited.unwrap_or_default()).choice("Undo it", Action::UndoRewrite)
 }
 
 pub fn trash(path: String, users: &[String]) -> Dialog {

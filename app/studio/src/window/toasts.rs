@@ -1,6 +1,5 @@
 //! Short messages in the corner of the window.
 
-use std::path::PathBuf;
 use std::time::{Duration, Instant};
 
 use eframe::egui::{self, Align2, Area, Frame, Id, Label, Order, RichText, vec2};
@@ -13,11 +12,13 @@ const LIFETIME: Duration = Duration::from_secs(8);
 const MOST: usize = 4;
 const TEXT_WIDTH: f32 = 340.0;
 
+/// A link under the message, and what it does.
+type Offer = (&'static str, Action);
+
 struct Toast {
     tone: Tone,
     message: String,
-    /// A page that was written, to be opened in a browser.
-    page: Option<PathBuf>,
+    offer: Option<Offer>,
     /// Warnings and errors have none: they stay until they are dismissed.
     expires: Option<Instant>,
 }
@@ -27,15 +28,20 @@ pub struct Toasts(Vec<Toast>);
 
 impl Toasts {
     pub fn add(&mut self, tone: Tone, message: String) {
-        self.add_with_page(tone, message, None);
+        self.offer(tone, message, None);
     }
 
-    pub fn add_with_page(&mut self, tone: Tone, message: String, page: Option<PathBuf>) {
+    /// Removes the messages that have this link, as it no longer leads to what they say.
+    pub fn withdraw(&mut self, link: &str) {
+        self.0.retain(|toast| toast.offer.as_ref().is_none_or(|(label, _)| *label != link));
+    }
+
+    pub fn offer(&mut self, tone: Tone, message: String, offer: Option<Offer>) {
         self.0.retain(|toast| toast.message != message);
         if self.0.len() == MOST {
             self.0.remove(self.0.iter().position(|toast| toast.expires.is_some()).unwrap_or(0));
         }
-        self.0.push(Toast { tone, message, page, expires: (tone < Tone::Warning).then(|| Instant::now() + LIFETIME) });
+        self.0.push(Toast { tone, message, offer, expires: (tone < Tone::Warning).then(|| Instant::now() + LIFETIME) });
     }
 
     pub fn ui(&mut self, ctx: &egui::Context, actions: &mut Vec<Action>) {
@@ -64,8 +70,8 @@ impl Toast {
                 ui.set_width(TEXT_WIDTH);
                 ui.add_space(4.0);
                 ui.add(Label::new(RichText::new(&self.message).color(theme.text_strong)).wrap().selectable(true));
-                if let Some(page) = self.page.as_ref().filter(|_| ui.link("Open it in a browser").clicked()) {
-                    actions.push(Action::Browse(page.clone()));
+                if let Some((_, action)) = self.offer.as_ref().filter(|(label, _)| ui.link(*label).clicked()) {
+                    actions.push(action.clone());
                 }
             });
             icon_button(ui, icon::X, "Dismiss").clicked()

@@ -116,11 +116,14 @@ impl Studio {
         if is_read_only && ui.available_width() > 150.0 && primary_button(ui, "Make an editable copy").clicked() {
             self.actions.push(Action::run(Command::MakeEditable));
         }
-        let is_trusted = self.workspace().is_some_and(|workspace| workspace.play.trust);
+        let is_trusted = self.workspace().is_some_and(|workspace| workspace.cx.is_trusted);
         if is_trusted
             && command_button(ui, icon::SHIELD_WARNING, "Trusted: not sandboxed", Command::ToggleTrust, true).clicked()
         {
             self.actions.push(Action::run(Command::ToggleTrust));
+        }
+        if let Some(cx) = self.workspace().map(|workspace| &workspace.cx).filter(|cx| cx.index_revision == 0) {
+            ui.add(egui::Label::new(RichText::new(cx.indexing.words(ui.ctx())).weak()).truncate());
         }
     }
 }

@@ -23,6 +23,8 @@ impl Workspace {
             && match command {
                 Command::Rename | Command::Trash => selected.is_some_and(|path| !path.is_empty()),
                 Command::ReloadAndReset => self.play.game().is_some() && selected.is_some_and(paths::is_lua),
+                Command::UndoRewrite => self.undo.is_some(),
+                Command::GoBack | Command::GoForward => self.trail.can_step(command == Command::GoBack),
                 Command::Step | Command::Stop => self.play.game().is_some(),
                 Command::Screenshot => self.play.viewport.frame().is_some(),
                 Command::Publish | Command::ToggleTrust | Command::ShowReloads | Command::ShowConsole => {
@@ -32,7 +34,7 @@ impl Workspace {
             }
     }
 
-    fn current_view(&self) -> Option<&View> {
+    pub(super) fn current_view(&self) -> Option<&View> {
         self.panels.views.get(&self.layout.current()?)
     }
 
@@ -57,7 +59,7 @@ impl Workspace {
                     _ => Default::default(),
                 };
                 self.panels.search.focus(selected);
-                self.show(&Pane::Search);
+                self.layout.show(&Pane::Search);
             }
             Command::NextTab => self.layout.neighbour(1).into_iter().for_each(|id| self.enter(id)),
             Command::PreviousTab => self.layout.neighbour(-1).into_iter().for_each(|id| self.enter(id)),
@@ -66,33 +68,38 @@ impl Workspace {
             Command::ResetLayout => {
                 self.layout = Layout::new(&Arrangement::standard(self.cx.project.entry().is_some(), self.open_paths()));
                 self.panels.views.clear();
-                self.is_game_maximised = false;
             }
-            Command::ShowModules => drop(self.show(&Pane::Modules)),
-            Command::ShowGraph => drop(self.show(&Pane::Graph)),
-            Command::ShowHandbook => drop(self.show(&Pane::Handbook)),
+            Command::MaximiseTab => self.layout.current().into_iter().for_each(|id| self.layout.toggle_maximised(id)),
+            Command::GoBack | Command::GoForward => {
+                if let Some(place) = self.trail.step(command == Command::GoBack) {
+                    self.open_file(place.path, Some(place.line));
+                }
+            }
+            Command::ShowModules => drop(self.layout.show(&Pane::Modules)),
+            Command::ShowGraph => drop(self.layout.show(&Pane::Graph)),
+            Command::ShowHandbook => drop(self.layout.show(&Pane::Handbook)),
             Command::ShowGame => self.focus_game(),
-            Command::ShowInspector => drop(self.show(&Pane::Inspector)),
-            Command::ShowReloads => drop(self.show(&Pane::Reloads)),
-            Command::ShowProblems => drop(self.show(&Pane::Problems)),
+            Command::ShowInspector => drop(self.layout.show(&Pane::Inspector)),
+            Command::ShowReloads => drop(self.layout.show(&Pane::Reloads)),
+            Command::ShowProblems => drop(self.layout.show(&Pane::Problems)),
             Command::ShowConsole => {
-                self.show(&Pane::Console);
+                self.layout.show(&Pane::Console);
                 self.panels.console.focus();
             }
             Command::Tutorial => {
                 self.panels.reader.show_manual("tutorial");
-                self.show(&Pane::Handbook);
+                self.layout.show(&Pane::Handbook);
             }
             _ if command.needs() == Needs::Game => self.steer_game(command),
             _ => {
-                self.is_game_maximised = false;
+                self.layout.current().into_iter().for_each(|id| self.layout.activate(id));
                 self.editor().into_iter().for_each(|editor| editor.run(command));
             }
         }
     }
 
     fn focus_game(&mut self) {
-        self.show(&Pane::Game);
+        self.layout.show(&Pane::Game);
         self.play.wants_focus = true;
     }
 
@@ -117,12 +124,16 @@ impl Workspace {
                 }
             }
             Command::MaximiseGame => {
-                self.is_game_maximised ^= true;
                 self.focus_game();
+                self.layout
+                    .tree
+                    .tiles
+                    .find_pane(&Pane::Game)
+                    .into_iter()
+                    .for_each(|id| self.layout.toggle_maximised(id));
             }
             Command::FocusGame if self.game_has_keyboard() => {
                 self.egui.memory_mut(eframe::egui::Memory::stop_text_input);
-                self.is_game_maximised = false;
                 self.layout.current().into_iter().for_each(|id| self.enter(id));
             }
             Command::FocusGame => self.focus_game(),

@@ -9,6 +9,7 @@ use source::Change;
 use super::feed::News;
 use super::{Pane, State, View, Wish, Workspace};
 use crate::panels::{Preview, Voice};
+use crate::task::discard;
 use crate::theme::Tone;
 use crate::window::COVER;
 
@@ -55,6 +56,7 @@ impl Workspace {
                 }
             }
             News::Changed(changes) => {
+                self.documents.moves_among(&changes).iter().for_each(|moved| self.follow_move(moved));
                 self.documents.changed_on_disk(&changes);
                 for (id, path) in self.layout.files() {
                     let is_preview = matches!(self.panels.views.get(&id), Some(View::Preview(_)));
@@ -65,9 +67,7 @@ impl Workspace {
             }
             News::Tree(tree) => self.panels.modules.set_tree(tree),
             News::Index(index) => {
-                // A large index is slow to free.
-                let replaced = std::mem::replace(&mut self.cx.index, index);
-                std::thread::spawn(move || drop(replaced));
+                discard(std::mem::replace(&mut self.cx.index, index));
                 self.cx.index_revision += 1;
             }
             News::Problems(problems) => self.panels.problems = problems,
@@ -108,8 +108,13 @@ impl Workspace {
             }
             Event::Values(table, range, answer) => panels.inspector.values.receive(&table, &range, answer),
             Event::WriteBack(edit) => {
-                let written =
-                    self.documents.write_back(&edit.place, edit.range, &edit.old_text, &edit.new_text, &mut self.cx);
+                let written = self.documents.write_back(
+                    &edit.place.path,
+                    edit.range,
+                    &edit.old_text,
+                    &edit.new_text,
+                    &mut self.cx,
+                );
                 match written {
                     Ok(()) => self.cx.open_place(&edit.place),
                     Err(error) => self.cx.notify(Tone::Error, error.to_string()),

@@ -1,6 +1,6 @@
 //! Takes each saved file, from the one watcher or from the editor, to the game, the index and the window.
 
-use std::collections::HashMap;
+use std::collections::{BTreeMap, HashMap};
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 use std::thread;
 
@@ -11,7 +11,10 @@ use source::{Change, Index, Project, Watcher};
 use xxhash_rust::xxh3::xxh3_64;
 
 use super::FileTree;
+use crate::Context;
+use crate::context::is_for_want_of_trust;
 use crate::panels::Problems;
+use crate::progress::Progress;
 
 /// What the window learns from the threads behind a project.
 pub enum News {
@@ -36,15 +39,47 @@ impl Newswire {
     }
 }
 
-/// Work for the indexer. No changes means that only folders have changed.
-type Batch = Vec<Change>;
+/// For the indexer.
+enum Work {
+    Files(Vec<Change>),
+    Folders,
+    Trust(bool),
+}
 
 struct Routes {
     /// A save arrives twice, from the editor and from the watcher, and must count once.
     delivered: HashMap<String, Option<u64>>,
     game: Option<Arc<Game>>,
-    indexer: Option<Sender<Batch>>,
+    indexer: Option<Sender<Work>>,
     window: Newswire,
+    holds: usize,
+    /// The latest change of each path, while there is a hold.
+    held: BTreeMap<String, Change>,
+}
+
+impl Routes {
+    fn give_indexer(&self, work: Work) {
+        if let Some(indexer) = &self.indexer {
+            indexer.send(work).ok();
+        }
+    }
+
+    /// The game hears first and directly, so that a reload never waits for the window's next frame.
+    fn deliver(&mut self, mut changes: Vec<Change>) {
+        if self.holds > 0 {
+            return self.held.extend(changes.into_iter().map(|change| (change.path.clone(), change)));
+        }
+        changes.retain(|change| {
+            let digest = change.bytes.as_deref().map(xxh3_64);
+            self.delivered.insert(change.path.clone(), digest) != Some(digest)
+        });
+        if changes.is_empty() {
+            return;
+        }
+        self.game.iter().for_each(|game| game.send(console::Command::Refresh(changes.clone())));
+        self.give_indexer(Work::Files(changes.clone()));
+        self.window.tell(News::Changed(changes));
+    }
 }
 
 #[derive(Clone)]
@@ -54,40 +89,51 @@ impl SharedRoutes {
     fn lock(&self) -> MutexGuard<'_, Routes> {
         self.0.lock().unwrap_or_else(PoisonError::into_inner)
     }
+}
 
-    /// The game hears first and directly, so that a reload never waits for the window's next frame.
-    fn deliver(&self, mut changes: Vec<Change>) {
-        let mut routes = self.lock();
-        changes.retain(|change| {
-            let digest = change.bytes.as_deref().map(xxh3_64);
-            routes.delivered.insert(change.path.clone(), digest) != Some(digest)
-        });
-        if changes.is_empty() {
-            return;
-        }
-        routes.game.iter().for_each(|game| game.send(console::Command::Refresh(changes.clone())));
-        routes.indexer.iter().for_each(|indexer| drop(indexer.send(changes.clone())));
-        routes.window.tell(News::Changed(changes));
+/// While it lives, changes wait. Then they are delivered as one.
+pub struct Hold(SharedRoutes);
+
+impl Hold {
+    pub fn add(&self, changes: Vec<Change>) {
+        self.0.lock().deliver(changes);
+    }
+}
+
+impl Drop for Hold {
+    fn drop(&mut self) {
+        let mut routes = self.0.lock();
+        routes.holds -= 1;
+        let held = std::mem::take(&mut routes.held);
+        routes.deliver(held.into_values().collect());
     }
 }
 
 pub struct Feed {
+    indexing: Progress,
     routes: SharedRoutes,
     pub news: Receiver<News>,
 }
 
 impl Feed {
-    pub fn start(project: &Project, ctx: &egui::Context) -> Self {
-        let ((sender, news), (indexer, batches)) = (unbounded(), unbounded());
+    pub fn start(cx: &Context, ctx: &egui::Context) -> Self {
+        let ((sender, news), (indexer, work)) = (unbounded(), unbounded());
         let window = Newswire(sender, ctx.clone());
-        let routes = Routes { delivered: HashMap::new(), game: None, indexer: Some(indexer), window: window.clone() };
+        let routes = Routes {
+            delivered: HashMap::new(),
+            game: None,
+            indexer: Some(indexer),
+            window: window.clone(),
+            holds: 0,
+            held: BTreeMap::new(),
+        };
         let routes = SharedRoutes(Arc::new(Mutex::new(routes)));
         let (watched, told) = (routes.clone(), window.clone());
         let report = move |changes: Result<_, source::WatchError>| match changes {
-            Ok(changes) => watched.deliver(changes),
+            Ok(changes) => watched.lock().deliver(changes),
             Err(error) => told.tell(News::CannotWatch(error.to_string())),
         };
-        let project = project.clone();
+        let (project, indexing, is_trusted) = (cx.project.clone(), cx.indexing.clone(), cx.is_trusted);
         // A new watcher reads every Lua file, which is too long for the window to wait in a large project.
         thread::spawn(move || {
             let watcher = Watcher::new(&project, report);
@@ -95,13 +141,16 @@ impl Feed {
             if let Err(error) = &watcher {
                 window.tell(News::CannotWatch(error.to_string()));
             }
-            keep_indexed(&project, &batches, &window);
+            window.tell(News::Tree(FileTree::read(&project)));
+            if let Ok(index) = Index::build_with(&project, &|done, count| indexing.reach(done, count)) {
+                keep_indexed(index.into(), is_trusted, &work, &window);
+            }
         });
-        Self { routes, news }
+        Self { indexing: cx.indexing.clone(), routes, news }
     }
 
     pub fn deliver(&self, changes: Vec<Change>) {
-        self.routes.deliver(changes);
+        self.routes.lock().deliver(changes);
     }
 
     /// The game has been given other text for `path`, so its next save counts even if it changes nothing on disk.
@@ -111,7 +160,16 @@ impl Feed {
 
     /// The watcher reports files, so an empty folder is only seen when this says to look.
     pub fn folders_changed(&self) {
-        self.routes.lock().indexer.iter().for_each(|indexer| drop(indexer.send(Vec::new())));
+        self.routes.lock().give_indexer(Work::Folders);
+    }
+
+    pub fn set_trusted(&self, is_trusted: bool) {
+        self.routes.lock().give_indexer(Work::Trust(is_trusted));
+    }
+
+    pub fn hold(&self) -> Hold {
+        self.routes.lock().holds += 1;
+        Hold(self.routes.clone())
     }
 
     pub fn set_game(&self, game: Option<Arc<Game>>) {
@@ -123,24 +181,29 @@ impl Drop for Feed {
     fn drop(&mut self) {
         let mut routes = self.routes.lock();
         (routes.game, routes.indexer) = (None, None);
+        self.indexing.cancel();
     }
 }
 
-fn keep_indexed(project: &Project, batches: &Receiver<Batch>, window: &Newswire) {
-    window.tell(News::Tree(FileTree::read(project)));
-    let mut index = Arc::new(Index::build(project));
+fn keep_indexed(mut index: Arc<Index>, mut is_trusted: bool, waiting: &Receiver<Work>, window: &Newswire) {
+    let project = &index.project().clone();
     let mut entry = project.entry().map(str::to_owned);
     loop {
         window.tell(News::Index(index.clone()));
         let mut problems = index.diagnostics().to_vec();
         problems.extend(handbook::Handbook::new(project.clone(), index.clone()).diagnostics());
+        problems.retain(|problem| !(is_trusted && is_for_want_of_trust(&problem.message)));
         window.tell(News::Problems(Problems::new(problems)));
 
-        let Ok(first) = batches.recv() else { return };
-        let waiting: Vec<Batch> = std::iter::once(first).chain(batches.try_iter()).collect();
-        let folders_changed = waiting.iter().any(Vec::is_empty);
-        let latest: HashMap<String, Change> =
-            waiting.into_iter().flatten().map(|change| (change.path.clone(), change)).collect();
+        let Ok(first) = waiting.recv() else { return };
+        let (mut latest, mut folders_changed) = (HashMap::new(), false);
+        for work in std::iter::once(first).chain(waiting.try_iter()) {
+            match work {
+                Work::Files(changes) => latest.extend(changes.into_iter().map(|change| (change.path.clone(), change))),
+                Work::Folders => folders_changed = true,
+                Work::Trust(now) => is_trusted = now,
+            }
+        }
         let updated = Arc::new(index.update(&latest.into_values().collect::<Vec<_>>()));
         if folders_changed || updated.paths() != index.paths() {
             window.tell(News::Tree(FileTree::read(project)));

@@ -1,14 +1,13 @@
-//! Saves, makes and moves the project's files. Nothing here replaces a file that is already there.
+//! Saves and makes the project's files. Nothing here replaces a file that is already there.
 
 use std::fs;
 use std::path::PathBuf;
 
-use egui_tiles::Tile;
-use source::{TextEdit, paths};
+use source::paths;
 
-use super::{Pane, View, Workspace};
+use super::Workspace;
+use crate::Selection;
 use crate::theme::Tone;
-use crate::{Request, Selection};
 
 impl Workspace {
     /// Returns whether all were saved. The tab of one that was not comes to the front.
@@ -43,6 +42,9 @@ impl Workspace {
         let target = root.join(&path);
         if target.symlink_metadata().is_ok() {
             return Err(format!("{path} is already there. Choose another name."));
+        }
+        if let Some(orphan) = self.documents.dirty_paths().iter().find(|open| paths::is_within(open, &path)) {
+            return Err(format!("{orphan} has unsaved edits in a tab. Save or close that first."));
         }
         let existing = target.ancestors().find_map(|folder| folder.canonicalize().ok());
         if !existing.is_some_and(|folder| folder.starts_with(root)) {
@@ -81,53 +83,6 @@ impl Workspace {
             Some(to) if to == from => Ok(to),
             Some(to) if paths::is_within(&to, from) => Err(format!("{from} cannot go inside itself.")),
             _ => self.vacancy(typed).map(|(to, _)| to),
-        }
-    }
-
-    /// Moves it, and then makes `edits`, whose paths are those before the move.
-    pub fn move_file(&mut self, from: &str, to: &str, mut edits: Vec<TextEdit>) -> Result<(), String> {
-        let (to, target) = self.make_room(to)?;
-        let source = self.cx.project.root().ok_or("This project is read-only.")?.join(from);
-        fs::rename(source, target).map_err(|error| format!("Cannot move {from}: {error}."))?;
-
-        let moved = |path: &mut String| {
-            if paths::is_within(path, from) {
-                path.replace_range(..from.len(), &to);
-            }
-        };
-        self.documents.rename(from, &to);
-        for tile in self.layout.tree.tiles.iter_mut() {
-            if let (_, Tile::Pane(Pane::File(path))) = tile {
-                moved(path);
-            }
-        }
-        self.panels.views.retain(|_, view| match view {
-            View::Editor(editor) => {
-                editor.renamed(from, &to);
-                true
-            }
-            View::Preview(_) => false,
-        });
-        self.cx.selection.path.iter_mut().for_each(moved);
-        edits.iter_mut().for_each(|edit| moved(&mut edit.path));
-        self.update_references(&edits);
-        self.feed.folders_changed();
-        Ok(())
-    }
-
-    fn update_references(&mut self, edits: &[TextEdit]) {
-        let earlier = std::mem::take(&mut self.cx.requests);
-        let outcome = self.documents.apply(edits, &mut self.cx);
-        // The watcher reports these saves together with the move, which the game must see as one edit.
-        self.cx.requests.retain(|request| !matches!(request, Request::Saved(_)));
-        self.cx.requests.extend(earlier);
-        match (outcome, edits.len()) {
-            (Ok(()), 0) => {}
-            (Ok(()), 1) => self.cx.notify(Tone::Success, format!("Updated the reference in {}.", edits[0].path)),
-            (Ok(()), count) => self.cx.notify(Tone::Success, format!("Updated {count} references.")),
-            (Err(error), _) => {
-                self.cx.notify(Tone::Error, format!("It was moved, but not all that refers to it was updated. {error}"))
-            }
         }
     }
 

@@ -1,7 +1,9 @@
-//! Which panes there are and how they are tiled, live and as the settings keep it.
+//! Which panes there are and how they are tiled.
 
-use egui_tiles::{Container, Linear, LinearDir, Tabs, Tile, TileId, Tiles, Tree};
+use egui_tiles::{Container, Linear, LinearDir, Tile, TileId, Tiles, Tree};
 use serde::{Deserialize, Serialize};
+
+use super::Arrangement;
 
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
@@ -37,100 +39,21 @@ impl Pane {
     }
 }
 
-/// A layout as plain data. Each part of a split comes with its share of the room.
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-#[serde(rename_all = "snake_case")]
-pub enum Arrangement {
-    Tabs { panes: Vec<Pane>, active: usize },
-    Columns(Vec<(f32, Self)>),
-    Rows(Vec<(f32, Self)>),
-}
-
-impl Arrangement {
-    pub fn standard(has_game: bool, files: impl IntoIterator<Item = String>) -> Self {
-        let tabs = |panes: &[Pane]| Self::Tabs { panes: panes.to_vec(), active: 0 };
-        let mut documents = vec![Pane::Graph, Pane::Handbook];
-        documents.extend(files.into_iter().map(Pane::File));
-        let middle = Self::Tabs { active: if documents.len() > 2 { 2 } else { 0 }, panes: documents };
-        let (logs, right) = if has_game {
-            let right = Self::Rows(vec![(0.54, tabs(&[Pane::Game])), (0.46, tabs(&[Pane::Inspector]))]);
-            (tabs(&[Pane::Reloads, Pane::Problems, Pane::Console]), (0.35, right))
-        } else {
-            (tabs(&[Pane::Problems]), (0.25, tabs(&[Pane::Inspector])))
-        };
-        let middle = Self::Rows(vec![(0.77, middle), (0.23, logs)]);
-        Self::Columns(vec![(0.15, tabs(&[Pane::Modules])), (0.85 - right.0, middle), right])
-    }
-
-    fn panes(&self) -> Vec<&Pane> {
-        match self {
-            Self::Tabs { panes, .. } => panes.iter().collect(),
-            Self::Columns(parts) | Self::Rows(parts) => parts.iter().flat_map(|(_, part)| part.panes()).collect(),
-        }
-    }
-
-    /// Whether it has just the fixed panes that such a project has.
-    pub fn suits(&self, has_game: bool) -> bool {
-        let (standard, mut fixed) = (Self::standard(has_game, []), self.panes());
-        fixed.retain(|pane| !pane.is_closable());
-        let wanted = standard.panes();
-        fixed.len() == wanted.len() && wanted.iter().all(|pane| fixed.contains(pane))
-    }
-
-    fn insert_into(&self, tiles: &mut Tiles<Pane>) -> TileId {
-        let (direction, parts) = match self {
-            Self::Tabs { panes, active } => {
-                let children: Vec<TileId> = panes.iter().map(|pane| tiles.insert_pane(pane.clone())).collect();
-                return tiles.insert_container(Tabs { active: children.get(*active).copied(), children });
-            }
-            Self::Columns(parts) => (LinearDir::Horizontal, parts),
-            Self::Rows(parts) => (LinearDir::Vertical, parts),
-        };
-        let mut linear = Linear::new(direction, Vec::new());
-        let total: f32 = parts.iter().map(|(share, _)| share.clamp(0.01, 100.0)).sum();
-        for (share, part) in parts {
-            let child = part.insert_into(tiles);
-            linear.add_child(child);
-            // A tile that is dropped in later gets a share of 1, which should be an even one.
-            linear.shares.set_share(child, share.clamp(0.01, 100.0) / total * parts.len() as f32);
-        }
-        tiles.insert_container(linear)
-    }
-
-    fn of(tiles: &Tiles<Pane>, id: TileId) -> Option<Self> {
-        let parts = |children: Vec<(f32, TileId)>| {
-            children.into_iter().filter_map(|(share, child)| Some((share, Self::of(tiles, child)?))).collect()
-        };
-        Some(match tiles.get(id)? {
-            Tile::Pane(pane) => Self::Tabs { panes: vec![pane.clone()], active: 0 },
-            Tile::Container(Container::Linear(linear)) => {
-                let parts = parts(linear.children.iter().map(|child| (linear.shares[*child], *child)).collect());
-                if linear.dir == LinearDir::Horizontal { Self::Columns(parts) } else { Self::Rows(parts) }
-            }
-            Tile::Container(container) => {
-                let shown = container.active_children(tiles).next();
-                let inside = container.children().filter_map(|child| Self::of(tiles, *child));
-                Self::Tabs {
-                    panes: inside.flat_map(|part| part.panes().into_iter().cloned().collect::<Vec<_>>()).collect(),
-                    active: container.children().position(|child| Some(*child) == shown).unwrap_or(0),
-                }
-            }
-        })
-    }
-}
-
 pub struct Layout {
     pub tree: Tree<Pane>,
     /// The documents that have been worked in, the latest last.
     visited: Vec<TileId>,
     announced: Option<TileId>,
+    /// The group of tabs that fills the window.
+    maximised: Option<TileId>,
 }
 
 impl Layout {
     pub fn new(arrangement: &Arrangement) -> Self {
         let mut tiles = Tiles::default();
         let root = arrangement.insert_into(&mut tiles);
-        let mut layout = Self { tree: Tree::new("panes", root, tiles), visited: Vec::new(), announced: None };
+        let mut layout =
+            Self { tree: Tree::new("panes", root, tiles), visited: Vec::new(), announced: None, maximised: None };
         let shown = layout.tree.active_tiles();
         layout.visited.extend(shown.into_iter().find(|id| layout.pane(*id).is_some_and(Pane::is_document)));
         layout
@@ -180,8 +103,29 @@ impl Layout {
     }
 
     pub fn activate(&mut self, id: TileId) {
+        if self.tree.tiles.parent_of(id) != self.maximised {
+            self.maximise(None);
+        }
         self.tree.make_active(|other, _| other == id);
         self.visit(id);
+    }
+
+    pub fn is_maximised(&self) -> bool {
+        self.maximised.is_some()
+    }
+
+    /// Lets the group of the tab `id` fill the window, or shows the others again.
+    pub fn toggle_maximised(&mut self, id: TileId) {
+        self.maximise(self.tree.tiles.parent_of(id).filter(|group| self.maximised != Some(*group)));
+    }
+
+    fn maximise(&mut self, group: Option<TileId>) {
+        self.maximised = group;
+        let lineage: Vec<TileId> = std::iter::successors(group, |id| self.tree.tiles.parent_of(*id)).collect();
+        let hidden: Vec<TileId> = lineage.iter().flat_map(|id| self.siblings(*id)).collect();
+        for id in self.tree.tiles.tile_ids().collect::<Vec<_>>() {
+            self.tree.tiles.set_visible(id, lineage.contains(&id) || !hidden.contains(&id));
+        }
     }
 
     /// Brings `pane` to the front, opening a tab for it if it has none.
@@ -213,6 +157,7 @@ impl Layout {
     pub fn split(&mut self, direction: LinearDir) -> Option<TileId> {
         let pane = Pane::File(self.current_path()?.to_owned());
         let group = self.tree.tiles.parent_of(self.current()?)?;
+        self.maximise(None);
         let tiles = &mut self.tree.tiles;
         let old = tiles.remove(group)?;
         let (old, id) = (tiles.insert_new(old), tiles.insert_pane(pane));
@@ -226,6 +171,9 @@ impl Layout {
     pub fn close(&mut self, id: TileId) {
         let was_current = self.current() == Some(id);
         let siblings = self.siblings(id);
+        if siblings.len() == 1 {
+            self.maximise(None);
+        }
         self.tree.remove_recursively(id);
         self.visited.retain(|other| *other != id);
         let used = self.visited.iter().rev().find(|other| siblings.contains(other));

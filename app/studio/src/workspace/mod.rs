@@ -1,5 +1,6 @@
 //! One open project: its panels, its game, and the requests that pass between them.
 
+mod arrangement;
 mod commands;
 mod events;
 mod feed;
@@ -7,7 +8,9 @@ mod file_tree;
 mod files;
 mod layout;
 mod play;
+mod rewrites;
 mod tabs;
+mod trail;
 
 use std::collections::HashMap;
 use std::path::PathBuf;
@@ -15,19 +18,22 @@ use std::sync::Arc;
 
 use eframe::egui;
 use egui_tiles::TileId;
-use source::{Index, Project, paths};
+use source::{Checkpoint, Index, Project, paths};
 
 use crate::editor::{Documents, EditorView, ProjectSearch};
 use crate::graph_view::GraphView;
 use crate::panels::{Console, Inspector, Modules, Preview, Problems, Reloads};
 use crate::reader::Reader;
+use crate::rewrite::Rewrite;
 use crate::settings::Settings;
 use crate::{Context, Request, Selection};
+pub use arrangement::Arrangement;
 use feed::Feed;
 pub use file_tree::{Entry, FileTree};
-pub use layout::Arrangement;
 use layout::{Layout, Pane};
 pub use play::{FrameTime, Play, SPEEDS, State, TIMED_FRAMES, Wish};
+pub use rewrites::{Rewriter, Rewritten};
+use trail::Trail;
 
 /// What the tab of a file shows.
 enum View {
@@ -65,11 +71,13 @@ pub struct Workspace {
     pub play: Play,
     /// Tabs that the user has asked to close. The window asks about their unsaved edits first.
     pub closing: Vec<TileId>,
+    /// What takes back the last rename or replacement.
+    pub undo: Option<Arc<Rewrite>>,
     egui: egui::Context,
     feed: Feed,
     layout: Layout,
     panels: Panels,
-    is_game_maximised: bool,
+    trail: Trail,
     /// The number of the frame that becomes the project's picture in the gallery.
     next_cover: u64,
 }
@@ -80,13 +88,13 @@ impl Workspace {
         ctx: &egui::Context,
         state_dir: Option<PathBuf>,
         settings: &Settings,
-        trust: bool,
+        is_trusted: bool,
     ) -> Self {
-        let feed = Feed::start(&project, ctx);
-        let cx = Context { state_dir, ..Context::unindexed(project.clone()) };
+        let cx = Context { state_dir, is_trusted, ..Context::unindexed(project.clone()) };
+        let feed = Feed::start(&cx, ctx);
         let mut documents = Documents::new(&cx, ctx);
         documents.code_size = settings.code_size.clamp(6.0, 48.0);
-        let mut play = Play::new(project.clone(), trust);
+        let mut play = Play::new(project.clone());
         play.whole_pixels = settings.whole_pixels;
         play.set_muted(settings.muted);
         let has_game = project.entry().is_some();
@@ -102,7 +110,8 @@ impl Workspace {
             feed,
             layout: Layout::new(remembered.unwrap_or(&standard)),
             panels: Panels::default(),
-            is_game_maximised: false,
+            trail: Trail::default(),
+            undo: None,
             next_cover: 0,
         };
         let gone = workspace.layout.files().into_iter().filter(|(_, path)| !project.is_file(path));
@@ -121,9 +130,13 @@ impl Workspace {
     }
 
     /// Gives the index, on a thread that can afford to build it if the first is not there yet.
-    pub fn index_for_a_job(&self) -> impl FnOnce() -> Arc<Index> + Send + use<> {
+    pub fn index_for_a_job(&self) -> impl FnOnce(Checkpoint<'_>) -> Result<Arc<Index>, String> + Send + use<> {
         let (project, built) = (self.cx.project.clone(), (self.cx.index_revision > 0).then(|| self.cx.index.clone()));
-        move || built.unwrap_or_else(|| Index::build(&project).into())
+        move |checkpoint| {
+            // It can be cancelled, but the figure that is shown belongs to the work that follows.
+            let build = || Index::build_with(&project, &|_, _| checkpoint(0, 1)).map(Arc::new);
+            built.map_or_else(build, Ok).map_err(|error| error.to_string())
+        }
     }
 
     pub fn current_path(&self) -> Option<&str> {
@@ -142,9 +155,15 @@ impl Workspace {
         self.panels.graph.is_current(&self.cx)
     }
 
+    pub fn set_trusted(&mut self, is_trusted: bool) {
+        self.cx.is_trusted = is_trusted;
+        self.feed.set_trusted(is_trusted);
+        self.restart();
+    }
+
     fn restart(&mut self) {
         let is_recipe = self.play.project.entry() != self.cx.project.entry();
-        let game = self.play.start(&self.egui, is_recipe);
+        let game = self.play.start(&self.egui, self.cx.is_trusted, is_recipe);
         let plays_these_files = self.play.project.location() == self.cx.project.location();
         self.feed.set_game(plays_these_files.then_some(game));
         self.panels.reloads.add_restart();
@@ -166,7 +185,7 @@ impl Workspace {
             Request::ShowInHandbook(selection) => {
                 self.panels.reader.show(&selection);
                 self.cx.selection = selection;
-                self.show(&Pane::Handbook);
+                self.layout.show(&Pane::Handbook);
             }
             Request::Saved(changes) => self.feed.deliver(changes),
             Request::Preview(change) => {
@@ -177,7 +196,7 @@ impl Workspace {
             }
             Request::Play(recipe) => self.play_instead(recipe, Vec::new()),
             Request::PlayWithout(without) => self.play_instead(self.cx.project.clone(), without),
-            Request::Run(_) | Request::Move { .. } | Request::Notify(..) => return Some(request),
+            Request::Run(_) | Request::Move(_) | Request::Replace(_) | Request::Notify(..) => return Some(request),
         }
         None
     }
@@ -193,16 +212,11 @@ impl Workspace {
         }
     }
 
-    fn show(&mut self, pane: &Pane) -> TileId {
-        self.is_game_maximised &= *pane == Pane::Game;
-        self.layout.show(pane)
-    }
-
     fn open_file(&mut self, path: String, line: Option<u32>) {
         if self.cx.project.is_dir(&path) {
             self.cx.selection = Selection::file(path);
         } else if self.cx.project.is_file(&path) || self.documents.is_dirty(&path) {
-            let id = self.show(&Pane::File(path));
+            let id = self.layout.show(&Pane::File(path));
             self.enter(id);
             if let Some((editor, line)) = self.editor().zip(line) {
                 editor.go_to_line(line);
@@ -258,5 +272,12 @@ impl Workspace {
     pub fn selected_folder(&self) -> &str {
         let path = self.cx.selection.path.as_deref().unwrap_or_default();
         if self.cx.project.is_dir(path) { path } else { paths::parent(path) }
+    }
+}
+
+impl Drop for Workspace {
+    fn drop(&mut self) {
+        let nothing = Context::unindexed(self.cx.project.clone());
+        crate::task::discard((std::mem::replace(&mut self.cx, nothing), self.undo.take()));
     }
 }

@@ -37,7 +37,6 @@ pub struct Play {
     /// The open project, or a recipe that is played in its place.
     pub project: Project,
     pub without: Vec<String>,
-    pub trust: bool,
     pub state: State,
     pub viewport: Viewport,
     pub whole_pixels: bool,
@@ -57,11 +56,10 @@ pub struct Play {
 }
 
 impl Play {
-    pub fn new(project: Project, trust: bool) -> Self {
+    pub fn new(project: Project) -> Self {
         Self {
             project,
             without: Vec::new(),
-            trust,
             state: State::Stopped,
             viewport: Viewport::default(),
             whole_pixels: false,
@@ -79,10 +77,10 @@ impl Play {
     }
 
     /// Starts afresh. A recipe must not touch the game's saves.
-    pub fn start(&mut self, ctx: &egui::Context, is_recipe: bool) -> Arc<Game> {
+    pub fn start(&mut self, ctx: &egui::Context, trust: bool, is_recipe: bool) -> Arc<Game> {
         self.stop();
         let mut launch = Launch::new(self.project.clone());
-        (launch.trust, launch.without, launch.temporary_saves) = (self.trust, self.without.clone(), is_recipe);
+        (launch.trust, launch.without, launch.temporary_saves) = (trust, self.without.clone(), is_recipe);
         let window = ctx.clone();
         let game = Arc::new(Game::start(launch, move || window.request_repaint()));
         game.send(Command::Mute(self.muted));

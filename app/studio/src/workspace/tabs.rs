@@ -3,17 +3,17 @@
 use std::collections::HashSet;
 
 use eframe::egui::{
-    self, Align, Align2, Color32, FontId, Id, Layout, PointerButton, Rect, Response, Sense, Stroke, Style, Ui, Vec2,
-    Visuals, WidgetInfo, WidgetText, WidgetType, pos2, vec2,
+    self, Align2, Color32, FontId, Id, PointerButton, Rect, Response, Sense, Stroke, Style, Ui, Vec2, Visuals,
+    WidgetInfo, WidgetText, WidgetType, pos2, vec2,
 };
 use egui_tiles::{Behavior, ResizeState, SimplificationOptions, TabState, Tabs, TileId, Tiles, UiResponse};
-use source::paths;
+use source::{Place, paths};
 
 use super::{Pane, Panels, Play, State, View, Workspace};
 use crate::editor::Documents;
 use crate::panels::{Inspector, Marks, game};
 use crate::theme::{GAP, ICON_SIZE, RADIUS, Theme, Tone, ui_font};
-use crate::widgets::{file_icon, icon, toolbar};
+use crate::widgets::{command_button, file_icon, icon};
 use crate::{Command, Context};
 
 const BAR_HEIGHT: f32 = 30.0;
@@ -35,15 +35,13 @@ struct Painter<'a> {
     chosen: Option<TileId>,
     touched: Option<TileId>,
     typed_in: Option<TileId>,
+    is_maximised: bool,
+    /// A tab whose group is to fill the window, or to stop doing so.
+    resized: Option<TileId>,
 }
 
 impl Workspace {
     pub fn ui(&mut self, ui: &mut Ui) {
-        if self.is_game_maximised {
-            let right_to_left = Layout::right_to_left(Align::Center);
-            toolbar(ui, |ui| ui.with_layout(right_to_left, |ui| game::controls(ui, &mut self.cx, &self.play, true)));
-            return game::ui(ui, &mut self.cx, &mut self.play);
-        }
         let unsaved: HashSet<String> = self.documents.dirty_paths().into_iter().collect();
         self.panels.graph.set_editing(self.layout.current_path().filter(|path| unsaved.contains(*path)));
         let mut painter = Painter {
@@ -60,9 +58,11 @@ impl Workspace {
             chosen: None,
             touched: None,
             typed_in: None,
+            is_maximised: self.layout.is_maximised(),
+            resized: None,
         };
         self.layout.tree.ui(&mut painter, ui);
-        let Painter { chosen, touched, typed_in, .. } = painter;
+        let Painter { chosen, touched, typed_in, resized, .. } = painter;
         typed_in.into_iter().for_each(|id| self.layout.visit(id));
         if let Some(id) = touched.filter(|id| self.layout.pane(*id).is_some_and(Pane::is_document)) {
             self.layout.visit(id);
@@ -74,6 +74,16 @@ impl Workspace {
         }
         if let Some(id) = chosen {
             self.enter(id);
+        }
+        if let Some(id) = resized {
+            self.layout.toggle_maximised(id);
+            self.play.wants_focus |= self.layout.pane(id) == Some(&Pane::Game);
+            ui.ctx().request_repaint();
+        }
+        if let Some(View::Editor(editor)) = self.current_view()
+            && let Some(line) = editor.line()
+        {
+            self.trail.note(Place::new(editor.path(), line));
         }
     }
 }
@@ -217,7 +227,7 @@ impl Behavior<Pane> for Painter<'_> {
         let is_closable = pane.is_some_and(Pane::is_closable);
         let width = 30.0 + text.size().x + if is_closable { MARK_WIDTH + 10.0 } else { 12.0 };
         let (_, rect) = ui.allocate_space(vec2(width.round(), BAR_HEIGHT));
-        let response = ui.interact(rect, id, Sense::click_and_drag());
+        let response = ui.interact(rect, id, if self.is_maximised { Sense::click() } else { Sense::click_and_drag() });
         response.widget_info(|| WidgetInfo::selected(WidgetType::Button, true, state.active, format!("{title} tab")));
         if self.newly_current == Some(tile) {
             ui.scroll_to_rect_animation(
@@ -228,6 +238,9 @@ impl Behavior<Pane> for Painter<'_> {
         }
         if response.clicked() {
             self.chosen = Some(tile);
+        }
+        if response.double_clicked() {
+            self.resized = Some(tile);
         }
         if state.is_being_dragged {
             return response;
@@ -269,8 +282,20 @@ impl Behavior<Pane> for Painter<'_> {
     fn top_bar_right_ui(&mut self, tiles: &Tiles<Pane>, ui: &mut Ui, _: TileId, tabs: &Tabs, _: &mut f32) {
         ui.spacing_mut().item_spacing.x = GAP / 4.0;
         ui.add_space(GAP / 2.0);
-        match tabs.active.and_then(|id| tiles.get_pane(&id)) {
-            Some(Pane::Game) => game::controls(ui, self.cx, self.play, false),
+        let pane = tabs.active.and_then(|id| tiles.get_pane(&id));
+        if self.is_maximised || pane.is_some_and(|pane| pane.is_document() || *pane == Pane::Game) {
+            let (command, name) = match pane {
+                Some(Pane::Game) => (Command::MaximiseGame, "Maximise"),
+                _ => (Command::MaximiseTab, "Maximise these tabs"),
+            };
+            let (icon, label) =
+                if self.is_maximised { (icon::CORNERS_IN, "Restore") } else { (icon::CORNERS_OUT, name) };
+            if command_button(ui, icon, label, command, self.is_maximised).clicked() {
+                self.resized = tabs.active;
+            }
+        }
+        match pane {
+            Some(Pane::Game) => game::controls(ui, self.cx, self.play),
             Some(Pane::Inspector) => Inspector::controls(ui, self.cx),
             Some(Pane::Reloads) => self.panels.reloads.controls(ui, self.cx),
             Some(Pane::Console) => self.panels.console.controls(ui),
@@ -284,6 +309,11 @@ impl Behavior<Pane> for Painter<'_> {
 
     fn tab_bar_color(&self, _: &Visuals) -> Color32 {
         self.theme.chrome
+    }
+
+    /// A tab that was dropped beside the others would land among hidden ones.
+    fn is_tile_draggable(&self, _: &Tiles<Pane>, _: TileId) -> bool {
+        !self.is_maximised
     }
 
     fn min_size(&self) -> f32 {

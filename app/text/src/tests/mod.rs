@@ -2,6 +2,7 @@
 
 mod editing;
 mod files;
+mod fuzzing;
 mod highlighting;
 mod literals;
 mod properties;

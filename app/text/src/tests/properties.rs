@@ -8,7 +8,9 @@ use proptest::sample::select;
 use proptest::test_runner::RngSeed;
 
 use super::buffer;
-use crate::{Bias, Contents, Edit, Editing, Grouping, Language, Lines, Motion, Selection, Selections, highlight};
+use crate::{
+    Bias, Contents, Edit, Editing, Grouping, Language, Lines, Motion, Patch, Selection, Selections, highlight,
+};
 
 const PIECES: &[&str] = &[
     "a", "end", "do", " ", "  ", "\t", "\n", "\n", "\r\n", "\r", "é", "e\u{301}", "語", "🙂", "(", ")", "{", "\"",
@@ -50,7 +52,7 @@ proptest! {
         let mut contents = Contents::decode(&bytes);
         prop_assert_eq!(&contents.encode(), &bytes);
         let end = contents.rope.len_bytes();
-        prop_assert_eq!(contents.locate(bytes.len()..bytes.len()), Some(end..end));
+        prop_assert_eq!(contents.locate([bytes.len(), bytes.len()].into_iter()), Some(vec![end, end]));
         Edit::replace(end..end, "x").apply(&mut contents.rope);
         prop_assert_eq!(contents.encode(), [&bytes[..], b"x"].concat());
     }
@@ -69,7 +71,7 @@ proptest! {
                 prop_assert_eq!(new.as_bytes()[edit.map(at, Bias::After)], old.as_bytes()[at]);
             }
             if !edit.is_empty() {
-                buffer.edit_unattended(edit, Grouping::Alone);
+                buffer.patch(Patch::new(buffer.contents().clone(), edit));
                 prop_assert_eq!(buffer.rope(), &new);
                 versions.push(new);
             }
@@ -135,7 +137,7 @@ proptest! {
         let mut buffer = buffer(&padded, language);
         for (mut cuts, line) in steps {
             cuts[0].0 += padding;
-            buffer.edit_unattended(Edit::new(fitted(&buffer.rope().to_string(), cuts)), Grouping::Alone);
+            buffer.patch(Patch::new(buffer.contents().clone(), Edit::new(fitted(&buffer.rope().to_string(), cuts))));
             let (rope, highlighter) = buffer.highlighted();
             let range = rope.line_range(line % rope.len_lines());
             for span in highlight(&rope.to_string(), language) {

@@ -6,6 +6,7 @@ mod mashing;
 mod safety;
 mod searching;
 mod tuning;
+mod wrapping;
 
 use std::path::{Path, PathBuf};
 use std::sync::Arc;

@@ -72,12 +72,12 @@ fn when_both_changed_both_are_shown_and_the_user_chooses() {
 }
 
 #[test]
-fn save_all_never_overwrites_a_change_even_one_not_reported_yet() {
+fn a_save_never_overwrites_a_change_even_one_not_reported_yet() {
     let mut rig = Rig::new("x");
     rig.type_text("mine");
     write(&rig.root, MAIN, "theirs");
     for _ in 0..2 {
-        let error = rig.documents().save_all().pop().unwrap().unwrap_err();
+        let error = rig.documents().save(MAIN).unwrap_err();
         assert!(error.to_string().contains("also changed on disk"));
     }
     assert_eq!(rig.on_disk(MAIN), b"theirs");
@@ -88,8 +88,9 @@ fn a_deleted_file_keeps_its_text_and_a_moved_one_its_edits() {
     let mut rig = Rig::with_files(&[("a/x.lua", "old"), (MAIN, "")]);
     rig.type_text("1");
     fs::rename(rig.root.join("a"), rig.root.join("b")).unwrap();
-    rig.documents().rename("a", "b");
-    rig.panes().views[0].renamed("a", "b");
+    let moved = crate::rewrite::Move { from: "a".into(), to: "b".into() };
+    rig.documents().follow(&moved);
+    rig.panes().views[0].follow_move(&moved);
     fs::remove_dir_all(rig.root.join("b")).unwrap();
     rig.documents().changed_on_disk(&[Change::remove("b/x.lua")]);
     rig.harness.run_steps(2);

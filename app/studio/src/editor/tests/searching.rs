@@ -35,7 +35,7 @@ fn replace_with_groups_is_one_undo_step() {
 }
 
 #[test]
-fn the_project_is_searched_with_unsaved_text_and_replaced_undoably() {
+fn the_project_is_searched_with_unsaved_text() {
     let other = b"-- \xE9\r\nreturn speed";
     let mut rig = Rig::with_files(&[(MAIN, &b""[..]), ("lib/other.lua", other), ("blob.dat", b"\0speed")]);
     rig.type_text("speed ");
@@ -43,12 +43,4 @@ fn the_project_is_searched_with_unsaved_text_and_replaced_undoably() {
     rig.wait_for("2 in 2 files");
     rig.click_label("lib/other.lua:2");
     assert!(matches!(rig.requests(), [Request::OpenFile { path, line: Some(2) }] if path == "lib/other.lua"));
-
-    rig.click_label("Replace in project with");
-    rig.type_text("pace");
-    rig.click_label("Replace all");
-    assert_eq!(rig.on_disk("lib/other.lua"), b"-- \xE9\r\nreturn pace");
-    assert!(rig.text() == "pace " && rig.on_disk(MAIN).is_empty(), "the user's own edits are not saved for them");
-    rig.click_label("Undo the replacement");
-    assert_eq!((rig.on_disk("lib/other.lua"), rig.text().as_str()), (other.to_vec(), "speed "));
 }

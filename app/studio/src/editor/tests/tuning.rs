@@ -1,7 +1,5 @@
 //! Dragging numbers, picking colours, and values written back from the game.
 
-use source::{Place, TextEdit};
-
 use super::*;
 
 impl Rig {
@@ -64,7 +62,7 @@ fn a_picked_colour_reaches_the_game_as_one_undo_step() {
 fn a_value_is_written_back_past_odd_bytes_and_unsaved_edits() {
     let mut rig = Rig::new(b"\xEF\xBB\xBF-- \xE9\nhp = 10\n");
     let write_back = |rig: &mut Rig, old: &str, new: &str| {
-        rig.with_context(|documents, cx| documents.write_back(&Place::new(MAIN, 2), 13..15, old, new, cx))
+        rig.with_context(|documents, cx| documents.write_back(MAIN, 13..15, old, new, cx))
     };
     write_back(&mut rig, "10", "25").unwrap();
     assert_eq!(rig.on_disk(MAIN), b"\xEF\xBB\xBF-- \xE9\nhp = 25\n");
@@ -73,16 +71,4 @@ fn a_value_is_written_back_past_odd_bytes_and_unsaved_edits() {
     rig.type_text("x = 1\n");
     write_back(&mut rig, "25", "7").unwrap();
     assert!(rig.text().ends_with("hp = 7\n") && rig.on_disk(MAIN).ends_with(b"25\n"));
-}
-
-#[test]
-fn edits_to_several_files_are_all_made_or_none() {
-    let mut rig = Rig::with_files(&[(MAIN, "old()"), ("b.lua", "old()")]);
-    let edits = ["b.lua", MAIN].map(|path| TextEdit { path: path.into(), span: 0..3, text: "new".into() });
-    rig.press(Key::Delete);
-    assert!(rig.with_context(|documents, cx| documents.apply(&edits, cx)).is_err());
-    assert_eq!(rig.on_disk("b.lua"), b"old()");
-    rig.run(Command::Undo);
-    rig.with_context(|documents, cx| documents.apply(&edits, cx)).unwrap();
-    assert_eq!([rig.on_disk(MAIN), rig.on_disk("b.lua")], [b"new()"; 2]);
 }

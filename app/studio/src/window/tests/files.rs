@@ -167,3 +167,35 @@ fn the_inspector_lists_the_words_of_a_whole_folder() {
     user.clicks("loose");
     assert_eq!(user.workspace().current_path(), Some("arms/bow.lua"));
 }
+
+#[test]
+fn going_back_retraces_a_jump() {
+    let mut user = User::opens(LIBRARY);
+    user.finds("init.lua:2");
+    user.finds("#fire");
+    user.runs(Command::GoBack);
+    assert!(user.can_see("Code of init.lua") && user.can_see("Line 2,"));
+    user.runs(Command::GoForward);
+    assert!(user.can_see("Code of gun.lua") && !user.workspace().offers(Command::GoForward));
+}
+
+#[test]
+fn maximised_tabs_hide_the_rest_until_that_is_asked_for() {
+    let mut user = with_unsaved_edit();
+    let arrangement = user.workspace().arrangement();
+    user.runs(Command::MaximiseTab);
+    assert!(user.can_see("Code of gun.lua") && !user.can_see("Modules tab") && !user.can_see("Problems tab"));
+    user.runs(Command::ShowProblems);
+    assert!(user.can_see("Modules tab"));
+    assert_eq!(user.workspace().arrangement(), arrangement);
+}
+
+#[test]
+fn trust_ends_the_warning_about_ffi() {
+    let mut user = User::opens("@write main.lua\nlocal function unused() return require 'ffi' end\n");
+    user.runs(Command::ShowProblems);
+    user.sees("Line 1: `ffi`");
+    user.window.state_mut().workspace().unwrap().set_trusted(true);
+    user.sees("No problems");
+    wait_until(&mut user.window, "the editor agrees", |window| window.query_by_label_contains("`ffi`").is_none());
+}

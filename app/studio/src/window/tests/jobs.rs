@@ -8,7 +8,7 @@ use std::time::Duration;
 use eframe::egui::{Event, PointerButton};
 use source::{Checkpoint, Index};
 
-use super::super::Action;
+use super::super::dialog::Wait;
 use super::*;
 
 const LIBRARY: &str = "@write init.lua\nreturn require 'gun'\n@write gun.lua\nreturn {}\n";
@@ -19,11 +19,11 @@ fn at_the_last_step(done: usize, count: usize) -> io::Result<()> {
 }
 
 /// A dialog waits for work that stays at a quarter until it is cancelled, and then sets the flag.
-fn waiting() -> (User, Arc<AtomicBool>) {
+fn waiting(wait: fn(crate::progress::Progress) -> Wait) -> (User, Arc<AtomicBool>) {
     let (mut user, gave_up) = (User::opens(LIBRARY), Arc::new(AtomicBool::new(false)));
     let flag = gave_up.clone();
     user.runs(Command::ExportDocs);
-    user.window.state_mut().start_long_job("Exporting", move |checkpoint| {
+    user.window.state_mut().start_long_job(wait, "Exporting", move |checkpoint| {
         while checkpoint(1, 4).is_ok() {
             std::thread::sleep(Duration::from_millis(1));
         }
@@ -50,7 +50,7 @@ fn long_work_is_cancelled_from_its_dialog_or_from_the_background() {
         },
     ];
     for cancel in ways {
-        let (mut user, gave_up) = waiting();
+        let (mut user, gave_up) = waiting(Wait::Long);
         cancel(&mut user);
         wait_until(&mut user.window, "it ends", has_no_jobs);
         user.window.run_steps(3);
@@ -76,7 +76,7 @@ fn a_double_click_on_the_button_that_starts_the_work_does_not_cancel_it() {
 
 #[test]
 fn the_closing_window_lets_long_work_clear_up() {
-    let (user, gave_up) = waiting();
+    let (user, gave_up) = waiting(Wait::Long);
     drop(user);
     assert!(gave_up.load(Ordering::SeqCst));
 }
@@ -95,45 +95,11 @@ fn a_cancelled_copy_export_or_publish_leaves_nothing() {
     assert_eq!(fs::read_dir(home.path()).unwrap().count(), 0);
 }
 
-/// Confirms the dialog between two frames, so that the search cannot have been heard yet.
-fn renaming_the_gun() -> User {
-    let mut user = User::opens(LIBRARY);
-    user.sees("No problems");
-    user.clicks("gun.lua");
-    user.runs(Command::Rename);
-    user.types("arms/rifle");
-    user.window.state_mut().act(Action::Move("gun.lua".to_owned()));
-    user
-}
-
 #[test]
-fn a_rename_that_is_cancelled_during_its_search_changes_nothing() {
-    let mut user = renaming_the_gun();
-    user.window.state_mut().act(Action::Dismiss);
-    wait_until(&mut user.window, "the search ends", has_no_jobs);
-    assert!(user.file("gun.lua").exists() && !user.file("arms").exists());
-    assert!(user.reads("init.lua").contains("'gun'"));
-}
-
-#[test]
-fn a_rename_finds_what_came_to_refer_to_the_file_during_its_search() {
-    let mut user = renaming_the_gun();
-    fs::write(user.file("late.lua"), "return require 'gun'\n").unwrap();
-    let cx = &mut user.window.state_mut().workspace().unwrap().cx;
-    (cx.index, cx.index_revision) = (Index::build(&cx.project).into(), cx.index_revision + 1);
-    user.sees("rifle.lua tab");
-    assert!(user.reads("late.lua").contains("'arms.rifle'"));
-}
-
-#[test]
-fn a_rename_before_the_first_index_still_updates_references() {
-    let mut user = User::opens(LIBRARY);
-    user.sees("No problems");
-    user.clicks("gun.lua");
-    let cx = &mut user.window.state_mut().workspace().unwrap().cx;
-    *cx = crate::Context { selection: cx.selection.clone(), ..crate::Context::unindexed(cx.project.clone()) };
-    user.runs(Command::Rename);
-    user.enters("rifle");
-    user.sees("rifle.lua tab");
-    assert!(user.reads("init.lua").contains("'rifle'"));
+fn work_on_open_files_cannot_be_left_to_the_background() {
+    let (mut user, gave_up) = waiting(Wait::Exclusive);
+    assert!(!user.can_see("Finish in the background"));
+    user.presses(Key::Escape);
+    wait_until(&mut user.window, "its dialog closes", |window| window.state().overlay.is_none());
+    assert!(gave_up.load(Ordering::SeqCst));
 }

@@ -5,6 +5,7 @@ mod game;
 mod jobs;
 mod journey;
 mod manual;
+mod rewrites;
 
 use std::fs;
 use std::path::PathBuf;

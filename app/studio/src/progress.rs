@@ -4,7 +4,7 @@ use std::io;
 use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, AtomicUsize, Ordering::Relaxed};
 
-use eframe::egui::{Spinner, Ui};
+use eframe::egui::{self, Spinner, Ui};
 
 #[derive(Default)]
 struct Shared {
@@ -40,10 +40,16 @@ impl Progress {
 
     pub fn ui(&self, ui: &mut Ui) {
         ui.add(Spinner::new().size(14.0));
-        ui.weak(match self.shared.percent.load(Relaxed) {
+        ui.weak(self.words(ui.ctx()));
+    }
+
+    /// What it is doing and how far it is. The window wakes to show the next figure.
+    pub fn words(&self, ctx: &egui::Context) -> String {
+        ctx.request_repaint_after_secs(0.1);
+        match self.shared.percent.load(Relaxed) {
             _ if self.is_cancelled() => "Cancelling…".to_owned(),
-            0 => format!("{}…", self.doing),
+            0 | 100.. => format!("{}…", self.doing),
             percent => format!("{}… {percent}%", self.doing),
-        });
+        }
     }
 }

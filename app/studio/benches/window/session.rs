@@ -1,0 +1,121 @@
+//! A window that is driven by labels and keys at 60 frames a second, and the times of those frames.
+
+use std::time::{Duration, Instant};
+
+use cartwright_studio::egui::{Event, Key, Modifiers};
+use cartwright_studio::{Command, Options, Places, Studio};
+use egui_kittest::Harness;
+use egui_kittest::kittest::{NodeT, Queryable};
+use source::Project;
+
+const FRAME: Duration = Duration::from_millis(16);
+const PATIENCE: Duration = Duration::from_secs(120);
+/// What an action sets off may reach the window after it has ended.
+const FRAMES_AFTER: usize = 6;
+
+pub struct Session {
+    window: Harness<'static, Studio>,
+    longest_frame: Duration,
+}
+
+impl Session {
+    /// Its first frame, which loads the fonts, comes before there is a window to hold up.
+    pub fn start(project: Project, places: Places) -> Self {
+        let window = Harness::builder().with_size([1920.0, 1080.0]).with_step_dt(FRAME.as_secs_f32()).with_max_steps(1);
+        let window = window
+            .build_eframe(|creation| Studio::new(&creation.egui_ctx, Some(project), Options { trust: false, places }));
+        Self { window, longest_frame: Duration::ZERO }
+    }
+
+    fn frame(&mut self) {
+        let start = Instant::now();
+        self.window.step();
+        self.longest_frame = self.longest_frame.max(start.elapsed());
+        std::thread::sleep(FRAME.saturating_sub(start.elapsed()));
+    }
+
+    fn frames(&mut self, count: usize) {
+        (0..count).for_each(|_| self.frame());
+    }
+
+    pub fn shows(&self, text: &str) -> bool {
+        self.window.query_all_by_label_contains(text).next().is_some()
+    }
+
+    pub fn until(&mut self, what: &str, is_so: impl Fn(&Self) -> bool) {
+        let start = Instant::now();
+        while !is_so(self) {
+            assert!(start.elapsed() < PATIENCE, "waited in vain for {what} in {:#?}", self.window.root());
+            self.frame();
+        }
+    }
+
+    pub fn until_it_shows(&mut self, text: &str) {
+        self.until(text, |session| session.shows(text));
+    }
+
+    pub fn until_it_stops_showing(&mut self, text: &str) {
+        self.until(text, |session| !session.shows(text));
+    }
+
+    /// By its keys, or else through the palette.
+    pub fn run(&mut self, command: Command) {
+        match command.shortcuts().first() {
+            Some(keys) => self.press_with(keys.modifiers, keys.logical_key),
+            None => self.find(&format!(">{}", command.label())),
+        }
+    }
+
+    pub fn find(&mut self, query: &str) {
+        self.run(Command::GoToFile);
+        self.write(query);
+        self.press(Key::Enter);
+        self.until_it_stops_showing("words in this file");
+        self.frames(2);
+    }
+
+    pub fn press(&mut self, key: Key) {
+        self.press_with(Modifiers::NONE, key);
+    }
+
+    fn press_with(&mut self, modifiers: Modifiers, key: Key) {
+        let event = |pressed| Event::Key { key, physical_key: None, pressed, repeat: false, modifiers };
+        self.window.input_mut().events.extend([event(true), event(false)]);
+        self.frames(3);
+    }
+
+    pub fn write(&mut self, text: &str) {
+        self.window.input_mut().events.push(Event::Text(text.into()));
+        self.frames(2);
+    }
+
+    /// Once it is there and enabled.
+    pub fn click(&mut self, label: &str) {
+        self.until(label, |session| {
+            session.window.query_all_by_label(label).any(|node| !node.accesskit_node().is_disabled())
+        });
+        self.window.query_all_by_label(label).last().into_iter().for_each(|node| node.click_accesskit());
+        self.frames(2);
+    }
+
+    pub fn fill(&mut self, label: &str, text: &str) {
+        self.until_it_shows(label);
+        self.window.get_by_label(label).focus();
+        self.frames(2);
+        self.write(text);
+    }
+
+    /// Prints how long it has been since `start`, and the longest frame since the last report.
+    pub fn report(&mut self, name: &str, start: Instant) {
+        let elapsed_ms = start.elapsed().as_secs_f64() * 1000.0;
+        self.frames(FRAMES_AFTER);
+        let longest_ms = std::mem::take(&mut self.longest_frame).as_secs_f64() * 1000.0;
+        println!("  {name:<28}{elapsed_ms:>10.0}{longest_ms:>16.1}");
+    }
+
+    pub fn measure(&mut self, name: &str, action: impl FnOnce(&mut Self)) {
+        let start = Instant::now();
+        action(self);
+        self.report(name, start);
+    }
+}

@@ -1,0 +1,117 @@
+//! A change to many files at once: a move with what refers to it, or a replacement across the project.
+//!
+//! It is worked out and written on a worker, all of it or none, and can be inverted.
+
+#[cfg(test)]
+mod tests;
+mod write;
+
+use std::collections::{BTreeMap, HashMap};
+use std::path::PathBuf;
+
+use rayon::prelude::*;
+use source::{Checkpoint, Index, Project};
+use text::{Contents, Patch, Search, Style};
+
+use crate::editor::{Fault, FileError, read_text};
+
+/// The text of each file whose tab has unsaved edits.
+pub type Unsaved = HashMap<String, Contents>;
+
+#[derive(Clone, Debug)]
+pub struct Move {
+    pub from: String,
+    pub to: String,
+}
+
+impl Move {
+    /// Changes `path` to where it is afterwards, if it goes along.
+    pub fn follow(&self, path: &mut String) {
+        if source::paths::is_within(path, &self.from) {
+            path.replace_range(..self.from.len(), &self.to);
+        }
+    }
+
+    pub fn applied_to(&self, path: &str) -> String {
+        let mut path = path.to_owned();
+        self.follow(&mut path);
+        path
+    }
+}
+
+/// What the search panel has found, and what is to take its place.
+#[derive(Clone, Debug)]
+pub struct Replacement {
+    pub search: Search,
+    pub with: String,
+    pub paths: Vec<String>,
+    pub count: usize,
+}
+
+/// A tab with unsaved edits gets the change too, and keeps those edits to itself.
+#[derive(Clone)]
+pub struct FileChange {
+    pub on_disk: Patch,
+    in_tab: Option<Patch>,
+}
+
+impl FileChange {
+    /// The change for a version of the file. One that is not the disk's has come from the tab, if there was one.
+    pub fn onto(&self, version: &Contents) -> Option<Patch> {
+        self.in_tab.as_ref().filter(|_| *version != self.on_disk.before).unwrap_or(&self.on_disk).onto(version)
+    }
+}
+
+#[derive(Clone, Default)]
+pub struct Rewrite {
+    /// By their paths before the move, which comes last.
+    pub files: BTreeMap<String, FileChange>,
+    pub moved: Option<Move>,
+    /// The folders that a move has made, innermost first. Moving back removes those that are empty again.
+    made_folders: Vec<PathBuf>,
+}
+
+impl Rewrite {
+    /// With an index, the code that refers to what moves is updated.
+    pub fn of_move(moved: Move, index: Option<&Index>) -> Result<Self, FileError> {
+        let edits = index.map(|index| index.rename_edits(&moved.from, &moved.to)).unwrap_or_default();
+        let files = edits.chunk_by(|a, b| a.path == b.path).map(|edits| {
+            let path = &edits[0].path;
+            let bytes = index.and_then(|index| index.file(path)).map_or(&[][..], |file| &file.bytes);
+            let before = Contents::from_file(bytes).map_err(|refusal| Fault::Refused(refusal).of(path))?;
+            let patch =
+                Patch::of_file(before, edits.iter().map(|edit| (edit.span.clone(), edit.text.clone())).collect());
+            Ok((path.clone(), FileChange { on_disk: patch.ok_or_else(|| Fault::Outdated.of(path))?, in_tab: None }))
+        });
+        Ok(Self { files: files.collect::<Result<_, _>>()?, moved: Some(moved), ..Self::default() })
+    }
+
+    pub fn of_replacement(
+        Replacement { search, with, paths, .. }: &Replacement,
+        project: &Project,
+        unsaved: &Unsaved,
+        checkpoint: Checkpoint<'_>,
+    ) -> Result<Self, String> {
+        let patch = |before: Contents| {
+            let edit = search.replace(&before.rope.to_string(), with, Style::of(&before.rope), |_| true);
+            Patch::new(before, edit)
+        };
+        let files = paths.par_iter().map(|path| {
+            checkpoint(0, 1).map_err(|error| error.to_string())?;
+            let on_disk = patch(read_text(project, path).map_err(|error| error.to_string())?);
+            Ok((path.clone(), FileChange { on_disk, in_tab: unsaved.get(path).cloned().map(patch) }))
+        });
+        Ok(Self { files: files.collect::<Result<_, String>>()?, ..Self::default() })
+    }
+
+    /// What takes it back.
+    pub fn inverted(self) -> Self {
+        let Self { files, moved, made_folders } = self;
+        let files = files.into_iter().map(|(mut path, FileChange { on_disk, in_tab })| {
+            moved.iter().for_each(|moved| moved.follow(&mut path));
+            (path, FileChange { on_disk: on_disk.inverted(), in_tab: in_tab.map(Patch::inverted) })
+        });
+        let files = files.collect();
+        Self { files, moved: moved.map(|Move { from, to }| Move { from: to, to: from }), made_folders }
+    }
+}

@@ -1,0 +1,92 @@
+//! Renaming and replacing across the project, with tabs open and a game running.
+
+use super::*;
+
+const GAME: &str = "@write main.lua
+local gun = require 'gun'
+shots = 0
+function love.update() shots = shots + 1 end
+function power() return gun.power end
+@write gun.lua
+return { power = 3 }
+";
+
+fn with_unsaved_edit() -> User {
+    let mut user = User::opens(GAME);
+    user.sees("Code of main.lua");
+    user.enters("-- my power");
+    user
+}
+
+fn tab(user: &User) -> String {
+    user.workspace().documents.text("main.lua").unwrap()
+}
+
+#[test]
+fn a_rename_reaches_the_disk_the_unsaved_tab_and_the_game_and_can_be_undone() {
+    let mut user = with_unsaved_edit();
+    let before = (user.reads("main.lua"), tab(&user));
+    user.clicks("gun.lua");
+    user.runs(Command::Rename);
+    user.enters("arms/rifle");
+    user.sees("Moved gun.lua to arms/rifle.lua, and updated 1 file.");
+    assert_eq!(user.reads("main.lua"), before.0.replace("'gun'", "'arms.rifle'"));
+    assert_eq!(tab(&user), before.1.replace("'gun'", "'arms.rifle'"));
+    user.changes("arms/rifle.lua", "3", "4");
+    user.confirms("power()", "4");
+    assert!(!user.workspace().documents.has_conflict("main.lua"));
+
+    user.runs(Command::UndoRewrite);
+    user.clicks("Undo it");
+    user.sees("gun.lua tab");
+    assert_eq!((user.reads("main.lua"), tab(&user)), before);
+    assert!(user.reads("gun.lua").contains('4') && !user.file("arms").exists());
+}
+
+#[test]
+fn a_replacement_saves_none_of_the_users_own_edits_and_can_be_undone() {
+    let mut user = with_unsaved_edit();
+    let before = (user.reads("main.lua"), tab(&user));
+    user.runs(Command::FindInProject);
+    user.types("power");
+    user.sees("4 in 2 files");
+    user.clicks("Replace in project with");
+    user.types("might");
+    user.clicks("Replace all…");
+    user.clicks("Replace");
+    user.sees("Replaced in 2 files.");
+    assert_eq!(
+        (user.reads("main.lua"), tab(&user)),
+        (before.0.replace("power", "might"), before.1.replace("power", "might"))
+    );
+    user.confirms("might()", "3");
+
+    user.runs(Command::UndoRewrite);
+    user.clicks("Undo it");
+    user.sees("Undid the replacement in 2 files.");
+    assert_eq!((user.reads("main.lua"), tab(&user)), before);
+    assert!(!user.workspace().offers(Command::UndoRewrite));
+}
+
+#[test]
+fn a_rename_before_the_first_index_still_updates_references() {
+    let mut user = User::opens(GAME);
+    user.clicks("gun.lua");
+    let cx = &mut user.window.state_mut().workspace().unwrap().cx;
+    *cx = crate::Context { selection: cx.selection.clone(), ..crate::Context::unindexed(cx.project.clone()) };
+    user.runs(Command::Rename);
+    user.enters("rifle");
+    user.sees("rifle.lua tab");
+    assert!(user.reads("main.lua").contains("'rifle'"));
+}
+
+#[test]
+fn a_tab_follows_its_folder_when_another_program_renames_that() {
+    let mut user = User::opens("@write arms/gun.lua\nreturn 1\n@write arms/twin.lua\nreturn 1\n");
+    user.finds("gun.lua");
+    user.enters("-- mine");
+    fs::rename(user.file("arms"), user.file("weapons")).unwrap();
+    user.sees("Code of weapons/gun.lua");
+    user.runs(Command::Save);
+    assert!(user.reads("weapons/gun.lua").starts_with("-- mine") && !user.file("arms").exists());
+}

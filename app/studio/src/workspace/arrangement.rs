@@ -1,0 +1,88 @@
+//! A layout as the settings keep it.
+
+use egui_tiles::{Container, Linear, LinearDir, Tabs, Tile, TileId, Tiles};
+use serde::{Deserialize, Serialize};
+
+use super::Pane;
+
+/// Each part of a split comes with its share of the room.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Arrangement {
+    Tabs { panes: Vec<Pane>, active: usize },
+    Columns(Vec<(f32, Self)>),
+    Rows(Vec<(f32, Self)>),
+}
+
+impl Arrangement {
+    pub fn standard(has_game: bool, files: impl IntoIterator<Item = String>) -> Self {
+        let tabs = |panes: &[Pane]| Self::Tabs { panes: panes.to_vec(), active: 0 };
+        let mut documents = vec![Pane::Graph, Pane::Handbook];
+        documents.extend(files.into_iter().map(Pane::File));
+        let middle = Self::Tabs { active: if documents.len() > 2 { 2 } else { 0 }, panes: documents };
+        let (logs, right) = if has_game {
+            let right = Self::Rows(vec![(0.54, tabs(&[Pane::Game])), (0.46, tabs(&[Pane::Inspector]))]);
+            (tabs(&[Pane::Reloads, Pane::Problems, Pane::Console]), (0.35, right))
+        } else {
+            (tabs(&[Pane::Problems]), (0.25, tabs(&[Pane::Inspector])))
+        };
+        let middle = Self::Rows(vec![(0.77, middle), (0.23, logs)]);
+        Self::Columns(vec![(0.15, tabs(&[Pane::Modules])), (0.85 - right.0, middle), right])
+    }
+
+    fn panes(&self) -> Vec<&Pane> {
+        match self {
+            Self::Tabs { panes, .. } => panes.iter().collect(),
+            Self::Columns(parts) | Self::Rows(parts) => parts.iter().flat_map(|(_, part)| part.panes()).collect(),
+        }
+    }
+
+    /// Whether it has just the fixed panes that such a project has.
+    pub fn suits(&self, has_game: bool) -> bool {
+        let (standard, mut fixed) = (Self::standard(has_game, []), self.panes());
+        fixed.retain(|pane| !pane.is_closable());
+        let wanted = standard.panes();
+        fixed.len() == wanted.len() && wanted.iter().all(|pane| fixed.contains(pane))
+    }
+
+    pub(super) fn insert_into(&self, tiles: &mut Tiles<Pane>) -> TileId {
+        let (direction, parts) = match self {
+            Self::Tabs { panes, active } => {
+                let children: Vec<TileId> = panes.iter().map(|pane| tiles.insert_pane(pane.clone())).collect();
+                return tiles.insert_container(Tabs { active: children.get(*active).copied(), children });
+            }
+            Self::Columns(parts) => (LinearDir::Horizontal, parts),
+            Self::Rows(parts) => (LinearDir::Vertical, parts),
+        };
+        let mut linear = Linear::new(direction, Vec::new());
+        let total: f32 = parts.iter().map(|(share, _)| share.clamp(0.01, 100.0)).sum();
+        for (share, part) in parts {
+            let child = part.insert_into(tiles);
+            linear.add_child(child);
+            // A tile that is dropped in later gets a share of 1, which should be an even one.
+            linear.shares.set_share(child, share.clamp(0.01, 100.0) / total * parts.len() as f32);
+        }
+        tiles.insert_container(linear)
+    }
+
+    pub(super) fn of(tiles: &Tiles<Pane>, id: TileId) -> Option<Self> {
+        let parts = |children: Vec<(f32, TileId)>| {
+            children.into_iter().filter_map(|(share, child)| Some((share, Self::of(tiles, child)?))).collect()
+        };
+        Some(match tiles.get(id)? {
+            Tile::Pane(pane) => Self::Tabs { panes: vec![pane.clone()], active: 0 },
+            Tile::Container(Container::Linear(linear)) => {
+                let parts = parts(linear.children.iter().map(|child| (linear.shares[*child], *child)).collect());
+                if linear.dir == LinearDir::Horizontal { Self::Columns(parts) } else { Self::Rows(parts) }
+            }
+            Tile::Container(container) => {
+                let shown = container.active_children(tiles).next();
+                let inside = container.children().filter_map(|child| Self::of(tiles, *child));
+                Self::Tabs {
+                    panes: inside.flat_map(|part| part.panes().into_iter().cloned().collect::<Vec<_>>()).collect(),
+                    active: container.children().position(|child| Some(*child) == shown).unwrap_or(0),
+                }
+            }
+        })
+    }
+}
