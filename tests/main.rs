@@ -4,7 +4,9 @@ mod bullets;
 mod cases;
 mod games;
 mod handbook;
+mod manual;
 mod media;
+mod misuse;
 mod reload;
 mod support;
 #[cfg(target_os = "linux")]

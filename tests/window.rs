@@ -57,8 +57,30 @@ fn a_window_takes_keys_clicks_and_a_resize_and_gives_its_last_frame() {
     after("search --name ^Probe$ windowsize 500 400", "resize 500 400");
     after("search --name ^Probe$ mousemove --window %1 120 80 click 1", "click 120 80");
     after("key Left", "key left");
-    after("keydown Escape", "key escape");
+    after("key KP_Add", "key kp+");
+    after("key Pause", "key pause");
+    after("key m", "key m");
+    game.wait_until(|written| written.log.contains("Go on?")).unwrap();
+    display.xdotool("key Return");
+    game.wait_until(|written| written.printed.iter().any(|line| line == "answer 2")).unwrap();
+    display.xdotool("keydown Escape");
     assert_eq!(game.wait(), Ok(0));
     let frame = image::open(scratch.root.join("last.png")).unwrap().into_rgb8();
     assert_eq!((frame.dimensions(), frame.get_pixel(450, 350).0), ((500, 400), [255, 0, 0]));
+}
+
+#[test]
+fn without_a_display_or_an_adapter_each_window_says_what_to_do() {
+    let (display, scratch) = (Display::start(), Scratch::default());
+    scratch.write("main.lua", GAME);
+    for arguments in [&["./"][..], &["run", "./"]] {
+        let complaint = |environment: &[(&str, &str)]| {
+            let output = scratch.command(PROGRAM).args(arguments).envs(environment.iter().copied()).output().unwrap();
+            assert_eq!(output.status.code(), Some(1));
+            String::from_utf8_lossy(&output.stderr).into_owned()
+        };
+        assert!(complaint(&[]).contains("run --headless"));
+        // No machine with an X server has Metal.
+        assert!(complaint(&[("DISPLAY", &display.name), ("WGPU_BACKEND", "metal")]).contains("graphics card's driver"));
+    }
 }

@@ -6,8 +6,24 @@ function love.joystick.getJoysticks() end
 --- ( -- count:integer ) How many pads are plugged in.
 function love.joystick.getJoystickCount() end
 
---- ( mappings:string -- ) Accepted and not needed: SDL's database of pads is built in.
+--- ( guid:string control:string kind:string number:integer direction:string? -- ok:boolean ) Rebinds a named control.
+--- On pads of that model, it then follows the "button", "axis" or "hat" of that number.
+function love.joystick.setGamepadMapping() end
+
+--- ( path:string? -- mappings:string ) The mappings that the game has changed, also saved to the file if one is named.
+function love.joystick.saveGamepadMappings() end
+
+--- ( mappings:string -- ) Takes saved mappings, or their file. SDL's database is built in, so its lines are skipped.
 function love.joystick.loadGamepadMappings() end
+
+--- ( guid:string -- mapping:string? ) That model's mapping as a line of text, if it is known.
+function love.joystick.getGamepadMappingString() end
+
+--- ( control:string -- kind:string number:integer direction:string? ) What a named button or axis follows.
+function Joystick:getGamepadMapping() end
+
+--- ( -- mapping:string ) Its mapping as a line of text.
+function Joystick:getGamepadMappingString() end
 
 --- ( button:string ... -- down:boolean ) Whether any of the buttons is down, by names such as "a", "start" and "dpleft".
 function Joystick:isGamepadDown() end

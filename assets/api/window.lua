@@ -105,5 +105,6 @@ function love.window.isDisplaySleepEnabled() end
 --- ( -- ) Does nothing: a game does not flash the window that it shares.
 function love.window.requestAttention() end
 
---- ( title:string message:string buttons:table? -- answer ) Puts the message in the log, and answers as Escape would.
+--- ( title:string message:string buttons:table? -- answer ) Shows a message over the game, and waits.
+--- With `buttons`, the answer is the number of the one chosen. Headless, it is that of `buttons.escapebutton`.
 function love.window.showMessageBox() end

@@ -113,6 +113,9 @@ pub struct Run {
     /// Save the last frame
     #[arg(long, value_name = "PNG")]
     pub screenshot: Option<PathBuf>,
+    /// Arguments for the game itself, which it finds in `arg`
+    #[arg(last = true, value_name = "ARGUMENT")]
+    pub for_game: Vec<String>,
 }
 
 #[derive(Args)]

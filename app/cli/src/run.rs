@@ -50,6 +50,7 @@ fn launch(project: Project, run: &Run) -> Result<Launch, Fault> {
         headless: run.headless || run.test,
         echo: true,
         without: run.without.clone(),
+        arguments: run.for_game.clone(),
         frames: run.frames,
         input: run.input.as_deref().map(read_input).transpose()?.unwrap_or_default(),
         screenshot: run.screenshot.is_some(),
@@ -62,7 +63,7 @@ fn play(launch: Launch, run: &Run) -> Outcome {
     // The watcher comes first, so that no save falls between reading the project and watching it.
     let game = Arc::new(OnceLock::<Arc<Game>>::new());
     let _watcher = is_live.then(|| watch(&launch.project, game.clone())).transpose()?;
-    let (status, frame) = if launch.headless || launch.withholds("graphics") || launch.withholds("window") {
+    let (status, frame) = if !launch.has_window() {
         let game = game.get_or_init(|| Arc::new(Game::start(launch, || {})));
         let status = game.wait(|event| match event {
             console::Event::WantsClipboard => game.send(Command::Clipboard(String::new())),
@@ -71,8 +72,7 @@ fn play(launch: Launch, run: &Run) -> Outcome {
         (status, game.take_frame().map(|shown| shown.frame))
     } else {
         let started = |started: &Arc<Game>| drop(game.set(started.clone()));
-        player::play(launch, started, |event| log::event(event, is_live))
-            .map_err(|error| format!("Cannot open a window: {error}. Add --headless to run without one."))?
+        player::play(launch, started, |event| log::event(event, is_live))?
     };
     match (&run.screenshot, frame) {
         (Some(path), Some(frame)) => {

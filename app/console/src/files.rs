@@ -19,6 +19,8 @@ pub struct Files {
     saves: OnceCell<Dir>,
     _temporary: Option<tempfile::TempDir>,
     mounts: Vec<Mount>,
+    /// What the player has dropped on the window, which the game may read.
+    dropped: Vec<PathBuf>,
     /// Every path that the game has tried to read.
     wanted: RefCell<FxHashSet<String>>,
 }
@@ -43,7 +45,7 @@ impl Files {
         let temporary = launch.temporary_saves.then(tempfile::tempdir).and_then(Result::ok);
         let save_path = match launch.temporary_saves {
             true => temporary.as_ref().map(|folder| folder.path().to_owned()),
-            false => storage::save_folder(&launch.project, launch.published).ok(),
+            false => storage::save_folder(&launch.project, launch.published.then_some("")).ok(),
         };
         Self {
             project: launch.project.clone(),
@@ -51,8 +53,28 @@ impl Files {
             saves: OnceCell::new(),
             _temporary: temporary,
             mounts: Vec::new(),
+            dropped: Vec::new(),
             wanted: RefCell::default(),
         }
+    }
+
+    /// Many LÖVE games are published from a folder named `game` or `src`, and only their identity tells them apart.
+    pub fn identify_saves(&mut self, launch: &Launch, identity: &str) {
+        if launch.published && !launch.temporary_saves {
+            (self.save_path, self.saves) = (storage::save_folder(&self.project, Some(identity)).ok(), OnceCell::new());
+        }
+    }
+
+    pub fn admit_dropped(&mut self, path: PathBuf) {
+        self.dropped.push(path);
+    }
+
+    fn dropped(&self, name: &str) -> Option<&PathBuf> {
+        self.dropped.iter().find(|path| path.to_string_lossy() == name)
+    }
+
+    pub fn is_saved(&self, name: &str) -> bool {
+        self.existing_saves().zip(paths::normalize(name)).is_some_and(|(saves, path)| saves.is_file(path))
     }
 
     pub fn save_path(&self) -> &Path {
@@ -103,6 +125,9 @@ impl Files {
     }
 
     pub fn info(&self, name: &str) -> Option<FileInfo> {
+        if let Some(found) = self.dropped(name).and_then(|path| path.metadata().ok()) {
+            return Some(FileInfo { is_dir: found.is_dir(), size: found.len(), modified: found.modified().ok() });
+        }
         let path = paths::normalize(name)?;
         let found = self.layers(&path).find_map(|(layer, inner)| self.info_in(&layer, inner));
         let leads_to_mount = || self.mounts.iter().any(|mount| paths::is_within(&mount.point, &path));
@@ -120,21 +145,23 @@ impl Files {
     }
 
     pub fn read(&self, name: &str) -> Result<FileContent, String> {
+        let content = |path, bytes: io::Result<Vec<u8>>| match bytes {
+            Ok(bytes) => Ok(FileContent { path, name: name.to_owned(), bytes }),
+            Err(error) => Err(format!("Could not read file {name}: {error}.")),
+        };
+        if let Some(dropped) = self.dropped(name) {
+            return content(None, std::fs::File::open(dropped).and_then(read_within_limit));
+        }
         let missing = || format!("Could not open file {name}. {}", self.project.explain_missing(name));
         let path = paths::normalize(name).ok_or_else(missing)?;
         self.wanted.borrow_mut().insert(path.clone());
         let holds_file = |(layer, inner): &(Layer, &str)| self.info_in(layer, inner).is_some_and(|info| !info.is_dir);
         let (layer, inner) = self.layers(&path).find(holds_file).ok_or_else(missing)?;
-        let bytes = match &layer {
-            Layer::Saves(_) if self.info_in(&layer, inner).is_some_and(|info| info.size > limits::FILE_BYTES) => {
-                Err(io::ErrorKind::FileTooLarge.into())
-            }
-            Layer::Saves(saves) => saves.read(inner),
-            Layer::Project => self.project.read(inner),
-            Layer::Mount(mount) => mount.archive.read(inner),
-        };
-        let bytes = bytes.map_err(|error| format!("Could not read file {name}: {error}."))?;
-        Ok(FileContent { path: matches!(layer, Layer::Project).then(|| path.clone()), name: name.to_owned(), bytes })
+        match &layer {
+            Layer::Saves(saves) => content(None, saves.open(inner).and_then(|file| read_within_limit(file.into_std()))),
+            Layer::Project => content(Some(path.clone()), self.project.read(inner)),
+            Layer::Mount(mount) => content(None, mount.archive.read(inner)),
+        }
     }
 
     /// A file that the saves or a mounted archive supply.
@@ -212,17 +239,18 @@ impl Files {
     }
 
     pub fn mount(&mut self, name: &str, zip: Vec<u8>, point: &str, appended: bool) -> Option<()> {
-        let (point, archive) = (paths::normalize(point)?, Project::from_zip(name, zip).ok()?);
-        self.unmount(name);
-        self.mounts.push(Mount { name: name.to_owned(), point, archive, appended });
-        Some(())
+        self.add_mount(name, Project::from_zip(name, zip).ok()?, point, appended)
     }
 
-    /// Mounts a folder that is inside the save folder.
-    pub fn mount_saved_folder(&mut self, name: &str, point: &str, appended: bool) -> Option<()> {
-        let (point, path) = (paths::normalize(point)?, paths::normalize(name)?);
-        let inside = self.existing_saves()?.canonicalize(path).ok()?;
-        let archive = Project::open(&self.save_path().join(inside)).ok()?;
+    /// Mounts a folder that was dropped, or is inside the save folder.
+    pub fn mount_folder(&mut self, name: &str, point: &str, appended: bool) -> Option<()> {
+        let saved = || Some(self.save_path().join(self.existing_saves()?.canonicalize(paths::normalize(name)?).ok()?));
+        let folder = self.dropped(name).cloned().or_else(saved)?;
+        self.add_mount(name, Project::open(&folder).ok()?, point, appended)
+    }
+
+    fn add_mount(&mut self, name: &str, archive: Project, point: &str, appended: bool) -> Option<()> {
+        let point = paths::normalize(point)?;
         self.unmount(name);
         self.mounts.push(Mount { name: name.to_owned(), point, archive, appended });
         Some(())
@@ -233,6 +261,14 @@ impl Files {
         self.mounts.retain(|mount| mount.name != name);
         self.mounts.len() < before
     }
+}
+
+fn read_within_limit(mut file: std::fs::File) -> io::Result<Vec<u8>> {
+    if file.metadata()?.len() > limits::FILE_BYTES {
+        return Err(io::ErrorKind::FileTooLarge.into());
+    }
+    let mut bytes = Vec::new();
+    io::Read::read_to_end(&mut file, &mut bytes).and(Ok(bytes))
 }
 
 fn outside() -> io::Error {

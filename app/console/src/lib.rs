@@ -12,6 +12,7 @@ mod publish;
 mod recipe;
 mod starter;
 pub mod storage;
+mod window_state;
 
 pub use engine::audio::{Audio, Output};
 pub use engine::graphics::Frame;
@@ -20,9 +21,10 @@ pub use game::Game;
 pub use input_script::InputScript;
 pub use protocol::*;
 pub use publish::{Published, publish, publish_with};
-pub use recipe::{RecipeRun, encode_png, run_recipe};
+pub use recipe::{RecipeRun, encode_png, run_recipe, run_recipe_while};
 pub use script::{
     Failure, FailureKind, FileRun, Frame as StackFrame, FunctionChange, FunctionEdit, Key, LiveValue, Outcome, Report,
     SeenEdge, SourceEdit, Unapplied, UnappliedKind, ValueEdit, ValueKind, ValuePath, Why,
 };
 pub use starter::new_cart;
+pub use window_state::{Cursor, MessageBox, Picture, WindowState};

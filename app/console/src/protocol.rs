@@ -1,6 +1,6 @@
 //! All that passes between a game's thread and whoever shows it, as plain data.
 
-use std::{ops::Range, sync::Arc};
+use std::{ops::Range, path::PathBuf};
 
 use script::{Failure, LiveValue, Report, SeenEdge, SourceEdit, ValuePath};
 use source::{Change, Diagnostic, Place, Project};
@@ -18,11 +18,13 @@ pub struct Launch {
     pub headless: bool,
     /// `print` and `io.write` go straight to standard output rather than into events.
     pub echo: bool,
-    /// Leaves out the runaway guard, and keys the saves by name alone.
+    /// Leaves out the runaway guard, and keys the saves by name rather than by place.
     pub published: bool,
     pub trust: bool,
     pub temporary_saves: bool,
     pub without: Vec<String>,
+    /// What the game finds in `arg`.
+    pub arguments: Vec<String>,
     /// Ends the game after this many frames.
     pub frames: Option<u64>,
     pub input: InputScript,
@@ -45,6 +47,7 @@ impl Launch {
             trust: false,
             temporary_saves: false,
             without: Vec::new(),
+            arguments: Vec::new(),
             frames: None,
             input: InputScript::default(),
             screenshot: false,
@@ -54,6 +57,10 @@ impl Launch {
 
     pub(crate) fn is_simulated(&self) -> bool {
         self.headless && !self.live
+    }
+
+    pub fn has_window(&self) -> bool {
+        !(self.headless || self.withholds("graphics") || self.withholds("window"))
     }
 
     pub fn withholds(&self, capability: &str) -> bool {
@@ -105,6 +112,8 @@ pub enum Command {
     },
     /// The answer to [`Event::WantsClipboard`]; empty if the user declines.
     Clipboard(String),
+    /// The button chosen in [`crate::WindowState::message_box`], counting from 1.
+    Answer(usize),
 }
 
 /// Keys have LÖVE's names, and positions are in the game's pixels.
@@ -138,6 +147,15 @@ pub enum Input {
     MouseFocus(bool),
     /// The window has a new size, which a resizable or full-screen game takes.
     Resized([u32; 2]),
+    /// The player has dropped this file or folder on the window.
+    Dropped(PathBuf),
+}
+
+impl Input {
+    /// A game that is being held does without these, and takes the rest so that no key sticks.
+    pub fn is_press(&self) -> bool {
+        matches!(self, Self::Key { pressed: true, .. } | Self::Text(_) | Self::MouseButton { pressed: true, .. })
+    }
 }
 
 #[derive(Clone, Debug)]
@@ -190,61 +208,4 @@ pub struct Shown {
     /// Time in the script, and from the frame before.
     pub script_ms: f32,
     pub frame_ms: f32,
-}
-
-/// What the game has asked of its window.
-#[derive(Clone, Debug, PartialEq)]
-pub struct WindowState {
-    pub title: String,
-    /// The size that it asked for, which the user may since have dragged to another.
-    pub size: [u32; 2],
-    pub min_size: [u32; 2],
-    pub resizable: bool,
-    pub borderless: bool,
-    pub fullscreen: bool,
-    pub maximized: bool,
-    pub minimized: bool,
-    pub vsync: bool,
-    pub icon: Option<Picture>,
-    pub cursor: Cursor,
-    pub cursor_visible: bool,
-    pub cursor_grabbed: bool,
-    pub cursor_relative: bool,
-    /// Where the game last put the pointer, and how many times it has done so.
-    pub cursor_warp: ([f64; 2], u64),
-}
-
-impl Default for WindowState {
-    fn default() -> Self {
-        Self {
-            title: "Untitled".into(),
-            size: [800, 600],
-            min_size: [1, 1],
-            resizable: false,
-            borderless: false,
-            fullscreen: false,
-            maximized: false,
-            minimized: false,
-            vsync: true,
-            icon: None,
-            cursor: Cursor::System("arrow"),
-            cursor_visible: true,
-            cursor_grabbed: false,
-            cursor_relative: false,
-            cursor_warp: ([0.0; 2], 0),
-        }
-    }
-}
-
-#[derive(Clone, Debug, PartialEq)]
-pub enum Cursor {
-    /// One of LÖVE's cursor types.
-    System(&'static str),
-    Image(Picture, [u32; 2]),
-}
-
-#[derive(Clone, Debug, PartialEq)]
-pub struct Picture {
-    pub size: [u32; 2],
-    pub rgba: Arc<[u8]>,
 }

@@ -1,6 +1,7 @@
-//! LÖVE's names for egui's keys.
+//! LÖVE's names for the window system's keys.
 
 use eframe::egui::Key;
+use winit::keyboard::KeyCode;
 
 pub fn name(key: Key) -> Option<&'static str> {
     Some(match key {
@@ -24,6 +25,38 @@ pub fn name(key: Key) -> Option<&'static str> {
         Key::BrowserBack => "appback",
         _ => return console::key_named(&key.symbol_or_name().to_lowercase()),
     })
+}
+
+/// The keys that egui drops, or takes for others.
+pub fn unknown_to_egui(code: KeyCode) -> Option<&'static str> {
+    use KeyCode::*;
+    const NAMES: [(KeyCode, &str); 24] = [
+        (Numpad0, "kp0"),
+        (Numpad1, "kp1"),
+        (Numpad2, "kp2"),
+        (Numpad3, "kp3"),
+        (Numpad4, "kp4"),
+        (Numpad5, "kp5"),
+        (Numpad6, "kp6"),
+        (Numpad7, "kp7"),
+        (Numpad8, "kp8"),
+        (Numpad9, "kp9"),
+        (NumpadAdd, "kp+"),
+        (NumpadSubtract, "kp-"),
+        (NumpadMultiply, "kp*"),
+        (NumpadDivide, "kp/"),
+        (NumpadDecimal, "kp."),
+        (NumpadComma, "kp,"),
+        (NumpadEqual, "kp="),
+        (NumpadEnter, "kpenter"),
+        (NumLock, "numlock"),
+        (CapsLock, "capslock"),
+        (ScrollLock, "scrolllock"),
+        (PrintScreen, "printscreen"),
+        (Pause, "pause"),
+        (ContextMenu, "application"),
+    ];
+    NAMES.iter().find(|(known, _)| *known == code).map(|(_, name)| *name)
 }
 
 /// egui gives the character that Shift makes of a key, where LÖVE gives the key.

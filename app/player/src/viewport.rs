@@ -1,13 +1,15 @@
 //! Shows a game's frames in a rectangle of the window, and gives it the input that falls there.
 
+use std::sync::Arc;
+
 use console::{Command, Cursor, Frame, Game, Input, WindowState};
 use eframe::egui::{
     self, Color32, ColorImage, CursorIcon, Event, EventFilter, Id, Key, MouseWheelUnit, PointerButton, Pos2, Rect,
     Response, Sense, TextureHandle, TextureOptions, Ui, Vec2, ViewportCommand, WidgetInfo, WidgetType,
-    emath::GuiRounding,
+    emath::{GuiRounding, RectTransform},
 };
 
-use crate::keys;
+use crate::{keys, message_box};
 
 /// How far a touchpad scrolls for one notch of a wheel.
 const POINTS_PER_NOTCH: f32 = 40.0;
@@ -25,6 +27,8 @@ pub enum Scaling {
 pub struct Viewport {
     frame: Option<Frame>,
     texture: Option<TextureHandle>,
+    /// What was last given to `texture`, to be filled again once the renderer has let go of it.
+    staging: Arc<ColorImage>,
     /// How `texture` is filtered, if it holds `frame`.
     uploaded: Option<TextureOptions>,
     focused: bool,
@@ -46,7 +50,7 @@ impl Viewport {
     }
 
     pub fn has_focus(&self, ctx: &egui::Context) -> bool {
-        ctx.memory(|memory| memory.has_focus(id()))
+        has_focus(ctx)
     }
 
     pub fn focus(&self, ctx: &egui::Context) {
@@ -65,13 +69,23 @@ impl Viewport {
         let filter = EventFilter { tab: true, horizontal_arrows: true, vertical_arrows: true, escape: true };
         ui.memory_mut(|memory| memory.set_focus_lock_filter(id(), filter));
         let (picture, size) = self.paint(ui, area, scaling).unwrap_or((area, area.size()));
+        let game_from_screen = RectTransform::from_to(picture, Rect::from_min_size(Pos2::ZERO, size));
+        let mut window = game.map(Game::window).unwrap_or_default();
+        let handed_over = ui.data_mut(|data| data.remove_temp::<Vec<Input>>(id())).unwrap_or_default();
         if let Some(game) = game {
-            let game_from_screen = egui::emath::RectTransform::from_to(picture, Rect::from_min_size(Pos2::ZERO, size));
-            for input in self.take_input(ui, &response, &game_from_screen) {
-                game.send(Command::Input(input));
+            let mut inputs = self.take_input(ui, &response, &game_from_screen);
+            inputs.extend(handed_over);
+            if let Some(asked) = std::mem::take(&mut window.message_box) {
+                inputs.retain(|input| !input.is_press());
+                if let Some(button) = message_box::show(ui, area, &asked, self.focused) {
+                    game.send(Command::Answer(button));
+                    response.request_focus();
+                }
+                window = WindowState { cursor_warp: window.cursor_warp, ..WindowState::default() };
             }
+            inputs.into_iter().for_each(|input| game.send(Command::Input(input)));
         }
-        self.follow_cursor(ui, game.map(Game::window), Rect::from_min_size(Pos2::ZERO, size), picture);
+        self.follow_cursor(ui, window, &game_from_screen.inverse());
         response
     }
 
@@ -89,8 +103,10 @@ impl Viewport {
         let picture = Rect::from_min_size(corner, size * scale / pixels_per_point);
         let options = if scale.fract() == 0.0 { TextureOptions::NEAREST } else { TextureOptions::LINEAR };
         if self.uploaded.replace(options) != Some(options) {
-            let pixels = bytemuck::cast_slice(&frame.rgba).to_vec();
-            let image = ColorImage::new([frame.width as usize, frame.height as usize], pixels);
+            let staging = Arc::make_mut(&mut self.staging);
+            (staging.size, staging.source_size) = ([frame.width as usize, frame.height as usize], size);
+            bytemuck::cast_slice(&frame.rgba).clone_into(&mut staging.pixels);
+            let image = self.staging.clone();
             match &mut self.texture {
                 Some(texture) if texture.size() == image.size => texture.set_partial([0, 0], image, options),
                 _ => self.texture = Some(ui.ctx().load_texture("game", image, options)),
@@ -101,12 +117,7 @@ impl Viewport {
         Some((picture, size))
     }
 
-    fn take_input(
-        &mut self,
-        ui: &Ui,
-        response: &Response,
-        game_from_screen: &egui::emath::RectTransform,
-    ) -> Vec<Input> {
+    fn take_input(&mut self, ui: &Ui, response: &Response, game_from_screen: &RectTransform) -> Vec<Input> {
         let mut inputs = Vec::new();
         let focused = self.has_focus(ui.ctx()) && ui.input(|input| input.focused);
         let hovered = response.contains_pointer();
@@ -157,8 +168,7 @@ impl Viewport {
     }
 
     /// A game may hold or move the pointer only while it has the focus.
-    fn follow_cursor(&mut self, ui: &Ui, window: Option<WindowState>, frame: Rect, picture: Rect) {
-        let window = window.unwrap_or_default();
+    fn follow_cursor(&mut self, ui: &Ui, window: WindowState, screen_from_game: &RectTransform) {
         let captured = self.focused && (window.cursor_relative || window.cursor_grabbed);
         if std::mem::replace(&mut self.captured, captured) != captured {
             let grab = if captured { egui::CursorGrab::Confined } else { egui::CursorGrab::None };
@@ -166,9 +176,8 @@ impl Viewport {
         }
         let ([x, y], warps) = window.cursor_warp;
         if std::mem::replace(&mut self.warps, warps) < warps && self.focused && self.hovered {
-            let screen_from_game = egui::emath::RectTransform::from_to(frame, picture);
             ui.ctx().send_viewport_cmd(ViewportCommand::CursorPosition(
-                picture.clamp(screen_from_game * Pos2::new(x as f32, y as f32)),
+                screen_from_game.to().clamp(screen_from_game * Pos2::new(x as f32, y as f32)),
             ));
         }
         let shows = window.cursor_visible && !window.cursor_relative;
@@ -194,6 +203,16 @@ impl Viewport {
 
 fn id() -> Id {
     Id::new("game viewport")
+}
+
+pub fn has_focus(ctx: &egui::Context) -> bool {
+    ctx.memory(|memory| memory.has_focus(id()))
+}
+
+/// Leaves input that did not come through egui for the viewport's next pass.
+pub fn hand_over(ctx: &egui::Context, input: Input) {
+    ctx.data_mut(|data| data.get_temp_mut_or_default::<Vec<Input>>(id()).push(input));
+    ctx.request_repaint();
 }
 
 fn cursor_icon(name: &str) -> CursorIcon {

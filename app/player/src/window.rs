@@ -5,7 +5,7 @@ use std::sync::Arc;
 use console::{Command, Event, Failure, Frame, Game, Input, Launch, WindowState};
 use eframe::egui::{self, Color32, RichText, Ui, Vec2, ViewportCommand};
 
-use crate::{Scaling, Viewport};
+use crate::{Scaling, Viewport, WindowError, open_window};
 
 /// Plays a game until it ends or its window is closed, and returns its exit status and last frame. `started` gets the
 /// game as soon as there is one, and `log` every event that the window has no use for.
@@ -13,7 +13,7 @@ pub fn play(
     mut launch: Launch,
     started: impl FnOnce(&Arc<Game>),
     log: impl Fn(&Event),
-) -> Result<(i32, Option<Frame>), eframe::Error> {
+) -> Result<(i32, Option<Frame>), WindowError> {
     let mut outcome = (0, None);
     let viewport = egui::ViewportBuilder::default().with_inner_size([800.0, 600.0]).with_app_id(launch.project.name());
     let options = eframe::NativeOptions { viewport, centered: true, dithering: false, ..Default::default() };
@@ -29,7 +29,7 @@ pub fn play(
         let game = Arc::new(Game::start(launch, move || ctx.request_repaint()));
         started(&game);
         let (viewport, applied, failure, told_size, stuck, ended, pasting) = Default::default();
-        let player = Player {
+        Player {
             game,
             viewport,
             log: &log,
@@ -41,10 +41,9 @@ pub fn play(
             stuck,
             ended,
             pasting,
-        };
-        Ok(Box::new(player) as Box<dyn eframe::App>)
+        }
     };
-    eframe::run_native(&name, options, Box::new(create))?;
+    open_window(&name, options, create)?;
     Ok(outcome)
 }
 
@@ -74,6 +73,9 @@ impl eframe::App for Player<'_> {
         if let Some(shown) = self.game.take_frame() {
             self.viewport.receive(shown.frame);
             self.follow_window(ctx);
+        }
+        for file in ctx.input_mut(|input| std::mem::take(&mut input.raw.dropped_files)) {
+            self.game.send(Command::Input(Input::Dropped(file.path().to_owned())));
         }
         if ctx.input(|input| input.viewport().close_requested()) && !self.ended {
             ctx.send_viewport_cmd(ViewportCommand::CancelClose);
@@ -152,30 +154,37 @@ impl Player<'_> {
 
     fn follow_window(&mut self, ctx: &egui::Context) {
         let wanted = self.game.window();
-        let points = |size: [u32; 2]| Vec2::new(size[0] as f32, size[1] as f32);
-        let commands = |window: &WindowState| {
-            [
-                ViewportCommand::Decorations(!window.borderless),
-                ViewportCommand::Fullscreen(window.fullscreen),
-                ViewportCommand::MinInnerSize(points(window.min_size)),
-                ViewportCommand::InnerSize(points(window.size)),
-                ViewportCommand::Maximized(window.maximized),
-                ViewportCommand::Minimized(window.minimized),
-                ViewportCommand::Title(window.title.clone()),
-            ]
-        };
-        let had = self.applied.as_ref().map(commands);
-        for command in
-            commands(&wanted).into_iter().filter(|command| had.as_ref().is_none_or(|had| !had.contains(command)))
-        {
-            ctx.send_viewport_cmd(command);
+        if self.applied.as_ref() != Some(&wanted) {
+            changes(self.applied.as_ref(), &wanted).into_iter().for_each(|command| ctx.send_viewport_cmd(command));
+            self.applied = Some(wanted);
         }
-        if let Some(icon) =
-            wanted.icon.as_ref().filter(|icon| self.applied.as_ref().and_then(|had| had.icon.as_ref()) != Some(icon))
-        {
-            let icon = egui::IconData { rgba: icon.rgba.to_vec(), width: icon.size[0], height: icon.size[1] };
-            ctx.send_viewport_cmd(ViewportCommand::Icon(Some(icon.into())));
-        }
-        self.applied = Some(wanted);
     }
+}
+
+/// Only what the game has changed is sent, so that the player's own moves and resizes stay.
+fn changes(had: Option<&WindowState>, wanted: &WindowState) -> Vec<ViewportCommand> {
+    let points = |size: [u32; 2]| Vec2::new(size[0] as f32, size[1] as f32);
+    let settings = |window: &WindowState| {
+        let mut settings = vec![
+            ViewportCommand::Decorations(!window.borderless),
+            ViewportCommand::Fullscreen(window.fullscreen),
+            ViewportCommand::MinInnerSize(points(window.min_size)),
+            ViewportCommand::InnerSize(points(window.size)),
+            ViewportCommand::Maximized(window.maximized),
+            ViewportCommand::Minimized(window.minimized),
+        ];
+        settings.extend(window.position.map(|[x, y]| ViewportCommand::OuterPosition([x as f32, y as f32].into())));
+        settings.push(ViewportCommand::Title(window.title.clone()));
+        settings
+    };
+    let (old, mut commands) = (had.map(settings).unwrap_or_default(), settings(wanted));
+    commands.retain(|command| !old.contains(command));
+    if let Some(icon) = wanted.icon.as_ref().filter(|_| had.is_none_or(|had| had.icon != wanted.icon)) {
+        let icon = egui::IconData { rgba: icon.rgba.to_vec(), width: icon.size[0], height: icon.size[1] };
+        commands.push(ViewportCommand::Icon(Some(icon.into())));
+    }
+    if wanted.attention_requests > had.map_or(0, |had| had.attention_requests) {
+        commands.push(ViewportCommand::RequestUserAttention(egui::UserAttentionType::Informational));
+    }
+    commands
 }

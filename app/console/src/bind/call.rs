@@ -138,7 +138,7 @@ impl Call<'_> {
     /// Calls a Lua function, such as `Out::Argument(2)` or `Out::kept(world, "begin")`, and returns its first
     /// result. Hold no `RefCell` borrow across it: the function may call the engine.
     pub fn invoke(&self, function: Out, arguments: impl Into<Out>) -> Result<Arg<'_>> {
-        let index = self.stack.invoke(self.count, &Out::Many(vec![function, arguments.into()]))?;
+        let index = self.stack.invoke(self.count, &function, &arguments.into())?;
         Ok(Arg::owned(self, index, 0))
     }
 }

@@ -15,6 +15,8 @@ pub enum Out {
     Object(Rc<dyn Object>),
     /// Several results.
     Many(Vec<Out>),
+    /// Several results that are all numbers, and how many: getters return these without allocating.
+    Numbers([f64; 4], u8),
     List(Vec<Out>),
     Record(Vec<(Cow<'static, str>, Out)>),
     /// The call's own argument at this position.
@@ -36,6 +38,27 @@ impl Out {
 
     pub fn many<T: Into<Out>>(values: impl IntoIterator<Item = T>) -> Self {
         Self::Many(values.into_iter().map(Into::into).collect())
+    }
+
+    fn several<const N: usize>(values: [Out; N]) -> Self {
+        let mut numbers = [0.0; 4];
+        for (place, value) in values.iter().enumerate() {
+            match (numbers.get_mut(place), value) {
+                (Some(slot), Self::Number(number)) => *slot = *number,
+                _ => return Self::Many(values.into()),
+            }
+        }
+        Self::Numbers(numbers, N as u8)
+    }
+
+    /// Each result by itself.
+    pub fn into_values(self) -> Vec<Out> {
+        match self {
+            Self::Nothing => Vec::new(),
+            Self::Many(values) => values,
+            Self::Numbers(numbers, count) => numbers[..count.into()].iter().copied().map(Self::Number).collect(),
+            value => vec![value],
+        }
     }
 
     pub fn list<T: Into<Out>>(values: impl IntoIterator<Item = T>) -> Self {
@@ -98,7 +121,7 @@ impl<T: Into<Out>> From<Option<T>> for Out {
 
 impl<T: Into<Out>, const N: usize> From<[T; N]> for Out {
     fn from(values: [T; N]) -> Self {
-        Self::many(values)
+        Self::several(values.map(Into::into))
     }
 }
 
@@ -117,7 +140,7 @@ macro_rules! tuples {
     ($(($($part:ident $field:tt),*))*) => {$(
         impl<$($part: Into<Out>),*> From<($($part,)*)> for Out {
             fn from(values: ($($part,)*)) -> Self {
-                Self::Many(vec![$(values.$field.into()),*])
+                Self::several([$(values.$field.into()),*])
             }
         }
     )*};

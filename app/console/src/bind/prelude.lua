@@ -70,12 +70,6 @@ local function finish()
     return ("%s: %p"):format(name_of(object, "tostring"), object)
   end
 
-  -- What each type defines itself, for the test that holds the API against its description.
-  engine.own_methods = {}
-  for name, class in pairs(classes) do
-    for method in pairs(class) do table.insert(engine.own_methods, name .. ":" .. method) end
-  end
-
   local linked = {}
   local function link(name)
     local class = classes[name]

@@ -139,9 +139,9 @@ impl<'a> Stack<'a> {
     }
 
     /// Pushes a function and its arguments, calls it, and returns the slot of its first result.
-    pub fn invoke(self, argument_count: usize, function_and_arguments: &Out) -> Result<c_int> {
+    pub fn invoke(self, argument_count: usize, function: &Out, arguments: &Out) -> Result<c_int> {
         self.protected(1..=argument_count as c_int, &|stack| {
-            let pushed = stack.push(function_and_arguments)?;
+            let pushed = stack.push(function)? + stack.push(arguments)?;
             // SAFETY: a function and its arguments were just pushed, and errors are caught by `protected`.
             unsafe { ffi::lua_call(stack.state, pushed - 1, 1) };
             Ok(1)
@@ -183,6 +183,10 @@ impl<'a> Stack<'a> {
                 Out::Bytes(bytes) => ffi::lua_pushlstring_(state, bytes.as_ptr().cast(), bytes.len()),
                 Out::Object(object) => self.push_object(object)?,
                 Out::Many(values) => return values.iter().map(|value| self.push(value)).sum(),
+                Out::Numbers(numbers, count) => {
+                    numbers[..(*count).into()].iter().for_each(|number| ffi::lua_pushnumber(state, *number));
+                    return Ok((*count).into());
+                }
                 Out::List(values) => {
                     ffi::lua_createtable(state, values.len() as c_int, 0);
                     for (value, key) in values.iter().zip(1..) {

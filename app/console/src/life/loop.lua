@@ -11,7 +11,8 @@ for _, name in ipairs(engine.without) do
   if type(love[name]) == "table" then love[name] = nil end
 end
 for name, module in pairs(engine.left_out) do love[name] = module end
-game.love, game.arg = love, { [-2] = "love", [-1] = "embedded boot.lua", engine.modules.filesystem.getSource() }
+game.love, game.arg = love, { engine.modules.filesystem.getSource(), unpack(engine.arguments) }
+game.arg[-2], game.arg[-1] = "love", "embedded boot.lua"
 
 for _, name in ipairs(engine.network_libraries) do
   game.package.preload[name] = function() engine.private.unsupported("networking (" .. name .. ")") end

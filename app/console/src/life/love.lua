@@ -12,7 +12,7 @@ for _, name in ipairs(engine.callbacks) do
   end
 end
 
-love.arg = { parseGameArguments = function() return {} end }
+love.arg = { parseGameArguments = function(all) return { unpack(all, 2) } end }
 
 local function handle(name, ...) love.handlers[name](...) end
 local function declines_to_quit() return love.quit and love.quit() end
@@ -30,7 +30,7 @@ local function default_frame()
 end
 
 local function default_run()
-  if love.load then love.load({}, game.arg) end
+  if love.load then love.load({ unpack(engine.arguments) }, game.arg) end
   if love.timer then love.timer.step() end
   return default_frame
 end

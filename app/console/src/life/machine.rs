@@ -11,7 +11,7 @@ use script::{Options, Script};
 use source::{ProjectKind, wiring::CAPABILITIES};
 
 use super::{Controls, Ending, Fate, frames::Pace, requests::Backlog};
-use crate::{Event, Failure, Launch, api, bind, game::Link, host::Host};
+use crate::{Event, Failure, Launch, MessageBox, api, bind, game::Link, host::Host};
 
 /// Headless runs are repeatable.
 const HEADLESS_SEED: u64 = 1;
@@ -69,6 +69,9 @@ impl Machine {
     fn open_to_script(self: &Rc<Self>) -> rlua::Result<()> {
         self.offer("end_frame", |machine, (loading, drawn)| machine.end_frame(loading, drawn))?;
         self.offer("ask_for_clipboard", |machine, ()| Ok(machine.ask_for_clipboard()))?;
+        self.offer("show_message_box", |machine, (title, message, buttons, enter, escape)| {
+            Ok(machine.show_message_box(MessageBox { title, message, buttons, enter, escape }))
+        })?;
         self.offer("line_with", |machine, (path, text): (String, String)| {
             let source = machine.host.launch.project.read(&path).unwrap_or_default();
             Ok(String::from_utf8_lossy(&source)
@@ -203,6 +206,7 @@ fn furnish(script: &Rc<Script>, host: &Rc<Host>) -> rlua::Result<(RegistryKey, R
     engine.set("stage", &stage)?;
     engine.set("live", launch.live)?;
     engine.set("capabilities", CAPABILITIES)?;
+    engine.set("arguments", launch.arguments.clone())?;
     engine.set("without", launch.without.clone())?;
     engine.set("network_libraries", NETWORK_LIBRARIES)?;
     script.load_trusted("loop", include_str!("loop.lua"))?.call::<_, ()>(&engine)?;

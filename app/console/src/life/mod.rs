@@ -3,6 +3,7 @@
 mod clock;
 mod frames;
 mod machine;
+mod questions;
 mod requests;
 mod suites;
 #[cfg(test)]

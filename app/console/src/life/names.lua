@@ -7,7 +7,12 @@ for name, value in pairs(engine.modules) do
     if type(fn) == "function" then names[#names + 1] = ("love.%s.%s"):format(name, member) end
   end
 end
-for _, method in ipairs(engine.own_methods) do
-  if not method:find "^file:" and not method:find ":__" then names[#names + 1] = method end
+for name, class in pairs(engine.classes) do
+  local inherited = engine.classes[engine.parents[name]] or {}
+  for method, fn in pairs(class) do
+    if name ~= "file" and not method:find "^__" and inherited[method] ~= fn then
+      names[#names + 1] = name .. ":" .. method
+    end
+  end
 end
 return names

@@ -57,9 +57,7 @@ impl Machine {
             match command {
                 Command::Quit => return Err(Ending::Exit(1)),
                 _ if is_edit && !self.booted.get() => {}
-                Command::Input(
-                    Input::Key { pressed: true, .. } | Input::Text(_) | Input::MouseButton { pressed: true, .. },
-                ) => {}
+                Command::Input(input) if input.is_press() => {}
                 command => {
                     if self.carry_out(command)? != Effect::None {
                         self.apply_controls();
@@ -70,27 +68,6 @@ impl Machine {
         }
     }
 
-    pub fn ask_for_clipboard(&self) -> String {
-        let link = &self.host.link;
-        link.watchdog.script_gave_way();
-        self.hold(true);
-        link.send(Event::WantsClipboard);
-        let mut text = String::new();
-        for command in &self.controls.inbox {
-            let is_over = matches!(command, Command::Clipboard(_) | Command::Stop | Command::Quit);
-            match command {
-                Command::Clipboard(given) => text = given,
-                other => self.backlog.borrow_mut().push_back(other),
-            }
-            if is_over {
-                break;
-            }
-        }
-        self.apply_controls();
-        link.watchdog.script_starts();
-        text
-    }
-
     pub fn apply_controls(&self) {
         self.hold(self.controls.paused.get());
         self.host.clock.borrow_mut().set_speed(self.controls.speed.get());
@@ -99,7 +76,7 @@ impl Machine {
         audio.set_muted(self.controls.muted.get());
     }
 
-    fn hold(&self, held: bool) {
+    pub fn hold(&self, held: bool) {
         let mut clock = self.host.clock.borrow_mut();
         if held {
             clock.hold()
@@ -184,7 +161,7 @@ impl Machine {
             Command::Eval { file, code } => {
                 link.send(Event::Evaluated(self.on_behalf(|| script.eval(file.as_deref(), &code))))
             }
-            Command::Speed(_) | Command::Clipboard(_) => {}
+            Command::Speed(_) | Command::Clipboard(_) | Command::Answer(_) => {}
         }
         self.apply_controls();
         self.host.state::<super::Fate>().0.get().map_or(Ok(effect), Err)

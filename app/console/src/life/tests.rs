@@ -1,6 +1,6 @@
 //! The console through its messages, as the studio uses it.
 
-use std::{collections::BTreeSet, rc::Rc, time::Duration};
+use std::{cell::Cell, collections::BTreeSet, rc::Rc, time::Duration};
 
 use source::{Change, Project};
 
@@ -127,4 +127,35 @@ fn a_print_has_its_place_and_a_preview_is_reported_quietly() {
     value(&game, "1");
     game.send(Command::Preview(vec![Change::write("main.lua", "\nprint(2)")]));
     assert!(next(&game, |event| if let Event::Refreshed { quiet, .. } = event { Some(quiet) } else { None }));
+}
+
+#[test]
+fn a_game_may_read_what_is_dropped_on_it_and_nothing_beside_that() {
+    let folder = tempfile::tempdir().unwrap();
+    std::fs::create_dir(folder.path().join("mod")).unwrap();
+    for name in ["level.txt", "secret.txt", "mod/inner.txt"] {
+        std::fs::write(folder.path().join(name), name).unwrap();
+    }
+    let game = Game::start(
+        launch(
+            "function love.filedropped(file)
+               print(file:type(), (file:read()), (io.open((file:getFilename():gsub('level', 'secret')))))
+             end
+             function love.directorydropped(path)
+               print(love.filesystem.mount(path .. '/..', 'up'), love.filesystem.mount(path, 'mod'))
+               print((love.filesystem.read 'mod/inner.txt'))
+             end",
+        ),
+        || {},
+    );
+    for name in ["level.txt", "mod"] {
+        game.send(Command::Input(Input::Dropped(folder.path().join(name))));
+    }
+    assert_eq!([(); 3].map(|()| printed(&game)), ["DroppedFile\tlevel.txt\tnil", "false\ttrue", "mod/inner.txt"]);
+}
+
+#[test]
+fn a_recipe_that_never_ends_can_be_cancelled() {
+    let (recipe, asked) = (Project::from_files("test", [("main.lua", "while true do end")]), Cell::new(0));
+    assert!(crate::run_recipe_while(&recipe, || asked.replace(asked.get() + 1) < 3).is_none());
 }

@@ -1,6 +1,10 @@
 //! Gamepads, seen in the layout of an Xbox controller whatever they are.
 
+use std::collections::{BTreeMap, VecDeque};
+
 use gilrs::{Axis, Button, EventType, GamepadId, Gilrs, ff};
+
+use super::{Control, Mapping};
 
 /// In the order of their joystick numbers. The last four are also the hat.
 pub const BUTTONS: [(&str, Button); 15] = [
@@ -20,6 +24,7 @@ pub const BUTTONS: [(&str, Button); 15] = [
     ("dpleft", Button::DPadLeft),
     ("dpright", Button::DPadRight),
 ];
+pub const NUMBERED_BUTTONS: usize = BUTTONS.len() - 4;
 pub const AXES: [&str; 6] = ["leftx", "lefty", "triggerleft", "rightx", "righty", "triggerright"];
 
 /// A pad keeps its place in [`Gamepads::pads`] after it is unplugged.
@@ -39,9 +44,11 @@ pub struct Pad {
 }
 
 impl Pad {
-    pub fn hat(&self) -> &'static str {
-        let [.., up, down, left, right] = self.buttons.map(usize::from);
-        [["lu", "u", "ru"], ["l", "c", "r"], ["ld", "d", "rd"]][1 + down - up][1 + right - left]
+    /// As bits of [`super::HAT_DIRECTIONS`]. Opposite directions cancel.
+    pub fn hat(&self) -> u8 {
+        let [.., up, down, left, right] = self.buttons;
+        let held = [up && !down, right && !left, down && !up, left && !right];
+        held.into_iter().zip([1, 2, 4, 8]).map(|(is_held, bit)| bit * u8::from(is_held)).sum()
     }
 }
 
@@ -50,13 +57,18 @@ pub enum PadEvent {
     Connected(bool),
     Button(usize, bool),
     Axis(usize, f32),
+    Hat,
+    /// What one of the others means under the pad's mapping.
+    Control(Control, f32),
 }
 
 #[derive(Default)]
 pub struct Gamepads {
     system: Option<Gilrs>,
     pub pads: Vec<Pad>,
-    unreported: Vec<(usize, PadEvent)>,
+    /// Those that the game has changed, by GUID.
+    pub mappings: BTreeMap<String, Mapping>,
+    unreported: VecDeque<(usize, PadEvent)>,
 }
 
 impl Gamepads {
@@ -69,12 +81,17 @@ impl Gamepads {
         gamepads
     }
 
-    /// What has happened since the last call, with the number of each pad.
-    pub fn poll(&mut self) -> Vec<(usize, PadEvent)> {
-        while let Some(event) = self.system.as_mut().and_then(Gilrs::next_event) {
+    /// The next thing that has happened, with the number of its pad.
+    pub fn poll(&mut self) -> Option<(usize, PadEvent)> {
+        while self.unreported.is_empty() {
+            let event = self.system.as_mut()?.next_event()?;
             self.take(event.id, event.event);
         }
-        std::mem::take(&mut self.unreported)
+        self.unreported.pop_front()
+    }
+
+    pub fn mapping(&self, guid: &str) -> Mapping {
+        self.mappings.get(guid).cloned().unwrap_or_default()
     }
 
     fn take(&mut self, id: GamepadId, event: EventType) {
@@ -91,7 +108,13 @@ impl Gamepads {
             });
             self.pads.len() - 1
         });
+        self.apply(number, event);
+    }
+
+    fn apply(&mut self, number: usize, event: PadEvent) {
+        let mapping = self.mapping(&self.pads[number].guid);
         let pad = &mut self.pads[number];
+        let before: Vec<_> = Control::all().map(|control| mapping.read(pad, control)).collect();
         match event {
             PadEvent::Connected(connected) if connected == pad.connected => return,
             PadEvent::Connected(connected) => {
@@ -99,8 +122,13 @@ impl Gamepads {
             }
             PadEvent::Button(button, pressed) => pad.buttons[button] = pressed,
             PadEvent::Axis(axis, value) => pad.axes[axis] = value,
+            PadEvent::Hat | PadEvent::Control(..) => {}
         }
-        self.unreported.push((number, event));
+        let is_hat = matches!(event, PadEvent::Button(NUMBERED_BUTTONS.., _));
+        self.unreported.push_back((number, if is_hat { PadEvent::Hat } else { event }));
+        let after = Control::all().map(|control| (control, mapping.read(pad, control)));
+        let changed = after.zip(before).filter(|((_, value), old)| value != old);
+        self.unreported.extend(changed.map(|((control, value), _)| (number, PadEvent::Control(control, value))));
     }
 
     /// Runs the two motors, for ever if there is no duration. Returns whether the pad can.
@@ -140,15 +168,21 @@ fn translate(event: EventType) -> Option<PadEvent> {
 
 #[cfg(test)]
 mod tests {
-    use super::*;
+    use super::{super::PadInput, *};
 
     #[test]
-    fn the_hat_follows_the_direction_pad() {
-        let mut pad = Pad::default();
-        assert_eq!(pad.hat(), "c");
-        (pad.buttons[11], pad.buttons[14]) = (true, true);
-        assert_eq!(pad.hat(), "ru");
-        pad.buttons[12] = true;
-        assert_eq!(pad.hat(), "r");
+    fn a_press_is_reported_by_its_number_and_by_the_name_that_it_is_mapped_to() {
+        let [a, b, up] = ["a", "b", "dpup"].map(|name| Control::named(name).unwrap());
+        let mut gamepads = Gamepads { pads: vec![Pad::default()], ..Gamepads::default() };
+        let mapping = gamepads.mappings.entry(String::new()).or_default();
+        mapping.bind(a, PadInput::Button(1));
+        mapping.bind(b, PadInput::Button(0));
+        gamepads.apply(0, PadEvent::Button(0, true));
+        gamepads.apply(0, PadEvent::Button(NUMBERED_BUTTONS, true));
+        let events: Vec<_> = std::iter::from_fn(|| Some(gamepads.poll()?.1)).collect();
+        let [b_down, up_down] = [b, up].map(|control| PadEvent::Control(control, 1.0));
+        assert_eq!(events, [PadEvent::Button(0, true), b_down, PadEvent::Hat, up_down]);
+        gamepads.apply(0, PadEvent::Button(BUTTONS.len() - 1, true));
+        assert_eq!(gamepads.pads[0].hat(), 3);
     }
 }

@@ -1,8 +1,10 @@
 //! The names of keys, and gamepads.
 
 mod gamepads;
+mod mapping;
 
-pub use gamepads::{AXES, BUTTONS, Gamepads, Pad, PadEvent};
+pub use gamepads::{AXES, BUTTONS, Gamepads, NUMBERED_BUTTONS, Pad, PadEvent};
+pub use mapping::{Control, HAT_DIRECTIONS, Mapping, PadInput};
 
 use std::sync::LazyLock;
 

@@ -1,87 +1,16 @@
-//! An open file, and LÖVE's `File` type. The `io` library uses the same one.
+//! LÖVE's `File` type. The `io` library uses the same one.
 
 use std::{
     cell::{Cell, RefCell, RefMut},
-    io::{self, BufRead, Cursor, Read, Seek, SeekFrom, Write},
+    io::SeekFrom,
     rc::Rc,
 };
 
-use cap_std::fs::OpenOptions;
-
-use super::{contents, declined, done, read_noted, size_limit, sized_data, wants_data};
+use super::{contents, declined, done, size_limit, sized_data, stream::Stream, wants_data};
 use crate::bind::{Api, Call, Object, Out, Result, fail, out};
 
 const MODES: [(&str, &str); 4] = [("r", "r"), ("w", "w"), ("a", "a"), ("c", "c")];
 const BUFFER_MODES: [(&str, &str); 3] = [("none", "none"), ("line", "line"), ("full", "full")];
-
-/// Reads come from memory. Writes go straight to the disk as well, so nothing waits for a flush.
-pub struct Stream {
-    pub content: Cursor<Vec<u8>>,
-    disk: Option<std::fs::File>,
-    appends: bool,
-}
-
-impl Stream {
-    /// `mode` is as for C's `fopen`.
-    pub fn open(call: &Call, name: &str, mode: &str) -> Result<Self> {
-        let (appends, updates) = (mode.starts_with('a'), mode.contains('+'));
-        let bytes = match mode.as_bytes().first() {
-            Some(b'r') => read_noted(call, name)?.bytes,
-            Some(b'a') => call.host.read(name).map(|file| file.bytes).unwrap_or_default(),
-            Some(b'w') => Vec::new(),
-            _ => return Err(call.arg(2).bad("invalid mode")),
-        };
-        let mut stream = Self { content: Cursor::new(bytes), disk: None, appends };
-        if updates || !mode.starts_with('r') {
-            // A file of the project is copied into the save folder, which hides it from then on.
-            let files = call.host.files.borrow();
-            let is_saved = files.home_of(name).is_some_and(|home| files.save_path().as_os_str() == home.as_str());
-            let mut options = OpenOptions::new();
-            let disk = files.open_to_write(name, options.write(true).create(true).truncate(mode.starts_with('w')));
-            let mut disk = disk.map_err(|error| format!("Could not open file {name}: {error}."))?;
-            if !is_saved {
-                disk.write_all(stream.content.get_ref())?;
-            }
-            stream.disk = Some(disk);
-        }
-        if appends && !updates {
-            stream.content.seek(SeekFrom::End(0))?;
-        }
-        Ok(stream)
-    }
-
-    pub fn size(&self) -> u64 {
-        self.content.get_ref().len() as u64
-    }
-
-    pub fn is_at_end(&self) -> bool {
-        self.content.position() >= self.size()
-    }
-
-    pub fn read(&mut self, limit: usize) -> io::Result<Vec<u8>> {
-        let mut bytes = Vec::new();
-        Read::by_ref(&mut self.content).take(limit as u64).read_to_end(&mut bytes)?;
-        Ok(bytes)
-    }
-
-    /// With its line end, if it has one.
-    pub fn read_line(&mut self) -> io::Result<Option<Vec<u8>>> {
-        let mut line = Vec::new();
-        Ok((self.content.read_until(b'\n', &mut line)? > 0).then_some(line))
-    }
-
-    pub fn write(&mut self, bytes: &[u8]) -> io::Result<()> {
-        let position = if self.appends { self.size() } else { self.content.position() };
-        let disk = self.disk.as_mut().ok_or_else(|| io::Error::other("File is not opened for writing."))?;
-        if position.saturating_add(bytes.len() as u64) > source::limits::FILE_BYTES {
-            return Err(io::ErrorKind::FileTooLarge.into());
-        }
-        disk.seek(SeekFrom::Start(position))?;
-        disk.write_all(bytes)?;
-        self.content.set_position(position);
-        self.content.write_all(bytes)
-    }
-}
 
 pub struct File {
     pub name: String,
@@ -116,12 +45,13 @@ impl Object for File {
     }
 
     fn byte_size(&self) -> usize {
-        self.opened().map_or(0, |stream| stream.size() as usize)
+        self.opened().map_or(0, |stream| stream.held_bytes())
     }
 }
 
 pub fn bind(api: &mut Api) {
     api.module("filesystem").make("newFile", new_file);
+    api.class("DroppedFile", "File");
     api.class("File", "Object")
         .get("open", open)
         .get("close", |call| {
@@ -136,7 +66,7 @@ pub fn bind(api: &mut Api) {
         .get("flush", |call| out(matches!(this(call)?.mode.get(), "w" | "a")))
         .get("seek", seek)
         .get("tell", |call| match this(call)?.opened() {
-            Some(stream) => out(stream.content.position()),
+            Some(stream) => out(stream.position()),
             None => declined("Invalid position."),
         })
         .get("isEOF", |call| out(this(call)?.opened().is_none_or(|stream| stream.is_at_end())))
@@ -191,7 +121,7 @@ fn seek(call: &Call) -> Result<Out> {
     let (Some(mut stream), Ok(position)) = (file.opened(), position) else { return out(false) };
     let is_valid = position <= stream.size() || file.mode.get() != "r";
     if is_valid {
-        stream.content.set_position(position);
+        stream.seek(SeekFrom::Start(position))?;
     }
     out(is_valid)
 }

@@ -44,10 +44,13 @@ function engine.classes.File.lines(file) return lines_of(read(file:getFilename()
 
 filesystem.load = load_file
 
--- The save folder is keyed by the project, so the identity is only a label.
+-- The save folder is keyed by the project, so until it is published the identity is only a label.
 local identity, symlinks, c_path = private.project_name(), true, "??"
 function filesystem.getIdentity() return identity end
-function filesystem.setIdentity(name) identity = tostring(name) end
+function filesystem.setIdentity(name)
+  private.identify_saves(name)
+  identity = tostring(name)
+end
 function filesystem.areSymlinksEnabled() return symlinks end
 function filesystem.setSymlinksEnabled(enabled) symlinks = not not enabled end
 function filesystem.getCRequirePath() return c_path end

@@ -1,14 +1,11 @@
 //! What Lua's `print`, `io` and `os` need from outside the VM. `standard.lua` builds the libraries from it.
 
 use std::{
-    io::{Seek, SeekFrom, Write},
+    io::{SeekFrom, Write},
     rc::Rc,
 };
 
-use super::{
-    declined, done,
-    file::{File, Stream},
-};
+use super::{declined, done, file::File, stream::Stream};
 use crate::{
     bind::{Api, Arg, Call, Error, Out, Result, fail, out},
     life,
@@ -101,19 +98,9 @@ fn read_one(stream: &mut Stream, format: &Arg) -> Result<Out> {
             let line = line.strip_suffix(b"\n").unwrap_or(&line);
             Out::bytes(line.strip_suffix(b"\r").unwrap_or(line))
         })),
-        Some('n') => out(read_number(stream)),
+        Some('n') => out(stream.read_number()?),
         _ => Err(format.bad("invalid format")),
     }
-}
-
-/// The longest prefix that is a number, after any spaces.
-fn read_number(stream: &mut Stream) -> Option<f64> {
-    let rest = stream.content.get_ref().get(stream.content.position() as usize..)?.trim_ascii_start();
-    let plausible = rest.iter().take(200).take_while(|byte| byte.is_ascii_digit() || b"+-.eE".contains(byte)).count();
-    let parsed = |length| Some((str::from_utf8(&rest[..length]).ok()?.parse().ok()?, rest.len() - length));
-    let (number, left) = (1..=plausible).rev().find_map(parsed)?;
-    stream.content.set_position(stream.size() - left as u64);
-    Some(number)
 }
 
 fn write(call: &Call) -> Result<Out> {
@@ -126,5 +113,5 @@ fn seek(call: &Call) -> Result<Out> {
     let (set, current) = (SeekFrom::Start(offset.max(0) as u64), SeekFrom::Current(offset));
     let to =
         call.arg(2).choice_or("option", &[("set", set), ("cur", current), ("end", SeekFrom::End(offset))], current)?;
-    with_stream(call, |stream| stream.content.seek(to).map_or_else(declined, out))
+    with_stream(call, |stream| stream.seek(to).map_or_else(declined, out))
 }

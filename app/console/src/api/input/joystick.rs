@@ -2,13 +2,12 @@
 
 use std::rc::Rc;
 
-use engine::input::{AXES, BUTTONS, Gamepads, Pad, PadEvent};
+use engine::input::{AXES, Control, Gamepads, HAT_DIRECTIONS, Mapping, NUMBERED_BUTTONS, Pad, PadEvent, PadInput};
 
 use super::Devices;
-use crate::bind::{Api, Arg, Call, Object, Out, Result, out};
+use crate::bind::{Api, Arg, Call, Object, Out, Result, fail, out};
 
-/// The direction pad is the hat, and has no button numbers.
-const NUMBERED_BUTTONS: usize = BUTTONS.len() - 4;
+const GUID_DIGITS: usize = 32;
 
 struct Joystick(usize);
 
@@ -41,29 +40,21 @@ impl Joysticks {
 }
 
 pub fn pump(devices: &mut Devices) {
-    for (number, event) in devices.joysticks.gamepads.poll() {
+    while let Some((number, event)) = devices.joysticks.gamepads.poll() {
         let joystick = devices.joysticks.object(number);
+        let hat = direction_name(devices.joysticks.gamepads.pads[number].hat());
         match event {
-            PadEvent::Connected(is_in) => {
-                devices.emit(if is_in { "joystickadded" } else { "joystickremoved" }, joystick)
+            PadEvent::Connected(true) => devices.emit("joystickadded", joystick),
+            PadEvent::Connected(false) => devices.emit("joystickremoved", joystick),
+            PadEvent::Button(button, true) => devices.emit("joystickpressed", (joystick, button + 1)),
+            PadEvent::Button(button, false) => devices.emit("joystickreleased", (joystick, button + 1)),
+            PadEvent::Axis(axis, value) => devices.emit("joystickaxis", (joystick, axis + 1, value)),
+            PadEvent::Hat => devices.emit("joystickhat", (joystick, 1, hat)),
+            PadEvent::Control(axis, value) if !axis.is_button() => {
+                devices.emit("gamepadaxis", (joystick, axis.name(), value));
             }
-            PadEvent::Button(button, pressed) => {
-                let (raw, named) = if pressed {
-                    ("joystickpressed", "gamepadpressed")
-                } else {
-                    ("joystickreleased", "gamepadreleased")
-                };
-                if button < NUMBERED_BUTTONS {
-                    devices.emit(raw, (joystick.clone(), button + 1));
-                } else {
-                    devices.emit("joystickhat", (joystick.clone(), 1, devices.joysticks.gamepads.pads[number].hat()));
-                }
-                devices.emit(named, (joystick, BUTTONS[button].0));
-            }
-            PadEvent::Axis(axis, value) => {
-                devices.emit("joystickaxis", (joystick.clone(), axis + 1, value));
-                devices.emit("gamepadaxis", (joystick, AXES[axis], value));
-            }
+            PadEvent::Control(button, 0.0) => devices.emit("gamepadreleased", (joystick, button.name())),
+            PadEvent::Control(button, _) => devices.emit("gamepadpressed", (joystick, button.name())),
         }
     }
 }
@@ -72,8 +63,14 @@ pub fn bind(api: &mut Api) {
     api.module("joystick")
         .get("getJoysticks", |call| out(Out::list(call.host.devices.borrow_mut().joysticks.connected())))
         .get("getJoystickCount", |call| out(call.host.devices.borrow_mut().joysticks.connected().len()))
-        // Games load the community's database at start-up, and it is built in.
-        .pure("loadGamepadMappings", |call| call.text(1).and(out(())));
+        .act("setGamepadMapping", set_mapping)
+        .act("loadGamepadMappings", load_mappings)
+        .get("saveGamepadMappings", save_mappings)
+        .get("getGamepadMappingString", |call| {
+            let (guid, gamepads) = (call.text(1)?, &call.host.devices.borrow().joysticks.gamepads);
+            let is_known = gamepads.mappings.contains_key(&*guid) || gamepads.pads.iter().any(|pad| pad.guid == guid);
+            out(is_known.then(|| gamepads.mapping(&guid).to_line(&guid)))
+        });
     api.class("Joystick", "Object")
         .get("getName", |call| read(call, |pad| out(pad.name.clone())))
         .get("getGUID", |call| read(call, |pad| out(pad.guid.clone())))
@@ -89,21 +86,25 @@ pub fn bind(api: &mut Api) {
         .get("getHatCount", |call| read(call, |_| out(1)))
         .get("getAxes", |call| read(call, |pad| out(pad.axes)))
         .get("getAxis", |call| read(call, |pad| out(numbered(&pad.axes, &call.arg(2))?)))
-        .get("getHat", |call| read(call, |pad| out(if call.integer(2)? == 1 { pad.hat() } else { "c" })))
+        .get("getHat", |call| read(call, |pad| out(direction_name(if call.integer(2)? == 1 { pad.hat() } else { 0 }))))
         .get("isDown", |call| {
             read(call, |pad| out(call.any(2, |button| numbered(&pad.buttons[..NUMBERED_BUTTONS], button))?))
         })
         .get("getGamepadAxis", |call| {
             read(call, |pad| {
-                out(call.choice(2, "gamepad axis", &AXES.into_iter().zip(pad.axes).collect::<Vec<_>>())?)
+                let axis = control(&call.arg(2), "gamepad axis", |control| !control.is_button())?;
+                out(mapping_of(call, pad).read(pad, axis))
             })
         })
         .get("isGamepadDown", |call| {
             read(call, |pad| {
-                let buttons: Vec<_> = BUTTONS.iter().map(|(name, _)| *name).zip(pad.buttons).collect();
-                out(call.any(2, |button| button.choice("gamepad button", &buttons))?)
+                let mapping = mapping_of(call, pad);
+                out(call
+                    .any(2, |name| Ok(mapping.read(pad, control(name, "gamepad button", Control::is_button)?) > 0.0))?)
             })
         })
+        .get("getGamepadMapping", |call| read(call, |pad| get_mapping(call, pad)))
+        .get("getGamepadMappingString", |call| read(call, |pad| out(mapping_of(call, pad).to_line(&pad.guid))))
         .get("isVibrationSupported", |call| read(call, |pad| out(pad.can_vibrate)))
         .get("getVibration", |call| read(call, |pad| out(pad.vibration)))
         .act("setVibration", |call| {
@@ -122,4 +123,68 @@ fn read(call: &Call, answer: impl FnOnce(&Pad) -> Result<Out>) -> Result<Out> {
 fn numbered<T: Copy + Default>(values: &[T], number: &Arg) -> Result<T> {
     let index = usize::try_from(number.integer()?.saturating_sub(1)).ok();
     Ok(index.and_then(|index| values.get(index)).copied().unwrap_or_default())
+}
+
+fn direction_name(bits: u8) -> &'static str {
+    HAT_DIRECTIONS.iter().find(|(_, known)| *known == bits).map_or("c", |(name, _)| name)
+}
+
+fn control(name: &Arg, what: &str, is_allowed: fn(Control) -> bool) -> Result<Control> {
+    Control::named(&name.text()?).filter(|control| is_allowed(*control)).map_or_else(
+        || {
+            let allowed = Control::all().filter(|control| is_allowed(*control));
+            name.choice(what, &allowed.map(|control| (control.name(), control)).collect::<Vec<_>>())
+        },
+        Ok,
+    )
+}
+
+fn mapping_of(call: &Call, pad: &Pad) -> Mapping {
+    call.host.devices.borrow().joysticks.gamepads.mapping(&pad.guid)
+}
+
+fn get_mapping(call: &Call, pad: &Pad) -> Result<Out> {
+    match mapping_of(call, pad).input(control(&call.arg(2), "gamepad axis/button", |_| true)?) {
+        PadInput::Button(number) => out(("button", number + 1)),
+        PadInput::Axis(number) => out(("axis", number + 1)),
+        PadInput::Hat(bits) => out(("hat", 1, direction_name(bits))),
+    }
+}
+
+fn set_mapping(call: &Call) -> Result<Out> {
+    let (guid, control) = (call.text(1)?, control(&call.arg(2), "gamepad axis/button", |_| true)?);
+    if guid.len() != GUID_DIGITS || !guid.bytes().all(|digit| digit.is_ascii_hexdigit()) {
+        return fail(format!("Invalid joystick GUID: {guid}"));
+    }
+    let kind = call.choice(3, "joystick input type", &[("axis", 'a'), ("button", 'b'), ("hat", 'h')])?;
+    let input = match (kind, usize::try_from(call.integer(4)?.saturating_sub(1))) {
+        ('a', Ok(number)) => PadInput::Axis(number),
+        ('b', Ok(number)) => PadInput::Button(number),
+        (_, Ok(0)) => PadInput::Hat(call.choice(5, "joystick hat", &HAT_DIRECTIONS)?),
+        _ => return out(false),
+    };
+    let mappings = &mut call.host.devices.borrow_mut().joysticks.gamepads.mappings;
+    mappings.entry(guid.into_owned()).or_default().bind(control, input);
+    out(true)
+}
+
+/// Lines from SDL's database are passed over, as that is built in.
+fn load_mappings(call: &Call) -> Result<Out> {
+    let bytes = call.file(1).map_or_else(|_| call.bytes(1), |file| Ok(file.bytes.into()))?;
+    let text = String::from_utf8_lossy(&bytes);
+    if !text.contains(',') && !text.trim().is_empty() {
+        return fail("Invalid gamepad mappings.");
+    }
+    let mappings = text.lines().filter_map(Mapping::from_line).map(|(guid, mapping)| (guid.to_owned(), mapping));
+    call.host.devices.borrow_mut().joysticks.gamepads.mappings.extend(mappings);
+    out(())
+}
+
+fn save_mappings(call: &Call) -> Result<Out> {
+    let mappings = &call.host.devices.borrow().joysticks.gamepads.mappings;
+    let text: String = mappings.iter().map(|(guid, mapping)| mapping.to_line(guid) + "\n").collect();
+    if !call.is_nil(1) {
+        call.host.files.borrow().replace(&call.text(1)?, text.as_bytes())?;
+    }
+    out(text)
 }

@@ -8,7 +8,7 @@ use std::time::Duration;
 
 use crate::{
     Input, Launch,
-    api::platform::window,
+    api::{filesystem::File, platform::window},
     bind::{Api, Out, out},
     host::Host,
 };
@@ -59,12 +59,7 @@ impl Devices {
     }
 
     pub fn emit(&mut self, name: &'static str, arguments: impl Into<Out>) {
-        let arguments = match arguments.into() {
-            Out::Many(arguments) => arguments,
-            Out::Nothing => Vec::new(),
-            argument => vec![argument],
-        };
-        self.events.push(Out::list([name.into()].into_iter().chain(arguments)));
+        self.events.push(Out::list([name.into()].into_iter().chain(arguments.into().into_values())));
     }
 
     fn take(&mut self, input: Input, host: &Host) {
@@ -83,6 +78,14 @@ impl Devices {
                 self.emit("focus", focused);
             }
             Input::Resized(size) if window::follow_resize(host, size) => self.emit("resize", size),
+            Input::Dropped(path) => {
+                let name = path.to_string_lossy().into_owned();
+                match path.is_dir() {
+                    true => self.emit("directorydropped", name),
+                    false => self.emit("filedropped", File::new("DroppedFile", &name, None)),
+                }
+                host.files.borrow_mut().admit_dropped(path);
+            }
             _ if host.launch.withholds("mouse") => {}
             Input::MouseMoved { x: new_x, y: new_y } if [new_x, new_y] != self.position && !is_relative() => {
                 self.position = [new_x, new_y];

@@ -49,11 +49,8 @@ function window.getDPIScale() return 1 end
 function window.getDisplayCount() return 1 end
 function window.getDisplayName() return "Cartwright" end
 function window.getDisplayOrientation() return "landscape" end
-function window.requestAttention() end
 
-local x, y, icon, may_sleep, is_open = 0, 0, nil, false, true
-function window.getPosition() return x, y, 1 end
-function window.setPosition(new_x, new_y) x, y = new_x, new_y end
+local icon, may_sleep, is_open = nil, false, true
 function window.isDisplaySleepEnabled() return may_sleep end
 function window.setDisplaySleepEnabled(enabled) may_sleep = not not enabled end
 function window.isOpen() return is_open end
@@ -72,21 +69,25 @@ function window.setMode(...)
   return set_mode(...)
 end
 
-function window.showMessageBox(title, message, buttons)
-  private.warn(("%s: %s"):format(tostring(title), tostring(message)))
-  if type(buttons) == "table" then return buttons.escapebutton or buttons.enterbutton or 0 end
-  return true
+local function button_number(value, otherwise)
+  return type(value) == "number" and value >= 0 and value < 2 ^ 31 and math.floor(value) or otherwise
 end
+
+local function showMessageBox(title, message, buttons)
+  if tape.on then return tape.record(showMessageBox, title, message, buttons) end
+  title, message = private.as_text(title), private.as_text(message)
+  if type(buttons) ~= "table" then return engine.show_message_box(title, message, { "OK" }, 1, 1) ~= nil end
+  local labels = {}
+  for number, label in ipairs(buttons) do labels[number] = private.as_text(label) end
+  if #labels == 0 then raise "Must have at least one messagebox button." end
+  local enter, escape = button_number(buttons.enterbutton, 1), button_number(buttons.escapebutton, 0)
+  return engine.show_message_box(title, message, labels, enter, escape)
+end
+window.showMessageBox = tape.declare("love.window.showMessageBox", "get", showMessageBox)
 
 -- A touch arrives as the mouse.
 local function no_such_touch() raise "Invalid active touch ID" end
 love.touch = { getTouches = function() return {} end, getPosition = no_such_touch, getPressure = no_such_touch }
-
-local MAPPINGS = "gamepad mappings of your own"
-engine.leave_out(love.joystick, {
-  getGamepadMappingString = MAPPINGS, saveGamepadMappings = MAPPINGS, setGamepadMapping = MAPPINGS,
-})
-engine.leave_out(engine.classes.Joystick, { getGamepadMapping = MAPPINGS, getGamepadMappingString = MAPPINGS })
 
 local function left_out(what)
   return setmetatable({}, { __index = function() return function() private.unsupported(what) end end })

@@ -35,6 +35,12 @@ pub fn bind(api: &mut Api) {
                 if call.arg(1).is_boolean() { call.boolean(1)? } else { call.number(1)? != 0.0 };
             out(())
         })
+        .get("getPosition", |call| out((call.host.link.window().position.unwrap_or_default(), 1)))
+        .act("setPosition", |call| {
+            call.host.link.window().position = Some([call.number(1)? as i32, call.number(2)? as i32]);
+            out(())
+        })
+        .act("requestAttention", |call| show_as(call, |window| window.attention_requests += 1))
         .act("maximize", |call| {
             show_as(call, |window| (window.maximized, window.minimized) = (window.resizable, false))
         })
@@ -60,6 +66,7 @@ pub fn bind(api: &mut Api) {
             call.host.link.window().icon = Some(picture(call, 1)?);
             out(true)
         })
+        .pure("as_text", |call| out(call.text(1)?.into_owned()))
         .act("warn", |call| {
             call.host.warn(call.text(1)?);
             out(())
@@ -133,6 +140,9 @@ fn set_mode(call: &Call, keeps_flags: bool) -> Result<Out> {
         for (least, name) in window.min_size.iter_mut().zip(["minwidth", "minheight"]) {
             *least = flags.field(name).integer_or((*least).into())?.clamp(1, LARGEST_SIDE.into()) as u32;
         }
+        if let [Ok(x), Ok(y)] = ["x", "y"].map(|name| flags.field(name).number()) {
+            window.position = Some([x as i32, y as i32]);
+        }
         if flags.field("msaa").is_number() {
             call.host.graphics.borrow_mut().set_msaa(flags.field("msaa").integer()?.clamp(0, 16) as u32);
         }
@@ -157,13 +167,13 @@ fn get_mode(call: &Call) -> Result<Out> {
         ("msaa", 0.into()),
         ("stencil", true.into()),
         ("depth", 0.into()),
-        ("centered", true.into()),
+        ("centered", window.position.is_none().into()),
         ("display", 1.into()),
         ("highdpi", false.into()),
         ("usedpiscale", true.into()),
         ("refreshrate", 60.into()),
-        ("x", 0.into()),
-        ("y", 0.into()),
+        ("x", window.position.map(|[x, _]| x).into()),
+        ("y", window.position.map(|[_, y]| y).into()),
     ]);
     out((call.host.graphics.borrow().size(), flags))
 }

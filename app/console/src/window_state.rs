@@ -1,0 +1,77 @@
+//! What a game has asked of its window, for whoever shows it to follow.
+
+use std::sync::Arc;
+
+#[derive(Clone, Debug, PartialEq)]
+pub struct WindowState {
+    pub title: String,
+    /// The size that it asked for, which the user may since have dragged to another.
+    pub size: [u32; 2],
+    pub min_size: [u32; 2],
+    /// Where on the desktop it has put itself.
+    pub position: Option<[i32; 2]>,
+    pub resizable: bool,
+    pub borderless: bool,
+    pub fullscreen: bool,
+    pub maximized: bool,
+    pub minimized: bool,
+    pub vsync: bool,
+    pub icon: Option<Picture>,
+    pub cursor: Cursor,
+    pub cursor_visible: bool,
+    pub cursor_grabbed: bool,
+    pub cursor_relative: bool,
+    /// Where the game last put the pointer, and how many times it has done so.
+    pub cursor_warp: ([f64; 2], u64),
+    pub attention_requests: u64,
+    /// The game waits for [`crate::Command::Answer`].
+    pub message_box: Option<MessageBox>,
+}
+
+impl Default for WindowState {
+    fn default() -> Self {
+        Self {
+            title: "Untitled".into(),
+            size: [800, 600],
+            min_size: [1, 1],
+            position: None,
+            resizable: false,
+            borderless: false,
+            fullscreen: false,
+            maximized: false,
+            minimized: false,
+            vsync: true,
+            icon: None,
+            cursor: Cursor::System("arrow"),
+            cursor_visible: true,
+            cursor_grabbed: false,
+            cursor_relative: false,
+            cursor_warp: ([0.0; 2], 0),
+            attention_requests: 0,
+            message_box: None,
+        }
+    }
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub enum Cursor {
+    /// One of LÖVE's cursor types.
+    System(&'static str),
+    Image(Picture, [u32; 2]),
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub struct Picture {
+    pub size: [u32; 2],
+    pub rgba: Arc<[u8]>,
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub struct MessageBox {
+    pub title: String,
+    pub message: String,
+    pub buttons: Vec<String>,
+    /// The answers that Enter and Escape give.
+    pub enter: usize,
+    pub escape: usize,
+}

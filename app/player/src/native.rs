@@ -1,0 +1,114 @@
+//! Opens a native window, and passes on the keys that egui has no names for.
+
+use std::cell::OnceCell;
+
+use console::Input;
+use eframe::{EframeWinitApplication, UserEvent, egui};
+use winit::{
+    application::ApplicationHandler,
+    event::{DeviceEvent, DeviceId, KeyEvent, StartCause, WindowEvent},
+    event_loop::{ActiveEventLoop, EventLoop},
+    keyboard::PhysicalKey,
+    window::WindowId,
+};
+
+use crate::{keys, viewport};
+
+/// Why there is no window, with the remedy.
+#[derive(Debug, thiserror::Error)]
+pub enum WindowError {
+    #[error(
+        "Cannot open a window, as no display could be reached. Start Cartwright from a desktop; `run --headless`, \
+         `check`, `graph` and `docs` need none. ({0})"
+    )]
+    NoDisplay(String),
+    #[error(
+        "Cannot draw the window, as no graphics adapter could be used. Install your graphics card's driver; on Linux \
+         without a card, install Mesa's (Debian: mesa-vulkan-drivers)."
+    )]
+    NoAdapter,
+}
+
+/// Shows the app that `create` makes until its window is closed.
+pub fn open_window<'a, A: eframe::App + 'a>(
+    name: &str,
+    options: eframe::NativeOptions,
+    create: impl FnOnce(&eframe::CreationContext) -> A + 'a,
+) -> Result<(), WindowError> {
+    // Before its reason, winit names the line of its own source that failed.
+    let no_display = |error: winit::error::EventLoopError| {
+        WindowError::NoDisplay(error.to_string().rsplit(": ").next().unwrap_or_default().to_owned())
+    };
+    let (events, ctx) = (EventLoop::with_user_event().build().map_err(no_display)?, OnceCell::new());
+    let create: eframe::AppCreator = Box::new(|creation| {
+        ctx.get_or_init(|| creation.egui_ctx.clone());
+        Ok(Box::new(create(creation)))
+    });
+    let app = eframe::create_native(name, options, create, &events);
+    events.run_app(&mut KeyTap { app, ctx: &ctx, held: Vec::new() }).map_err(no_display)?;
+    // eframe keeps its own error to itself, and makes the app once it can draw.
+    ctx.get().map(drop).ok_or(WindowError::NoAdapter)
+}
+
+struct KeyTap<'a> {
+    app: EframeWinitApplication<'a>,
+    ctx: &'a OnceCell<egui::Context>,
+    /// Keys whose press went to the game, as their release must.
+    held: Vec<&'static str>,
+}
+
+impl KeyTap<'_> {
+    /// `None` if the event is egui's to handle.
+    fn divert(&mut self, event: &KeyEvent) -> Option<()> {
+        let (PhysicalKey::Code(code), ctx) = (event.physical_key, self.ctx.get()?) else { return None };
+        let (key, pressed) = (keys::unknown_to_egui(code)?, event.state.is_pressed());
+        let is_for_game = if pressed { viewport::has_focus(ctx) } else { self.held.contains(&key) };
+        self.held.retain(|held| *held != key);
+        is_for_game.then_some(())?;
+        self.held.extend(pressed.then_some(key));
+        viewport::hand_over(ctx, Input::Key { key, scancode: key, pressed });
+        if let Some(text) = event.text.as_ref().filter(|text| pressed && !text.contains(char::is_control)) {
+            viewport::hand_over(ctx, Input::Text(text.to_string()));
+        }
+        Some(())
+    }
+}
+
+impl ApplicationHandler<UserEvent> for KeyTap<'_> {
+    fn window_event(&mut self, events: &ActiveEventLoop, window: WindowId, event: WindowEvent) {
+        if let WindowEvent::KeyboardInput { event, is_synthetic: false, .. } = &event
+            && self.divert(event).is_some()
+        {
+            return;
+        }
+        self.app.window_event(events, window, event);
+    }
+
+    fn resumed(&mut self, events: &ActiveEventLoop) {
+        self.app.resumed(events);
+    }
+
+    fn new_events(&mut self, events: &ActiveEventLoop, cause: StartCause) {
+        self.app.new_events(events, cause);
+    }
+
+    fn user_event(&mut self, events: &ActiveEventLoop, event: UserEvent) {
+        self.app.user_event(events, event);
+    }
+
+    fn device_event(&mut self, events: &ActiveEventLoop, device: DeviceId, event: DeviceEvent) {
+        self.app.device_event(events, device, event);
+    }
+
+    fn about_to_wait(&mut self, events: &ActiveEventLoop) {
+        self.app.about_to_wait(events);
+    }
+
+    fn suspended(&mut self, events: &ActiveEventLoop) {
+        self.app.suspended(events);
+    }
+
+    fn exiting(&mut self, events: &ActiveEventLoop) {
+        self.app.exiting(events);
+    }
+}
