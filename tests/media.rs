@@ -31,7 +31,7 @@ fn any_misuse_works_or_is_a_lua_error() {
     for name in ["misuse.lua", "sounds/tone.mp3", "sounds/tone.ogg", "sounds/tone.wav"] {
         scratch.write(name, fs::read(repository("tests/media").join(name)).unwrap());
     }
-    scratch.write("main.lua", "function love.update() print(require('misuse')(1, 40)) end");
+    scratch.write("main.lua", "local misuse = require 'misuse' misuse(1, 20) print(misuse(1, 60, true))");
     let counts = scratch.run(&["run", "./", "--headless", "--frames", "1"]);
     let counts: Vec<u32> = counts.split_whitespace().map(|count| count.parse().unwrap()).collect();
     assert!(matches!(counts[..], [(5000..), (5000..)]), "calls that worked, and that were refused: {counts:?}");

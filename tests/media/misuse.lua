@@ -1,6 +1,6 @@
 -- Calls every function of these modules with random arguments, sensible and absurd. Each call must work or be an
 -- ordinary error. Returns how many did each.
-local generator = love.math.newRandomGenerator()
+local physics, generator = love.physics, love.math.newRandomGenerator()
 local function pick(list) return list[generator:random(#list)] end
 
 local function sorted_functions(owner)
@@ -18,7 +18,11 @@ local WORDS = {
   "ellipse", "random", "samples", "<i3s1z", "sounds/tone.ogg", "sounds/tone.wav", "main.lua",
   { 0, 0, 40, 0, 40, 40 },
 }
-local SHAPES = { "CircleShape", "PolygonShape", "ChainShape" }
+local SHAPES = { "CircleShape", "PolygonShape", "ChainShape", "EdgeShape" }
+local JOINTS = {
+  "DistanceJoint", "FrictionJoint", "GearJoint", "MotorJoint", "MouseJoint", "PrismaticJoint", "PulleyJoint",
+  "RevoluteJoint", "RopeJoint", "WeldJoint", "WheelJoint",
+}
 local pools, classes, worked, refused, depth = {}, {}, 0, 0, 0
 
 local function remember(value)
@@ -28,7 +32,7 @@ local function remember(value)
   pools[class][math.min(#pools[class] + 1, generator:random(8))] = value
 end
 
-local function any_of(class) return pools[class] and pick(pools[class]) end
+local function any_of(class) return pools[class] and pools[class][1] and pick(pools[class]) end
 
 local misuse
 local function callback(...)
@@ -58,30 +62,73 @@ end
 
 local function call_function(module, ...) attempt(module[pick(sorted_functions(module))], ...) end
 
-local moves = {
-  function() call_function(pick { love.math, love.image, love.sound, love.audio, love.physics }) end,
-  function() call_function(love.data, pick(WORDS), pick(WORDS)) end,
-  function() call_function(love.physics, any_of "Body", any_of "Body") end,
-  function() attempt(love.physics.newGearJoint, any_of "RevoluteJoint", any_of "PrismaticJoint") end,
-  function() attempt(love.physics.newBody, any_of "World", argument(), argument(), "dynamic") end,
-  function() attempt(love.physics.newFixture, any_of "Body", any_of(pick(SHAPES))) end,
-  function() attempt(any_of("World").update, any_of "World", 1 / 60, 8, 3) end,
-}
+local function extreme() return generator:random(4) == 1 and pick(ODD) or generator:random(-40, 40) end
 
-function misuse()
-  if generator:random(2) == 1 then return pick(moves)() end
-  local object = any_of(pick(classes))
-  call_function(getmetatable(object), object)
+local function call_method(class)
+  local object = any_of(class)
+  if not object then return end
+  local name = pick(sorted_functions(getmetatable(object)))
+  if name == "release" or name == "destroy" and class == "World" then
+    if generator:random(10) > 1 then return end
+  end
+  local roll = generator:random(4)
+  if roll == 1 then return attempt(object[name], object, pick { true, false, "dynamic", "static", "kinematic" }) end
+  if roll == 2 then return attempt(object[name], object, extreme(), extreme(), extreme(), extreme(), callback) end
+  attempt(object[name], object)
 end
 
-return function(seed, rounds)
+local function join()
+  local name = "new" .. pick(JOINTS)
+  attempt(physics[name], any_of "Body", any_of "Body", extreme(), extreme(), argument(), argument())
+end
+
+local PHYSICS_MOVES = {
+  join,
+  function() call_function(physics) end,
+  function() call_function(physics, any_of "Fixture", any_of "Fixture") end,
+  function() attempt(physics.newMouseJoint, any_of "Body") end,
+  function() attempt(physics.newGearJoint, any_of "RevoluteJoint", any_of "PrismaticJoint") end,
+  function() attempt(physics.newBody, any_of "World", extreme(), extreme(), "dynamic") end,
+  function() attempt(physics.newFixture, any_of "Body", any_of(pick(SHAPES))) end,
+  function() attempt(any_of("World").update, any_of "World", 1 / 60, 8, 3) end,
+  function() call_method(pick(JOINTS)) end,
+  function() call_method(pick(SHAPES)) end,
+  function() call_method(pick { "Body", "Body", "World" }) end,
+  function() call_method(pick { "Body", "Fixture" }) end,
+  function() call_method(pick { "Fixture", "Contact" }) end,
+}
+
+local OTHER_MOVES = {
+  function() call_function(pick { love.math, love.image, love.sound, love.audio }) end,
+  function() call_function(love.data, pick(WORDS), pick(WORDS)) end,
+  function() call_method(pick(classes)) end,
+  function() call_method(pick(classes)) end,
+}
+
+local moves
+function misuse() pick(moves)() end
+
+--- A world whose bodies already touch, so that callbacks come at once.
+local function crowd()
+  physics.setMeter(30)
+  local world = physics.newWorld(0, 100)
+  world:setCallbacks(callback, callback, callback, callback)
+  for _, class in ipairs { "World", "Body", "Fixture" } do pools[class] = pools[class] and {} end
+  remember(world)
+  for index, shape in ipairs {
+    physics.newChainShape(true, -50, -50, 50, -50, 50, 20, -50, 20), physics.newEdgeShape(-30, 0, 30, 9),
+    physics.newCircleShape(12), physics.newRectangleShape(20, 20), physics.newPolygonShape(0, 0, 30, 5, 10, 25),
+  } do
+    local body = physics.newBody(world, index * 3, 0, index > 2 and "dynamic" or "static")
+    for _, object in ipairs { shape, body, physics.newFixture(body, shape) } do remember(object) end
+  end
+end
+
+return function(seed, rounds, is_physics)
   generator:setSeed(seed)
+  moves = is_physics and PHYSICS_MOVES or OTHER_MOVES
   for _ = 1, rounds do
-    love.physics.setMeter(30)
-    local world = love.physics.newWorld(0, 100)
-    world:setCallbacks(callback, callback, callback, callback)
-    pools.World, pools.Body, classes[1] = { world }, { love.physics.newBody(world) }, "World"
-    remember(love.physics.newChainShape(true, 0, 0, 50, 0, 50, 50))
+    crowd()
     remember(love.graphics.newParticleSystem(love.graphics.newImage(love.image.newImageData(2, 2)), 50))
     remember(love.audio.newSource("sounds/tone.mp3", "stream"))
     for _ = 1, 500 do misuse() end

@@ -42,3 +42,5 @@ show("stopped", source:tell(), audio.getActiveSourceCount(), (pcall(source.setPi
 local queue = audio.newQueueableSource(8000, 8, 2, 2)
 show("queue", queue:getType(), queue:queue(data), queue:queue(data, 4), queue:queue(data), queue:getFreeBufferCount(),
   queue:getDuration("samples"), (pcall(queue.setLooping, queue, true)), (pcall(queue.setPosition, queue, 1, 2)))
+show("old names", source:getChannels(), data:getChannels(), love.sound.newDecoder("sounds/tone.ogg"):getChannels(),
+  audio.getSourceCount())

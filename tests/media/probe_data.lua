@@ -34,3 +34,10 @@ local bytes = data.newByteData("abcdefgh")
 show("views", data.newByteData(bytes, 2, 3):getString(),
   data.newDataView(data.newDataView(bytes, 1, 6), 2, 2):getString(),
   data.newByteData(2):clone():getString(), bytes:typeOf("Data"), (pcall(data.newDataView, bytes, 6, 3)))
+show("lenient", data.decode("string", "base64", "bW!Fu\0eQ"), "#" .. hex(data.decode("string", "hex", "0X414")),
+  data.unpack("i2", data.pack("string", "i2", -7.9)))
+show("in place", data.unpack("c2", data.newDataView(bytes, 3, 4), 2))
+
+local old = love.math.compress(text)
+show("in love.math", old:getFormat(), love.math.decompress(old) == text,
+  love.math.decompress(love.math.compress(bytes, "gzip", 9):getString(), "gzip"))

@@ -108,3 +108,33 @@ for kind in ("distance rope revolute weld friction prismatic wheel pulley motor 
   end
   show(joint:getType(), joint:typeOf("Joint"), { bob:getTransform() }, { joint:getBodies() }, values)
 end
+
+world = scene()
+local held = add(world, 200, 120)
+local grip = physics.newMouseJoint(held, 200, 120)
+grip:setMaxForce(math.huge)
+grip:setTarget(300, 90)
+local hinge = physics.newRevoluteJoint(held, add(world, 260, 120), 230, 120)
+hinge:setLimits(-math.huge, math.huge)
+hinge:setLimitsEnabled(true)
+run(world, 20)
+local found = 0
+world:queryBoundingBox(-math.huge, -math.huge, math.huge, math.huge, function()
+  found = found + 1
+  return true
+end)
+show("unlimited", found, held:getTransform())
+
+-- Impacts within a step, which Box2D finds one after another: bullets and plain bodies in a box, and on each other.
+world = physics.newWorld(0, 300)
+physics.newFixture(physics.newBody(world), physics.newChainShape(true, 0, 0, 300, 0, 300, 300, 0, 300))
+local balls, impacts = {}, 0
+for index = 1, 12 do
+  balls[index], skin = add(world, 22 * index, 20 * index, physics.newCircleShape(8))
+  balls[index]:setBullet(index % 3 == 0)
+  balls[index]:setLinearVelocity(900 * (index - 6), 400 * (index % 5))
+  skin:setRestitution(0.8)
+end
+world:setCallbacks(function() impacts = impacts + 1 end)
+run(world, 12)
+show("impacts", impacts, { balls[3]:getPosition() }, { balls[10]:getPosition() })

@@ -4,7 +4,8 @@
 use std::path::{Path, PathBuf};
 use std::{env, fs};
 
-const PATCHES: [(&str, &str); 3] = [
+const PATCHES: [(&str, &str); 4] = [
+    ("b2Body.cpp", include_str!("../patches/b2Body.cpp.patch")),
     ("b2PolygonShape.cpp", include_str!("../patches/b2PolygonShape.cpp.patch")),
     ("b2Timer.cpp", include_str!("../patches/b2Timer.cpp.patch")),
     ("b2World.cpp", include_str!("../patches/b2World.cpp.patch")),

@@ -29,17 +29,23 @@ impl Compression {
 
     pub fn decompress(self, bytes: &[u8]) -> io::Result<Vec<u8>> {
         match self {
-            Self::Lz4 => match lz4_flex::block::uncompressed_size(bytes).map_err(io::Error::other)? {
-                (size, _) if size > MAX_BYTES => Err(too_large()),
-                // No byte of a block stands for more than 255, whatever size it claims.
-                (size, block) => lz4_flex::decompress(block, size.min(255 * block.len())).map_err(io::Error::other),
-            },
+            Self::Lz4 => expand_lz4(bytes),
             // LÖVE takes either of these under either name, and games rely on it.
             Self::Zlib | Self::Gzip if bytes.starts_with(b"\x1f\x8b") => read_bounded(GzDecoder::new(bytes)),
             Self::Zlib | Self::Gzip => read_bounded(ZlibDecoder::new(bytes)),
             Self::Deflate => read_bounded(DeflateDecoder::new(bytes)),
         }
     }
+}
+
+fn expand_lz4(bytes: &[u8]) -> io::Result<Vec<u8>> {
+    let (size, block) = lz4_flex::block::uncompressed_size(bytes).map_err(io::Error::other)?;
+    if size > MAX_BYTES {
+        return Err(too_large());
+    }
+    // No byte of a block stands for more than 255, whatever size it claims.
+    let expanded = lz4_flex::decompress(block, size.min(255 * block.len())).map_err(io::Error::other)?;
+    if expanded.len() == size { Ok(expanded) } else { Err(io::ErrorKind::UnexpectedEof.into()) }
 }
 
 fn read_bounded(reader: impl Read) -> io::Result<Vec<u8>> {

@@ -2,6 +2,8 @@
 
 mod compress;
 pub mod pack;
+#[cfg(test)]
+mod tests;
 
 use base64::Engine;
 use base64::engine::{DecodePaddingMode, GeneralPurpose, GeneralPurposeConfig};

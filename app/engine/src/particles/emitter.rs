@@ -92,13 +92,15 @@ impl Default for Emitter {
 }
 
 impl Emitter {
+    /// Takes its random numbers in LÖVE's order, so that a game shows the very same particles.
     pub(super) fn spawn(&self, origin: Vec2, random: &mut RandomGenerator) -> Particle {
+        let [shortest, longest] = self.particle_secs;
+        let lifetime_secs = if shortest == longest { shortest } else { random.between(shortest, longest) };
+        let aim = random.between(self.direction - self.spread / 2.0, self.direction + self.spread / 2.0);
         let offset = self.area.pick(random);
+        let direction = aim + if self.area.outward { offset.to_angle() } else { 0.0 };
         let mut pick = |[low, high]: [f32; 2]| random.between(low, high);
-        let mut around = |middle: f32, width: f32| pick([middle - width / 2.0, middle + width / 2.0]);
-        let direction = around(self.direction, self.spread) + if self.area.outward { offset.to_angle() } else { 0.0 };
-        let spin = [0, 1].map(|end| around(self.spin[end], self.spin[1 - end] * self.spin_variation));
-        let (lifetime_secs, [least, most]) = (pick(self.particle_secs), self.linear_acceleration);
+        let [least, most] = self.linear_acceleration;
         Particle {
             secs_left: lifetime_secs,
             lifetime_secs,
@@ -109,31 +111,41 @@ impl Emitter {
             polar_acceleration: Vec2::new(pick(self.radial_acceleration), pick(self.tangential_acceleration)),
             damping: pick(self.damping),
             size_span: [pick([0.0, self.size_variation]), 1.0 - pick([0.0, self.size_variation])],
+            spin: [pick(self.spin_range(0)), pick(self.spin_range(1))],
             rotation: pick(self.rotation),
-            spin,
         }
+    }
+
+    /// At birth (0) or at death (1). As in LÖVE, each varies in proportion to the other.
+    fn spin_range(&self, end: usize) -> [f32; 2] {
+        let reach = self.spin[1 - end] / 2.0 * self.spin_variation;
+        [self.spin[end] - reach, self.spin[end] + reach]
     }
 }
 
 impl Area {
     fn pick(&self, random: &mut RandomGenerator) -> Vec2 {
         let mut in_square = || Vec2::new(random.between(-1.0, 1.0), random.between(-1.0, 1.0));
-        let unit = match self.distribution {
+        let offset = match self.distribution {
             Distribution::None => return Vec2::ZERO,
-            Distribution::Uniform => in_square(),
+            Distribution::Uniform => in_square() * self.reach,
             Distribution::Ellipse => {
                 let Vec2 { x, y } = in_square();
-                Vec2::new(x * (1.0 - y * y / 2.0).sqrt(), y * (1.0 - x * x / 2.0).sqrt())
+                Vec2::new(x * (1.0 - y * y / 2.0).sqrt(), y * (1.0 - x * x / 2.0).sqrt()) * self.reach
             }
-            Distribution::BorderRectangle => {
-                // Each pair of sides gets its share of the perimeter.
-                let Vec2 { x: side, y: along } = in_square();
-                let is_level = side.abs() * self.reach.element_sum() < self.reach.x;
-                if is_level { Vec2::new(along, side.signum()) } else { Vec2::new(side.signum(), along) }
-            }
-            Distribution::Normal => Vec2::new(random.normal(1.0) as f32, random.normal(1.0) as f32),
-            Distribution::BorderEllipse => Vec2::from_angle(random.between(0.0, TAU)),
+            Distribution::Normal => Vec2::new(random.normal(1.0) as f32, random.normal(1.0) as f32) * self.reach,
+            Distribution::BorderEllipse => Vec2::from_angle(random.between(0.0, TAU)) * self.reach,
+            Distribution::BorderRectangle => self.on_border(random.between(-2.0, 2.0) * self.reach.element_sum()),
         };
-        Vec2::from_angle(self.angle).rotate(unit * self.reach)
+        Vec2::from_angle(self.angle).rotate(offset)
+    }
+
+    /// The rectangle's top, left, right and bottom sides laid end to end, with `along` measured from their middle.
+    fn on_border(&self, along: f32) -> Vec2 {
+        let (Vec2 { x, y }, side) = (self.reach, along.signum());
+        match along.abs() < 2.0 * y {
+            true => Vec2::new(side * x, along - side * y),
+            false => Vec2::new(along - side * (2.0 * y + x), side * y),
+        }
     }
 }

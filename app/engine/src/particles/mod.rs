@@ -1,63 +1,19 @@
 //! A particle system: emits short-lived particles, moves them, and says how each looks.
 
 mod emitter;
+mod particle;
 
 use std::collections::VecDeque;
 
 pub use emitter::{Area, Distribution, Emitter, InsertMode};
-use glam::{Vec2, Vec4};
+use glam::Vec2;
+pub use particle::Look;
+use particle::Particle;
 
 use crate::math::RandomGenerator;
 
 /// The most particles that one system holds.
 pub const MAX_PARTICLES: usize = 1 << 22;
-
-#[derive(Clone)]
-struct Particle {
-    secs_left: f32,
-    lifetime_secs: f32,
-    origin: Vec2,
-    position: Vec2,
-    velocity: Vec2,
-    linear_acceleration: Vec2,
-    /// Away from the origin, and around it.
-    polar_acceleration: Vec2,
-    damping: f32,
-    /// The stretch of the list of sizes that it runs through, as fractions.
-    size_span: [f32; 2],
-    rotation: f32,
-    spin: [f32; 2],
-}
-
-impl Particle {
-    fn age(&self) -> f32 {
-        if self.secs_left < self.lifetime_secs { 1.0 - self.secs_left / self.lifetime_secs } else { 0.0 }
-    }
-
-    /// Returns whether it lives on.
-    #[inline]
-    fn advance(&mut self, secs: f32) -> bool {
-        self.secs_left -= secs;
-        let mut acceleration = self.linear_acceleration;
-        if self.polar_acceleration != Vec2::ZERO {
-            acceleration += self.polar_acceleration.rotate((self.position - self.origin).normalize_or_zero());
-        }
-        self.velocity = (self.velocity + acceleration * secs) / (1.0 + self.damping * secs);
-        self.position += self.velocity * secs;
-        self.rotation += (self.spin[0] + (self.spin[1] - self.spin[0]) * self.age()) * secs;
-        self.secs_left > 0.0
-    }
-}
-
-/// How one particle looks.
-pub struct Look {
-    pub position: Vec2,
-    pub angle: f32,
-    pub scale: f32,
-    pub color: Vec4,
-    /// Which of the animation's frames it shows.
-    pub frame: usize,
-}
 
 pub struct ParticleSystem {
     pub emitter: Emitter,
@@ -66,29 +22,27 @@ pub struct ParticleSystem {
     capacity: usize,
     active: bool,
     emitter_secs_left: f32,
-    /// Particles that are due, as a fraction of the next.
-    due: f64,
+    /// Since the last particle was due.
+    waited_secs: f32,
     previous_position: Vec2,
-    random: RandomGenerator,
 }
 
 impl ParticleSystem {
-    pub fn new(emitter: Emitter, capacity: usize, seed: u64) -> Self {
+    pub fn new(emitter: Emitter, capacity: usize) -> Self {
         Self {
             particles: VecDeque::new(),
             capacity: capacity.min(MAX_PARTICLES),
             active: true,
             emitter_secs_left: emitter.lifetime_secs,
-            due: 0.0,
+            waited_secs: 0.0,
             previous_position: emitter.position,
-            random: RandomGenerator::new(seed),
             emitter,
         }
     }
 
     /// The same settings, with no particles.
-    pub fn duplicate(&self, seed: u64) -> Self {
-        Self { active: self.active, ..Self::new(self.emitter.clone(), self.capacity, seed) }
+    pub fn duplicate(&self) -> Self {
+        Self { active: self.active, ..Self::new(self.emitter.clone(), self.capacity) }
     }
 
     /// The memory that a system of this capacity takes when it is full.
@@ -114,6 +68,11 @@ impl ParticleSystem {
         (self.emitter.lifetime_secs, self.emitter_secs_left) = (secs, secs);
     }
 
+    /// `rate` is in particles a second. Time that passed at a lower one causes no burst.
+    pub fn set_rate(&mut self, rate: f32) {
+        (self.emitter.rate, self.waited_secs) = (rate, self.waited_secs.min(rate.recip()));
+    }
+
     /// Moves the emitter without leaving a trail, which assigning its position does.
     pub fn jump_to(&mut self, position: Vec2) {
         (self.emitter.position, self.previous_position) = (position, position);
@@ -132,28 +91,28 @@ impl ParticleSystem {
     }
 
     pub fn stop(&mut self) {
-        (self.active, self.emitter_secs_left, self.due) = (false, self.emitter.lifetime_secs, 0.0);
+        (self.active, self.emitter_secs_left, self.waited_secs) = (false, self.emitter.lifetime_secs, 0.0);
     }
 
     pub fn reset(&mut self) {
         self.particles.clear();
-        (self.emitter_secs_left, self.due) = (self.emitter.lifetime_secs, 0.0);
+        (self.emitter_secs_left, self.waited_secs) = (self.emitter.lifetime_secs, 0.0);
     }
 
     /// A burst, of as many as there is room for.
-    pub fn emit(&mut self, count: usize) {
+    pub fn emit(&mut self, count: usize, random: &mut RandomGenerator) {
         if self.active {
-            (0..count.min(self.room())).for_each(|_| self.add(self.emitter.position));
+            (0..count.min(self.room())).for_each(|_| self.add(self.emitter.position, random));
         }
     }
 
-    pub fn update(&mut self, secs: f32) {
+    pub fn update(&mut self, secs: f32, random: &mut RandomGenerator) {
         if secs == 0.0 || !secs.is_finite() {
             return;
         }
         self.particles.retain_mut(|particle| particle.advance(secs));
         if self.active {
-            self.emit_due(secs);
+            self.emit_due(secs, random);
             self.emitter_secs_left -= secs;
             if self.emitter.lifetime_secs != -1.0 && self.emitter_secs_left < 0.0 {
                 self.stop();
@@ -164,17 +123,7 @@ impl ParticleSystem {
 
     /// In drawing order. Each particle runs through `frames` frames in its life.
     pub fn looks(&self, frames: usize) -> impl Iterator<Item = Look> {
-        self.particles.iter().map(move |particle| {
-            let (age, [first, last]) = (particle.age(), particle.size_span);
-            let heading = if self.emitter.relative_rotation { particle.velocity.to_angle() } else { 0.0 };
-            Look {
-                position: particle.position,
-                angle: particle.rotation + heading,
-                scale: blend(&self.emitter.sizes, if age > 0.0 { first + (last - first) * age } else { 0.0 }),
-                color: blend(&self.emitter.colors, age),
-                frame: ((age * frames as f32) as usize).min(frames.saturating_sub(1)),
-            }
-        })
+        self.particles.iter().map(move |particle| particle.look(&self.emitter, frames))
     }
 
     fn room(&self) -> usize {
@@ -182,17 +131,28 @@ impl ParticleSystem {
     }
 
     /// Spreads the new particles along the way that the emitter has come.
-    fn emit_due(&mut self, secs: f32) {
-        self.due = (self.due + f64::from(secs) * f64::from(self.emitter.rate)).min(u32::MAX.into());
-        let whole = (self.due.ceil() - 1.0).max(0.0);
-        for index in 0..(whole as usize).min(self.room()) {
-            self.add(self.previous_position.lerp(self.emitter.position, (index as f64 / (self.due - 1.0)) as f32));
+    fn emit_due(&mut self, secs: f32, random: &mut RandomGenerator) {
+        // Those that find no room still use up their time, unless the rate is absurd.
+        const MAX_DROPPED: usize = 1000;
+        let interval_secs = self.emitter.rate.recip();
+        self.waited_secs += secs;
+        let overdue_secs = self.waited_secs - interval_secs;
+        for _ in 0..self.room() + MAX_DROPPED {
+            if self.waited_secs <= interval_secs {
+                return;
+            }
+            let progress = 1.0 - (self.waited_secs - interval_secs) / overdue_secs;
+            self.add(self.previous_position + (self.emitter.position - self.previous_position) * progress, random);
+            self.waited_secs -= interval_secs;
         }
-        self.due -= whole;
+        self.waited_secs = 0.0;
     }
 
-    fn add(&mut self, origin: Vec2) {
-        let particle = self.emitter.spawn(origin, &mut self.random);
+    fn add(&mut self, origin: Vec2, random: &mut RandomGenerator) {
+        if self.room() == 0 {
+            return;
+        }
+        let particle = self.emitter.spawn(origin, random);
         match self.emitter.insert_mode {
             InsertMode::Top => self.particles.push_back(particle),
             InsertMode::Bottom => self.particles.push_front(particle),
@@ -200,49 +160,39 @@ impl ParticleSystem {
                 // Swapping keeps a large burst linear, at the cost of lifting one older particle to the top.
                 self.particles.push_back(particle);
                 let count = self.particles.len();
-                self.particles.swap(count - 1, (self.random.random() * count as f64) as usize);
+                self.particles.swap(count - 1, (random.random() * count as f64) as usize);
             }
         }
     }
 }
 
-/// The value at a fraction of the way through evenly spaced stops.
-#[inline]
-fn blend<T>(stops: &[T], fraction: f32) -> T
-where
-    T: Copy + Default + std::ops::Mul<f32, Output = T> + std::ops::Add<Output = T>,
-{
-    let place = fraction.clamp(0.0, 1.0) * stops.len().saturating_sub(1) as f32;
-    let before = stops.get(place as usize).copied().unwrap_or_default();
-    let share = place - (place as usize) as f32;
-    stops.get(place as usize + 1).map_or(before, |&after| before * (1.0 - share) + after * share)
-}
-
 #[cfg(test)]
 mod tests {
+    use glam::Vec4;
+
     use super::*;
 
     fn system(capacity: usize, emitter: Emitter) -> ParticleSystem {
-        ParticleSystem::new(Emitter { particle_secs: [2.0; 2], ..emitter }, capacity, 1)
+        ParticleSystem::new(Emitter { particle_secs: [2.0; 2], ..emitter }, capacity)
     }
 
     #[test]
     fn a_particle_moves_grows_and_fades_through_its_life() {
         let (sizes, colors) = (vec![1.0, 3.0], vec![Vec4::ONE, Vec4::ZERO]);
         let mut system = system(9, Emitter { speed: [10.0; 2], sizes, colors, ..Emitter::default() });
-        system.emit(1);
-        system.update(1.0);
+        system.emit(1, &mut RandomGenerator::default());
+        system.update(1.0, &mut RandomGenerator::default());
         let Look { position, scale, color, frame, .. } = system.looks(4).next().unwrap();
         assert_eq!((position, scale, color, frame), (Vec2::new(10.0, 0.0), 2.0, Vec4::splat(0.5), 2));
-        system.update(1.0);
+        system.update(1.0, &mut RandomGenerator::default());
         assert_eq!(system.count(), 0);
     }
 
     #[test]
     fn an_absurd_rate_only_fills_the_buffer() {
         let mut system = system(9, Emitter { rate: f32::INFINITY, ..Emitter::default() });
-        system.update(0.1);
-        system.emit(usize::MAX);
+        system.update(0.1, &mut RandomGenerator::default());
+        system.emit(usize::MAX, &mut RandomGenerator::default());
         assert_eq!(system.count(), 9);
     }
 
@@ -250,7 +200,7 @@ mod tests {
     fn border_particles_lie_on_the_border() {
         let area = Area { distribution: Distribution::BorderRectangle, reach: Vec2::new(4.0, 2.0), ..Area::default() };
         let mut system = system(200, Emitter { area, ..Emitter::default() });
-        system.emit(200);
+        system.emit(200, &mut RandomGenerator::default());
         for look in system.looks(0) {
             assert!(((look.position.abs() / Vec2::new(4.0, 2.0)).max_element() - 1.0).abs() < 1e-5);
         }

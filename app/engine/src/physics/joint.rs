@@ -161,9 +161,9 @@ impl Joint {
     }
 
     methods! {
-        pub fn first_anchor() -> Vec2 = Joint_get_anchor_a_virtual;
-        pub fn second_anchor() -> Vec2 = Joint_get_anchor_b_virtual;
-        pub fn reaction_force(steps_per_sec: f32) -> Vec2 = Joint_get_reaction_force_virtual;
+        pub fn first_anchor() -> Vec2 = Joint_get_anchor_a_virtual.vector();
+        pub fn second_anchor() -> Vec2 = Joint_get_anchor_b_virtual.vector();
+        pub fn reaction_force(steps_per_sec: f32) -> Vec2 = Joint_get_reaction_force_virtual.vector();
         pub fn reaction_torque(steps_per_sec: f32) -> f32 = Joint_get_reaction_torque_virtual;
         pub fn collides_connected() -> bool = Joint_get_collide_connected;
         fn first_body() -> Pointer = Joint_get_body_a;

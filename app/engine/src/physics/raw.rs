@@ -25,7 +25,7 @@ macro_rules! call {
 }
 
 /// Safe methods for C functions that take any arguments and need only a live object. `.read()` after the C name
-/// copies a result that comes by pointer.
+/// copies a result that comes by pointer, and `.vector()` takes a [`Returned`] one.
 macro_rules! methods {
     ($($visibility:vis fn $name:ident($($argument:ident: $type:ty),*) -> $result:ty = $function:ident $(.$read:ident())?;)*) => {$(
         #[inline]
@@ -38,10 +38,22 @@ macro_rules! methods {
         }
     )*};
     (@returned $result:ty) => { $result };
-    (@returned $result:ty, $read:ident) => { *const $result };
+    (@returned $result:ty, read) => { *const $result };
+    (@returned $result:ty, vector) => { $crate::physics::raw::Returned };
 }
 
 pub(super) use {call, methods};
+
+/// A vector as C++ returns it. Microsoft's compiler returns a class with constructors in memory, however small, so
+/// there this is made too large for a register.
+#[repr(C)]
+pub(super) struct Returned(Vec2, #[cfg(target_env = "msvc")] std::mem::MaybeUninit<[f32; 4]>);
+
+impl Returned {
+    pub fn vector(self) -> Vec2 {
+        self.0
+    }
+}
 
 /// A pointer that is null once its object has been destroyed.
 pub(super) struct Slot(Cell<Pointer>);
@@ -77,6 +89,10 @@ impl<T> Handles<T> {
 
     pub fn get(&self, pointer: Pointer) -> Option<Rc<T>> {
         self.0.borrow().get(&pointer).cloned()
+    }
+
+    pub fn all(&self, test: impl Fn(&T) -> bool) -> bool {
+        self.0.borrow().values().all(|handle| test(handle))
     }
 
     pub fn remove(&self, pointer: Pointer) {

@@ -14,6 +14,9 @@ use super::{Body, BodyType, Contact, Error, Fixture, Joint, Listener, Result, Su
 /// A step cannot be interrupted, so its work is bounded.
 const MAX_ITERATIONS: i32 = 1000;
 
+const OVERFLOWED: &str =
+    "A body's position has overflowed. Look for a force, mass or size that is far too large or small.";
+
 /// Anything that can be destroyed.
 #[derive(Clone)]
 pub enum Part {
@@ -72,7 +75,7 @@ impl World {
     }
 
     methods! {
-        pub fn gravity() -> Vec2 = World_get_gravity;
+        pub fn gravity() -> Vec2 = World_get_gravity.vector();
         pub fn set_gravity(gravity: &Vec2) -> () = World_set_gravity;
         pub fn is_sleeping_allowed() -> bool = World_get_allow_sleeping;
         pub fn set_sleeping_allowed(allowed: bool) -> () = World_set_allow_sleeping;
@@ -137,6 +140,7 @@ impl World {
     /// `iterations` are those of the velocity solver and of the position solver.
     pub fn step(self: &Rc<Self>, secs: f32, iterations: [i32; 2], listener: Listener) -> Result<()> {
         require(iterations.iter().all(|&count| count <= MAX_ITERATIONS), "A step takes at most 1000 iterations.")?;
+        require(self.bodies.all(|body| body.placement().is_ok_and(|at| at.position.is_finite())), OVERFLOWED)?;
         let [velocity, position] = iterations;
         // SAFETY: `change` passes a live world that no one else is changing.
         self.change(listener, |world| unsafe {

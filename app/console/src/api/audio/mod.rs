@@ -78,10 +78,12 @@ fn vector(call: &Call, first: usize) -> Result<Vec3> {
 
 /// One or more, as the arguments or as one table.
 fn sources(call: &Call) -> Result<Vec<Rc<Source>>> {
-    match call.table(1) {
-        Ok(table) => table.items().map(|item| item.object()).collect(),
-        Err(_) => (1..=call.count().max(1)).map(|position| call.object(position)).collect(),
+    if call.count() == 0 {
+        return call.arg(1).mismatch("Source");
     }
+    let mut sources = Vec::new();
+    call.each(1, |item| item.object().map(|source| sources.push(source)))?;
+    Ok(sources)
 }
 
 fn pause(call: &Call) -> Result<Out> {

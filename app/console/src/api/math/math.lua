@@ -2,7 +2,7 @@
 -- and the tape.
 local engine = ...
 local love_math, RandomGenerator, class_of = engine.love.math, engine.classes.RandomGenerator, engine.class_of
-local random_fraction, noise_at = engine.native.random, engine.native.noise
+local random_fraction, random_normal, noise_at = engine.native.random, engine.native.random_normal, engine.native.noise
 local type, floor = type, math.floor
 
 local function pick(generator, low, high)
@@ -24,6 +24,25 @@ end
 
 function RandomGenerator.random(generator, low, high)
   return class_of(generator) == RandomGenerator and pick(generator, low, high) or random_method(generator, low, high)
+end
+
+local function pick_normal(generator, deviation, mean)
+  if deviation == nil then deviation = 1 end
+  if mean == nil then mean = 0 end
+  if tape.on or type(deviation) ~= "number" or type(mean) ~= "number" then return nil end
+  local value = random_normal(generator, deviation)
+  return value == value and value + mean
+end
+
+local normal, normal_method = love_math.randomNormal, RandomGenerator.randomNormal
+
+function love_math.randomNormal(deviation, mean)
+  return pick_normal(shared, deviation, mean) or normal(deviation, mean)
+end
+
+function RandomGenerator.randomNormal(generator, deviation, mean)
+  return class_of(generator) == RandomGenerator and pick_normal(generator, deviation, mean)
+    or normal_method(generator, deviation, mean)
 end
 
 function love_math.noise(x, y, z, w)

@@ -6,7 +6,7 @@ mod transform;
 
 use engine::math::{Vec2, gamma_to_linear, linear_to_gamma, noise, polygon};
 
-use crate::bind::{Api, Arg, Call, Out, Result, fail, guarded, out};
+use crate::bind::{Api, Call, Out, Result, fail, guarded, out};
 
 pub fn bind(api: &mut Api) {
     api.module("math")
@@ -16,16 +16,15 @@ pub fn bind(api: &mut Api) {
             out(noise_at(dimensions as i32, axis(1)?, axis(2)?, axis(3)?, axis(4)?))
         })
         .pure("isConvex", |call| out(polygon::is_convex(&points(call, 1)?)))
-        .pure("triangulate", triangulate)
-        .pure("gammaToLinear", |call| convert_color(call, |value| gamma_to_linear(unit(value) as f32).into(), unit))
-        .pure("linearToGamma", |call| convert_color(call, |value| linear_to_gamma(unit(value) as f32).into(), unit))
-        .pure("colorToBytes", |call| convert_color(call, to_byte, to_byte))
-        .pure("colorFromBytes", |call| convert_color(call, from_byte, from_byte));
+        .pure("triangulate", triangulate);
+    api.hot("gamma_to_linear", "float (*)(float)", to_linear as *const ());
+    api.hot("linear_to_gamma", "float (*)(float)", to_gamma as *const ());
     api.hot("noise", "float (*)(int, float, float, float, float)", noise_at as *const ());
     random::bind(api);
     transform::bind(api);
     bezier::bind(api);
     api.lua("math", include_str!("math.lua"));
+    api.lua("colors", include_str!("colors.lua"));
 }
 
 /// Two arguments as a point.
@@ -73,26 +72,10 @@ fn triangulate(call: &Call) -> Result<Out> {
     out(Out::list(triangles.into_iter().map(coordinates)))
 }
 
-fn unit(value: f64) -> f64 {
-    value.clamp(0.0, 1.0)
+extern "C" fn to_linear(channel: f32) -> f32 {
+    gamma_to_linear(channel.clamp(0.0, 1.0))
 }
 
-fn to_byte(value: f64) -> f64 {
-    (unit(value) * 255.0).round()
-}
-
-fn from_byte(value: f64) -> f64 {
-    unit(value.round() / 255.0)
-}
-
-/// Converts up to four components, given as arguments or as a table.
-fn convert_color(call: &Call, color: fn(f64) -> f64, alpha: fn(f64) -> f64) -> Result<Out> {
-    let table = call.table(1).ok();
-    let component = |position| table.as_ref().map_or_else(|| call.arg(position), |table| table.item(position));
-    let convert = |position, value: Arg| match position {
-        2.. if value.is_nil() => Ok(None),
-        4 => value.number().map(alpha).map(Some),
-        _ => value.number().map(color).map(Some),
-    };
-    out(Out::many((1..=4).map(|position| convert(position, component(position))).collect::<Result<Vec<_>>>()?))
+extern "C" fn to_gamma(channel: f32) -> f32 {
+    linear_to_gamma(channel.clamp(0.0, 1.0))
 }

@@ -45,11 +45,17 @@ pub fn bind(api: &mut Api) {
         out(shared)
     });
     api.hot("random", "double (*)(void *)", random_fraction as *const ());
+    api.hot("random_normal", "double (*)(void *, double)", random_normal as *const ());
 }
 
 /// Negative if it is no generator.
 extern "C" fn random_fraction(generator: Handle) -> f64 {
     guarded(-1.0, || generator.get::<Generator>().map_or(-1.0, |generator| generator.borrow_mut().random()))
+}
+
+/// NaN if it is no generator.
+extern "C" fn random_normal(generator: Handle, deviation: f64) -> f64 {
+    guarded(None, || Some(generator.get::<Generator>()?.borrow_mut().normal(deviation))).unwrap_or(f64::NAN)
 }
 
 fn random(call: &Call, generator: &mut RandomGenerator, first: usize) -> Result<Out> {

@@ -2,14 +2,11 @@
 
 mod settings;
 
-use std::{
-    cell::{Cell, RefCell},
-    rc::Rc,
-};
+use std::{cell::RefCell, rc::Rc};
 
 use engine::{
     graphics::{Sprite, Texture, pack},
-    math::Vec2,
+    math::{RandomGenerator, Vec2},
     particles::{self, Emitter, MAX_PARTICLES},
 };
 
@@ -63,13 +60,13 @@ impl Object for RefCell<ParticleSystem> {
     }
 }
 
-/// Counts the systems made, so that each has a sequence of its own and a run repeats exactly.
+/// The one sequence that all of a game's systems draw from, which starts as in LÖVE.
 #[derive(Default)]
-struct Seeds(Cell<u64>);
+struct Chance(RefCell<RandomGenerator>);
 
 pub fn bind(api: &mut Api) {
     api.module("graphics").make("newParticleSystem", |call| {
-        let particles = particles::ParticleSystem::new(Emitter::default(), capacity(call, 1000.0)?, next_seed(call));
+        let particles = particles::ParticleSystem::new(Emitter::default(), capacity(call, 1000.0)?);
         let system =
             ParticleSystem { particles, texture: call.object(1)?, quads: Vec::new(), offset: None, growth: None };
         out(Rc::new(RefCell::new(system)))
@@ -78,12 +75,19 @@ pub fn bind(api: &mut Api) {
         .make("clone", |call| {
             with(call, |system| {
                 let (texture, quads, offset) = (system.texture.clone(), system.quads.clone(), system.offset);
-                let particles = system.particles.duplicate(next_seed(call));
+                let particles = system.particles.duplicate();
                 Ok(Rc::new(RefCell::new(ParticleSystem { particles, texture, quads, offset, growth: None })))
             })
         })
-        .act("update", |call| with(call, |system| call.float(2).map(|secs| system.particles.update(secs))))
-        .act("emit", |call| with(call, |system| call.number(2).map(|count| system.particles.emit(count as usize))))
+        .act("update", |call| {
+            let secs = call.float(2)?;
+            by_chance(call, |particles, random| particles.update(secs, random))
+        })
+        .act("emit", |call| {
+            // As in LÖVE, a negative count fills the buffer.
+            let count = call.integer(2)? as usize;
+            by_chance(call, |particles, random| particles.emit(count, random))
+        })
         .act("start", |call| simulation(call, |particles| particles.set_active(true)))
         .act("pause", |call| simulation(call, |particles| particles.set_active(false)))
         .act("stop", |call| simulation(call, |particles| particles.stop()))
@@ -99,13 +103,7 @@ pub fn bind(api: &mut Api) {
         .get("getOffset", |call| with(call, |system| Ok(system.offset())))
         .act("setOffset", |call| with(call, |system| point(call, 2).map(|offset| system.offset = Some(offset))))
         .get("getQuads", |call| with(call, |system| Ok(Out::list(system.quads.clone()))))
-        .act("setQuads", |call| {
-            let quads: Result<_> = match call.table(2) {
-                Ok(table) => table.items().map(|item| item.object()).collect(),
-                Err(_) => call.rest(2).map(|item| item.object()).collect(),
-            };
-            with(call, |system| quads.map(|quads| system.quads = quads))
-        });
+        .act("setQuads", set_quads);
     settings::bind(api);
 }
 
@@ -117,9 +115,15 @@ fn simulation<T: Into<Out>>(call: &Call, body: impl FnOnce(&mut particles::Parti
     with(call, |system| Ok(body(&mut system.particles)))
 }
 
-fn next_seed(call: &Call) -> u64 {
-    let seeds = call.host.state::<Seeds>();
-    seeds.0.replace(seeds.0.get() + 1)
+fn by_chance(call: &Call, body: impl FnOnce(&mut particles::ParticleSystem, &mut RandomGenerator)) -> Result<Out> {
+    simulation(call, |particles| body(particles, &mut call.host.state::<Chance>().0.borrow_mut()))
+}
+
+fn set_quads(call: &Call) -> Result<Out> {
+    let mut quads = Vec::new();
+    call.each(2, |item| item.object().map(|quad| quads.push(quad)))?;
+    call.this::<ParticleSystem>()?.borrow_mut().quads = quads;
+    out(())
 }
 
 fn capacity(call: &Call, default: f64) -> Result<usize> {

@@ -38,7 +38,6 @@ pub fn bind(api: &mut Api) {
         "Spread" => spread = number,
         "SpinVariation" => spin_variation = number,
         "SizeVariation" => size_variation = fraction,
-        "EmissionRate" => rate = rate,
         "ParticleLifetime" => particle_secs = lifetime,
         "Speed" => speed = range,
         "RadialAcceleration" => radial_acceleration = range,
@@ -52,6 +51,10 @@ pub fn bind(api: &mut Api) {
         .get("getPosition", |call| get(call, |emitter| emitter.position))
         .act("setPosition", |call| point(call, 2).and_then(|to| simulation(call, |particles| particles.jump_to(to))))
         .act("moveTo", |call| set(call, |emitter| &mut emitter.position, point(call, 2)?))
+        .get("getEmissionRate", |call| get(call, |emitter| emitter.rate))
+        .act("setEmissionRate", |call| {
+            rate(call).and_then(|rate| simulation(call, |particles| particles.set_rate(rate)))
+        })
         .get("getEmitterLifetime", |call| get(call, |emitter| emitter.lifetime_secs))
         .act("setEmitterLifetime", |call| {
             number(call).and_then(|secs| simulation(call, |particles| particles.set_emitter_lifetime(secs)))
@@ -103,7 +106,7 @@ fn fraction(call: &Call) -> Result<f32> {
 }
 
 fn rate(call: &Call) -> Result<f32> {
-    Ok(Some(number(call)?).filter(|&rate| rate >= 0.0).ok_or("Invalid emission rate (must be >= 0)")?)
+    Ok(Some(number(call)?).filter(|&rate| rate >= 0.0).map(f32::abs).ok_or("Invalid emission rate (must be >= 0)")?)
 }
 
 fn range(call: &Call) -> Result<[f32; 2]> {

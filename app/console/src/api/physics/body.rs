@@ -89,8 +89,8 @@ fn bind_motion(api: &mut Api) {
         .get("getPosition", |call| pixels(call, position(call)?))
         .get("getAngle", |call| out(this(call)?.angle()?))
         .get("getTransform", |call| out((pixels(call, position(call)?)?, this(call)?.angle()?)))
-        .act("setX", |call| move_to(call, position(call)?.with_x(measure(call, 2, 1)?)))
-        .act("setY", |call| move_to(call, position(call)?.with_y(measure(call, 2, 1)?)))
+        .act("setX", |call| move_along(call, Vec2::with_x))
+        .act("setY", |call| move_along(call, Vec2::with_y))
         .act("setPosition", |call| move_to(call, vector(call, 2)?))
         .act("setAngle", |call| out(this(call)?.set_transform(position(call)?, finite(call, 2)?)?))
         .act("setTransform", |call| out(this(call)?.set_transform(vector(call, 2)?, finite(call, 4)?)?))
@@ -143,6 +143,12 @@ fn position(call: &Call) -> Result<Vec2> {
 fn move_to(call: &Call, position: Vec2) -> Result<Out> {
     let body = this(call)?;
     out(body.set_transform(position, body.angle()?)?)
+}
+
+/// The other coordinate goes through pixels and back, which rounds it as in LÖVE.
+fn move_along(call: &Call, with: fn(Vec2, f32) -> Vec2) -> Result<Out> {
+    let Scale(meter) = Scale::of(call);
+    move_to(call, with(position(call)? * meter, finite(call, 2)?) / meter)
 }
 
 fn mass(call: &Call) -> Result<MassData> {

@@ -9,7 +9,7 @@ use engine::{
 
 use super::{
     adopt, get_user_data, set_user_data,
-    units::{Scale, direction, each_in_pixels, finite, finite_or, measure, pixels, vector},
+    units::{Scale, direction, each_in_pixels, finite, finite_or, limit, measure, pixels, vector},
     world::destroy,
 };
 use crate::bind::{Api, Call, Object, Out, Result, out};
@@ -69,7 +69,11 @@ pub fn bind(api: &mut Api) {
         .get("getCollideConnected", |call| out(this(call)?.collides_connected()?))
         .get("getReactionForce", |call| pixels(call, this(call)?.reaction_force(call.float(2)?)?))
         .get("getReactionTorque", |call| out(Scale::of(call).up(this(call)?.reaction_torque(call.float(2)?)?, 2)));
+    bind_kinds(api);
+    bind_motors_and_limits(api);
+}
 
+fn bind_kinds(api: &mut Api) {
     parameters!(api, "DistanceJoint": #set "Length" => Length, #set "Frequency" => Frequency, #set "DampingRatio" => DampingRatio);
     parameters!(api, "FrictionJoint": #set "MaxForce" => MaxForce, #set "MaxTorque" => MaxTorque);
     parameters!(api, "RopeJoint": #set "MaxLength" => Length);
@@ -102,6 +106,9 @@ pub fn bind(api: &mut Api) {
     for class in ["PrismaticJoint", "WheelJoint"] {
         api.class(class, "Joint").get("getAxis", |call| out(this(call)?.axis()?));
     }
+}
+
+fn bind_motors_and_limits(api: &mut Api) {
     for (class, effort) in
         [("PrismaticJoint", "getMotorForce"), ("RevoluteJoint", "getMotorTorque"), ("WheelJoint", "getMotorTorque")]
     {
@@ -120,8 +127,8 @@ pub fn bind(api: &mut Api) {
             .act("setLimitsEnabled", |call| out(this(call)?.turn(Switch::Limits, call.boolean(2)?)?))
             .get("getLimits", |call| out((get(call, Parameter::LowerLimit)?, get(call, Parameter::UpperLimit)?)))
             .act("setLimits", |call| {
-                let dimension = this(call)?.length_dimension(Parameter::LowerLimit);
-                out(this(call)?.set_limits(measure(call, 2, dimension)?, measure(call, 3, dimension)?)?)
+                let (lower, upper) = (value(call, 2, Parameter::LowerLimit)?, value(call, 3, Parameter::UpperLimit)?);
+                out(this(call)?.set_limits(lower, upper)?)
             });
     }
 }
@@ -171,7 +178,13 @@ fn get(call: &Call, parameter: Parameter) -> Result<Out> {
 
 fn set(call: &Call, parameter: Parameter) -> Result<Out> {
     let joint = this(call)?;
-    out(joint.set(parameter, measure(call, 2, joint.length_dimension(parameter))?)?)
+    out(joint.set(parameter, value(call, 2, parameter)?)?)
+}
+
+fn value(call: &Call, position: usize, parameter: Parameter) -> Result<f32> {
+    use Parameter::{LowerLimit, MaxForce, MaxTorque, UpperLimit};
+    let read = if matches!(parameter, MaxForce | MaxTorque | LowerLimit | UpperLimit) { limit } else { finite };
+    Ok(Scale::of(call).down(read(call, position)?, this(call)?.length_dimension(parameter)))
 }
 
 fn new(joint: physics::Result<Rc<Joint>>) -> Result<Out> {

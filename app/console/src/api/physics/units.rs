@@ -47,6 +47,14 @@ pub fn finite(call: &Call, position: usize) -> Result<f32> {
     }
 }
 
+/// A maximum or an edge, where infinity is a fair way to say that there is none.
+pub fn limit(call: &Call, position: usize) -> Result<f32> {
+    match call.float(position)? {
+        number if number.is_nan() => finite(call, position),
+        number => Ok(number),
+    }
+}
+
 pub fn finite_or(call: &Call, position: usize, default: f32) -> Result<f32> {
     if call.is_nil(position) { Ok(default) } else { finite(call, position) }
 }

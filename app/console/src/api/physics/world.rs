@@ -2,9 +2,12 @@
 
 use std::{cell::RefCell, rc::Rc};
 
-use engine::physics::{self, Bounds, Contact, Event, Listener, Part, Subscriptions, World};
+use engine::{
+    math::Vec2,
+    physics::{self, Bounds, Contact, Event, Listener, Part, Subscriptions, World},
+};
 
-use super::units::{Scale, finite, pixels, vector, vector_or_zero};
+use super::units::{Scale, finite, limit, pixels, vector, vector_or_zero};
 use crate::bind::{Api, Call, Error, Object, Out, Result, fail, out};
 
 impl Object for World {
@@ -140,7 +143,8 @@ fn visitor(call: &Call) -> Result<Out> {
 }
 
 fn query(call: &Call) -> Result<Out> {
-    let (bounds, visit) = (Bounds { lower: vector(call, 2)?, upper: vector(call, 4)? }, visitor(call)?);
+    let corner = |first| Ok::<_, Error>(Vec2::new(limit(call, first)?, limit(call, first + 1)?) / Scale::of(call).0);
+    let (bounds, visit) = (Bounds { lower: corner(2)?, upper: corner(4)? }, visitor(call)?);
     for fixture in this(call)?.query(bounds)? {
         if !fixture.is_destroyed() && !call.invoke(visit.clone(), fixture)?.is_truthy() {
             break;

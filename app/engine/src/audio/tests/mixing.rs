@@ -1,49 +1,8 @@
-//! Listens to the mixer without a device.
+//! What the mixer makes of sources.
 
 use glam::Vec3;
 
 use super::*;
-
-const RATE: u32 = 8000;
-
-fn wav(channels: u16, samples: &[i16]) -> SoundFile {
-    let size = samples.len() as u32 * 2;
-    let header: [&[u8]; 11] = [
-        b"RIFF",
-        &(36 + size).to_le_bytes(),
-        b"WAVEfmt \x10\0\0\0\x01\0",
-        &channels.to_le_bytes(),
-        &RATE.to_le_bytes(),
-        &(RATE * 2 * u32::from(channels)).to_le_bytes(),
-        &(2 * channels).to_le_bytes(),
-        &16u16.to_le_bytes(),
-        b"data",
-        &size.to_le_bytes(),
-        bytemuck::cast_slice(samples),
-    ];
-    SoundFile::open(header.concat().into()).unwrap()
-}
-
-fn ramp(frames: i16) -> SoundFile {
-    wav(2, &(0..frames).flat_map(|frame| [frame, -frame]).collect::<Vec<_>>())
-}
-
-fn decoded(file: SoundFile) -> Sound {
-    Sound::Decoded(Arc::new(Decoder::new(file).unwrap().read_to_end().unwrap()))
-}
-
-fn playing(sound: Sound) -> (Audio, Source) {
-    let (mut audio, source) = (Audio::new(Output::Silent), Source::new(sound, SourceKind::Static));
-    assert!(audio.play(std::slice::from_ref(&source)));
-    (audio, source)
-}
-
-fn listen(audio: &Audio, frames: usize) -> Vec<[i32; 2]> {
-    let (mut mixer, mut out) = (audio.mixer.lock(), vec![[0.0; 2]; frames]);
-    mixer.clock = Clock::Device;
-    mixer.mix(&mut out, RATE.into());
-    out.into_iter().map(|frame| frame.map(|sample| (sample * 32_767.0).round() as i32)).collect()
-}
 
 #[test]
 fn a_sound_plays_once_and_then_stops() {
@@ -88,6 +47,45 @@ fn a_mono_sound_fades_with_distance_and_comes_from_its_side() {
     assert_eq!(listen(&audio, 1), [[0, 2000]]);
 }
 
+/// The gains are those of LÖVE 11.4, read from the output of OpenAL Soft's wave writer.
+#[test]
+fn a_mono_sound_is_as_loud_on_each_side_as_in_love() {
+    for (position, expected) in [
+        ([0.0, 0.0, 0.0], [596, 596]),
+        ([0.2, 0.0, 0.0], [0, 1000]),
+        ([-0.7, 0.0, -0.7], [998, 75]),
+        ([0.0, 1.0, 0.0], [500, 500]),
+        ([2.0, 2.0, 0.0], [52, 302]),
+    ] {
+        let (audio, source) = playing(decoded(wav(1, &[1000; 9])));
+        source.voice().settings.emitter.position = position.into();
+        let heard = listen(&audio, 1)[0];
+        assert!((0..2).all(|side| i32::abs_diff(heard[side], expected[side]) <= 1), "{heard:?} from {position:?}");
+    }
+}
+
+#[test]
+fn volumes_multiply_and_a_change_is_spread_so_that_it_does_not_click() {
+    let (audio, source) = playing(decoded(wav(2, &[8000; 20])));
+    source.voice().settings.volume = 0.5;
+    audio.listener().volume = 0.5;
+    assert_eq!(listen(&audio, 1), [[2000; 2]]);
+    source.voice().settings.volume = 0.0;
+    assert_eq!(listen(&audio, 4), [2000, 1500, 1000, 500].map(|level| [level; 2]));
+}
+
+#[test]
+fn a_loop_leads_from_its_last_frame_into_its_first() {
+    let file = wav(2, &[100, 100, 300, 300, 900, 900]);
+    for sound in [decoded(file.clone()), Sound::Decoding(file.clone()), Sound::Encoded(file)] {
+        let (audio, source) = playing(sound);
+        source.voice().settings.looping = true;
+        source.voice().settings.pitch = 0.5;
+        source.voice().seek(1);
+        assert_eq!(listen(&audio, 8), [300, 600, 900, 500, 100, 200, 300, 600].map(|level| [level; 2]));
+    }
+}
+
 #[test]
 fn a_queue_frees_each_buffer_once_it_is_played() {
     let data = Decoder::new(ramp(3)).unwrap().read_to_end().unwrap();
@@ -96,10 +94,4 @@ fn a_queue_frees_each_buffer_once_it_is_played() {
     audio.play(std::slice::from_ref(&source));
     assert_eq!(listen(&audio, 5), [[0, 0], [1, -1], [2, -2], [0, 0], [1, -1]]);
     assert_eq!(source.voice().free_buffers(), 1);
-}
-
-#[test]
-fn what_is_no_sound_is_refused() {
-    assert!(SoundFile::open(b"RIFF but nothing more"[..].into()).is_err());
-    assert!(SoundData::silence(Format::new(44_100, 16, 2).unwrap(), usize::MAX).is_err());
 }
