@@ -1,6 +1,6 @@
 //! Opens a native window, and passes on the keys that egui has no names for.
 
-use std::cell::OnceCell;
+use std::cell::{Cell, OnceCell};
 
 use console::Input;
 use eframe::{EframeWinitApplication, UserEvent, egui};
@@ -29,35 +29,42 @@ pub enum WindowError {
     NoAdapter,
 }
 
-/// Shows the app that `create` makes until its window is closed.
-pub fn open_window<'a, A: eframe::App + 'a>(
+/// Shows an app until its window is closed. `prepare` gets the size of the desktop, if that is known, and may start
+/// work that goes on while the graphics driver loads; what it returns then makes the app.
+pub fn open_window<A: eframe::App, Create: FnOnce(&eframe::CreationContext) -> A>(
     name: &str,
     options: eframe::NativeOptions,
-    create: impl FnOnce(&eframe::CreationContext) -> A + 'a,
+    prepare: impl FnOnce(Option<[u32; 2]>) -> Create,
 ) -> Result<(), WindowError> {
     // Before its reason, winit names the line of its own source that failed.
     let no_display = |error: winit::error::EventLoopError| {
         WindowError::NoDisplay(error.to_string().rsplit(": ").next().unwrap_or_default().to_owned())
     };
     let (events, ctx) = (EventLoop::with_user_event().build().map_err(no_display)?, OnceCell::new());
+    let prepared = Cell::new(None::<Create>);
     let create: eframe::AppCreator = Box::new(|creation| {
         ctx.get_or_init(|| creation.egui_ctx.clone());
-        Ok(Box::new(create(creation)))
+        Ok(Box::new(prepared.take().ok_or("the app was not prepared")?(creation)))
     });
     let app = eframe::create_native(name, options, create, &events);
-    events.run_app(&mut KeyTap { app, ctx: &ctx, held: Vec::new() }).map_err(no_display)?;
+    let prepare = Box::new(|desktop| prepared.set(Some(prepare(desktop))));
+    events.run_app(&mut Tap { app, prepare: Some(prepare), ctx: &ctx, held: Vec::new() }).map_err(no_display)?;
     // eframe keeps its own error to itself, and makes the app once it can draw.
     ctx.get().map(drop).ok_or(WindowError::NoAdapter)
 }
 
-struct KeyTap<'a> {
+type Prepare<'a> = Box<dyn FnOnce(Option<[u32; 2]>) + 'a>;
+
+/// Stands between the window system and eframe.
+struct Tap<'a> {
     app: EframeWinitApplication<'a>,
+    prepare: Option<Prepare<'a>>,
     ctx: &'a OnceCell<egui::Context>,
     /// Keys whose press went to the game, as their release must.
     held: Vec<&'static str>,
 }
 
-impl KeyTap<'_> {
+impl Tap<'_> {
     /// `None` if the event is egui's to handle.
     fn divert(&mut self, event: &KeyEvent) -> Option<()> {
         let (PhysicalKey::Code(code), ctx) = (event.physical_key, self.ctx.get()?) else { return None };
@@ -74,7 +81,7 @@ impl KeyTap<'_> {
     }
 }
 
-impl ApplicationHandler<UserEvent> for KeyTap<'_> {
+impl ApplicationHandler<UserEvent> for Tap<'_> {
     fn window_event(&mut self, events: &ActiveEventLoop, window: WindowId, event: WindowEvent) {
         if let WindowEvent::KeyboardInput { event, is_synthetic: false, .. } = &event
             && self.divert(event).is_some()
@@ -85,6 +92,10 @@ impl ApplicationHandler<UserEvent> for KeyTap<'_> {
     }
 
     fn resumed(&mut self, events: &ActiveEventLoop) {
+        if let Some(prepare) = self.prepare.take() {
+            let monitor = events.primary_monitor().or_else(|| events.available_monitors().next());
+            prepare(monitor.map(|monitor| monitor.size().to_logical::<u32>(monitor.scale_factor()).into()));
+        }
         self.app.resumed(events);
     }
 

@@ -1,11 +1,13 @@
 //! The window that holds nothing but a game.
 
-use std::sync::Arc;
+use std::sync::{Arc, OnceLock};
 
 use console::{Command, Event, Failure, Frame, Game, Input, Launch, WindowState};
-use eframe::egui::{self, Color32, RichText, Ui, Vec2, ViewportCommand};
+use eframe::egui::{self, Color32, Rect, RichText, Ui, Vec2, ViewportCommand};
 
 use crate::{Scaling, Viewport, WindowError, open_window};
+
+const FIRST_SIZE: Vec2 = Vec2::new(800.0, 600.0);
 
 /// Plays a game until it ends or its window is closed, and returns its exit status and last frame. `started` gets the
 /// game as soon as there is one, and `log` every event that the window has no use for.
@@ -15,35 +17,25 @@ pub fn play(
     log: impl Fn(&Event),
 ) -> Result<(i32, Option<Frame>), WindowError> {
     let mut outcome = (0, None);
-    let viewport = egui::ViewportBuilder::default().with_inner_size([800.0, 600.0]).with_app_id(launch.project.name());
+    let viewport = egui::ViewportBuilder::default().with_inner_size(FIRST_SIZE).with_app_id(launch.project.name());
     let options = eframe::NativeOptions { viewport, centered: true, dithering: false, ..Default::default() };
     let name = launch.project.name().to_owned();
-    let create = |cc: &eframe::CreationContext| {
-        if let Some(monitor) = cc.winit_window().and_then(|window| window.current_monitor()) {
-            launch.desktop = monitor.size().to_logical::<u32>(monitor.scale_factor()).into();
-        }
-        // Nobody sees the standard error of a published game, so its window stays open to show what went wrong.
-        let shows_failures = launch.live || (launch.published && launch.frames.is_none());
-        let ctx = cc.egui_ctx.clone();
-        ctx.options_mut(|options| (options.zoom_with_keyboard, options.quit_shortcuts) = (false, Vec::new()));
-        let game = Arc::new(Game::start(launch, move || ctx.request_repaint()));
+    // Nobody sees the standard error of a published game, so its window stays open to show what went wrong.
+    let shows_failures = launch.live || (launch.published && launch.frames.is_none());
+    let (log, ending) = (&log, &mut outcome);
+    open_window(&name, options, move |desktop| {
+        launch.desktop = desktop.unwrap_or(launch.desktop);
+        let window = Arc::new(OnceLock::<egui::Context>::new());
+        let woken = window.clone();
+        let game =
+            Arc::new(Game::start(launch, move || woken.get().into_iter().for_each(egui::Context::request_repaint)));
         started(&game);
-        let (viewport, applied, failure, told_size, stuck, ended, pasting) = Default::default();
-        Player {
-            game,
-            viewport,
-            log: &log,
-            outcome: &mut outcome,
-            shows_failures,
-            applied,
-            failure,
-            told_size,
-            stuck,
-            ended,
-            pasting,
+        move |creation: &eframe::CreationContext| {
+            let ctx = window.get_or_init(|| creation.egui_ctx.clone());
+            ctx.options_mut(|options| (options.zoom_with_keyboard, options.quit_shortcuts) = (false, Vec::new()));
+            Player { game, log, outcome: ending, shows_failures, viewport: Viewport::default(), seen: Seen::default() }
         }
-    };
-    open_window(&name, options, create)?;
+    })?;
     Ok(outcome)
 }
 
@@ -53,6 +45,12 @@ struct Player<'a> {
     log: &'a dyn Fn(&Event),
     outcome: &'a mut (i32, Option<Frame>),
     shows_failures: bool,
+    seen: Seen,
+}
+
+/// What the window has learnt of the game, and told it.
+#[derive(Default)]
+struct Seen {
     /// What the real window was last made to match.
     applied: Option<WindowState>,
     failure: Option<Failure>,
@@ -77,24 +75,24 @@ impl eframe::App for Player<'_> {
         for file in ctx.input_mut(|input| std::mem::take(&mut input.raw.dropped_files)) {
             self.game.send(Command::Input(Input::Dropped(file.path().to_owned())));
         }
-        if ctx.input(|input| input.viewport().close_requested()) && !self.ended {
+        if ctx.input(|input| input.viewport().close_requested()) && !self.seen.ended {
             ctx.send_viewport_cmd(ViewportCommand::CancelClose);
             self.shows_failures = false;
-            self.game.send(if self.stuck { Command::Stop } else { Command::Quit });
+            self.game.send(if self.seen.stuck { Command::Stop } else { Command::Quit });
         }
     }
 
     fn ui(&mut self, ui: &mut Ui, _: &mut eframe::Frame) {
         let area = ui.max_rect();
         let size = [area.width(), area.height()].map(|side| side.round() as u32);
-        if self.told_size.replace(size).is_some_and(|told| told != size) {
+        if self.seen.told_size.replace(size).is_some_and(|told| told != size) {
             self.game.send(Command::Input(Input::Resized(size)));
         }
         self.viewport.focus(ui.ctx());
         self.viewport.ui(ui, Some(&self.game), Scaling::Fit);
-        if let Some(failure) = self.failure.as_ref().filter(|_| self.shows_failures) {
+        if let Some(failure) = self.seen.failure.as_ref().filter(|_| self.shows_failures) {
             ui.painter().rect_filled(area, 0, Color32::from_black_alpha(215));
-            let remedy = if self.ended {
+            let remedy = if self.seen.ended {
                 "The game has stopped."
             } else {
                 "The game is paused. Fix the file and save it to go on."
@@ -118,18 +116,18 @@ impl eframe::App for Player<'_> {
 impl Player<'_> {
     fn take(&mut self, event: Event, ctx: &egui::Context) {
         match event {
-            Event::Running => (self.failure, self.stuck) = (None, false),
-            Event::Stuck(_) => self.stuck = true,
-            Event::Failed(failure) => self.failure = Some(failure),
+            Event::Running => (self.seen.failure, self.seen.stuck) = (None, false),
+            Event::Stuck(_) => self.seen.stuck = true,
+            Event::Failed(failure) => self.seen.failure = Some(failure),
             Event::WantsUrl(url) => ctx.open_url(egui::OpenUrl::new_tab(url)),
             Event::Copied(text) => ctx.copy_text(text),
             Event::WantsClipboard => {
-                self.pasting = 3;
+                self.seen.pasting = 3;
                 ctx.send_viewport_cmd(ViewportCommand::RequestPaste);
             }
             Event::Ended(status) => {
-                (self.outcome.0, self.ended) = (status, true);
-                if self.failure.is_none() || !self.shows_failures {
+                (self.outcome.0, self.seen.ended) = (status, true);
+                if self.seen.failure.is_none() || !self.shows_failures {
                     ctx.send_viewport_cmd(ViewportCommand::Close);
                 }
             }
@@ -138,15 +136,15 @@ impl Player<'_> {
     }
 
     fn answer_clipboard(&mut self, ctx: &egui::Context) {
-        if self.pasting == 0 {
+        if self.seen.pasting == 0 {
             return;
         }
         let pasted = ctx.input_mut(|input| {
             let at = input.events.iter().position(|event| matches!(event, egui::Event::Paste(_)))?;
             if let egui::Event::Paste(text) = input.events.remove(at) { Some(text) } else { None }
         });
-        self.pasting = if pasted.is_some() { 0 } else { self.pasting - 1 };
-        if self.pasting == 0 {
+        self.seen.pasting = if pasted.is_some() { 0 } else { self.seen.pasting - 1 };
+        if self.seen.pasting == 0 {
             self.game.send(Command::Clipboard(pasted.unwrap_or_default()));
         }
         ctx.request_repaint();
@@ -154,15 +152,18 @@ impl Player<'_> {
 
     fn follow_window(&mut self, ctx: &egui::Context) {
         let wanted = self.game.window();
-        if self.applied.as_ref() != Some(&wanted) {
-            changes(self.applied.as_ref(), &wanted).into_iter().for_each(|command| ctx.send_viewport_cmd(command));
-            self.applied = Some(wanted);
+        if self.seen.applied.as_ref() != Some(&wanted) {
+            let outer = ctx.input(|input| input.viewport().outer_rect);
+            for command in changes(self.seen.applied.as_ref(), &wanted, outer) {
+                ctx.send_viewport_cmd(command);
+            }
+            self.seen.applied = Some(wanted);
         }
     }
 }
 
 /// Only what the game has changed is sent, so that the player's own moves and resizes stay.
-fn changes(had: Option<&WindowState>, wanted: &WindowState) -> Vec<ViewportCommand> {
+fn changes(had: Option<&WindowState>, wanted: &WindowState, outer: Option<Rect>) -> Vec<ViewportCommand> {
     let points = |size: [u32; 2]| Vec2::new(size[0] as f32, size[1] as f32);
     let settings = |window: &WindowState| {
         let mut settings = vec![
@@ -179,6 +180,12 @@ fn changes(had: Option<&WindowState>, wanted: &WindowState) -> Vec<ViewportComma
     };
     let (old, mut commands) = (had.map(settings).unwrap_or_default(), settings(wanted));
     commands.retain(|command| !old.contains(command));
+    let growth = points(wanted.size) - had.map_or(FIRST_SIZE, |had| points(had.size));
+    if let Some(outer) = outer.filter(|_| growth != Vec2::ZERO && wanted.position.is_none() && !wanted.fullscreen) {
+        // It keeps its centre, but not at the price of pushing its title bar off the desktop.
+        let corner = (outer.min - growth / 2.0).max(outer.min.min(egui::Pos2::ZERO));
+        commands.push(ViewportCommand::OuterPosition(corner));
+    }
     if let Some(icon) = wanted.icon.as_ref().filter(|_| had.is_none_or(|had| had.icon != wanted.icon)) {
         let icon = egui::IconData { rgba: icon.rgba.to_vec(), width: icon.size[0], height: icon.size[1] };
         commands.push(ViewportCommand::Icon(Some(icon.into())));

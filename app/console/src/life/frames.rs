@@ -5,8 +5,10 @@ use std::{
     time::{Duration, Instant},
 };
 
+use engine::graphics::{Audience, Frame, Timing};
+
 use super::{Ending, machine::Machine};
-use crate::{Event, Shown};
+use crate::{Event, Shown, game::Link};
 
 const FRAME: Duration = Duration::from_nanos(1_000_000_000 / 60);
 /// Without vsync, a game that does nothing still leaves the processor some rest.
@@ -32,6 +34,12 @@ impl Default for Pace {
             heard_secs: Cell::new(0.0),
             edges_announced: Cell::new(0),
         }
+    }
+}
+
+impl Audience for Link {
+    fn receive(&self, frame: Frame, Timing { number, script_ms, frame_ms }: Timing) {
+        self.show(Shown { frame, number, script_ms, frame_ms });
     }
 }
 
@@ -72,13 +80,13 @@ impl Machine {
         let millis_since = |then: Instant| (now - then).as_secs_f32() * 1000.0;
         let (script_ms, frame_ms) =
             (millis_since(self.pace.script_started.get()), millis_since(self.pace.last_shown.replace(now)));
-        let deliver = move |frame| link.show(Shown { frame, number, script_ms, frame_ms });
+        let timing = Timing { number, script_ms, frame_ms };
         let mut graphics = self.host.graphics.borrow_mut();
         let shown = if launch.headless || is_last {
             let wanted = launch.screenshot && (is_last || launch.frames.is_none());
-            graphics.present(wanted).map(|frame| frame.map(deliver).unwrap_or_default())
+            graphics.present(wanted).map(|frame| frame.into_iter().for_each(|frame| link.receive(frame, timing)))
         } else {
-            graphics.present_later(deliver)
+            graphics.present_later(link, timing)
         };
         graphics.take_warnings().into_iter().for_each(|warning| self.host.warn(warning));
         shown.map_err(|error| error.to_string())

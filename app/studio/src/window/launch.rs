@@ -23,5 +23,7 @@ pub fn run(project: Option<Project>, options: Options) -> Result<(), player::Win
         .with_icon(eframe::icon_data::from_png_bytes(ICON).unwrap_or_default());
     let mut native = eframe::NativeOptions { viewport, dithering: false, ..Default::default() };
     native.wgpu_options.surface = eframe::egui_wgpu::SurfaceConfig::LOW_LATENCY;
-    player::open_window("Cartwright", native, |creation| Studio::new(&creation.egui_ctx, project, options))
+    player::open_window("Cartwright", native, |_| {
+        |creation: &eframe::CreationContext| Studio::new(&creation.egui_ctx, project, options)
+    })
 }

@@ -42,7 +42,12 @@ end
 function filesystem.lines(path) return lines_of(read(path)) end
 function engine.classes.File.lines(file) return lines_of(read(file:getFilename())) end
 
-filesystem.load = load_file
+function filesystem.load(path)
+  local chunk, problem = load_file(path)
+  if chunk then return chunk end
+  if file_info(path) == "file" then error(problem, 0) end
+  return nil, problem
+end
 
 -- The save folder is keyed by the project, so until it is published the identity is only a label.
 local identity, symlinks, c_path = private.project_name(), true, "??"
