@@ -22,6 +22,11 @@ pub fn pack(color: Vec4) -> [u8; 4] {
     rounded.to_array().map(|channel| channel.to_bits() as u8)
 }
 
+/// From sRGB to linear light.
+pub(super) fn to_linear(color: Vec4) -> Vec4 {
+    color.truncate().map(crate::math::gamma_to_linear).extend(color.w)
+}
+
 #[inline]
 pub(super) fn tint(color: [u8; 4], by: [u8; 4]) -> [u8; 4] {
     if by == [255; 4] {
@@ -36,7 +41,7 @@ pub struct Region {
     pub position: Vec2,
     pub size: Vec2,
     pub texture_size: Vec2,
-    uv: [Vec2; 2],
+    pub(super) uv: [Vec2; 2],
 }
 
 impl Region {

@@ -4,13 +4,13 @@ use std::ops::Range;
 use std::rc::Rc;
 
 use bytemuck::{Pod, Zeroable};
-use glam::{Mat4, Vec4};
+use glam::{Mat4, Vec2, Vec4};
 
 use super::geometry::Quad;
 use super::retained::Retained;
 use super::shader::Bindings;
-use super::texture::{Sampled, Storage};
-use super::{BlendAlpha, BlendMode, Clear, Compare, Cull, MAX_CANVASES, StencilAction, Winding};
+use super::storage::{Sampled, Storage};
+use super::{BlendAlpha, BlendMode, Clear, Compare, Cull, MAX_CANVASES, Member, StencilAction, Winding};
 
 /// Position, texture coordinate and colour, then a shader's own.
 pub(super) const MAX_ATTRIBUTES: usize = 7;
@@ -27,7 +27,12 @@ pub(super) struct Globals {
     pub screen_size: Vec4,
     pub view_from_local: Mat4,
     pub clip_from_view: Mat4,
-    pub padding: [Vec4; 2],
+    /// The corners and the size of a swarm's sprite.
+    pub sprite_uv: [Vec2; 2],
+    pub sprite_size: Vec2,
+    /// 1 if the colours of vertices are to be turned into linear light, else 0.
+    pub gamma_correct: f32,
+    pub mipmap_bias: f32,
 }
 
 /// Where a vertex attribute comes from.
@@ -46,6 +51,16 @@ pub(super) enum Stencil {
     Write(StencilAction),
 }
 
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+pub(super) enum Primitive {
+    Triangles,
+    Points,
+    /// A quad for each instance.
+    Swarm,
+    /// One triangle over all of the target.
+    Layer,
+}
+
 /// The part of the state that selects a pipeline.
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
 pub(super) struct Style {
@@ -55,7 +70,7 @@ pub(super) struct Style {
     pub depth: (Compare, bool),
     pub cull: (Cull, Winding),
     pub wireframe: bool,
-    pub points: bool,
+    pub primitive: Primitive,
     pub feeds: [Feed; MAX_ATTRIBUTES],
 }
 
@@ -98,6 +113,8 @@ pub(super) enum Geometry {
         indices: Rc<Retained<u32>>,
         instances: u32,
     },
+    /// Members of the pass.
+    Swarm(Range<u32>),
     /// The look's texture, pixel for pixel over all of the target.
     Layer,
 }
@@ -118,6 +135,7 @@ pub(super) struct Pass {
     pub makes_mipmaps: bool,
     pub draws: Vec<Draw>,
     pub quads: Vec<Quad>,
+    pub members: Vec<Member>,
     pub blocks: Vec<Block>,
     pub columns: Vec<Rc<Retained<Vec4>>>,
     /// The size of the textures and buffers that were first used here.
@@ -130,7 +148,14 @@ impl Pass {
     }
 
     pub fn bytes(&self) -> usize {
-        size_of_val(&self.quads[..]) + size_of_val(&self.blocks[..]) + size_of_val(&self.draws[..]) + self.held_bytes
+        let geometry = size_of_val(&self.quads[..]) + size_of_val(&self.members[..]);
+        geometry + size_of_val(&self.blocks[..]) + size_of_val(&self.draws[..]) + self.held_bytes
+    }
+
+    /// Returns the block's index.
+    pub fn push_block(&mut self, globals: Globals) -> u32 {
+        self.blocks.push(bytemuck::cast(globals));
+        self.blocks.len() as u32 - 1
     }
 
     pub fn uses_depth_stencil(&self) -> bool {
@@ -154,12 +179,13 @@ impl Pass {
     }
 
     fn empty(&mut self) {
-        let Self { mut draws, mut quads, mut blocks, mut columns, .. } = std::mem::take(self);
+        let Self { mut draws, mut quads, mut members, mut blocks, mut columns, .. } = std::mem::take(self);
         draws.clear();
         quads.clear();
+        members.clear();
         blocks.clear();
         columns.clear();
-        *self = Self { draws, quads, blocks, columns, ..Self::default() };
+        *self = Self { draws, quads, members, blocks, columns, ..Self::default() };
     }
 }
 
@@ -225,7 +251,6 @@ impl DrawList {
                 continue;
             }
             let mut pass = self.closed.remove(index);
-
             pass.empty();
             if self.open.is_empty() {
                 std::mem::swap(&mut pass, &mut self.open);

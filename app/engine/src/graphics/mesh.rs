@@ -3,12 +3,13 @@
 use std::cell::RefCell;
 use std::rc::Rc;
 
-use glam::{Affine2, Vec4};
+use glam::{Affine2, Mat2, Vec2, Vec4, Vec4Swizzles};
 
-use super::list::{Draw, Feed, Geometry, Look};
+use super::geometry::Vertex;
+use super::list::{Draw, Feed, Geometry, Look, Primitive};
 use super::retained::Retained;
 use super::shader::STANDARD_ATTRIBUTES;
-use super::{AttributeStep, AttributeType, Graphics, MeshMode, Result, Texture, refuse};
+use super::{AttributeStep, AttributeType, Graphics, MeshMode, Region, Result, Texture, pack, refuse};
 
 const MAX_VERTICES: usize = 4_000_000;
 const MAX_FORMAT_ATTRIBUTES: usize = 16;
@@ -245,15 +246,40 @@ impl Graphics {
         if instances <= 0 || indices.items.is_empty() || !transform.is_finite() {
             return Ok(());
         }
+        let attachments = mesh.attachments.borrow();
+        if mesh.mode == MeshMode::Points && self.state.point_size > 1.0 && self.state.shader.is_none() {
+            self.draw_large_points(mesh.texture.as_deref(), &attachments, &indices.items, transform);
+            return Ok(());
+        }
         let mut look = self.look(mesh.texture.as_deref(), transform, self.state.color());
         look.style.feeds[..3].fill(Feed::Constant);
-        look.style.points = mesh.mode == MeshMode::Points;
+        if mesh.mode == MeshMode::Points {
+            look.style.primitive = Primitive::Points;
+        }
         look.style.cull = (self.state.cull, self.state.winding);
-        let attachments = mesh.attachments.borrow();
         let first_column = self.feed(&mut look, [mesh.len, instances as usize], |name| attachments.column(name))?;
         self.list.open.held_bytes += indices.take_weight();
         self.push_draw(Draw { look, geometry: Geometry::Mesh { indices, instances: instances as u32 }, first_column });
         Ok(())
+    }
+
+    /// An adapter's own points are single pixels.
+    fn draw_large_points(
+        &mut self,
+        texture: Option<&Texture>,
+        columns: &Attachments,
+        indices: &[u32],
+        transform: Affine2,
+    ) {
+        let [positions, uvs, colors] = STANDARD_ATTRIBUTES.map(|name| columns.column(name).map(|(values, _)| values));
+        let square = Region::whole(Vec2::splat(self.state.point_size));
+        for &index in indices {
+            let value = |column: &Option<Rc<Retained<Vec4>>>| column.as_ref()?.items.get(index as usize).copied();
+            let corner = transform.transform_point2(value(&positions).unwrap_or_default().xy()) - square.size / 2.0;
+            let color = pack(value(&colors).unwrap_or(Vec4::ONE) * self.state.color());
+            let uv = value(&uvs).unwrap_or_default().xy();
+            self.push_quad(texture, square.quad(corner, Mat2::IDENTITY, color).map(|vertex| Vertex { uv, ..vertex }));
+        }
     }
 
     /// Gives each attribute of the look's shader the column of its name, and returns where they start in the pass.

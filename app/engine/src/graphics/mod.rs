@@ -1,5 +1,6 @@
 //! 2D drawing with LÖVE's meanings: calls are recorded in one draw list, which wgpu renders when pixels are wanted.
 
+mod frame;
 mod geometry;
 mod gpu;
 mod list;
@@ -12,26 +13,36 @@ mod shader;
 mod shapes;
 mod sprites;
 mod state;
+mod storage;
 mod stroke;
+mod swarm;
 mod text;
 mod texture;
 
+pub use frame::{Audience, Frame, Timing};
 pub use geometry::{Placement, Region, pack};
 pub use glam::{Affine2, Vec2, Vec4};
 pub use mesh::{Attribute, Mesh};
 pub use modes::*;
-pub use present::{Bloom, Frame, RendererInfo};
+pub use present::{Bloom, RendererInfo};
 pub use record::{Clear, Stats};
 pub use shader::{Scalar, Shader, ShaderSource, UniformShape};
 pub use sprites::{Sprite, SpriteBatch};
 pub use state::{MAX_CANVASES, Scissor, State, Target};
+pub use swarm::{Member, Swarm};
 pub use text::{Font, GlyphImage, Line, Metrics, Rasterizer, RichText, TextBlock, Wrapping};
-pub use texture::{CanvasSettings, MAX_TEXTURE_SIDE, Pixels, Sampling, Texture};
+pub use texture::{CanvasSettings, ImageSettings, MAX_TEXTURE_SIDE, Sampling, Texture};
 
 /// Why a graphics call was refused, in words for the designer.
 #[derive(Debug, Clone, thiserror::Error)]
 #[error("{0}")]
 pub struct Error(String);
+
+impl From<crate::pixels::Error> for Error {
+    fn from(cause: crate::pixels::Error) -> Self {
+        Self(cause.to_string())
+    }
+}
 
 pub type Result<T, E = Error> = std::result::Result<T, E>;
 

@@ -1,5 +1,7 @@
 //! The choices that games make by name.
 
+use crate::pixels::PixelFormat;
+
 /// A choice with LÖVE's names for its values.
 pub trait Named: Copy + 'static {
     /// What one of these is called in an error message.
@@ -50,9 +52,10 @@ named! {
     Cull "cull mode" { None "none", Back "back", Front "front" }
     DrawMode "draw mode" { Fill "fill", Line "line" }
     Filter "filter mode" { Linear "linear", Nearest "nearest" }
-    /// The pixel formats of canvases. Images are always `Rgba8`.
+    /// The pixel formats of images and canvases. Those for depth and stencil come last.
     Format "pixel format" {
-        Normal "normal", Hdr "hdr", Rgba8 "rgba8", R8 "r8", Rg8 "rg8", R16f "r16f", Rg16f "rg16f", Rgba16f "rgba16f",
+        Normal "normal", Hdr "hdr", Rgba8 "rgba8", Srgba8 "srgba8", R8 "r8", Rg8 "rg8", R16 "r16", Rg16 "rg16",
+        Rgba16 "rgba16", R16f "r16f", Rg16f "rg16f", Rgba16f "rgba16f",
         R32f "r32f", Rg32f "rg32f", Rgba32f "rgba32f", Rgba4 "rgba4", Rgb5a1 "rgb5a1", Rgb565 "rgb565",
         Rgb10a2 "rgb10a2", Rg11b10f "rg11b10f", Stencil8 "stencil8", Depth16 "depth16", Depth24 "depth24",
         Depth32f "depth32f", Depth24Stencil8 "depth24stencil8", Depth32fStencil8 "depth32fstencil8"
@@ -76,5 +79,14 @@ named! {
 impl Format {
     pub fn is_depth_or_stencil(self) -> bool {
         self as usize >= Self::Stencil8 as usize
+    }
+
+    pub(super) fn of(layout: PixelFormat) -> Self {
+        Self::NAMES.iter().find(|(name, _)| *name == layout.name()).map_or(Self::Rgba8, |&(_, format)| format)
+    }
+
+    /// How its pixels lie in memory.
+    pub fn layout(self) -> PixelFormat {
+        PixelFormat::named(self.name()).unwrap_or(PixelFormat::RGBA8)
     }
 }

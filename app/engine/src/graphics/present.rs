@@ -1,17 +1,12 @@
 //! The end of a frame: the screen's settings, rendering, and reading pixels back.
 
-use super::gpu::{Deliver, Gpu, Output};
-use super::{Error, Graphics, Result, Stats, Texture, refuse};
+use std::sync::Arc;
+
+use super::gpu::{Gpu, Output};
+use super::{Audience, Error, Frame, Graphics, Result, Stats, Texture, Timing, refuse};
+use crate::pixels::ImageData;
 
 const MAX_SCREEN_SIDE: u32 = 8192;
-
-/// RGBA bytes, top row first.
-#[derive(Clone)]
-pub struct Frame {
-    pub width: u32,
-    pub height: u32,
-    pub rgba: Vec<u8>,
-}
 
 /// With this, the screen holds floating-point colours, and glows, is tone mapped and is dithered on its way out.
 #[derive(Debug, Clone, Copy, PartialEq)]
@@ -34,12 +29,13 @@ pub(super) struct Screen {
     pub height: u32,
     pub msaa: u32,
     pub bloom: Option<Bloom>,
+    pub gamma_correct: bool,
 }
 
 impl Screen {
     pub fn new(width: u32, height: u32) -> Self {
         let [width, height] = [width, height].map(|side| side.clamp(1, MAX_SCREEN_SIDE));
-        Self { width, height, msaa: 0, bloom: None }
+        Self { width, height, msaa: 0, bloom: None, gamma_correct: false }
     }
 }
 
@@ -70,6 +66,16 @@ impl Graphics {
     /// Any count above 1 gives four samples.
     pub fn set_msaa(&mut self, samples: u32) {
         self.screen.msaa = samples;
+    }
+
+    /// Whether colours are mixed as linear light. Images, canvases and shaders go by what it was when they were made.
+    pub fn is_gamma_correct(&self) -> bool {
+        self.screen.gamma_correct
+    }
+
+    pub fn set_gamma_correct(&mut self, gamma_correct: bool) {
+        self.screen.gamma_correct = gamma_correct;
+        self.discard_screen();
     }
 
     pub fn bloom(&self) -> Option<Bloom> {
@@ -103,15 +109,15 @@ impl Graphics {
         Ok(want_pixels.then_some(frame))
     }
 
-    /// Ends the frame without waiting for it: `deliver` gets it on another thread, while the game makes the next one.
+    /// Ends the frame without waiting for it: the audience gets it while the game makes the next one.
     /// Frames arrive in order, and before that of a later `present`.
-    pub fn present_later(&mut self, deliver: impl FnOnce(Frame) + Send + 'static) -> Result<()> {
+    pub fn present_later(&mut self, audience: Arc<dyn Audience>, timing: Timing) -> Result<()> {
         if matches!(self.screenshot, Screenshot::Wanted) {
-            self.present(true)?.map(deliver);
+            self.present(true)?.into_iter().for_each(|frame| audience.receive(frame, timing));
             return Ok(());
         }
         self.end_frame()?;
-        self.render(Output::Screen, Some(Box::new(deliver)))
+        self.render(Output::Screen, Some((audience, timing)))
     }
 
     fn end_frame(&mut self) -> Result<()> {
@@ -133,7 +139,7 @@ impl Graphics {
         opened(&mut self.gpu)?.finish()?.map_or_else(|| refuse("The renderer gave no frame."), Ok)
     }
 
-    fn render(&mut self, output: Output, deliver: Option<Deliver>) -> Result<()> {
+    fn render(&mut self, output: Output, deliver: Option<(Arc<dyn Audience>, Timing)>) -> Result<()> {
         self.list.close_pass();
         let rendered =
             opened(&mut self.gpu).and_then(|gpu| gpu.render(&mut self.list.closed, self.screen, output, deliver));
@@ -166,8 +172,8 @@ impl Graphics {
         }
     }
 
-    /// The pixels of one of a canvas's mipmap levels, counted from 0, with 8 bits a channel.
-    pub fn read_canvas(&mut self, canvas: &Texture, level: u32) -> Result<Frame> {
+    /// The pixels of one of a canvas's mipmap levels, counted from 0.
+    pub fn read_canvas(&mut self, canvas: &Texture, level: u32) -> Result<ImageData> {
         if canvas.format().is_depth_or_stencil() {
             return refuse("Canvas:newImageData cannot be called on non-readable Canvases.");
         }
@@ -177,12 +183,19 @@ impl Graphics {
         if level >= canvas.mipmap_count() {
             return refuse(format!("Invalid mipmap level {}.", u64::from(level) + 1));
         }
-        self.read(Output::Canvas(&canvas.storage(), level))
+        let mut frame = self.read(Output::Canvas(&canvas.storage(), level))?;
+        let (stored, own) = (opened(&mut self.gpu)?.stored_format(canvas.format()).layout(), canvas.format().layout());
+        let pixels = ImageData::from_bytes(frame.width, frame.height, stored, std::mem::take(&mut frame.rgba))?;
+        Ok(if stored == own { pixels } else { pixels.part([0, 0], pixels.size(), own)? })
     }
 
     /// Opens the device.
     pub fn renderer_info(&mut self) -> Result<RendererInfo> {
         Ok(opened(&mut self.gpu)?.info())
+    }
+
+    pub(super) fn has_graphics_card(&self) -> bool {
+        matches!(&self.gpu, Some(Ok(gpu)) if !gpu.is_software)
     }
 
     pub fn has_device(&self) -> bool {

@@ -3,10 +3,11 @@
 use bytemuck::Zeroable;
 use glam::{Affine2, Mat2, Mat4, Vec2, Vec4, vec2, vec4};
 
-use super::geometry::Quad;
-use super::list::{Draw, Effect, Feed, Geometry, Globals, Look, MAX_ATTRIBUTES, Stencil, Style};
+use super::geometry::{Quad, to_linear};
+use super::list::{Draw, Effect, Feed, Geometry, Globals, Look, MAX_ATTRIBUTES, Primitive, Stencil, Style};
 use super::{BlendAlpha, BlendMode, Compare, Cull, StencilAction, Winding};
-use super::{Graphics, MAX_CANVASES, Mipmaps, Pixels, Region, Result, Scissor, Texture, refuse};
+use super::{Graphics, MAX_CANVASES, Mipmaps, Region, Result, Scissor, Texture, refuse};
+use crate::pixels::ImageData;
 
 pub(super) const NO_BATCH: u64 = u64::MAX;
 const UNTEXTURED: u64 = 0;
@@ -29,8 +30,18 @@ impl Clear {
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq)]
 pub struct Stats {
     pub batches: u32,
+    /// How many calls have added quads to a batch, and how many such batches there are.
+    pub(super) calls: u32,
+    streams: u32,
     pub canvas_switches: u32,
     pub shader_switches: u32,
+}
+
+impl Stats {
+    /// The calls that joined the batch of an earlier one.
+    pub fn batched_calls(self) -> u32 {
+        self.calls.saturating_sub(self.streams)
+    }
 }
 
 const QUAD_FEEDS: [Feed; MAX_ATTRIBUTES] =
@@ -56,10 +67,16 @@ impl Graphics {
         let look = self.look(texture, Affine2::IDENTITY, Vec4::ONE);
         let last = self.list.open.draws.last();
         if !last.is_some_and(|last| matches!(last.geometry, Geometry::Stream(_)) && last.look == look) {
-            let first = self.list.open.quads.len() as u32;
-            self.push_draw(Draw { look, geometry: Geometry::Stream(first..first), first_column: 0 });
+            self.stats.streams += 1;
+            self.push_stream(look);
         }
         self.open_batch = texture.map_or(UNTEXTURED, Texture::key);
+    }
+
+    /// Starts a draw of the quads that are appended next.
+    fn push_stream(&mut self, look: Look) {
+        let first = self.list.open.quads.len() as u32;
+        self.push_draw(Draw { look, geometry: Geometry::Stream(first..first), first_column: 0 });
     }
 
     pub(super) fn push_draw(&mut self, draw: Draw) {
@@ -92,7 +109,7 @@ impl Graphics {
         if self.list.is_full() {
             self.render_unasked();
         }
-        let globals_block = self.push_globals(transform, color);
+        let globals_block = self.push_globals(transform, color, texture);
         let effect = self.state.shader.as_ref().map(|shader| shader.record(&mut self.list.open));
         let state = &self.state;
         let (stencil, stencil_value, color_mask) = match self.stencil_write {
@@ -111,7 +128,7 @@ impl Graphics {
             depth: state.depth,
             cull: (Cull::None, Winding::default()),
             wireframe: state.wireframe,
-            points: false,
+            primitive: Primitive::Triangles,
             feeds,
         };
         Look { style, scissor: self.scissor_in_target(), stencil_value, texture, effect, globals_block }
@@ -139,22 +156,30 @@ impl Graphics {
     }
 
     /// The first block of every pass is for quads that need neither a transform nor a colour.
-    fn push_globals(&mut self, transform: Affine2, color: Vec4) -> u32 {
+    fn push_globals(&mut self, transform: Affine2, color: Vec4, texture: Option<&Texture>) -> u32 {
         if self.list.open.blocks.is_empty() {
-            self.list.open.blocks.push(bytemuck::cast(self.globals(Mat4::IDENTITY, Vec4::ONE)));
+            self.list.open.push_block(self.globals(Affine2::IDENTITY, Vec4::ONE, None));
         }
-        if transform == Affine2::IDENTITY && color == Vec4::ONE {
+        if transform == Affine2::IDENTITY
+            && color == Vec4::ONE
+            && texture.is_none_or(|texture| texture.sampling().sharpness == 0)
+        {
             return 0;
         }
-        let [a, b, c, d, x, y] = transform.to_cols_array();
-        let matrix = Mat4::from_cols(vec4(a, b, 0.0, 0.0), vec4(c, d, 0.0, 0.0), Vec4::Z, vec4(x, y, 0.0, 1.0));
-        self.list.open.blocks.push(bytemuck::cast(self.globals(matrix, color)));
-        self.list.open.blocks.len() as u32 - 1
+        self.list.open.push_block(self.globals(transform, color, texture))
+    }
+
+    /// A colour of the game's as the adapter mixes it.
+    pub fn corrected(&self, color: Vec4) -> Vec4 {
+        if self.screen.gamma_correct { to_linear(color) } else { color }
     }
 
     /// As in OpenGL, the screen is stored bottom row first and canvases top row first. Edges that fall exactly on a
     /// pixel's centre, and the derivatives in games' shaders, then come out as they do in LÖVE.
-    fn globals(&self, view_from_local: Mat4, color: Vec4) -> Globals {
+    pub(super) fn globals(&self, transform: Affine2, color: Vec4, texture: Option<&Texture>) -> Globals {
+        let [a, b, c, d, x, y] = transform.to_cols_array();
+        let view_from_local =
+            Mat4::from_cols(vec4(a, b, 0.0, 0.0), vec4(c, d, 0.0, 0.0), Vec4::Z, vec4(x, y, 0.0, 1.0));
         let ((width, height), dpi_scale) = self.target_size();
         let pixels = vec2(width as f32, height as f32);
         let units = pixels / dpi_scale;
@@ -166,10 +191,12 @@ impl Graphics {
         let clip_from_view = Mat4::orthographic_rh_gl(0.0, units.x, bottom, top, -10.0, 10.0);
         Globals {
             clip_from_local: clip_from_view * view_from_local,
-            color,
+            color: self.corrected(color),
             screen_size: Vec4::from((pixels, flip)),
             view_from_local,
             clip_from_view,
+            gamma_correct: u8::from(self.screen.gamma_correct).into(),
+            mipmap_bias: texture.map_or(0.0, |texture| f32::from(texture.sampling().sharpness) / -16.0),
             ..Globals::zeroed()
         }
     }
@@ -196,8 +223,9 @@ impl Graphics {
         if !self.list.open.draws.is_empty() {
             self.start_pass();
         }
+        let colors = clear.colors.map(|color| color.map(|color| self.corrected(color)));
         let pending = &mut self.list.open.clear;
-        for (pending, color) in pending.colors.iter_mut().zip(clear.colors) {
+        for (pending, color) in pending.colors.iter_mut().zip(colors) {
             *pending = color.or(*pending);
         }
         pending.stencil = clear.stencil.or(pending.stencil);
@@ -211,9 +239,9 @@ impl Graphics {
         self.state.shader = shader;
         // The projection maps a z of 10 to depth 0, and -10 to depth 1.
         let z = 10.0 - 20.0 * clear.depth.unwrap_or(0.5).clamp(0.0, 0.999_999);
-        let globals = self.globals(Mat4::from_translation(glam::Vec3::Z * z), clear.colors[0].unwrap_or_default());
-        look.globals_block = self.list.open.blocks.len() as u32;
-        self.list.open.blocks.push(bytemuck::cast(globals));
+        let mut globals = self.globals(Affine2::IDENTITY, clear.colors[0].unwrap_or_default(), None);
+        globals.clip_from_local *= Mat4::from_translation(glam::Vec3::Z * z);
+        look.globals_block = self.list.open.push_block(globals);
         look.stencil_value = clear.stencil.unwrap_or(0);
         look.style = Style {
             blend: (BlendMode::None, BlendAlpha::Premultiplied),
@@ -223,8 +251,7 @@ impl Graphics {
             wireframe: false,
             ..look.style
         };
-        let first = self.list.open.quads.len() as u32;
-        self.push_draw(Draw { look, geometry: Geometry::Stream(first..first), first_column: 0 });
+        self.push_stream(look);
         let ((width, height), dpi_scale) = self.target_size();
         let all = Region::whole(vec2(width as f32, height as f32) / dpi_scale);
         self.list.open.quads.push(all.quad(Vec2::ZERO, Mat2::IDENTITY, [255; 4]));
@@ -245,7 +272,7 @@ impl Graphics {
     }
 
     /// Changes a part of an image. What was drawn before keeps the old pixels.
-    pub fn replace_pixels(&mut self, image: &Texture, x: i64, y: i64, patch: Pixels) -> Result<()> {
+    pub fn replace_pixels(&mut self, image: &Texture, x: i64, y: i64, patch: &ImageData) -> Result<()> {
         // The open batch may sample it through the shader.
         self.open_batch = NO_BATCH;
         image.replace_pixels(x, y, patch)

@@ -31,6 +31,7 @@ impl Graphics {
         let mut quad =
             Region::whole(size).quad(transform.transform_point2(position), transform.matrix2, self.packed_color);
         quad.iter_mut().for_each(|vertex| vertex.uv = Vec2::ZERO);
+        self.stats.calls += 1;
         self.push_quad(None, quad);
     }
 
@@ -111,6 +112,7 @@ impl Graphics {
 
     /// The scratch list, holding the points, or nothing if any of them has no place on the screen.
     fn take_outline(&mut self, points: impl IntoIterator<Item = Vec2>) -> Vec<Vec2> {
+        self.stats.calls += 1;
         let mut outline = std::mem::take(&mut self.outline);
         outline.clear();
         points.into_iter().for_each(|point| outline.push(point));
@@ -156,6 +158,7 @@ impl Graphics {
     /// A square of the point size, which the transform moves but does not scale.
     pub fn point(&mut self, position: Vec2, color: Option<Vec4>) {
         let color = color.map_or(self.packed_color, |color| pack(color.min(Vec4::ONE) * self.state.color()));
+        self.stats.calls += 1;
         let size = Vec2::splat(self.state.point_size.max(1.0));
         let corner = self.view.transform.transform_point2(position) - size / 2.0;
         self.push_quad(None, Region::whole(size).quad(corner, Mat2::IDENTITY, color));

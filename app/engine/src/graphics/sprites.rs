@@ -29,6 +29,7 @@ pub struct Sprite {
 impl Graphics {
     #[inline(always)]
     pub fn draw(&mut self, texture: &Texture, region: Option<&Region>, placement: Affine2) {
+        self.stats.calls += 1;
         let placed = self.view.transform * placement;
         let region = region.copied().unwrap_or_else(|| Region::whole(texture.size()));
         self.push_quad(Some(texture), region.quad(placed.translation, placed.matrix2, self.packed_color));
@@ -39,6 +40,7 @@ impl Graphics {
     pub fn draw_sprites(&mut self, texture: &Texture, placement: Affine2, sprites: impl IntoIterator<Item = Sprite>) {
         let (placed, whole, color) =
             (self.view.transform * placement, Region::whole(texture.size()), self.packed_color);
+        self.stats.calls += 1;
         sprites.into_iter().for_each(|sprite| {
             let mut axes = placed.matrix2 * sprite.scale;
             if sprite.angle != 0.0 {

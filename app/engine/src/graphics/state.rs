@@ -5,7 +5,7 @@ use std::rc::Rc;
 use glam::{Affine2, Mat2, Vec2, Vec4, vec2};
 
 use super::record::NO_BATCH;
-use super::{BlendAlpha, BlendMode, Compare, Cull, LineJoin, LineStyle, StackKind, StencilAction, Winding};
+use super::{BlendAlpha, BlendMode, Compare, Cull, Filter, LineJoin, LineStyle, StackKind, StencilAction, Winding};
 use super::{Font, Graphics, Result, Sampling, Shader, Texture, pack, refuse};
 
 const MAX_STACK_DEPTH: usize = 128;
@@ -89,7 +89,7 @@ impl Default for State {
             point_size: 1.0,
             font: None,
             shader: None,
-            default_sampling: Sampling::default(),
+            default_sampling: Sampling { mipmap: Some(Filter::Linear), ..Sampling::default() },
         }
     }
 }

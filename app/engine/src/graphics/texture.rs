@@ -1,35 +1,44 @@
 //! Images and canvases: handles whose pixels can be replaced behind them.
 
-use std::cell::{Cell, OnceCell, RefCell};
-use std::ops::Range;
+use std::cell::{Cell, RefCell};
 use std::rc::Rc;
 use std::sync::Arc;
 use std::sync::atomic::{AtomicU64, Ordering};
 
 use glam::{Vec2, vec2};
 
-use super::{Filter, Format, Mipmaps, Result, Wrap, gpu, refuse};
+use super::storage::{Sampled, Storage};
+use super::{Filter, Format, Mipmaps, Result, Wrap, refuse};
+use crate::pixels::{ImageData, PixelFormat};
 
 /// The longest side of an image or a canvas, as on desktop adapters. One that allows less refuses the frame.
 pub const MAX_TEXTURE_SIDE: u32 = 16_384;
 const MAX_PIXELS: u32 = 1 << 27;
-
-/// Borrowed RGBA bytes, row by row.
-#[derive(Clone, Copy)]
-pub struct Pixels<'a> {
-    pub width: u32,
-    pub height: u32,
-    pub rgba: &'a [u8],
-}
 
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Hash)]
 pub struct Sampling {
     pub min: Filter,
     pub mag: Filter,
     pub mipmap: Option<Filter>,
+    /// How far the choice of a mipmap leans to the larger ones, in sixteenths of a level.
+    pub sharpness: i16,
     /// Up to 16; 0 and 1 are both off.
     pub anisotropy: u8,
     pub wrap: [Wrap; 2],
+}
+
+#[derive(Debug, Clone, Copy)]
+pub struct ImageSettings {
+    pub mipmaps: bool,
+    pub dpi_scale: f32,
+    /// Whether 8-bit colours are turned from sRGB into linear light when they are read.
+    pub srgb: bool,
+}
+
+impl Default for ImageSettings {
+    fn default() -> Self {
+        Self { mipmaps: false, dpi_scale: 1.0, srgb: false }
+    }
 }
 
 #[derive(Debug, Clone, Copy)]
@@ -46,94 +55,14 @@ impl Default for CanvasSettings {
     }
 }
 
-/// The pixels of a texture, as draws hold them.
-pub(super) struct Storage {
-    pub width: u32,
-    pub height: u32,
-    pub format: Format,
-    pub mipmaps: Mipmaps,
-    pub samples: u32,
-    /// Empty for a canvas.
-    pub rgba: RefCell<Arc<Vec<u8>>>,
-    pub stale_rows: Cell<Range<u32>>,
-    pub on_gpu: OnceCell<gpu::Surface>,
-    /// Scratch for pruning the draw list: whether the passes looked at so far replace all of it unread.
-    pub overwritten: Cell<bool>,
-    weighed: Cell<bool>,
-}
-
-impl Storage {
-    pub fn blank(width: u32, height: u32, format: Format) -> Self {
-        Self {
-            width,
-            height,
-            format,
-            mipmaps: Mipmaps::None,
-            samples: 1,
-            rgba: RefCell::default(),
-            stale_rows: Cell::default(),
-            on_gpu: OnceCell::new(),
-            overwritten: Cell::new(false),
-            weighed: Cell::new(false),
-        }
-    }
-
-    pub fn with_samples(self, msaa: u32) -> Self {
-        let supported = !matches!(self.format, Format::R32f | Format::Rg32f | Format::Rgba32f);
-        Self { samples: if msaa > 1 && supported { 4 } else { 1 }, ..self }
-    }
-
-    fn image(width: u32, height: u32, rgba: Vec<u8>, mipmaps: Mipmaps) -> Self {
-        let blank = Self::blank(width, height, Format::Rgba8);
-        Self { mipmaps, rgba: RefCell::new(rgba.into()), stale_rows: Cell::new(0..height), ..blank }
-    }
-
-    pub fn levels(&self) -> u32 {
-        if self.mipmaps == Mipmaps::None { 1 } else { self.width.max(self.height).ilog2() + 1 }
-    }
-
-    fn bytes(&self) -> usize {
-        let texel = gpu::texture_format(self.format).block_copy_size(None).unwrap_or(4);
-        self.width as usize * self.height as usize * (texel * self.samples) as usize
-    }
-
-    /// Its size the first time that it is used, then nothing: what the draw list may be alone in keeping alive.
-    pub fn take_weight(&self) -> usize {
-        if self.weighed.replace(true) { 0 } else { self.bytes() }
-    }
-
-    /// Writes in place, which draws that are already recorded will see too. The patch must fit.
-    pub fn write(&self, x: u32, y: u32, patch: Pixels) {
-        let mut shared = self.rgba.borrow_mut();
-        let rgba = Arc::make_mut(&mut shared);
-        for (row, bytes) in patch.rgba.chunks_exact(patch.width as usize * 4).enumerate() {
-            let start = ((y as usize + row) * self.width as usize + x as usize) * 4;
-            rgba[start..][..bytes.len()].copy_from_slice(bytes);
-        }
-        let (stale, end) = (self.stale_rows.take(), y + patch.height);
-        self.stale_rows.set(if stale.is_empty() { y..end } else { stale.start.min(y)..stale.end.max(end) });
-    }
-}
-
-/// A texture as one draw saw it.
-#[derive(Clone)]
-pub(super) struct Sampled {
-    pub storage: Rc<Storage>,
-    pub sampling: Sampling,
-}
-
-impl PartialEq for Sampled {
-    fn eq(&self, other: &Self) -> bool {
-        Rc::ptr_eq(&self.storage, &other.storage) && self.sampling == other.sampling
-    }
-}
-
 /// An image or a canvas.
 pub struct Texture {
     /// Unique to this storage and sampling, so that one comparison tells whether a batch can go on.
     key: Cell<u64>,
     size: Cell<Vec2>,
     dpi_scale: f32,
+    /// See [`ImageSettings::srgb`].
+    srgb: bool,
     sampled: RefCell<Sampled>,
 }
 
@@ -161,18 +90,27 @@ fn check_size(what: &str, width: f64, height: f64, dpi_scale: f32) -> Result<()>
     if dpi_scale > 0.0 && dpi_scale.is_finite() { Ok(()) } else { refuse("dpiscale must be greater than 0.") }
 }
 
+fn image_storage(pixels: ImageData, mipmaps: Mipmaps, dpi_scale: f32, srgb: bool) -> Result<Storage> {
+    check_size("an image", pixels.width().into(), pixels.height().into(), dpi_scale)?;
+    let format =
+        if srgb && pixels.format() == PixelFormat::RGBA8 { Format::Srgba8 } else { Format::of(pixels.format()) };
+    Ok(Storage::image(Arc::new(pixels), format, mipmaps))
+}
+
 impl Texture {
-    fn new(storage: Storage, dpi_scale: f32, mut sampling: Sampling) -> Rc<Self> {
-        sampling.mipmap = (storage.mipmaps != Mipmaps::None).then_some(Filter::Linear);
+    fn new(storage: Storage, dpi_scale: f32, srgb: bool, mut sampling: Sampling) -> Rc<Self> {
+        if storage.mipmaps == Mipmaps::None {
+            (sampling.mipmap, sampling.sharpness) = (None, 0);
+        }
         let size = Cell::new((vec2(storage.width as f32, storage.height as f32) / dpi_scale).round());
         let sampled = RefCell::new(Sampled { storage: Rc::new(storage), sampling });
-        Rc::new(Self { key: Cell::new(next_key()), size, dpi_scale, sampled })
+        Rc::new(Self { key: Cell::new(next_key()), size, dpi_scale, srgb, sampled })
     }
 
-    pub fn image(pixels: Pixels, sampling: Sampling, mipmaps: bool, dpi_scale: f32) -> Result<Rc<Self>> {
-        check_size("an image", pixels.width.into(), pixels.height.into(), dpi_scale)?;
+    pub fn image(pixels: ImageData, settings: ImageSettings, sampling: Sampling) -> Result<Rc<Self>> {
+        let ImageSettings { mipmaps, dpi_scale, srgb } = settings;
         let mipmaps = if mipmaps { Mipmaps::Auto } else { Mipmaps::None };
-        Ok(Self::new(Storage::image(pixels.width, pixels.height, pixels.rgba.to_vec(), mipmaps), dpi_scale, sampling))
+        Ok(Self::new(image_storage(pixels, mipmaps, dpi_scale, srgb)?, dpi_scale, srgb, sampling))
     }
 
     pub fn canvas(width: f64, height: f64, settings: CanvasSettings, sampling: Sampling) -> Result<Rc<Self>> {
@@ -186,8 +124,8 @@ impl Texture {
         if settings.mipmaps != Mipmaps::None && (settings.msaa > 1 || format.is_depth_or_stencil()) {
             return refuse("Non-readable and MSAA textures cannot have mipmaps.");
         }
-        let storage = Storage { mipmaps: settings.mipmaps, ..Storage::blank(width as u32, height as u32, format) };
-        Ok(Self::new(storage.with_samples(settings.msaa), settings.dpi_scale, sampling))
+        let storage = Storage::canvas([width as u32, height as u32], format, settings.mipmaps, settings.msaa);
+        Ok(Self::new(storage, settings.dpi_scale, format == Format::Srgba8, sampling))
     }
 
     /// In the units that it is drawn in.
@@ -202,11 +140,15 @@ impl Texture {
     }
 
     pub fn is_canvas(&self) -> bool {
-        self.storage().rgba.borrow().is_empty()
+        self.storage().pixels.is_none()
     }
 
     pub fn dpi_scale(&self) -> f32 {
         self.dpi_scale
+    }
+
+    pub fn is_srgb(&self) -> bool {
+        self.srgb
     }
 
     pub fn format(&self) -> Format {
@@ -239,28 +181,31 @@ impl Texture {
     }
 
     /// Gives an image new pixels, of any size.
-    pub fn reload(&self, pixels: Pixels) -> Result<()> {
-        check_size("an image", pixels.width.into(), pixels.height.into(), self.dpi_scale)?;
-        self.size.set((vec2(pixels.width as f32, pixels.height as f32) / self.dpi_scale).round());
-        self.set_storage(Storage::image(pixels.width, pixels.height, pixels.rgba.to_vec(), self.mipmaps()));
+    pub fn reload(&self, pixels: ImageData) -> Result<()> {
+        let storage = image_storage(pixels, self.mipmaps(), self.dpi_scale, self.srgb)?;
+        self.size.set((vec2(storage.width as f32, storage.height as f32) / self.dpi_scale).round());
+        self.set_storage(storage);
         Ok(())
     }
 
     /// Changes a part of an image. What was drawn before keeps the old pixels.
-    pub(super) fn replace_pixels(&self, x: i64, y: i64, patch: Pixels) -> Result<()> {
+    pub(super) fn replace_pixels(&self, x: i64, y: i64, patch: &ImageData) -> Result<()> {
         let old = self.storage();
         let fits = |at: i64, length: u32, side: u32| (0..=i64::from(side) - i64::from(length)).contains(&at);
-        if !(fits(x, patch.width, old.width) && fits(y, patch.height, old.height)) {
+        if !(fits(x, patch.width(), old.width) && fits(y, patch.height(), old.height)) {
             return refuse(format!(
                 "Invalid rectangle dimensions (x={x}, y={y}, w={}, h={}) for {}x{} Image.",
-                patch.width, patch.height, old.width, old.height
+                patch.width(),
+                patch.height(),
+                old.width,
+                old.height
             ));
         }
         // Two owners are the handle and `old`; any other is a draw.
-        if Rc::strong_count(&old) > 2 {
-            self.set_storage(Storage::image(old.width, old.height, old.rgba.borrow().to_vec(), old.mipmaps));
+        if let Some(pixels) = old.pixels.as_ref().filter(|_| Rc::strong_count(&old) > 2) {
+            self.set_storage(Storage::image(pixels.borrow().clone(), old.format, old.mipmaps));
         }
-        self.storage().write(x as u32, y as u32, patch);
+        self.storage().write([x as u32, y as u32], patch);
         Ok(())
     }
 

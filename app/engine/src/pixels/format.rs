@@ -4,40 +4,52 @@ use half::f16;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 enum Channel {
-    U8,
-    U16,
-    F16,
-    F32,
+    /// A whole number that stands for 0 to 1.
+    Fixed,
+    /// One of fewer than 16 bits is the top of a half float, without its sign.
+    Float,
 }
 
+/// A pixel is one little-endian number, in which each channel has some bits.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct PixelFormat {
     channel: Channel,
-    channels: u8,
+    /// How many bits red, green, blue and alpha have. A colour that has none reads as 0, and alpha as 1.
+    bits: [u8; 4],
+}
+
+const fn fixed(bits: [u8; 4]) -> PixelFormat {
+    PixelFormat { channel: Channel::Fixed, bits }
+}
+
+const fn float(bits: [u8; 4]) -> PixelFormat {
+    PixelFormat { channel: Channel::Float, bits }
 }
 
 impl PixelFormat {
-    pub const RGBA8: Self = Self::new(Channel::U8, 4);
+    pub const RGBA8: Self = fixed([8; 4]);
+    pub const RGBA16: Self = fixed([16; 4]);
 
     /// Every format, by its name in scripts.
     pub const NAMED: &[(&str, Self)] = &[
-        ("r8", Self::new(Channel::U8, 1)),
-        ("rg8", Self::new(Channel::U8, 2)),
+        ("r8", fixed([8, 0, 0, 0])),
+        ("rg8", fixed([8, 8, 0, 0])),
         ("rgba8", Self::RGBA8),
-        ("r16", Self::new(Channel::U16, 1)),
-        ("rg16", Self::new(Channel::U16, 2)),
-        ("rgba16", Self::new(Channel::U16, 4)),
-        ("r16f", Self::new(Channel::F16, 1)),
-        ("rg16f", Self::new(Channel::F16, 2)),
-        ("rgba16f", Self::new(Channel::F16, 4)),
-        ("r32f", Self::new(Channel::F32, 1)),
-        ("rg32f", Self::new(Channel::F32, 2)),
-        ("rgba32f", Self::new(Channel::F32, 4)),
+        ("r16", fixed([16, 0, 0, 0])),
+        ("rg16", fixed([16, 16, 0, 0])),
+        ("rgba16", Self::RGBA16),
+        ("r16f", float([16, 0, 0, 0])),
+        ("rg16f", float([16, 16, 0, 0])),
+        ("rgba16f", float([16; 4])),
+        ("r32f", float([32, 0, 0, 0])),
+        ("rg32f", float([32, 32, 0, 0])),
+        ("rgba32f", float([32; 4])),
+        ("rgba4", fixed([4; 4])),
+        ("rgb5a1", fixed([5, 5, 5, 1])),
+        ("rgb565", fixed([5, 6, 5, 0])),
+        ("rgb10a2", fixed([10, 10, 10, 2])),
+        ("rg11b10f", float([11, 11, 10, 0])),
     ];
-
-    const fn new(channel: Channel, channels: u8) -> Self {
-        Self { channel, channels }
-    }
 
     pub fn named(name: &str) -> Option<Self> {
         Self::NAMED.iter().find(|entry| entry.0 == name).map(|entry| entry.1)
@@ -49,16 +61,17 @@ impl PixelFormat {
 
     #[inline]
     pub fn pixel_bytes(self) -> usize {
-        usize::from(self.channels) * self.channel_bytes()
+        usize::from(self.bits.iter().sum::<u8>()) / 8
     }
 
-    #[inline]
-    fn channel_bytes(self) -> usize {
-        match self.channel {
-            Channel::U8 => 1,
-            Channel::U16 | Channel::F16 => 2,
-            Channel::F32 => 4,
-        }
+    /// Each channel that there is, with its lowest bit and its number of bits.
+    fn fields(self) -> impl Iterator<Item = (usize, u8, u8)> {
+        // The formats that are packed into two bytes have red at the top, and all others at the bottom.
+        let order = if self.bits[0] < 8 { [3, 2, 1, 0] } else { [0, 1, 2, 3] };
+        order.into_iter().filter(move |&channel| self.bits[channel] > 0).scan(0, move |next, channel| {
+            let lowest = std::mem::replace(next, *next + self.bits[channel]);
+            Some((channel, lowest, self.bits[channel]))
+        })
     }
 
     /// The colour of the pixel that `bytes` starts with.
@@ -67,34 +80,38 @@ impl PixelFormat {
         if let (Self::RGBA8, Some(pixel)) = (self, bytes.first_chunk::<4>()) {
             return pixel.map(|byte| f64::from(byte) / 255.0);
         }
+        let pixel = bytes[..self.pixel_bytes()].iter().rev().fold(0, |high, &byte| high << 8 | u128::from(byte));
         let mut color = [0.0, 0.0, 0.0, 1.0];
-        for (value, at) in color.iter_mut().zip(bytes[..self.pixel_bytes()].chunks_exact(self.channel_bytes())) {
-            *value = match self.channel {
-                Channel::U8 => f64::from(at[0]) / 255.0,
-                Channel::U16 => f64::from(u16::from_le_bytes([at[0], at[1]])) / 65_535.0,
-                Channel::F16 => f16::from_le_bytes([at[0], at[1]]).into(),
-                Channel::F32 => f32::from_le_bytes([at[0], at[1], at[2], at[3]]).into(),
+        for (channel, lowest, bits) in self.fields() {
+            let most = u32::MAX >> (32 - bits);
+            let field = (pixel >> lowest) as u32 & most;
+            color[channel] = match (self.channel, bits) {
+                (Channel::Fixed, _) => f64::from(field) / f64::from(most),
+                (Channel::Float, 32) => f32::from_bits(field).into(),
+                (Channel::Float, _) => f16::from_bits((field << 15_u8.saturating_sub(bits)) as u16).into(),
             };
         }
         color
     }
 
-    /// Sets the pixel that `bytes` starts with. The casts clamp to the channel's range.
+    /// Sets the pixel that `bytes` starts with, to the nearest colour that it can hold.
     #[inline]
     pub(super) fn write(self, color: [f64; 4], bytes: &mut [u8]) {
-        let to_byte = |value: f64| (value * 255.0 + 0.5) as u8;
         if let (Self::RGBA8, Some(pixel)) = (self, bytes.first_chunk_mut::<4>()) {
-            *pixel = color.map(to_byte);
-            return;
+            return *pixel = color.map(|value| (value * 255.0 + 0.5) as u8);
         }
-        for (value, at) in color.into_iter().zip(bytes[..self.pixel_bytes()].chunks_exact_mut(self.channel_bytes())) {
-            match self.channel {
-                Channel::U8 => at[0] = to_byte(value),
-                Channel::U16 => at.copy_from_slice(&((value * 65_535.0 + 0.5) as u16).to_le_bytes()),
-                Channel::F16 => at.copy_from_slice(&f16::from_f64(value).to_le_bytes()),
-                Channel::F32 => at.copy_from_slice(&(value as f32).to_le_bytes()),
-            }
-        }
+        let field = |(channel, lowest, bits): (usize, u8, u8)| {
+            let (value, most) = (color[channel], u32::MAX >> (32 - bits));
+            let field = match (self.channel, bits) {
+                (Channel::Fixed, _) => ((value * f64::from(most) + 0.5) as u32).min(most),
+                (Channel::Float, 32) => (value as f32).to_bits(),
+                (Channel::Float, 16) => f16::from_f64(value).to_bits().into(),
+                (Channel::Float, _) => u32::from(f16::from_f64(value.max(0.0)).to_bits() >> (15 - bits)) & most,
+            };
+            u128::from(field) << lowest
+        };
+        let (pixel, length) = (self.fields().map(field).sum::<u128>(), self.pixel_bytes());
+        bytes[..length].copy_from_slice(&pixel.to_le_bytes()[..length]);
     }
 
     /// Writes a run of pixels into a run of as many in another format.

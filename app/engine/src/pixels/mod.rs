@@ -4,6 +4,7 @@ mod format;
 
 use std::borrow::Cow;
 use std::io::Cursor;
+use std::ops::Range;
 
 pub use format::PixelFormat;
 use image::{ImageFormat, ImageReader, Limits};
@@ -71,7 +72,7 @@ impl ImageData {
             .ok_or(Error::Size(width, height))
     }
 
-    /// Decodes a file's content to RGBA8. A picture that is too large is refused from its header.
+    /// Decodes a file's content to RGBA8, or a 16-bit PNG to RGBA16. One that is too large is refused from its header.
     pub fn decode(file: &[u8]) -> Result<Self, Error> {
         // TGA is the one format without a signature.
         let format = image::guess_format(file).unwrap_or(ImageFormat::Tga);
@@ -80,8 +81,16 @@ impl ImageData {
         (limits.max_image_width, limits.max_image_height) = (Some(MAX_SIDE), Some(MAX_SIDE));
         limits.max_alloc = Some(MAX_BYTES as u64);
         reader.limits(limits);
-        let picture = reader.decode().map_err(Error::Decode)?.into_rgba8();
-        Self::from_rgba8(picture.width(), picture.height(), picture.into_raw())
+        let picture = reader.decode().map_err(Error::Decode)?;
+        let (width, height, color) = (picture.width(), picture.height(), picture.color());
+        let format =
+            if color.bytes_per_pixel() > color.channel_count() { PixelFormat::RGBA16 } else { PixelFormat::RGBA8 };
+        Self::size_in_bytes(width, height, format)?;
+        let bytes = match format {
+            PixelFormat::RGBA8 => picture.into_rgba8().into_raw(),
+            _ => bytemuck::cast_slice(picture.into_rgba16().as_raw()).to_vec(),
+        };
+        Self::from_bytes(width, height, format, bytes)
     }
 
     pub fn encode(&self, encoding: Encoding) -> Result<Vec<u8>, Error> {
@@ -90,8 +99,11 @@ impl ImageData {
             Encoding::Tga => ImageFormat::Tga,
         };
         let mut file = Cursor::new(Vec::new());
-        let color = image::ColorType::Rgba8;
-        image::write_buffer_with_format(&mut file, &self.rgba8(), self.width, self.height, color, format)
+        let (bytes, color) = match (encoding, self.format) {
+            (Encoding::Png, PixelFormat::RGBA16) => (self.bytes().into(), image::ColorType::Rgba16),
+            _ => (self.rgba8(), image::ColorType::Rgba8),
+        };
+        image::write_buffer_with_format(&mut file, &bytes, self.width, self.height, color, format)
             .map_err(Error::Encode)?;
         Ok(file.into_inner())
     }
@@ -109,6 +121,7 @@ impl ImageData {
     }
 
     /// The pixels in the picture's own format.
+    #[inline]
     pub fn bytes(&self) -> &[u8] {
         &self.bytes
     }
@@ -119,12 +132,30 @@ impl ImageData {
 
     /// The pixels as RGBA8, converted only if they are in another format.
     pub fn rgba8(&self) -> Cow<'_, [u8]> {
-        if self.format == PixelFormat::RGBA8 {
-            return Cow::Borrowed(&self.bytes);
+        self.rows_as(0..self.height, PixelFormat::RGBA8)
+    }
+
+    /// The bytes of some rows, converted only if they are in another format.
+    pub fn rows_as(&self, rows: Range<u32>, format: PixelFormat) -> Cow<'_, [u8]> {
+        let row_bytes = |format: PixelFormat| self.width as usize * format.pixel_bytes();
+        let own = &self.bytes[rows.start as usize * row_bytes(self.format)..rows.end as usize * row_bytes(self.format)];
+        if self.format == format {
+            return Cow::Borrowed(own);
         }
-        let mut converted = vec![0; self.width as usize * self.height as usize * 4];
-        self.format.convert(&self.bytes, PixelFormat::RGBA8, &mut converted);
+        let mut converted = vec![0; rows.len() * row_bytes(format)];
+        self.format.convert(own, format, &mut converted);
         Cow::Owned(converted)
+    }
+
+    /// A copy of a rectangle, in any format. What lies outside the picture is all zeros.
+    pub fn part(&self, corner: [i32; 2], size: [i32; 2], format: PixelFormat) -> Result<Self, Error> {
+        let mut part = Self::with_format(size[0].max(0) as u32, size[1].max(0) as u32, format)?;
+        part.paste(self, [0, 0], corner, size);
+        Ok(part)
+    }
+
+    pub fn size(&self) -> [i32; 2] {
+        [self.width as i32, self.height as i32]
     }
 
     /// The colour at a place, or `None` outside the picture.
@@ -217,5 +248,23 @@ mod tests {
         assert_eq!(stored("r16"), [1.0, 0.0, 0.0, 1.0]);
         assert_eq!(stored("rg16f"), [2.0, -1.0, 0.0, 1.0]);
         assert_eq!(stored("rgba32f"), [2.0, -1.0, 0.5, 0.0]);
+        assert_eq!(stored("rgb565"), [1.0, 0.0, 16.0 / 31.0, 1.0]);
+        assert_eq!(stored("rg11b10f"), [2.0, 0.0, 0.5, 1.0]);
+    }
+
+    #[test]
+    fn packed_formats_have_loves_order_of_bits() {
+        let red = |name| {
+            let mut picture = ImageData::with_format(1, 1, PixelFormat::named(name).unwrap()).unwrap();
+            picture.set_pixel(0, 0, [1.0, 0.0, 0.0, 0.0]);
+            picture.bytes
+        };
+        assert_eq!([red("rgba4"), red("rgb5a1"), red("rgb10a2")], [&[0, 0xf0][..], &[0, 0xf8], &[0xff, 3, 0, 0]]);
+    }
+
+    #[test]
+    fn a_sixteen_bit_png_keeps_every_bit() {
+        let picture = ImageData::from_bytes(2, 1, PixelFormat::RGBA16, (1..=16).collect()).unwrap();
+        assert_eq!(ImageData::decode(&picture.encode(Encoding::Png).unwrap()).unwrap(), picture);
     }
 }

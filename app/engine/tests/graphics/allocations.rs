@@ -1,18 +1,25 @@
-//! Recording a frame like the last one allocates nothing.
+//! A frame like the last one is recorded, submitted and delivered without our own code allocating.
 
 use std::alloc::{GlobalAlloc, Layout, System};
+use std::backtrace::Backtrace;
 use std::cell::Cell;
+use std::sync::{Arc, Mutex};
 
 use super::*;
 
-thread_local!(static ALLOCATIONS: Cell<usize> = const { Cell::new(0) });
+thread_local!(static IS_WATCHED: Cell<bool> = const { Cell::new(false) });
+static ALLOCATIONS: Mutex<Vec<Backtrace>> = Mutex::new(Vec::new());
 
-struct Counting;
+struct Tracing;
 
 // SAFETY: all requests go unchanged to the system's allocator.
-unsafe impl GlobalAlloc for Counting {
+unsafe impl GlobalAlloc for Tracing {
     unsafe fn alloc(&self, layout: Layout) -> *mut u8 {
-        ALLOCATIONS.set(ALLOCATIONS.get() + 1);
+        // Noting an allocation allocates too.
+        if IS_WATCHED.replace(false) {
+            ALLOCATIONS.lock().unwrap().push(Backtrace::force_capture());
+            IS_WATCHED.set(true);
+        }
         // SAFETY: the caller keeps the same contract.
         unsafe { System.alloc(layout) }
     }
@@ -24,41 +31,68 @@ unsafe impl GlobalAlloc for Counting {
 }
 
 #[global_allocator]
-static ALLOCATOR: Counting = Counting;
+static ALLOCATOR: Tracing = Tracing;
+
+/// Has the renderer's thread watched from the frame numbered 1 on.
+struct Watcher;
+
+impl Audience for Watcher {
+    fn receive(&self, _: Frame, timing: Timing) {
+        IS_WATCHED.set(timing.number > 0);
+    }
+}
+
+/// For each allocation since the last call that is not wgpu's own, the function of ours that made it.
+fn our_allocations() -> Vec<String> {
+    let traces = std::mem::take(&mut *ALLOCATIONS.lock().unwrap());
+    let culprit = |trace: &Backtrace| {
+        let text = trace.to_string();
+        let innermost = text.lines().find(|line| line.contains("wgpu") || line.contains("cartwright_engine::"))?;
+        (!innermost.contains("wgpu")).then(|| innermost.to_owned())
+    };
+    traces.iter().filter_map(culprit).collect()
+}
 
 #[test]
-fn a_steady_frame_is_recorded_without_allocating() {
+fn a_steady_frame_allocates_nothing() {
     let (mut graphics, sprite, layer, font) = (Graphics::new(64, 64), image(&[RED]), canvas(8.0, 8.0), font(12.0));
     let shader = shaders::pixel_shader("uniform float t;", "return vec4(t);");
-    let mut batch = SpriteBatch::new(sprite.clone(), 100).unwrap();
-    let mut frame = || {
-        let before = ALLOCATIONS.get();
+    let (mut batch, watcher) = (SpriteBatch::new(sprite.clone(), 100).unwrap(), Arc::new(Watcher));
+    let wrapping = Some(Wrapping { limit: 30.0, align: Align::Center });
+    let swarm = Swarm { texture: &sprite, region: Region::whole(Vec2::ONE), scale: 1.0 };
+    graphics.set_bloom(Some(Bloom { strength: 1.0, threshold: 0.5 })).unwrap();
+    let mut frame = |number: u64| {
         graphics.clear(Clear::all(BLUE));
         batch.clear();
-        for index in 0..100 {
+        for index in 0..10 {
             let place = Vec2::splat(index as f32);
             graphics.push(StackKind::All).unwrap();
             graphics.draw(&sprite, None, at(place.x, 0.0));
             graphics.ellipse(DrawMode::Line, place, place, None);
-            graphics.print(
-                &font,
-                RichText::plain("two words"),
-                Some(Wrapping { limit: 30.0, align: Align::Center }),
-                at(0.0, 0.0),
-            );
+            graphics.print(&font, RichText::plain("two words"), wrapping, at(0.0, 0.0));
             graphics.state_mut().shader = Some(shader.clone());
             graphics.send(&shader, "t", &[index.into()]);
             graphics.fill_rectangle(place, place);
             graphics.pop().unwrap();
             batch.add(None, at(place.x, 0.0)).unwrap();
         }
+        graphics.draw_swarm(
+            swarm,
+            std::iter::repeat_n(Member { position: Vec2::ONE, heading: Vec2::Y, color: [9; 4] }, 2000),
+        );
         paint(&mut graphics, &layer, |graphics| graphics.draw_batch(&batch, at(1.0, 1.0)).unwrap());
         graphics.draw(&layer, None, at(0.0, 0.0));
-        let allocations = ALLOCATIONS.get() - before;
-        shown(&mut graphics);
-        allocations
+        graphics.present_later(watcher.clone(), Timing { number, ..Timing::default() }).unwrap();
     };
-    assert!(frame() > 0);
-    let later: Vec<_> = (0..6).map(|_| frame()).collect();
-    assert_eq!(later[3..], [0; 3]);
+
+    IS_WATCHED.set(true);
+    let something = image(&[RED]);
+    IS_WATCHED.set(false);
+    assert_ne!(our_allocations(), [""; 0], "making an image of {} pixels should show", something.size());
+
+    (0..8).for_each(|_| frame(0));
+    IS_WATCHED.set(true);
+    (1..5).for_each(&mut frame);
+    IS_WATCHED.set(false);
+    assert_eq!(our_allocations(), [""; 0]);
 }

@@ -1,5 +1,7 @@
 //! How many draws a frame takes, and when the device is opened.
 
+use std::sync::{Arc, Mutex};
+
 use super::*;
 
 #[test]
@@ -28,7 +30,7 @@ fn all_shapes_share_a_batch_and_a_texture_or_a_blend_mode_starts_another() {
     graphics.point(Vec2::ONE, None);
     graphics.set_blend(BlendMode::Add, BlendAlpha::Multiply).unwrap();
     graphics.point(Vec2::ONE, None);
-    assert_eq!(graphics.stats().batches, 4);
+    assert_eq!((graphics.stats().batches, graphics.stats().batched_calls()), (4, 2));
 }
 
 #[test]
@@ -64,16 +66,24 @@ fn painting_that_piles_up_is_rendered_rather_than_kept() {
     assert_eq!(rows(&graphics.read_canvas(&trail, 0).unwrap()), ["r".repeat(1100)]);
 }
 
+#[derive(Default)]
+struct Notes(Mutex<String>);
+
+impl Audience for Notes {
+    fn receive(&self, frame: Frame, _: Timing) {
+        self.0.lock().unwrap().push_str(&rows(&pixels_of(&frame))[0]);
+    }
+}
+
 #[test]
 fn frames_presented_for_later_arrive_in_order() {
-    let (mut graphics, (sender, frames)) = (Graphics::new(1, 1), std::sync::mpsc::channel());
+    let (mut graphics, notes) = (Graphics::new(1, 1), Arc::new(Notes::default()));
     for color in [RED, GREEN, BLUE] {
         graphics.clear(Clear::all(color));
-        let sender = sender.clone();
-        graphics.present_later(move |frame| sender.send(rows(&frame).concat()).unwrap()).unwrap();
+        graphics.present_later(notes.clone(), Timing::default()).unwrap();
     }
-    drop((graphics, sender));
-    assert_eq!(frames.iter().collect::<String>(), "rgb");
+    drop(graphics);
+    assert_eq!(*notes.0.lock().unwrap(), "rgb");
 }
 
 #[test]

@@ -47,9 +47,9 @@ fn a_draw_keeps_what_it_saw_when_its_image_or_batch_changes_afterwards() {
     batch.add(None, at(0.0, 0.0)).unwrap();
     graphics.draw_batch(&batch, at(0.0, 0.0)).unwrap();
     batch.set(0, None, at(1.0, 0.0)).unwrap();
-    graphics.replace_pixels(&dot, 0, 0, Pixels { width: 1, height: 1, rgba: &pack(GREEN) }).unwrap();
+    graphics.replace_pixels(&dot, 0, 0, &row_of(&[GREEN])).unwrap();
     graphics.draw_batch(&batch, at(0.0, 0.0)).unwrap();
-    dot.reload(Pixels { width: 2, height: 1, rgba: &pack(BLUE).repeat(2) }).unwrap();
+    dot.reload(row_of(&[BLUE; 2])).unwrap();
     graphics.draw(&dot, None, at(2.0, 0.0));
     assert_eq!(picture(&mut graphics), ["rgbb"]);
 }
@@ -124,6 +124,53 @@ fn every_canvas_format_can_be_painted_drawn_and_read() {
             assert_eq!(picture(&mut graphics), ["r"], "{name}");
         }
     }
+}
+
+#[test]
+fn an_image_of_every_format_reaches_a_canvas_of_that_format_unchanged() {
+    let mut graphics = Graphics::new(1, 1);
+    graphics.set_blend(BlendMode::None, BlendAlpha::Premultiplied).unwrap();
+    for &(name, layout) in PixelFormat::NAMED {
+        let mut pixels = ImageData::with_format(1, 1, layout).unwrap();
+        pixels.set_pixel(0, 0, [0.123_456, 7.25, 0.654_321, 0.7]);
+        let image = Texture::image(pixels.clone(), ImageSettings::default(), Sampling::default()).unwrap();
+        let settings = CanvasSettings { format: image.format(), ..CanvasSettings::default() };
+        let layer = Texture::canvas(1.0, 1.0, settings, Sampling::default()).unwrap();
+        paint(&mut graphics, &layer, |graphics| graphics.draw(&image, None, at(0.0, 0.0)));
+        assert_eq!(graphics.read_canvas(&layer, 0).unwrap(), pixels, "{name}");
+    }
+}
+
+#[test]
+fn gamma_correct_drawing_keeps_plain_colours_and_mixes_them_as_light() {
+    let (mut graphics, grey) = (Graphics::new(4, 1), Vec4::new(0.5, 0.5, 0.5, 1.0));
+    graphics.set_gamma_correct(true);
+    let settings = ImageSettings { srgb: true, ..ImageSettings::default() };
+    let photo = Texture::image(row_of(&[grey]), settings, Sampling::default()).unwrap();
+    for bloom in [None, Some(Bloom { strength: 0.0, threshold: 1.0 })] {
+        graphics.set_bloom(bloom).unwrap();
+        graphics.clear(Clear::all(grey));
+        fill(&mut graphics, grey, [1.0, 0.0, 1.0, 1.0]);
+        graphics.draw(&photo, None, at(2.0, 0.0));
+        fill(&mut graphics, Vec4::W, [3.0, 0.0, 1.0, 1.0]);
+        fill(&mut graphics, Vec4::ONE.with_w(0.5), [3.0, 0.0, 1.0, 1.0]);
+        let reds: Vec<_> = shown(&mut graphics).rgba.iter().copied().step_by(4).collect();
+        assert!(reds.iter().zip([128, 127, 127, 187]).all(|(red, expected)| red.abs_diff(expected) <= 1), "{reds:?}");
+    }
+}
+
+#[test]
+fn sharpness_chooses_a_larger_mipmap() {
+    let mut graphics = Graphics::new(2, 1);
+    let sampling =
+        Sampling { min: Filter::Nearest, mag: Filter::Nearest, mipmap: Some(Filter::Nearest), ..Sampling::default() };
+    let settings = ImageSettings { mipmaps: true, ..ImageSettings::default() };
+    let stripes = Texture::image(row_of(&[RED, GREEN, GREEN, RED]), settings, sampling).unwrap();
+    for (x, sharpness) in [(0.0, 0), (1.0, 4 * 16)] {
+        stripes.set_sampling(Sampling { sharpness, ..sampling });
+        graphics.draw(&stripes, None, at(x, 0.0) * Affine2::from_scale(Vec2::new(0.25, 1.0)));
+    }
+    assert_eq!(picture(&mut graphics), ["?g"]);
 }
 
 #[test]

@@ -28,13 +28,12 @@ fn lines_break_after_spaces_and_within_words_that_are_too_long() {
 }
 
 fn strip_font(a: Vec4) -> Rasterizer {
-    let rgba: Vec<u8> = [BLUE, a, a, BLUE, BLUE, Vec4::ONE].into_iter().flat_map(pack).collect();
-    Rasterizer::image(Pixels { width: 6, height: 1, rgba: &rgba }, "ab", 1, 1.0).unwrap()
+    Rasterizer::image(&row_of(&[BLUE, a, a, BLUE, BLUE, Vec4::ONE]), "ab", 1, 1.0).unwrap()
 }
 
 #[test]
 fn an_image_font_is_cut_spaced_coloured_and_aligned() {
-    let (mut graphics, font) = (Graphics::new(8, 2), Font::new(strip_font(RED), Sampling::default()));
+    let (mut graphics, font) = (Graphics::new(8, 2), Font::new(strip_font(RED), Sampling::default(), false));
     let text = RichText { text: "ab?b\r\nb", colors: &[(3, GREEN)] };
     graphics.print(&font, text, Some(Wrapping { limit: 8.0, align: Align::Right }), at(0.0, 0.0));
     assert_eq!(picture(&mut graphics), [".rr.w.g.", "......g."]);
@@ -42,7 +41,7 @@ fn an_image_font_is_cut_spaced_coloured_and_aligned() {
 
 #[test]
 fn text_that_is_already_laid_out_follows_a_reloaded_font() {
-    let (mut graphics, font) = (Graphics::new(4, 1), Font::new(strip_font(RED), Sampling::default()));
+    let (mut graphics, font) = (Graphics::new(4, 1), Font::new(strip_font(RED), Sampling::default(), false));
     let mut block = TextBlock::new(font.clone());
     block.add(RichText::plain("ba"), None, at(0.0, 0.0)).unwrap();
     font.reload(strip_font(GREEN));
@@ -55,10 +54,10 @@ fn a_bm_font_has_offsets_and_kerning_and_stays_within_its_page() {
     let definition = "info face=\"a x=9\"\r\ncommon lineHeight=2 base=2\r\npage id=0 file=\"my page.png\"\r\n\
         char id=97 x=1 y=0 width=1 height=1 xoffset=1 yoffset=1 xadvance=3 page=0\r\nkerning first=97 second=97 amount=-1";
     assert_eq!(Rasterizer::bm_font_pages(definition), [(0, "my page.png".to_owned())]);
-    let pages = [(0, Pixels { width: 2, height: 1, rgba: &[pack(RED), pack(GREEN)].concat() })];
-    let font = Font::new(Rasterizer::bm_font(definition, &pages, 1.0).unwrap(), Sampling::default());
+    let pages = || vec![(0, row_of(&[RED, GREEN]))];
+    let font = Font::new(Rasterizer::bm_font(definition, pages(), 1.0).unwrap(), Sampling::default(), false);
     let mut graphics = Graphics::new(4, 2);
     graphics.print(&font, RichText::plain("aa"), None, at(0.0, 0.0));
     assert_eq!(picture(&mut graphics), ["....", ".g.g"]);
-    assert!(Rasterizer::bm_font(&definition.replace("x=1", "x=2"), &pages, 1.0).is_err());
+    assert!(Rasterizer::bm_font(&definition.replace("x=1", "x=2"), pages(), 1.0).is_err());
 }

@@ -3,7 +3,8 @@
 use std::rc::Rc;
 
 use engine::bullets::Group;
-use engine::graphics::{Affine2, Filter, Pixels, Region, Sampling, Sprite, Texture, Vec2, Vec4, pack};
+use engine::graphics::{ImageSettings, Member, Region, Sampling, Swarm, Texture, Vec2, Vec4, pack};
+use engine::pixels::ImageData;
 
 use super::{BulletPool, Options, group, groups};
 use crate::api::graphics::Quad;
@@ -58,17 +59,7 @@ pub(super) fn draw(call: &Call) -> Result<Out> {
         };
         graphics.check_drawable(&look.texture)?;
         let group = &pool.groups()[index];
-        if !look.is_aligned {
-            graphics.draw_sprites(&look.texture, Affine2::IDENTITY, look.sprites(group));
-            continue;
-        }
-        // A direction is already a rotation. Going by way of an angle would take longer than all the rest.
-        let (vxs, vys) = group.velocities();
-        for (sprite, (&vx, &vy)) in look.sprites(group).zip(vxs.iter().zip(vys)) {
-            let forward = Vec2::new(vx, vy).normalize_or(Vec2::X);
-            let placement = Affine2::from_cols(forward, forward.perp(), sprite.position);
-            graphics.draw_sprites(&look.texture, placement, [Sprite { position: Vec2::ZERO, ..sprite }]);
-        }
+        graphics.draw_swarm(look.swarm(group), look.members(group));
     }
     out(())
 }
@@ -81,27 +72,25 @@ impl Look {
             pack(Vec4::ONE.with_w((radius - centre.distance(Vec2::splat(radius))) / 2.0))
         };
         let rgba: Vec<u8> = (0..DISC_SIDE * DISC_SIDE).flat_map(pixel).collect();
-        let sampling = Sampling { min: Filter::Linear, mag: Filter::Linear, ..Sampling::default() };
-        let texture =
-            Texture::image(Pixels { width: DISC_SIDE, height: DISC_SIDE, rgba: &rgba }, sampling, false, 1.0)?;
+        let pixels = ImageData::from_rgba8(DISC_SIDE, DISC_SIDE, rgba)?;
+        let texture = Texture::image(pixels, ImageSettings::default(), Sampling::default())?;
         Ok(Self { texture, region: None, scale: None, color: Vec4::ONE, is_aligned: false, fade_secs: 0.0 })
     }
 
-    fn sprites(&self, group: &Group) -> impl Iterator<Item = Sprite> {
-        let size = self.region.map_or(self.texture.size(), |region| region.size);
-        let scale = self.scale.unwrap_or(2.0 * group.rules.radius.max(SMALLEST_DISC) / size.x);
-        let ((xs, ys), lives, solid) = (group.positions(), group.lives(), pack(self.color));
-        (0..group.len()).map(move |index| Sprite {
-            region: self.region,
-            position: Vec2::new(xs[index], ys[index]),
-            origin: size / 2.0,
-            angle: 0.0,
-            scale,
-            color: if lives[index] < self.fade_secs {
-                pack(self.color.with_w(self.color.w * lives[index] / self.fade_secs))
-            } else {
-                solid
-            },
+    fn swarm(&self, group: &Group) -> Swarm<'_> {
+        let region = self.region.unwrap_or_else(|| Region::whole(self.texture.size()));
+        let scale = self.scale.unwrap_or(2.0 * group.rules.radius.max(SMALLEST_DISC) / region.size.x);
+        Swarm { texture: &self.texture, region, scale }
+    }
+
+    fn members(&self, group: &Group) -> impl ExactSizeIterator<Item = Member> {
+        let (&Self { color, is_aligned, fade_secs, .. }, solid) = (self, pack(self.color));
+        let ((xs, ys), (vxs, vys)) = (group.positions(), group.velocities());
+        let bullets = xs.iter().zip(ys).zip(vxs.iter().zip(vys)).zip(group.lives());
+        bullets.map(move |(((&x, &y), (&vx, &vy)), &life_secs)| Member {
+            position: Vec2::new(x, y),
+            heading: if is_aligned { Vec2::new(vx, vy) } else { Vec2::ZERO },
+            color: if life_secs < fade_secs { pack(color.with_w(color.w * life_secs / fade_secs)) } else { solid },
         })
     }
 }

@@ -5,6 +5,7 @@ mod drawing;
 use std::cell::RefCell;
 use std::rc::Rc;
 
+use arrayvec::ArrayVec;
 use engine::bullets::{
     Bounds, Bullet, Contact, Edges, MAX_CAPACITY, MAX_GROUPS, MAX_TARGETS, Pattern, Pool, Rules, Target,
 };
@@ -69,13 +70,19 @@ fn group(pool: &Pool, name: &Arg) -> Result<usize> {
 }
 
 /// The groups that a name or a list of names means, or with nil all of them.
-fn groups(pool: &Pool, names: Arg) -> Result<Vec<usize>> {
+fn groups(pool: &Pool, names: Arg) -> Result<ArrayVec<usize, MAX_GROUPS>> {
     if names.is_nil() {
         Ok((0..pool.groups().len()).collect())
     } else if names.is_table() {
-        names.table()?.items().map(|name| group(pool, &name)).collect()
+        let mut found = ArrayVec::new();
+        for name in names.table()?.items() {
+            found
+                .try_push(group(pool, &name)?)
+                .map_err(|_| name.bad(&format!("a list names at most {MAX_GROUPS} groups")))?;
+        }
+        Ok(found)
     } else {
-        Ok(vec![group(pool, &names)?])
+        Ok(ArrayVec::from_iter([group(pool, &names)?]))
     }
 }
 

@@ -2,10 +2,7 @@
 
 use std::{cell::RefCell, rc::Rc};
 
-use engine::{
-    graphics::{CanvasSettings, Frame, MAX_CANVASES, Named, Target, Texture},
-    pixels::ImageData,
-};
+use engine::graphics::{CanvasSettings, Format, MAX_CANVASES, Named, Target, Texture};
 
 use super::{graphics, named_or_default, system};
 use crate::bind::{Api, Arg, Call, Out, Result, fail, out, unsupported};
@@ -46,10 +43,11 @@ fn new_canvas(call: &Call) -> Result<Out> {
             return unsupported("readable depth and stencil canvases");
         }
     }
-    let ((width, height), sampling) = {
-        let graphics = graphics(call);
-        (graphics.size(), graphics.state().default_sampling)
-    };
+    let graphics = graphics(call);
+    let ((width, height), sampling) = (graphics.size(), graphics.state().default_sampling);
+    if settings.format == Format::Normal && graphics.is_gamma_correct() {
+        settings.format = Format::Srgba8;
+    }
     let canvas =
         Texture::canvas(call.number_or(1, width.into())?, call.number_or(2, height.into())?, settings, sampling)?;
     out(system::counted_texture(call.host, canvas))
@@ -102,13 +100,9 @@ fn get_canvas(call: &Call) -> Result<Out> {
     })
 }
 
-pub fn image_data(Frame { width, height, rgba }: Frame) -> Result<ImageData> {
-    Ok(ImageData::from_rgba8(width, height, rgba)?)
-}
-
 fn new_image_data(call: &Call) -> Result<Out> {
     let level = call.integer_or(3, 1)?.saturating_sub(1).try_into().unwrap_or(u32::MAX);
-    let mut image = image_data(graphics(call).read_canvas(&*canvas(&call.arg(1))?, level)?)?;
+    let mut image = graphics(call).read_canvas(&*canvas(&call.arg(1))?, level)?;
     if !call.is_nil(4) {
         let [x, y, width, height] =
             [call.number(4)?, call.number(5)?, call.number(6)?, call.number(7)?].map(|number| number as i32);
@@ -116,9 +110,7 @@ fn new_image_data(call: &Call) -> Result<Out> {
         if !(fits(x, width, image.width()) && fits(y, height, image.height())) {
             return fail("Invalid rectangle dimensions.");
         }
-        let mut part = ImageData::new(width as u32, height as u32)?;
-        part.paste(&image, [0, 0], [x, y], [width, height]);
-        image = part;
+        image = image.part([x, y], [width, height], image.format())?;
     }
     out(Rc::new(RefCell::new(image)))
 }

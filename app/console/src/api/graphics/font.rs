@@ -3,20 +3,19 @@
 use std::{cell::RefCell, rc::Rc};
 
 use engine::{
-    graphics::{GlyphImage, Hinting, Metrics, Pixels, Rasterizer},
+    graphics::{GlyphImage, Hinting, Metrics, Rasterizer},
     pixels::ImageData,
 };
 
-use super::{
-    named_or_default,
-    texture::{decode, picture, with_pixels},
-};
+use super::{named_or_default, texture::picture};
 use crate::{
+    api::image::decode,
     bind::{Api, Arg, Call, Object, Out, Result, fail, out},
     host::{FileContent, Host},
 };
 
 const DEFAULT_SIZE: f64 = 12.0;
+const MAX_PAGES: usize = 64;
 
 /// Makes a rasteriser, given the content of the file that it is made from.
 pub type Recipe = Rc<dyn Fn(&Host, &[u8]) -> Result<Rasterizer>>;
@@ -55,21 +54,27 @@ struct GlyphData {
     is_true_type: bool,
 }
 
+impl GlyphData {
+    fn rgba(&self) -> &[u8] {
+        self.image.pixels.as_ref().map_or(&[], ImageData::bytes)
+    }
+}
+
 impl Object for GlyphData {
     fn class(&self) -> &'static str {
         "GlyphData"
     }
 
     fn byte_size(&self) -> usize {
-        self.image.rgba.len()
+        self.rgba().len()
     }
 
     fn lend_bytes(&self, read: &mut dyn FnMut(&[u8])) {
-        let rgba = &self.image.rgba;
+        let rgba = self.rgba();
         read(&if self.is_true_type {
             rgba.chunks_exact(4).flat_map(|pixel| [pixel[0], pixel[3]]).collect()
         } else {
-            rgba.clone()
+            rgba.to_vec()
         });
     }
 }
@@ -106,15 +111,15 @@ pub fn bind(api: &mut Api) {
         .make("getGlyphData", new_glyph_data);
     api.class("GlyphData", "Data")
         .make("clone", |call| glyph(call, |glyph| Rc::new(GlyphData { image: glyph.image.clone(), ..*glyph })))
-        .pure("getWidth", |call| glyph(call, |glyph| glyph.image.width))
-        .pure("getHeight", |call| glyph(call, |glyph| glyph.image.height))
-        .pure("getDimensions", |call| glyph(call, |glyph| (glyph.image.width, glyph.image.height)))
+        .pure("getWidth", |call| glyph(call, |glyph| glyph.image.size()[0]))
+        .pure("getHeight", |call| glyph(call, |glyph| glyph.image.size()[1]))
+        .pure("getDimensions", |call| glyph(call, |glyph| glyph.image.size()))
         .pure("getAdvance", |call| glyph(call, |glyph| glyph.image.advance))
         .pure("getBearing", |call| glyph(call, |glyph| glyph.image.bearing))
         .pure("getBoundingBox", |call| {
             glyph(call, |GlyphData { image, .. }| {
-                let ([left, top], height) = (image.bearing.map(i64::from), i64::from(image.height));
-                (left, height - top, image.width, 2 * top - height)
+                let [[left, top], [width, height]] = [image.bearing, image.size()].map(|pair| pair.map(i64::from));
+                (left, height - top, width, 2 * top - height)
             })
         })
         .pure("getFormat", |call| glyph(call, |glyph| if glyph.is_true_type { "la8" } else { "rgba8" }))
@@ -178,9 +183,7 @@ pub fn image_rasterizer(call: &Call) -> Result<Rc<Made>> {
     }
     let (glyphs, spacing, dpi_scale) =
         (call.text(2)?.into_owned(), call.number_or(3, 0.0)? as i32, call.float_or(4, 1.0)?);
-    let make = move |image: &ImageData| {
-        Ok(with_pixels(image, |pixels| Rasterizer::image(pixels, &glyphs, spacing, dpi_scale))?)
-    };
+    let make = move |image: &ImageData| Ok(Rasterizer::image(image, &glyphs, spacing, dpi_scale)?);
     match call.object::<RefCell<ImageData>>(1) {
         Ok(image) => Ok(Rc::new(Made { rasterizer: make(&image.borrow())?, origin: None })),
         Err(_) => Made::from_file(call.host, call.file(1)?, move |_, bytes| make(&ImageData::decode(bytes)?)),
@@ -192,7 +195,7 @@ fn bm_font(call: &Call, file: FileContent) -> Result<Rc<Made>> {
     let given = match call.table(2) {
         Ok(images) => images.items().map(|image| page_image(call.host, &image)).collect::<Result<_>>()?,
         Err(_) if call.is_nil(2) => Vec::new(),
-        Err(_) => vec![picture(call, 2)?.0.borrow().clone()],
+        Err(_) => vec![picture(call, 2)?.0],
     };
     let (folder, dpi_scale) =
         (file.name[..file.name.rfind('/').map_or(0, |slash| slash + 1)].to_owned(), call.float_or(3, 1.0)?);
@@ -207,16 +210,9 @@ fn bm_font(call: &Call, file: FileContent) -> Result<Rc<Made>> {
                 images.push((id, decode(&name, &host.read(&format!("{folder}{name}"))?.bytes)?));
             }
         }
-        let texels: Vec<_> = images.iter().map(|(_, image)| image.rgba8()).collect();
-        let page = |((id, image), rgba): (&(i32, ImageData), _)| {
-            (*id, Pixels { width: image.width(), height: image.height(), rgba })
-        };
-        let pages: Vec<_> = images.iter().zip(texels.iter().map(AsRef::as_ref)).map(page).collect();
-        Ok(Rasterizer::bm_font(&definition, &pages, dpi_scale)?)
+        Ok(Rasterizer::bm_font(&definition, images, dpi_scale)?)
     })
 }
-
-const MAX_PAGES: usize = 64;
 
 fn page_image(host: &Host, image: &Arg) -> Result<ImageData> {
     if image.is_string() {

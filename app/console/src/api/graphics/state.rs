@@ -38,6 +38,11 @@ pub fn bind(api: &mut Api) {
             set(call, sampling, |state| &mut state.default_sampling)
         })
         .get("getDefaultFilter", |call| get(call, |state| texture::filter_out(state.default_sampling)))
+        .draw("setDefaultMipmapFilter", |call| {
+            let sampling = texture::mipmap_filtered(call, 1, graphics(call).state().default_sampling)?;
+            set(call, sampling, |state| &mut state.default_sampling)
+        })
+        .get("getDefaultMipmapFilter", |call| get(call, |state| texture::mipmap_filter_out(state.default_sampling)))
         .draw("setLineWidth", |call| set(call, call.float(1)?, |state| &mut state.line_width))
         .get("getLineWidth", |call| get(call, |state| state.line_width))
         .draw("setLineStyle", |call| set(call, named(call.arg(1))?, |state| &mut state.line_style))

@@ -5,9 +5,12 @@ use std::{
     rc::{Rc, Weak},
 };
 
-use engine::graphics::{Bloom, Font, Format, MAX_CANVASES, MAX_TEXTURE_SIDE, Named, Texture};
+use engine::{
+    graphics::{Bloom, Font, Format, Frame, MAX_CANVASES, MAX_TEXTURE_SIDE, Named, Texture},
+    pixels::{ImageData, PixelFormat},
+};
 
-use super::{canvas::image_data, graphics, push_pruning};
+use super::{graphics, push_pruning};
 use crate::{
     bind::{Api, Call, Out, Result, out},
     host::Host,
@@ -67,11 +70,11 @@ pub fn bind(api: &mut Api) {
         .pure("getDPIScale", |_| out(1))
         .pure("isActive", |_| out(true))
         .pure("isCreated", |_| out(true))
-        .pure("isGammaCorrect", |_| out(false))
+        .pure("isGammaCorrect", |call| out(graphics(call).is_gamma_correct()))
         .pure("getSupported", |_| record(FEATURES.map(|feature| (feature, true))))
         .pure("getSystemLimits", |_| record(LIMITS))
         .pure("getTextureTypes", |_| record([("2d", true), ("array", false), ("cube", false), ("volume", false)]))
-        .pure("getImageFormats", |_| record([("rgba8", true)]))
+        .pure("getImageFormats", |_| record(PixelFormat::NAMED.iter().map(|&(name, _)| (name, true))))
         .pure("getCanvasFormats", |call| {
             let usable = |format: Format| !(call.boolean_or(1, false) && format.is_depth_or_stencil());
             record(Format::NAMES.iter().map(|&(name, format)| (name, usable(format))))
@@ -87,12 +90,18 @@ pub fn bind(api: &mut Api) {
         })
         .get("getBloom", |call| out(graphics(call).bloom().map(|bloom| (bloom.strength, bloom.threshold))));
     api.private()
+        .act("set_gamma_correct", |call| {
+            graphics(call).set_gamma_correct(call.arg(1).is_truthy());
+            out(())
+        })
         .pure("request_screenshot", |call| {
             graphics(call).request_screenshot();
             out(())
         })
         .pure("take_screenshot", |call| {
             let frame = graphics(call).take_screenshot();
+            let image_data =
+                |mut frame: Frame| ImageData::from_rgba8(frame.width, frame.height, std::mem::take(&mut frame.rgba));
             out(frame.map(image_data).transpose()?.map(|image| Rc::new(RefCell::new(image))))
         });
 }
@@ -103,7 +112,7 @@ fn get_stats(call: &Call) -> Result<Out> {
     let canvases = textures.iter().filter(|texture| texture.is_canvas()).count();
     record([
         ("drawcalls", stats.batches as usize),
-        ("drawcallsbatched", 0),
+        ("drawcallsbatched", stats.batched_calls() as usize),
         ("canvasswitches", stats.canvas_switches as usize),
         ("shaderswitches", stats.shader_switches as usize),
         ("images", textures.len() - canvases),

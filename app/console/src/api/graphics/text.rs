@@ -1,9 +1,12 @@
 //! Fonts, printing, and Text objects.
 
-use std::{borrow::Cow, cell::OnceCell, cell::RefCell, rc::Rc};
+use std::{
+    cell::{OnceCell, RefCell},
+    rc::Rc,
+};
 
 use engine::{
-    graphics::{Affine2, Font, RichText, Sampling, TextBlock, Vec2, Vec4, Wrapping},
+    graphics::{Affine2, Font, Rasterizer, RichText, TextBlock, Vec2, Vec4, Wrapping},
     math::Transform,
 };
 
@@ -120,65 +123,66 @@ pub fn bind(api: &mut Api) {
         .get("getDimensions", |call| block(call, |block| Ok(size(call, block)?.to_array())));
 }
 
+fn font_from(host: &Host, rasterizer: Rasterizer) -> Rc<Font> {
+    let graphics = host.graphics.borrow();
+    system::counted_font(host, Font::new(rasterizer, graphics.state().default_sampling, graphics.is_gamma_correct()))
+}
+
 fn new_font(call: &Call, made: &Made) -> Result<Out> {
-    let font = Font::new(made.rasterizer.clone(), graphics(call).state().default_sampling);
+    let font = font_from(call.host, made.rasterizer.clone());
     if let Some((file, recipe)) = &made.origin {
         let recipe = recipe.clone();
         follow(call.host, file, &font, move |font, host, bytes| {
             recipe(host, bytes).map(|rasterizer| font.reload(rasterizer))
         });
     }
-    out(system::counted_font(call.host, font))
+    out(font)
 }
 
 /// The default font takes the default filter of the moment when it is first needed, as in LÖVE.
 fn current_font(host: &Host) -> Result<Rc<Font>> {
-    let mut graphics = host.graphics.borrow_mut();
-    if let Some(font) = &graphics.state().font {
+    if let Some(font) = &host.graphics.borrow().state().font {
         return Ok(font.clone());
     }
-    let (default, sampling): (Rc<OnceCell<Rc<Font>>>, Sampling) = (host.state(), graphics.state().default_sampling);
+    let default = host.state::<OnceCell<Rc<Font>>>();
     let font = match default.get() {
         Some(font) => font.clone(),
-        None => system::counted_font(host, Font::new(default_rasterizer()?, sampling)),
+        None => font_from(host, default_rasterizer()?),
     };
-    Ok(graphics.state_mut().font.insert(default.get_or_init(|| font).clone()).clone())
+    Ok(host.graphics.borrow_mut().state_mut().font.insert(default.get_or_init(|| font).clone()).clone())
 }
 
-/// A string, or LÖVE's coloured text: a list in which each colour holds for the strings after it.
-struct Colored<'a> {
-    text: Cow<'a, str>,
-    colors: Vec<(usize, Vec4)>,
-}
+/// Kept from call to call, so that drawing allocates nothing.
+#[derive(Default)]
+struct Colored(RefCell<(String, Vec<(usize, Vec4)>)>);
 
-impl<'a> Colored<'a> {
-    fn read(argument: Arg<'a>) -> Result<Self> {
-        if !argument.is_table() {
-            return Ok(Self { text: argument.text()?, colors: Vec::new() });
-        }
-        let (mut text, mut colors) = (String::new(), Vec::new());
-        for part in argument.table()?.items() {
-            if part.is_table() {
-                colors.push((text.len(), color_in(&part.table()?)?))
-            } else {
-                text.push_str(&part.text()?)
-            }
-        }
-        Ok(Self { text: text.into(), colors })
+/// Reads a string, or LÖVE's coloured text: a list in which each colour holds for the strings after it.
+fn with_text<T>(call: &Call, position: usize, work: impl FnOnce(RichText) -> Result<T>) -> Result<T> {
+    if !call.arg(position).is_table() {
+        return work(RichText::plain(&call.text(position)?));
     }
-
-    fn rich(&self) -> RichText<'_> {
-        RichText { text: &self.text, colors: &self.colors }
+    let colored = call.host.state::<Colored>();
+    let (text, colors) = &mut *colored.0.borrow_mut();
+    text.clear();
+    colors.clear();
+    for part in call.table(position)?.items() {
+        if part.is_table() {
+            colors.push((text.len(), color_in(&part.table()?)?))
+        } else {
+            text.push_str(&part.text()?)
+        }
     }
+    work(RichText { text, colors })
 }
 
 /// `layout` reads the arguments that follow the text and the optional font.
 fn print(call: &Call, layout: impl FnOnce(usize) -> Result<(Option<Wrapping>, Affine2)>) -> Result<Out> {
-    let text = Colored::read(call.arg(1))?;
     let (font, first) = if call.arg(2).is::<Font>() { (call.object(2)?, 3) } else { (current_font(call.host)?, 2) };
-    let (wrapping, placement) = layout(first)?;
-    graphics(call).print(&font, text.rich(), wrapping, placement);
-    out(())
+    with_text(call, 1, |text| {
+        let (wrapping, placement) = layout(first)?;
+        graphics(call).print(&font, text, wrapping, placement);
+        out(())
+    })
 }
 
 fn printf_layout(call: &Call, first: usize) -> Result<(Option<Wrapping>, Affine2)> {
@@ -190,10 +194,11 @@ fn printf_layout(call: &Call, first: usize) -> Result<(Option<Wrapping>, Affine2
 }
 
 fn get_wrap(call: &Call, font: &Font) -> Result<(f32, Out)> {
-    let text = Colored::read(call.arg(2))?.text;
-    let lines = font.wrap(&text, call.float(3)?);
-    let widest = lines.iter().map(|line| line.width).fold(0.0, f32::max);
-    Ok((widest, Out::list(lines.into_iter().map(|line| text[line.bytes].replace('\r', "")))))
+    with_text(call, 2, |RichText { text, .. }| {
+        let lines = font.wrap(text, call.float(3)?);
+        let widest = lines.iter().map(|line| line.width).fold(0.0, f32::max);
+        Ok((widest, Out::list(lines.into_iter().map(|line| text[line.bytes].replace('\r', "")))))
+    })
 }
 
 fn new_text(call: &Call) -> Result<Out> {
@@ -212,16 +217,17 @@ fn wrapping(call: &Call) -> Result<Wrapping> {
 }
 
 fn set(call: &Call, block: &mut TextBlock, wrapping: Option<Wrapping>) -> Result<()> {
-    let text = Colored::read(call.arg(2))?;
-    block.clear();
-    if !text.text.is_empty() {
-        block.add(text.rich(), wrapping, Affine2::IDENTITY)?;
-    }
-    Ok(())
+    with_text(call, 2, |text| {
+        block.clear();
+        if !text.text.is_empty() {
+            block.add(text, wrapping, Affine2::IDENTITY)?;
+        }
+        Ok(())
+    })
 }
 
 fn add(call: &Call, block: &mut TextBlock, wrapping: Option<Wrapping>, placement: Affine2) -> Result<usize> {
-    Ok(block.add(Colored::read(call.arg(2))?.rich(), wrapping, placement)?)
+    with_text(call, 2, |text| Ok(block.add(text, wrapping, placement)?))
 }
 
 fn size(call: &Call, block: &mut TextBlock) -> Result<Vec2> {

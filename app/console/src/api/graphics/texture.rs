@@ -6,12 +6,13 @@ use std::{
 };
 
 use engine::{
-    graphics::{Mipmaps, Named, Pixels, Region, Sampling, Texture, Vec2},
+    graphics::{ImageSettings, Mipmaps, Named, Region, Sampling, Texture, Vec2},
     pixels::ImageData,
 };
 
 use super::{draw, follow, graphics, named, optional, point, system};
 use crate::{
+    api::image::decode,
     bind::{Api, Arg, Call, Object, Out, Result, fail, out, unsupported},
     host::FileContent,
 };
@@ -78,12 +79,12 @@ pub fn bind(api: &mut Api) {
             if !call.is_nil(2) && call.object::<Texture>(1)?.mipmaps() == Mipmaps::None {
                 return fail("Non-mipmapped texture cannot have mipmap filtering.");
             }
-            resample(call, |call, old| Ok(Sampling { mipmap: optional(call.arg(2), |_| named(call.arg(2)))?, ..old }))
+            resample(call, |call, old| mipmap_filtered(call, 2, old))
         })
-        .get("getMipmapFilter", |call| get(call, |texture| (texture.sampling().mipmap.map(Named::name), 0)));
+        .get("getMipmapFilter", |call| get(call, |texture| mipmap_filter_out(texture.sampling())));
     api.class("Image", "Texture")
         .pure("isCompressed", |call| get(call, |_| false))
-        .pure("isFormatLinear", |call| get(call, |_| false))
+        .pure("isFormatLinear", |call| out(graphics(call).is_gamma_correct() && !call.object::<Texture>(1)?.is_srgb()))
         .draw("replacePixels", replace_pixels);
     api.class("Quad", "Object")
         .get("getViewport", |call| {
@@ -110,21 +111,23 @@ pub fn filter_out(sampling: Sampling) -> Out {
     (sampling.min.name(), sampling.mag.name(), sampling.anisotropy.max(1)).into()
 }
 
-pub fn with_pixels<T>(image: &ImageData, work: impl FnOnce(Pixels) -> T) -> T {
-    work(Pixels { width: image.width(), height: image.height(), rgba: &image.rgba8() })
+/// `old` with the mipmap filter and its sharpness that are given from `first` on.
+pub fn mipmap_filtered(call: &Call, first: usize, old: Sampling) -> Result<Sampling> {
+    let mipmap = optional(call.arg(first), |_| named(call.arg(first)))?;
+    Ok(Sampling { mipmap, sharpness: (call.float_or(first + 1, 0.0)?.clamp(-15.0, 15.0) * 16.0).round() as i16, ..old })
 }
 
-pub fn decode(name: &str, bytes: &[u8]) -> Result<ImageData> {
-    Ok(ImageData::decode(bytes).map_err(|error| format!("{name}: {error}"))?)
+pub fn mipmap_filter_out(sampling: Sampling) -> Out {
+    (sampling.mipmap.map(Named::name), f32::from(sampling.sharpness) / 16.0).into()
 }
 
 /// An ImageData, or else a picture file with what it decodes to.
-pub fn picture(call: &Call, position: usize) -> Result<(Rc<RefCell<ImageData>>, Option<FileContent>)> {
-    if call.arg(position).is::<RefCell<ImageData>>() {
-        return Ok((call.object(position)?, None));
+pub fn picture(call: &Call, position: usize) -> Result<(ImageData, Option<FileContent>)> {
+    if let Ok(image) = call.object::<RefCell<ImageData>>(position) {
+        return Ok((image.borrow().clone(), None));
     }
     let file = call.file(position)?;
-    Ok((Rc::new(RefCell::new(decode(&file.name, &file.bytes)?)), Some(file)))
+    Ok((decode(&file.name, &file.bytes)?, Some(file)))
 }
 
 /// A name such as `hero@2x.png` gives the density of its pixels.
@@ -134,19 +137,22 @@ fn dpi_scale_in(name: &str) -> Option<f32> {
 }
 
 fn new_image(call: &Call) -> Result<Out> {
+    if call.arg(1).is_table() {
+        return unsupported("images with mipmaps from a list");
+    }
     let (image, file) = picture(call, 1)?;
-    let (mut mipmaps, mut dpi_scale) = (false, file.as_ref().and_then(|file| dpi_scale_in(&file.name)).unwrap_or(1.0));
+    let dpi_scale = file.as_ref().and_then(|file| dpi_scale_in(&file.name)).unwrap_or(1.0);
+    let mut settings = ImageSettings { mipmaps: false, dpi_scale, srgb: graphics(call).is_gamma_correct() };
     if !call.is_nil(2) {
-        let settings = call.table(2)?;
-        mipmaps = settings.field("mipmaps").is_truthy();
-        dpi_scale = settings.field("dpiscale").float_or(dpi_scale)?;
+        let given = call.table(2)?;
+        settings.mipmaps = given.field("mipmaps").is_truthy();
+        settings.srgb &= !given.field("linear").is_truthy();
+        settings.dpi_scale = given.field("dpiscale").float_or(dpi_scale)?;
     }
     let sampling = graphics(call).state().default_sampling;
-    let texture = with_pixels(&image.borrow(), |pixels| Texture::image(pixels, sampling, mipmaps, dpi_scale))?;
+    let texture = Texture::image(image, settings, sampling)?;
     if let Some(file) = file {
-        follow(call.host, &file, &texture, |texture, _, bytes| {
-            Ok(with_pixels(&ImageData::decode(bytes)?, |pixels| texture.reload(pixels))?)
-        });
+        follow(call.host, &file, &texture, |texture, _, bytes| Ok(texture.reload(ImageData::decode(bytes)?)?));
     }
     out(system::counted_texture(call.host, texture))
 }
@@ -160,7 +166,7 @@ fn replace_pixels(call: &Call) -> Result<Out> {
         return unsupported("replacing the pixels of a smaller mipmap level");
     }
     let (x, y) = (call.integer_or(5, 0)?, call.integer_or(6, 0)?);
-    out(with_pixels(&data.borrow(), |patch| graphics(call).replace_pixels(&image, x, y, patch))?)
+    out(graphics(call).replace_pixels(&image, x, y, &data.borrow())?)
 }
 
 fn new_quad(call: &Call) -> Result<Out> {

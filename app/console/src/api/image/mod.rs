@@ -51,6 +51,14 @@ fn is_compressed(file: &[u8]) -> bool {
     [&b"DDS "[..], b"\xabKTX", b"PKM ", b"PVR\x03", b"\x13\xab\xa1\x5c"].iter().any(|start| file.starts_with(start))
 }
 
+/// The picture in a file, or an error that names the file.
+pub fn decode(name: &str, bytes: &[u8]) -> Result<ImageData> {
+    if is_compressed(bytes) {
+        return unsupported(&format!("compressed textures ({name})"));
+    }
+    Ok(ImageData::decode(bytes).map_err(|error| format!("{name}: {error}"))?)
+}
+
 fn new_image_data(call: &Call) -> Result<Out> {
     let image = if call.arg(1).is_number() {
         let (width, height) = (call.number(1)? as u32, call.number(2)? as u32);
@@ -62,10 +70,7 @@ fn new_image_data(call: &Call) -> Result<Out> {
     } else {
         let file = call.file(1)?;
         call.host.note_read(&file);
-        if is_compressed(&file.bytes) {
-            return unsupported("compressed textures");
-        }
-        ImageData::decode(&file.bytes).map_err(|error| format!("{}: {error}", file.name))?
+        decode(&file.name, &file.bytes)?
     };
     out(Rc::new(RefCell::new(image)))
 }

@@ -14,6 +14,7 @@ pub(super) const QUADS_PER_DRAW: u32 = 16_384;
 
 pub(super) struct Buffers {
     pub quads: wgpu::Buffer,
+    pub members: wgpu::Buffer,
     pub blocks: wgpu::Buffer,
     pub globals: wgpu::BindGroup,
     pub quad_indices: wgpu::Buffer,
@@ -80,6 +81,7 @@ impl Buffers {
         let blocks = create(device, 0, Usage::UNIFORM | Usage::STORAGE);
         Self {
             quads: create(device, 0, Usage::VERTEX),
+            members: create(device, 0, Usage::VERTEX),
             globals: bind_group(device, &layouts.globals, [blocks_binding(&blocks, 1)]),
             blocks,
             quad_indices: fixed(bytemuck::cast_slice(&indices), Usage::INDEX),
@@ -89,6 +91,7 @@ impl Buffers {
 
     pub fn upload(&mut self, device: &wgpu::Device, queue: &wgpu::Queue, layouts: &Layouts, passes: &[Pass]) {
         fill(device, queue, &mut self.quads, passes.iter().map(|pass| bytemuck::cast_slice(&pass.quads)));
+        fill(device, queue, &mut self.members, passes.iter().map(|pass| bytemuck::cast_slice(&pass.members)));
         if fill(device, queue, &mut self.blocks, passes.iter().map(|pass| bytemuck::cast_slice(&pass.blocks))) {
             self.globals = bind_group(device, &layouts.globals, [blocks_binding(&self.blocks, 1)]);
         }

@@ -5,6 +5,7 @@ use std::sync::Arc;
 use glam::{Affine2, I64Vec2, IVec2, Vec2, Vec4};
 
 use crate::graphics::geometry::{Quad, Vertex};
+use crate::pixels::ImageData;
 
 /// Corners are snapped to this many steps a pixel, as adapters do.
 const STEPS: i64 = 256;
@@ -12,7 +13,8 @@ const STEPS: i64 = 256;
 const FARTHEST: f32 = 2e6;
 
 pub(super) struct Image {
-    pub rgba: Arc<Vec<u8>>,
+    /// With 8 bits a channel.
+    pub pixels: Arc<ImageData>,
     pub size: IVec2,
     pub smooth: bool,
 }
@@ -37,7 +39,7 @@ impl Image {
     #[inline(always)]
     fn texel(&self, at: IVec2) -> Vec4 {
         let at = at.max(IVec2::ZERO).min(self.size - 1);
-        channels(self.rgba.as_chunks().0[(at.y * self.size.x + at.x) as usize])
+        channels(self.pixels.bytes().as_chunks().0[(at.y * self.size.x + at.x) as usize])
     }
 
     #[inline(always)]
@@ -86,7 +88,7 @@ impl Composition {
     #[inline(always)]
     fn copy(&self, pixels: &mut [Vec4], area: [I64Vec2; 2], [start, step]: [Vec2; 2], tint: Vec4) -> Option<()> {
         let (image, first) = (self.image.as_ref()?, start.as_ivec2());
-        let centered = (start - first.as_vec2()).abs_diff_eq(Vec2::splat(0.5), 0.002);
+        let centered = (start - first.as_vec2()).abs_diff_eq(Vec2::splat(0.5), 0.004);
         if !(centered && step.abs().abs_diff_eq(Vec2::ONE, 1e-4) && step.x > 0.0) {
             return None;
         }
@@ -96,8 +98,8 @@ impl Composition {
             return None;
         }
         for row in 0..=span.y {
-            let texels =
-                &image.rgba.as_chunks().0[((first.y + row * down) * i64::from(image.size.x) + first.x) as usize..];
+            let texels = &image.pixels.bytes().as_chunks().0
+                [((first.y + row * down) * i64::from(image.size.x) + first.x) as usize..];
             for (pixel, &texel) in self.row(pixels, area, area[0].y + row).iter_mut().zip(texels) {
                 self.blend(pixel, channels(texel) * tint);
             }

@@ -7,24 +7,29 @@ use wgpu::{BindingResource, BufferUsages, IndexFormat, LoadOp, Operations, Store
 
 use super::Gpu;
 use super::buffers::{QUADS_PER_DRAW, bind_group, blocks_binding};
-use super::pipelines::{Attachments, Key, Pipelines};
+use super::pipelines::{Attachments, Key, Paint, Pipelines};
 use super::surfaces::{DEPTH_STENCIL, create_texture, level_view};
 use crate::graphics::geometry::Quad;
 use crate::graphics::list::{Block, Draw, Effect, Feed, Geometry, Look, Pass};
 use crate::graphics::shader::Bindings;
-use crate::graphics::texture::Storage;
-use crate::graphics::{MAX_CANVASES, Mipmaps, Winding};
+use crate::graphics::storage::Storage;
+use crate::graphics::{MAX_CANVASES, Member, Mipmaps, Winding};
 
 /// Where a pass's data lies in the frame's buffers.
 #[derive(Clone, Copy, Default)]
 pub(super) struct Start {
     quad: usize,
+    member: usize,
     block: usize,
 }
 
 impl Start {
     pub fn after(self, pass: &Pass) -> Self {
-        Self { quad: self.quad + pass.quads.len(), block: self.block + pass.blocks.len() }
+        Self {
+            quad: self.quad + pass.quads.len(),
+            member: self.member + pass.members.len(),
+            block: self.block + pass.blocks.len(),
+        }
     }
 
     fn offset(self, block: usize) -> u32 {
@@ -115,9 +120,7 @@ impl Gpu {
             surface.pending_clear.set((stencil, depth));
             return None;
         }
-        let make = || {
-            level_view(&create_texture(&self.device, [owner.width, owner.height], DEPTH_STENCIL, 1, owner.samples), 0)
-        };
+        let make = || level_view(&create_texture(&self.device, owner.size(), DEPTH_STENCIL, 1, owner.samples), 0);
         Some(wgpu::RenderPassDepthStencilAttachment {
             view: surface.depth_stencil.get_or_init(make),
             depth_ops: Some(load(depth.map(|depth| if depth < 1.0 { depth.max(0.0) } else { 1.0 }))),
@@ -174,7 +177,7 @@ impl<'a> Commands<'a> {
         let pipelines =
             program.on_gpu.get_or_init(|| Pipelines::of_program(&self.gpu.device, &self.gpu.layouts, program));
         let usable = self.set_pipeline(Some(program.id), pipelines, look);
-        if let Some(layout) = pipelines.own_layout.as_ref().filter(|_| usable) {
+        if let Some(layout) = pipelines.own_layout().filter(|_| usable) {
             let offsets = [0, program.blocks[0]].map(|block| self.start.offset(*first_block as usize + block));
             self.render.set_bind_group(2, &self.gpu.effect_bind_group(bindings, layout), &offsets);
         }
@@ -182,11 +185,13 @@ impl<'a> Commands<'a> {
     }
 
     fn set_pipeline(&mut self, program: Option<u64>, pipelines: &Pipelines, look: &Look) -> bool {
-        let mut key = Key {
-            attachments: self.attachments,
-            style: look.style,
-            solid: program.is_none() && look.texture.is_none(),
+        let paint = match &look.texture {
+            _ if program.is_some() => Paint::Own,
+            None => Paint::Solid,
+            Some(texture) if texture.sampling.sharpness == 0 => Paint::Textured,
+            Some(_) => Paint::Sharpened,
         };
+        let mut key = Key { attachments: self.attachments, style: look.style, paint };
         // The screen is stored upside down.
         if self.pass.canvases[0].is_none() {
             let winding = &mut key.style.cull.1;
@@ -228,6 +233,11 @@ impl<'a> Commands<'a> {
             Geometry::Batch(batch, quads) => {
                 self.bind_quads(&self.gpu.retained(batch, BufferUsages::VERTEX), 0);
                 self.draw_quads(quads);
+            }
+            Geometry::Swarm(members) => {
+                let first = (self.start.member + members.start as usize) * size_of::<Member>();
+                self.render.set_vertex_buffer(0, self.gpu.buffers.members.slice(first as u64..));
+                self.render.draw(0..4, 0..members.len() as u32);
             }
             Geometry::Layer => self.render.draw(0..3, 0..1),
             Geometry::Mesh { indices, instances } => {

@@ -9,8 +9,8 @@ use super::pipelines::{TEXTURE_AND_SAMPLER, layout};
 pub(super) struct Filters {
     device: wgpu::Device,
     module: wgpu::ShaderModule,
-    layout: wgpu::BindGroupLayout,
-    sampler: wgpu::Sampler,
+    /// One that blends texels, and one that does not.
+    samplers: [wgpu::Sampler; 2],
     pub settings: wgpu::Buffer,
     pipelines: FxHashMap<(&'static str, TextureFormat), wgpu::RenderPipeline>,
 }
@@ -25,19 +25,18 @@ pub(super) struct Step {
 
 impl Filters {
     pub fn new(device: &wgpu::Device) -> Self {
-        let [texture, sampler] = TEXTURE_AND_SAMPLER;
-        let ty = wgpu::BufferBindingType::Uniform;
-        let uniform = wgpu::BindingType::Buffer { ty, has_dynamic_offset: false, min_binding_size: None };
-        let (linear, usage) = (wgpu::FilterMode::Linear, wgpu::BufferUsages::UNIFORM | wgpu::BufferUsages::COPY_DST);
+        let sampler = |filter| {
+            device.create_sampler(&wgpu::SamplerDescriptor {
+                mag_filter: filter,
+                min_filter: filter,
+                ..Default::default()
+            })
+        };
+        let usage = wgpu::BufferUsages::UNIFORM | wgpu::BufferUsages::COPY_DST;
         Self {
             device: device.clone(),
             module: device.create_shader_module(wgpu::include_wgsl!("filters.wgsl")),
-            layout: layout(device, [texture, texture, sampler, uniform]),
-            sampler: device.create_sampler(&wgpu::SamplerDescriptor {
-                mag_filter: linear,
-                min_filter: linear,
-                ..Default::default()
-            }),
+            samplers: [wgpu::FilterMode::Linear, wgpu::FilterMode::Nearest].map(sampler),
             settings: device.create_buffer(&wgpu::BufferDescriptor {
                 label: None,
                 size: 16,
@@ -48,18 +47,20 @@ impl Filters {
         }
     }
 
-    /// `inputs` are the shader's `source` and `screen`. A function either always blends or never does.
+    /// `inputs` are the shader's `source` and, if the function reads it, its `screen`. A function either always blends or never does.
     pub fn step(
         &mut self,
         function: &'static str,
-        inputs: [&TextureView; 2],
+        inputs: &[&TextureView],
         output: &TextureView,
         blends: bool,
     ) -> Step {
         let (device, module, format) = (&self.device, &self.module, output.texture().format());
+        let ty = wgpu::BufferBindingType::Uniform;
+        let uniform = wgpu::BindingType::Buffer { ty, has_dynamic_offset: false, min_binding_size: None };
+        let layout = layout(device, std::iter::once(uniform).chain(inputs.iter().flat_map(|_| TEXTURE_AND_SAMPLER)));
         let make = || {
-            let groups =
-                wgpu::PipelineLayoutDescriptor { bind_group_layouts: &[Some(&self.layout)], ..Default::default() };
+            let groups = wgpu::PipelineLayoutDescriptor { bind_group_layouts: &[Some(&layout)], ..Default::default() };
             let blend = blends.then_some(wgpu::BlendState::ALPHA_BLENDING);
             device.create_render_pipeline(&wgpu::RenderPipelineDescriptor {
                 label: Some(function),
@@ -84,9 +85,11 @@ impl Filters {
             })
         };
         let pipeline = self.pipelines.entry((function, format)).or_insert_with(make).clone();
-        let others = [BindingResource::Sampler(&self.sampler), self.settings.as_entire_binding()];
-        let inputs =
-            bind_group(device, &self.layout, inputs.map(BindingResource::TextureView).into_iter().chain(others));
+        let images = inputs
+            .iter()
+            .zip(&self.samplers)
+            .flat_map(|(view, sampler)| [BindingResource::TextureView(view), BindingResource::Sampler(sampler)]);
+        let inputs = bind_group(device, &layout, std::iter::once(self.settings.as_entire_binding()).chain(images));
         Step { pipeline, inputs, output: output.clone(), blends }
     }
 }

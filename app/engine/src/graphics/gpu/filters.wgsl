@@ -5,10 +5,11 @@ struct Settings {
     threshold: f32,
 }
 
-@group(0) @binding(0) var source: texture_2d<f32>;
-@group(0) @binding(1) var screen: texture_2d<f32>;
+@group(0) @binding(0) var<uniform> settings: Settings;
+@group(0) @binding(1) var source: texture_2d<f32>;
 @group(0) @binding(2) var smooth_sampler: sampler;
-@group(0) @binding(3) var<uniform> settings: Settings;
+@group(0) @binding(3) var screen: texture_2d<f32>;
+@group(0) @binding(4) var exact_sampler: sampler;
 
 // Colours up to this are shown as they are, and brighter ones ease towards 1.
 const KNEE = 0.85;
@@ -74,11 +75,26 @@ fn noise(pixel: vec2<f32>) -> f32 {
     return fract(52.9829189 * fract(dot(pixel, vec2(0.06711056, 0.00583715))));
 }
 
+fn tone_mapped(uv: vec2<f32>) -> vec3<f32> {
+    let glow = textureSampleLevel(source, smooth_sampler, uv, 0.0).rgb;
+    let lit = bounded(textureSampleLevel(screen, exact_sampler, uv, 0.0).rgb) + glow * settings.strength * 2.0;
+    let over = max(lit - KNEE, vec3(0.0));
+    return min(lit, vec3(KNEE)) + (1.0 - KNEE) * (1.0 - exp(-over / (1.0 - KNEE)));
+}
+
+fn dithered(color: vec3<f32>, pixel: vec2<f32>) -> vec4<f32> {
+    return vec4(color + (noise(pixel) - 0.5) * 0.99 / 255.0, 1.0);
+}
+
 @fragment
 fn finish(in: Fragment) -> @location(0) vec4<f32> {
-    let glow = textureSampleLevel(source, smooth_sampler, in.uv, 0.0).rgb;
-    let lit = bounded(textureLoad(screen, vec2<i32>(in.position.xy), 0).rgb) + glow * settings.strength * 2.0;
-    let over = max(lit - KNEE, vec3(0.0));
-    let mapped = min(lit, vec3(KNEE)) + (1.0 - KNEE) * (1.0 - exp(-over / (1.0 - KNEE)));
-    return vec4(mapped + (noise(in.position.xy) - 0.5) * 0.99 / 255.0, 1.0);
+    return dithered(tone_mapped(in.uv), in.position.xy);
+}
+
+// For a screen that holds linear light.
+@fragment
+fn finish_linear(in: Fragment) -> @location(0) vec4<f32> {
+    let light = tone_mapped(in.uv);
+    let srgb = select(1.055 * pow(light, vec3(1.0 / 2.4)) - 0.055, light * 12.92, light < vec3(0.0031308));
+    return dithered(srgb, in.position.xy);
 }

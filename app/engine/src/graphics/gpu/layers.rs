@@ -3,14 +3,14 @@
 
 use std::rc::Rc;
 
-use glam::{Affine2, I64Vec2, IVec2, Vec2, Vec4Swizzles};
+use glam::{Affine2, I64Vec2, Vec2, Vec4Swizzles};
 
 use super::Gpu;
 use super::compose::{Composition, Image};
 use crate::graphics::geometry::Quad;
-use crate::graphics::list::{Feed, Geometry, Globals, Look, MAX_ATTRIBUTES, Pass, Stencil};
-use crate::graphics::texture::{Sampled, Storage};
-use crate::graphics::{BlendAlpha, BlendMode, Compare, Filter, Format, Sampling, Wrap};
+use crate::graphics::list::{Feed, Geometry, Globals, Look, MAX_ATTRIBUTES, Pass, Primitive, Stencil};
+use crate::graphics::storage::{Sampled, Storage};
+use crate::graphics::{BlendAlpha, BlendMode, Compare, Filter, Format, Mipmaps, Sampling, Wrap};
 
 /// Drawing a layer costs the adapter about as much as one quad for each so many pixels of the target.
 const PIXELS_PER_QUAD: usize = 100;
@@ -26,18 +26,19 @@ pub(super) struct Layer {
     pub texture: wgpu::Texture,
 }
 
-/// What is kept from frame to frame.
+/// The layers of the frame that is being made, and what is kept from frame to frame for them.
 #[derive(Default)]
-pub(super) struct Spares {
+pub(super) struct Layers {
+    pub waiting: Vec<Layer>,
     textures: Vec<Rc<Storage>>,
-    pub quads: Vec<Vec<Quad>>,
+    spare_quads: Vec<Vec<Quad>>,
 }
 
 /// Whether blending the quads with each other first, and then with the target, gives the same picture.
 fn can_compose(Look { style, texture, effect, .. }: &Look) -> bool {
     let plain_image = |Sampled { storage, sampling }: &Sampled| {
         let simple = sampling.mipmap.is_none() && sampling.min == sampling.mag && sampling.wrap == [Wrap::Clamp; 2];
-        simple && !storage.rgba.borrow().is_empty()
+        simple && storage.format == Format::Rgba8 && storage.pixels.is_some()
     };
     effect.is_none()
         && texture.iter().all(plain_image)
@@ -58,41 +59,44 @@ fn are_small(quads: &[Quad], pixel_from_local: Affine2) -> bool {
 }
 
 impl Gpu {
-    /// Replaces the draws that are worth it by draws of layers, and returns those.
-    pub(super) fn take_layers(&mut self, passes: &mut [Pass]) -> Vec<Layer> {
-        let mut layers = Vec::new();
-        for pass in passes.iter_mut().filter(|_| self.composes) {
+    /// Replaces the draws that are worth it by draws of layers, which then wait to be painted.
+    pub(super) fn take_layers(&mut self, passes: &mut [Pass]) {
+        for pass in passes {
             let target = pass.canvases[0].as_ref().unwrap_or(&self.screen);
-            let (size, samples) = ([target.width, target.height], target.samples);
-            let pixels = size[0] as usize * size[1] as usize;
+            let (size, pixels) = (target.size(), target.width as usize * target.height as usize);
+            if target.samples > 1 || pixels > MAX_LAYER_PIXELS {
+                continue;
+            }
             for index in 0..pass.draws.len() {
-                let possible = samples == 1 && pixels <= MAX_LAYER_PIXELS && layers.len() < MAX_LAYERS;
-                let fewest = FEWEST_QUADS.max(pixels / PIXELS_PER_QUAD);
-                let Some(composition) = possible.then(|| self.spares.take_quads(pass, index, size, fewest)).flatten()
-                else {
-                    continue;
-                };
-                let (storage, draw) = (self.spares.texture(layers.len(), size), &mut pass.draws[index]);
-                layers.push((composition, storage.clone()));
+                let (count, fewest) = (self.layers.waiting.len(), FEWEST_QUADS.max(pixels / PIXELS_PER_QUAD));
+                if count == MAX_LAYERS {
+                    return;
+                }
+                let Some(composition) = self.layers.take_quads(pass, index, size, fewest) else { continue };
+                let (storage, draw) = (self.layers.texture(count, size), &mut pass.draws[index]);
+                let texture = self.surface(&storage).texture.clone();
+                self.layers.waiting.push(Layer { composition, texture });
                 draw.geometry = Geometry::Layer;
                 draw.look.texture = Some(Sampled { storage, sampling: Sampling::default() });
-                draw.look.style.blend = (BlendMode::Alpha, BlendAlpha::Premultiplied);
-                draw.look.style.feeds = [Feed::Unused; MAX_ATTRIBUTES];
+                let style = &mut draw.look.style;
+                (style.primitive, style.feeds) = (Primitive::Layer, [Feed::Unused; MAX_ATTRIBUTES]);
+                style.blend = (BlendMode::Alpha, BlendAlpha::Premultiplied);
             }
         }
-        let layer = |(composition, storage): (_, Rc<Storage>)| Layer {
-            composition,
-            texture: self.surface(&storage).texture.clone(),
-        };
-        layers.into_iter().map(layer).collect()
     }
 }
 
-impl Spares {
-    fn texture(&mut self, index: usize, [width, height]: [u32; 2]) -> Rc<Storage> {
-        if self.textures.get(index).is_none_or(|old| (old.width, old.height) != (width, height)) {
+impl Layers {
+    /// Keeps the memory of layers that have been painted.
+    pub fn take_back(&mut self, mut painted: Vec<Layer>) {
+        self.spare_quads.extend(painted.drain(..).rev().map(|layer| layer.composition.quads));
+        self.waiting = painted;
+    }
+
+    fn texture(&mut self, index: usize, size: [u32; 2]) -> Rc<Storage> {
+        if self.textures.get(index).is_none_or(|old| old.size() != size) {
             self.textures.truncate(index);
-            self.textures.push(Rc::new(Storage::blank(width, height, Format::Rgba32f)));
+            self.textures.push(Rc::new(Storage::canvas(size, Format::Rgba32f, Mipmaps::None, 0)));
         }
         self.textures[index].clone()
     }
@@ -102,7 +106,7 @@ impl Spares {
         let (all, range) = match &draw.geometry {
             Geometry::Stream(range) => (&pass.quads, range.start as usize..range.end as usize),
             Geometry::Batch(batch, range) => (&batch.items, range.start as usize..range.end as usize),
-            Geometry::Mesh { .. } | Geometry::Layer => return None,
+            Geometry::Mesh { .. } | Geometry::Swarm(_) | Geometry::Layer => return None,
         };
         if range.len() < fewest || !can_compose(&draw.look) {
             return None;
@@ -116,7 +120,7 @@ impl Spares {
             return None;
         }
         let (mut quads, is_stream) =
-            (self.quads.pop().unwrap_or_default(), matches!(draw.geometry, Geometry::Stream(_)));
+            (self.spare_quads.pop().unwrap_or_default(), matches!(draw.geometry, Geometry::Stream(_)));
         quads.clear();
         if is_stream && range.len() == all.len() {
             std::mem::swap(&mut quads, &mut pass.quads);
@@ -130,10 +134,9 @@ impl Spares {
                 *moved = moved.start - quads.len() as u32..moved.end - quads.len() as u32;
             }
         }
-        let image = draw.look.texture.as_ref().map(|Sampled { storage, sampling }| Image {
-            rgba: storage.rgba.borrow().clone(),
-            size: IVec2::new(storage.width as i32, storage.height as i32),
-            smooth: sampling.mag == Filter::Linear,
+        let image = draw.look.texture.as_ref().and_then(|Sampled { storage, sampling }| {
+            let pixels = storage.pixels.as_ref()?.borrow().clone();
+            Some(Image { size: pixels.size().into(), pixels, smooth: sampling.mag == Filter::Linear })
         });
         let (mode, alpha) = draw.look.style.blend;
         let (adds, multiplies_alpha) = (mode == BlendMode::Add, alpha == BlendAlpha::Multiply);

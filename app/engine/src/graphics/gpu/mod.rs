@@ -3,37 +3,39 @@
 mod bloom;
 mod buffers;
 mod compose;
+mod device;
 mod encode;
 mod filters;
+mod fixed_state;
 mod layers;
 mod pipelines;
 mod readback;
 mod surfaces;
+#[cfg(test)]
+mod tests;
 mod worker;
 
 use std::rc::Rc;
-use std::sync::{Arc, Mutex};
+use std::sync::Arc;
 
+use device::{FULL_FLOATS, Failure, attempt};
 pub(super) use pipelines::Pipelines;
 use readback::Readback;
 use rustc_hash::FxHashSet;
-pub(super) use surfaces::{Surface, texture_format};
-pub(super) use worker::Deliver;
+pub(super) use surfaces::{Surface, needs_full_floats, texture_format};
 use worker::{Done, Job, Worker};
 
 use super::list::Pass;
 use super::present::Screen;
-use super::texture::Storage;
-use super::{Error, Format, Frame, RendererInfo, Result, refuse};
-
-const FULL_FLOATS: wgpu::Features = wgpu::Features::FLOAT32_FILTERABLE.union(wgpu::Features::FLOAT32_BLENDABLE);
+use super::storage::Storage;
+use super::{Audience, Format, Frame, Mipmaps, RendererInfo, Result, Timing};
 
 /// What to read back once the passes are rendered.
 #[derive(Clone, Copy)]
 pub(super) enum Output<'a> {
     Nothing,
     Screen,
-    /// One of its mipmap levels.
+    /// One of its mipmap levels, in [`Gpu::stored_format`].
     Canvas(&'a Storage, u32),
 }
 
@@ -54,8 +56,9 @@ impl Warnings {
 pub(super) struct Gpu {
     device: wgpu::Device,
     queue: wgpu::Queue,
-    /// The first error that no scope caught. By default wgpu would panic.
-    failure: Arc<Mutex<Option<String>>>,
+    failure: Failure,
+    /// Whether the adapter draws on the processor.
+    pub is_software: bool,
     layouts: pipelines::Layouts,
     built_in: Rc<Pipelines>,
     buffers: buffers::Buffers,
@@ -64,79 +67,31 @@ pub(super) struct Gpu {
     filters: filters::Filters,
     bloom: Option<bloom::Chain>,
     bloom_has_failed: bool,
-    /// Whether long batches are composed into layers.
-    composes: bool,
-    spares: layers::Spares,
+    layers: layers::Layers,
     spare_readback: Option<wgpu::Buffer>,
     worker: Worker,
     pub warnings: Warnings,
 }
 
-/// Runs `work`, and returns wgpu's complaint about it instead of treating that as a failure of the frame.
-fn attempt<T>(device: &wgpu::Device, work: impl FnOnce() -> T) -> Result<T> {
-    use wgpu::ErrorFilter::{Internal, OutOfMemory, Validation};
-    let scopes = [OutOfMemory, Internal, Validation].map(|filter| device.push_error_scope(filter));
-    let made = work();
-    let errors: Vec<_> = scopes.into_iter().rev().filter_map(|scope| pollster::block_on(scope.pop())).collect();
-    errors.first().map_or(Ok(made), |error| refuse(one_line(error)))
-}
-
-fn one_line(error: &wgpu::Error) -> String {
-    error.to_string().split_whitespace().collect::<Vec<_>>().join(" ")
-}
-
-fn request_device(backends: wgpu::Backends) -> Result<(wgpu::Device, wgpu::Queue)> {
-    // Validation layers cost every draw dearly, and are on by default in debug builds.
-    let flags = wgpu::InstanceFlags::empty();
-    let descriptor =
-        wgpu::InstanceDescriptor { backends, flags, ..wgpu::InstanceDescriptor::new_without_display_handle() };
-    let instance = wgpu::Instance::new(descriptor.with_env());
-    let power_preference = wgpu::PowerPreference::from_env().unwrap_or(wgpu::PowerPreference::HighPerformance);
-    let options = wgpu::RequestAdapterOptions { power_preference, ..Default::default() };
-    let adapter = pollster::block_on(instance.request_adapter(&options)).map_err(|_| {
-        Error("No graphics adapter was found. Install a Vulkan driver (on Debian, mesa-vulkan-drivers).".to_owned())
-    })?;
-    let welcome = wgpu::Features::ADDRESS_MODE_CLAMP_TO_BORDER | wgpu::Features::POLYGON_MODE_LINE | FULL_FLOATS;
-    let descriptor = wgpu::DeviceDescriptor {
-        label: Some("game"),
-        required_features: adapter.features() & welcome,
-        required_limits: adapter.limits(),
-        ..Default::default()
-    };
-    pollster::block_on(adapter.request_device(&descriptor))
-        .map_err(|why| Error(format!("The graphics adapter could not be opened: {why}")))
-}
-
 impl Gpu {
     pub fn open() -> Result<Self> {
-        let (device, queue) =
-            request_device(wgpu::Backends::PRIMARY).or_else(|_| request_device(wgpu::Backends::SECONDARY))?;
-        let failure = Arc::new(Mutex::new(None));
-        let note = {
-            let failure = failure.clone();
-            move |message: String| {
-                if let Ok(mut first) = failure.lock() {
-                    first.get_or_insert(message);
-                }
-            }
-        };
-        let note_loss = note.clone();
-        device.set_device_lost_callback(move |_, why| {
-            note_loss(format!("the device was lost ({why}); restart the game"))
-        });
-        device.on_uncaptured_error(Arc::new(move |error| note(one_line(&error))));
-        let layouts = pipelines::Layouts::new(&device);
+        let adapter = device::adapter()?;
+        Self::with(adapter.features(), adapter.limits())
+    }
+
+    fn with(features: wgpu::Features, limits: wgpu::Limits) -> Result<Self> {
+        let (device, queue) = device::open(features, limits)?;
+        let (failure, layouts) = (Failure::of(&device), pipelines::Layouts::new(&device));
         Ok(Self {
+            is_software: device.adapter_info().device_type == wgpu::DeviceType::Cpu,
             built_in: Rc::new(Pipelines::built_in(&device, &layouts)),
             buffers: buffers::Buffers::new(&device, &layouts),
-            textures: surfaces::Shared::new(),
-            screen: Rc::new(Storage::blank(1, 1, Format::Rgba8)),
+            textures: surfaces::Shared::new()?,
+            screen: Rc::new(Storage::canvas([1, 1], Format::Rgba8, Mipmaps::None, 0)),
             filters: filters::Filters::new(&device),
             bloom: None,
             bloom_has_failed: false,
-            composes: device.adapter_info().device_type == wgpu::DeviceType::Cpu
-                && device.features().contains(FULL_FLOATS),
-            spares: layers::Spares::default(),
+            layers: layers::Layers::default(),
             spare_readback: None,
             worker: Worker::start(device.clone(), queue.clone())?,
             warnings: Warnings::default(),
@@ -157,20 +112,19 @@ impl Gpu {
         }
     }
 
-    fn check(&self) -> Result<()> {
-        let failure = self.failure.lock().ok().and_then(|mut failure| failure.take());
-        failure.map_or(Ok(()), |why| refuse(format!("The graphics adapter refused a frame: {why}")))
-    }
-
     fn prepare_screen(&mut self, screen: Screen) {
         let blooms = screen.bloom.is_some() && !self.bloom_has_failed;
-        let format = if blooms { Format::Rgba16f } else { Format::Rgba8 };
-        let wanted = Storage::blank(screen.width, screen.height, format).with_samples(screen.msaa);
-        let shape = |storage: &Storage| (storage.width, storage.height, storage.format, storage.samples);
+        let plain = if screen.gamma_correct { Format::Srgba8 } else { Format::Rgba8 };
+        let format = if blooms { Format::Rgba16f } else { plain };
+        let wanted = Storage::canvas([screen.width, screen.height], format, Mipmaps::None, screen.msaa);
+        let shape = |storage: &Storage| (storage.size(), storage.format, storage.samples);
         if shape(&wanted) == shape(&self.screen) {
             return;
         }
-        match blooms.then(|| attempt(&self.device.clone(), || self.bloom_chain(&wanted))).transpose() {
+        match blooms
+            .then(|| attempt(&self.device.clone(), || self.bloom_chain(&wanted, screen.gamma_correct)))
+            .transpose()
+        {
             Ok(chain) => (self.screen, self.bloom) = (Rc::new(wanted), chain),
             Err(why) => {
                 self.warnings.say(format!("The game goes on without bloom: {why}"));
@@ -186,12 +140,14 @@ impl Gpu {
         passes: &mut [Pass],
         screen: Screen,
         output: Output,
-        deliver: Option<Deliver>,
+        deliver: Option<(Arc<dyn Audience>, Timing)>,
     ) -> Result<()> {
         // The frame before reads the buffers that this one writes.
         self.finish()?;
         self.prepare_screen(screen);
-        let layers = self.take_layers(passes);
+        if self.is_software && self.device.features().contains(FULL_FLOATS) && !screen.gamma_correct {
+            self.take_layers(passes);
+        }
         self.buffers.upload(&self.device, &self.queue, &self.layouts, passes);
         let (mut encoder, mut start) =
             (self.device.create_command_encoder(&Default::default()), encode::Start::default());
@@ -199,29 +155,29 @@ impl Gpu {
             self.encode(&mut encoder, pass, start);
             start = start.after(pass);
         }
-        let texture = match output {
+        let source = match output {
             Output::Nothing => None,
-            Output::Canvas(canvas, level) => Some(self.level_as_bytes(&mut encoder, canvas, level)),
+            Output::Canvas(canvas, level) => Some((self.surface(canvas).texture.clone(), level)),
             Output::Screen => {
                 let finished = screen.bloom.and_then(|settings| self.apply_bloom(&mut encoder, settings));
-                finished.or_else(|| Some(self.surface(&self.screen.clone()).texture.clone()))
+                Some((finished.unwrap_or_else(|| self.surface(&self.screen.clone()).texture.clone()), 0))
             }
         };
         let is_screen = matches!(output, Output::Screen);
-        let readback = texture.map(|texture| {
-            Readback::encode(&self.device, &mut encoder, &texture, self.spare_readback.take(), is_screen)
+        let readback = source.map(|(texture, level)| {
+            Readback::encode(&self.device, &mut encoder, (&texture, level), self.spare_readback.take(), is_screen)
         });
-        let commands = encoder.finish();
-        self.check()?;
+        let (commands, layers) = (encoder.finish(), std::mem::take(&mut self.layers.waiting));
+        self.failure.check()?;
         self.worker.begin(Job { layers, commands, readback, deliver });
         Ok(())
     }
 
     /// Waits for what is being rendered.
     pub fn finish(&mut self) -> Result<Option<Frame>> {
-        let Done { layers, buffer, frame } = self.worker.finish()?;
-        self.spares.quads.extend(layers.into_iter().map(|layer| layer.composition.quads));
+        let Some(Done { layers, buffer, frame }) = self.worker.finish()? else { return Ok(None) };
+        self.layers.take_back(layers);
         self.spare_readback = buffer.or(self.spare_readback.take());
-        self.check().map(|()| frame)
+        self.failure.check().map(|()| frame)
     }
 }

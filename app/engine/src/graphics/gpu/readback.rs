@@ -1,19 +1,31 @@
 //! Copies a rendered texture into a buffer, and reads that as a frame.
 
-use std::sync::mpsc;
+use std::sync::mpsc::{self, Receiver, SyncSender};
 use std::time::Duration;
 
 use crate::graphics::{Error, Frame, Result, refuse};
 
 const PATIENCE: Duration = Duration::from_secs(60);
+/// One frame is on show while the next waits to be taken and a third is read.
+const SPARE_FRAMES: usize = 3;
 
 /// A texture on its way into a buffer.
 pub(super) struct Readback {
     pub buffer: wgpu::Buffer,
-    width: u32,
-    height: u32,
+    size: wgpu::Extent3d,
+    row_bytes: u32,
     /// The screen is stored bottom row first, and its alpha means nothing.
     is_screen: bool,
+}
+
+/// The bytes of frames that have been dropped.
+pub(super) struct Spares(SyncSender<Vec<u8>>, Receiver<Vec<u8>>);
+
+impl Default for Spares {
+    fn default() -> Self {
+        let (give, take) = mpsc::sync_channel(SPARE_FRAMES);
+        Self(give, take)
+    }
 }
 
 /// Waits for all that has been submitted.
@@ -22,51 +34,63 @@ pub(super) fn wait(device: &wgpu::Device) -> Result<()> {
     waited.map(drop).map_err(|why| Error(format!("The graphics adapter did not finish a frame: {why}")))
 }
 
-fn row_bytes(width: u32) -> u32 {
-    (width * 4).next_multiple_of(wgpu::COPY_BYTES_PER_ROW_ALIGNMENT)
+fn padded(row_bytes: u32) -> u32 {
+    row_bytes.next_multiple_of(wgpu::COPY_BYTES_PER_ROW_ALIGNMENT)
 }
 
 impl Readback {
-    /// Encodes a copy of the texture's first level, into `spare` if that is of the right size.
+    /// Encodes a copy of one level of a texture, into `spare` if that is large enough.
     pub fn encode(
         device: &wgpu::Device,
         encoder: &mut wgpu::CommandEncoder,
-        texture: &wgpu::Texture,
+        (texture, mip_level): (&wgpu::Texture, u32),
         spare: Option<wgpu::Buffer>,
         is_screen: bool,
     ) -> Self {
-        let (width, height) = (texture.width(), texture.height());
-        let size = u64::from(row_bytes(width)) * u64::from(height);
-        let buffer = spare.filter(|buffer| buffer.size() == size).unwrap_or_else(|| {
+        let size = texture.size().mip_level_size(mip_level, texture.dimension());
+        let row_bytes = size.width * texture.format().block_copy_size(None).unwrap_or(4);
+        let bytes = u64::from(padded(row_bytes)) * u64::from(size.height);
+        let buffer = spare.filter(|buffer| buffer.size() >= bytes).unwrap_or_else(|| {
             let usage = wgpu::BufferUsages::COPY_DST | wgpu::BufferUsages::MAP_READ;
-            device.create_buffer(&wgpu::BufferDescriptor { label: None, size, usage, mapped_at_creation: false })
+            device.create_buffer(&wgpu::BufferDescriptor { label: None, size: bytes, usage, mapped_at_creation: false })
         });
         let layout =
-            wgpu::TexelCopyBufferLayout { offset: 0, bytes_per_row: Some(row_bytes(width)), rows_per_image: None };
+            wgpu::TexelCopyBufferLayout { offset: 0, bytes_per_row: Some(padded(row_bytes)), rows_per_image: None };
         encoder.copy_texture_to_buffer(
-            texture.as_image_copy(),
+            wgpu::TexelCopyTextureInfo { mip_level, ..texture.as_image_copy() },
             wgpu::TexelCopyBufferInfo { buffer: &buffer, layout },
-            texture.size(),
+            size,
         );
-        Self { buffer, width, height, is_screen }
+        Self { buffer, size, row_bytes, is_screen }
     }
 
     /// The copy must have been submitted.
-    pub fn read(&self, device: &wgpu::Device) -> Result<Frame> {
-        let (tell, mapped) = mpsc::channel();
-        self.buffer.map_async(wgpu::MapMode::Read, .., move |outcome| drop(tell.send(outcome)));
+    pub fn read(&self, device: &wgpu::Device, spares: &Spares) -> Result<Frame> {
+        // The wait maps it, and a failure to do so shows below.
+        self.buffer.map_async(wgpu::MapMode::Read, .., drop);
         wait(device)?;
-        let view = mapped.recv_timeout(PATIENCE).ok().and_then(|_| self.buffer.get_mapped_range(..).ok());
-        let Some(view) = view else { return refuse("The graphics adapter did not hand back a frame.") };
-        let (width, height) = (self.width as usize, self.height as usize);
-        let mut rgba = Vec::with_capacity(width * height);
-        for y in 0..height {
-            let (y, alpha) = if self.is_screen { (height - 1 - y, [0, 0, 0, 255]) } else { (y, [0; 4]) };
-            let row = view[y * row_bytes(self.width) as usize..][..width * 4].as_chunks::<4>().0;
-            rgba.extend(row.iter().map(|&pixel| (u32::from_ne_bytes(pixel) | u32::from_ne_bytes(alpha)).to_ne_bytes()));
-        }
+        let Ok(view) = self.buffer.get_mapped_range(..) else {
+            return refuse("The graphics adapter did not hand back a frame.");
+        };
+        let (length, wgpu::Extent3d { width, height, .. }) = (self.row_bytes as usize, self.size);
+        let rows = view.chunks(padded(self.row_bytes) as usize).take(height as usize).map(|row| &row[..length]);
+        let rgba = if self.is_screen {
+            let mut rgba = spares.1.try_recv().unwrap_or_default();
+            rgba.resize(length * height as usize, 0);
+            rgba.chunks_exact_mut(length).zip(rows.rev()).for_each(|(to, from)| copy_opaque(to, from));
+            rgba
+        } else {
+            rows.collect::<Vec<_>>().concat()
+        };
         drop(view);
         self.buffer.unmap();
-        Ok(Frame { width: self.width, height: self.height, rgba: rgba.into_flattened() })
+        Ok(Frame { width, height, rgba, spares: spares.0.clone() })
+    }
+}
+
+fn copy_opaque(to: &mut [u8], from: &[u8]) {
+    const OPAQUE: u32 = u32::from_ne_bytes([0, 0, 0, 255]);
+    for (to, &from) in to.as_chunks_mut().0.iter_mut().zip(from.as_chunks().0) {
+        *to = (u32::from_ne_bytes(from) | OPAQUE).to_ne_bytes();
     }
 }

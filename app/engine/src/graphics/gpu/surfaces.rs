@@ -8,26 +8,39 @@ use wgpu::TextureFormat as Texel;
 
 use super::Gpu;
 use super::buffers::bind_group;
-use crate::graphics::texture::{Sampled, Storage};
-use crate::graphics::{Filter, Format, Sampling, Wrap};
+use super::filters::Step;
+use crate::graphics::storage::{Sampled, Storage};
+use crate::graphics::{Filter, Format, Mipmaps, Result, Sampling, Wrap};
+use crate::pixels::ImageData;
 
 pub(super) const DEPTH_STENCIL: Texel = Texel::Depth24PlusStencil8;
 
 /// Formats that not every adapter renders to are stored in the next wider one.
-pub(in crate::graphics) fn texture_format(format: Format) -> Texel {
+fn widened(format: Format) -> (Format, Texel) {
     match format {
-        Format::Normal | Format::Rgba8 | Format::Rgba4 | Format::Rgb5a1 | Format::Rgb565 => Texel::Rgba8Unorm,
-        Format::Hdr | Format::Rgba16f | Format::Rg11b10f => Texel::Rgba16Float,
-        Format::R8 => Texel::R8Unorm,
-        Format::Rg8 => Texel::Rg8Unorm,
-        Format::R16f => Texel::R16Float,
-        Format::Rg16f => Texel::Rg16Float,
-        Format::R32f => Texel::R32Float,
-        Format::Rg32f => Texel::Rg32Float,
-        Format::Rgba32f => Texel::Rgba32Float,
-        Format::Rgb10a2 => Texel::Rgb10a2Unorm,
-        _ => DEPTH_STENCIL,
+        Format::Normal | Format::Rgba8 | Format::Rgba4 | Format::Rgb5a1 | Format::Rgb565 => {
+            (Format::Rgba8, Texel::Rgba8Unorm)
+        }
+        Format::Srgba8 => (format, Texel::Rgba8UnormSrgb),
+        Format::Hdr | Format::Rgba16f | Format::Rg11b10f => (Format::Rgba16f, Texel::Rgba16Float),
+        Format::R8 => (format, Texel::R8Unorm),
+        Format::Rg8 => (format, Texel::Rg8Unorm),
+        Format::R16f => (format, Texel::R16Float),
+        Format::Rg16f => (format, Texel::Rg16Float),
+        Format::R16 | Format::R32f => (Format::R32f, Texel::R32Float),
+        Format::Rg16 | Format::Rg32f => (Format::Rg32f, Texel::Rg32Float),
+        Format::Rgba16 | Format::Rgba32f => (Format::Rgba32f, Texel::Rgba32Float),
+        Format::Rgb10a2 => (format, Texel::Rgb10a2Unorm),
+        _ => (format, DEPTH_STENCIL),
     }
+}
+
+pub(in crate::graphics) fn texture_format(format: Format) -> Texel {
+    widened(format).1
+}
+
+pub(in crate::graphics) fn needs_full_floats(format: Format) -> bool {
+    matches!(widened(format).0, Format::R32f | Format::Rg32f | Format::Rgba32f)
 }
 
 pub(in crate::graphics) struct Surface {
@@ -39,6 +52,7 @@ pub(in crate::graphics) struct Surface {
     pub(super) depth_stencil: OnceCell<wgpu::TextureView>,
     /// Clears of the stencil and depth that wait for a pass that uses them, so that other passes pay nothing.
     pub(super) pending_clear: Cell<(Option<u8>, Option<f32>)>,
+    mipmap_steps: OnceCell<Vec<Step>>,
     bind_groups: RefCell<Vec<(Sampling, wgpu::BindGroup)>>,
 }
 
@@ -48,12 +62,10 @@ pub(super) struct Shared {
 }
 
 impl Shared {
-    pub fn new() -> Self {
-        let white = Storage::blank(1, 1, Format::Rgba8);
-        white.rgba.replace(vec![255; 4].into());
-        white.stale_rows.set(0..1);
+    pub fn new() -> Result<Self> {
+        let white = Storage::image(ImageData::from_rgba8(1, 1, vec![255; 4])?.into(), Format::Rgba8, Mipmaps::None);
         let white = Sampled { storage: Rc::new(white), sampling: Sampling::default() };
-        Self { white, samplers: FxHashMap::default() }
+        Ok(Self { white, samplers: FxHashMap::default() })
     }
 }
 
@@ -88,17 +100,18 @@ pub(super) fn level_view(texture: &wgpu::Texture, level: u32) -> wgpu::TextureVi
 }
 
 impl Gpu {
+    /// The format that this adapter keeps a texture in.
+    pub fn stored_format(&self, format: Format) -> Format {
+        let lacks_it = needs_full_floats(format) && !self.device.features().contains(super::FULL_FLOATS);
+        if lacks_it { Format::Rgba16f } else { widened(format).0 }
+    }
+
     pub(super) fn surface<'a>(&mut self, storage: &'a Storage) -> &'a Surface {
         storage.on_gpu.get_or_init(|| {
-            let mut format = texture_format(storage.format);
-
-            if matches!(format, Texel::R32Float | Texel::Rg32Float | Texel::Rgba32Float)
-                && !self.device.features().contains(super::FULL_FLOATS)
-            {
-                self.warnings.say("This adapter lacks 32-bit float canvases, so they hold 16-bit floats.".to_owned());
-                format = Texel::Rgba16Float;
+            let (size, format) = (storage.size(), texture_format(self.stored_format(storage.format)));
+            if format != texture_format(storage.format) {
+                self.warnings.say("This adapter lacks 32-bit float textures, so they hold 16-bit floats.".to_owned());
             }
-            let size = [storage.width, storage.height];
             // A depth and stencil canvas is only its `depth_stencil`, which is made when a pass needs it.
             let (size, format) = if format == DEPTH_STENCIL { ([1, 1], Texel::R8Unorm) } else { (size, format) };
             let texture = create_texture(&self.device, size, format, storage.levels(), 1);
@@ -109,6 +122,7 @@ impl Gpu {
                 multisampled: (storage.samples > 1).then(multisampled),
                 depth_stencil: OnceCell::new(),
                 pending_clear: Cell::new((Some(0), Some(1.0))),
+                mipmap_steps: OnceCell::new(),
                 bind_groups: RefCell::default(),
                 texture,
             }
@@ -118,47 +132,30 @@ impl Gpu {
     /// Sends the rows of an image that have changed.
     pub(super) fn upload_image(&mut self, encoder: &mut wgpu::CommandEncoder, storage: &Storage) {
         let rows = storage.stale_rows.take();
-        if rows.is_empty() {
-            return;
-        }
-        let (texture, row_bytes) = (&self.surface(storage).texture, storage.width * 4);
+        let Some(pixels) = storage.pixels.as_ref().filter(|_| !rows.is_empty()) else { return };
+        let (texture, layout) = (&self.surface(storage).texture, self.stored_format(storage.format).layout());
+        let row_bytes = storage.width * layout.pixel_bytes() as u32;
         self.queue.write_texture(
             wgpu::TexelCopyTextureInfo {
                 origin: wgpu::Origin3d { x: 0, y: rows.start, z: 0 },
                 ..texture.as_image_copy()
             },
-            &storage.rgba.borrow()[(rows.start * row_bytes) as usize..(rows.end * row_bytes) as usize],
+            &pixels.borrow().rows_as(rows.clone(), layout),
             wgpu::TexelCopyBufferLayout { offset: 0, bytes_per_row: Some(row_bytes), rows_per_image: None },
             wgpu::Extent3d { height: rows.end - rows.start, ..texture.size() },
         );
         self.make_mipmaps(encoder, storage);
     }
 
-    fn blit(&mut self, encoder: &mut wgpu::CommandEncoder, from: (&wgpu::Texture, u32), to: (&wgpu::Texture, u32)) {
-        let source = level_view(from.0, from.1);
-        self.filters.step("resample", [&source; 2], &level_view(to.0, to.1), false).run(encoder);
-    }
-
     pub(super) fn make_mipmaps(&mut self, encoder: &mut wgpu::CommandEncoder, storage: &Storage) {
-        let texture = &self.surface(storage).texture;
-        (1..storage.levels()).for_each(|level| self.blit(encoder, (texture, level - 1), (texture, level)));
-    }
-
-    /// A texture with one level, of 8 bits a channel, that holds a level of a canvas.
-    pub(super) fn level_as_bytes(
-        &mut self,
-        encoder: &mut wgpu::CommandEncoder,
-        canvas: &Storage,
-        level: u32,
-    ) -> wgpu::Texture {
-        let texture = &self.surface(canvas).texture;
-        if level == 0 && texture.format() == Texel::Rgba8Unorm {
-            return texture.clone();
-        }
-        let size = [canvas.width, canvas.height].map(|side| (side >> level).max(1));
-        let bytes = create_texture(&self.device, size, Texel::Rgba8Unorm, 1, 1);
-        self.blit(encoder, (texture, level), (&bytes, 0));
-        bytes
+        let Surface { texture, mipmap_steps, .. } = self.surface(storage);
+        let step = |level| {
+            self.filters.step("resample", &[&level_view(texture, level - 1)], &level_view(texture, level), false)
+        };
+        mipmap_steps
+            .get_or_init(|| (1..storage.levels()).map(step).collect())
+            .iter()
+            .for_each(|step| step.run(encoder));
     }
 
     pub(super) fn sampler(&mut self, sampling: Sampling) -> wgpu::Sampler {
@@ -198,7 +195,8 @@ impl Gpu {
     }
 
     pub(super) fn texture_bind_group(&mut self, Sampled { storage, sampling }: &Sampled) -> wgpu::BindGroup {
-        let surface = self.surface(storage);
+        // The shader sees to the sharpness.
+        let (surface, sampling) = (self.surface(storage), &Sampling { sharpness: 0, ..*sampling });
         let mut known = surface.bind_groups.borrow_mut();
         if let Some((_, group)) = known.iter().find(|(made_for, _)| made_for == sampling) {
             return group.clone();

@@ -1,26 +1,24 @@
 //! The thread that submits a frame and waits for its pixels, so that the game can make the next one meanwhile.
 
+use std::sync::Arc;
 use std::sync::mpsc::{self, Receiver, SyncSender};
 use std::thread::JoinHandle;
 
 use glam::Vec4;
 
 use super::layers::Layer;
-use super::readback::{self, Readback};
-use crate::graphics::{Error, Frame, Result, refuse};
-
-pub(in crate::graphics) type Deliver = Box<dyn FnOnce(Frame) + Send>;
+use super::readback::{self, Readback, Spares};
+use crate::graphics::{Audience, Error, Frame, Result, Timing, refuse};
 
 pub(super) struct Job {
     pub layers: Vec<Layer>,
     pub commands: wgpu::CommandBuffer,
     pub readback: Option<Readback>,
     /// Without this, the frame comes back in [`Done`].
-    pub deliver: Option<Deliver>,
+    pub deliver: Option<(Arc<dyn Audience>, Timing)>,
 }
 
 /// What a job leaves, for the caller or to be used again.
-#[derive(Default)]
 pub(super) struct Done {
     pub layers: Vec<Layer>,
     pub buffer: Option<wgpu::Buffer>,
@@ -35,7 +33,7 @@ pub(super) struct Worker {
     thread: Option<JoinHandle<()>>,
 }
 
-fn run(device: &wgpu::Device, queue: &wgpu::Queue, pixels: &mut Vec<Vec4>, job: Job) -> Result<Done> {
+fn run(device: &wgpu::Device, queue: &wgpu::Queue, pixels: &mut Vec<Vec4>, spares: &Spares, job: Job) -> Result<Done> {
     let Job { layers, commands, readback, deliver } = job;
     for Layer { composition, texture } in &layers {
         pixels.clear();
@@ -46,10 +44,14 @@ fn run(device: &wgpu::Device, queue: &wgpu::Queue, pixels: &mut Vec<Vec4>, job: 
         queue.write_texture(texture.as_image_copy(), bytemuck::cast_slice(pixels), layout, texture.size());
     }
     queue.submit([commands]);
-    let Some(readback) = readback else { return readback::wait(device).map(|()| Done { layers, ..Done::default() }) };
-    let mut frame = Some(readback.read(device)?);
-    if let Some(deliver) = deliver {
-        frame.take().map(deliver);
+    let Some(readback) = readback else {
+        return readback::wait(device).map(|()| Done { layers, buffer: None, frame: None });
+    };
+    let mut frame = Some(readback.read(device, spares)?);
+    if let Some((audience, timing)) = deliver
+        && let Some(frame) = frame.take()
+    {
+        audience.receive(frame, timing);
     }
     Ok(Done { layers, buffer: Some(readback.buffer), frame })
 }
@@ -58,8 +60,8 @@ impl Worker {
     pub fn start(device: wgpu::Device, queue: wgpu::Queue) -> Result<Self> {
         let ((jobs, inbox), (outbox, done)) = (mpsc::sync_channel(1), mpsc::sync_channel(1));
         let work = move || {
-            let mut pixels = Vec::new();
-            inbox.iter().try_for_each(|job| outbox.send(run(&device, &queue, &mut pixels, job))).ok();
+            let (mut pixels, spares) = Default::default();
+            inbox.iter().try_for_each(|job| outbox.send(run(&device, &queue, &mut pixels, &spares, job))).ok();
         };
         let thread = std::thread::Builder::new().name("render".to_owned()).spawn(work);
         let thread = thread.map_err(|why| Error(format!("The renderer could not start: {why}")))?;
@@ -74,11 +76,11 @@ impl Worker {
     }
 
     /// Waits for the job in hand, if there is one.
-    pub fn finish(&mut self) -> Result<Done> {
+    pub fn finish(&mut self) -> Result<Option<Done>> {
         if !std::mem::take(&mut self.is_busy) {
-            return Ok(Done::default());
+            return Ok(None);
         }
-        self.done.recv().unwrap_or_else(|_| refuse("The renderer has stopped."))
+        self.done.recv().unwrap_or_else(|_| refuse("The renderer has stopped.")).map(Some)
     }
 }
 

@@ -12,7 +12,7 @@ pub(super) use compile::Program;
 pub use reflect::{Scalar, UniformShape};
 
 use super::list::{Block, Effect, Pass};
-use super::texture::Sampled;
+use super::storage::Sampled;
 use super::{Graphics, Result, Texture, refuse};
 
 pub(super) const STANDARD_ATTRIBUTES: [&str; 3] = ["VertexPosition", "VertexTexCoord", "VertexColor"];

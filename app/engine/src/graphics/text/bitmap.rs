@@ -3,24 +3,21 @@
 use rustc_hash::FxHashMap;
 
 use super::rasterizer::{GlyphImage, Metrics};
-use crate::graphics::{Pixels, Result, refuse};
+use crate::graphics::{Result, refuse};
+use crate::pixels::{ImageData, PixelFormat};
 
-struct Page {
-    width: usize,
-    rgba: Vec<u8>,
-}
-
+/// Where a glyph is, and its measures.
 struct Cut {
     page: usize,
-    x: usize,
-    y: usize,
-    /// Without its pixels.
-    glyph: GlyphImage,
+    corner: [i32; 2],
+    size: [i32; 2],
+    bearing: [i32; 2],
+    advance: i32,
 }
 
 #[derive(Default)]
 pub(super) struct Bitmap {
-    pages: Vec<Page>,
+    pages: Vec<ImageData>,
     cuts: FxHashMap<char, Cut>,
     pub kerning: FxHashMap<(char, char), i32>,
     pub metrics: Metrics,
@@ -55,58 +52,52 @@ pub(super) fn page_files(definition: &str) -> Vec<(i32, String)> {
 }
 
 impl Bitmap {
-    pub fn from_strip(pixels: Pixels, glyphs: &str, extra_spacing: i32) -> Self {
-        let mut page = Page { width: pixels.width as usize, rgba: pixels.rgba.to_vec() };
-        let texels = page.rgba.as_chunks_mut::<4>().0;
+    pub fn from_strip(pixels: &ImageData, glyphs: &str, extra_spacing: i32) -> Result<Self> {
+        let [width, height] = pixels.size();
+        let mut page = pixels.part([0, 0], [width, height], PixelFormat::RGBA8)?;
+        let texels = page.bytes_mut().as_chunks_mut::<4>().0;
         let spacer = texels.first().copied().unwrap_or_default();
         let (mut font, mut characters, mut x) = (Self::default(), glyphs.chars(), 0);
-        for run in texels[..page.width].chunk_by(|a, b| (*a == spacer) == (*b == spacer)) {
+        for run in texels[..width as usize].chunk_by(|a, b| (*a == spacer) == (*b == spacer)) {
             if run[0] != spacer
                 && let Some(character) = characters.next()
             {
-                let (width, advance) = (run.len() as u32, (run.len() as i32).saturating_add(extra_spacing));
-                let glyph = GlyphImage { width, height: pixels.height, advance, ..GlyphImage::default() };
-                font.cuts.insert(character, Cut { page: 0, x, y: 0, glyph });
+                let (size, advance) = ([run.len() as i32, height], (run.len() as i32).saturating_add(extra_spacing));
+                font.cuts.insert(character, Cut { page: 0, corner: [x, 0], size, bearing: [0, 0], advance });
             }
-            x += run.len();
+            x += run.len() as i32;
         }
         texels.iter_mut().filter(|texel| **texel == spacer).for_each(|texel| *texel = [0; 4]);
         font.pages.push(page);
-        let height = pixels.height as i32;
+
         font.metrics = Metrics { height, line_height: height, glyph_count: glyphs.chars().count(), ..font.metrics };
-        font
+        Ok(font)
     }
 
-    pub fn from_definition(definition: &str, pages: &[(i32, Pixels)]) -> Result<Self> {
+    pub fn from_definition(definition: &str, pages: Vec<(i32, ImageData)>) -> Result<Self> {
         let mut font = Self::default();
         for entry in Entry::all(definition, "char") {
             let Some(character) = entry.character("id") else { continue };
             let Some(page) = pages.iter().position(|(id, _)| *id == entry.number("page")) else {
                 return refuse(format!("Invalid BMFont character page id: {}", entry.number("page")));
             };
-            let [x, y, width, height] = ["x", "y", "width", "height"].map(|key| i64::from(entry.number(key)));
-            let image = pages[page].1;
-            if x.min(y).min(width).min(height) < 0 || x + width > image.width.into() || y + height > image.height.into()
-            {
+            let [corner, size] = [["x", "y"], ["width", "height"]].map(|keys| keys.map(|key| entry.number(key)));
+            let fits = |axis: usize| {
+                corner[axis] >= 0 && (0..=pages[page].1.size()[axis] - corner[axis]).contains(&size[axis])
+            };
+            if !(fits(0) && fits(1)) {
                 return refuse(format!("BMFont character {} lies outside its image.", u32::from(character)));
             }
-            let glyph = GlyphImage {
-                width: width as u32,
-                height: height as u32,
-                bearing: [entry.number("xoffset"), entry.number("yoffset").saturating_neg()],
-                advance: entry.number("xadvance"),
-                rgba: Vec::new(),
-            };
-            font.cuts.insert(character, Cut { page, x: x as usize, y: y as usize, glyph });
+            let bearing = [entry.number("xoffset"), entry.number("yoffset").saturating_neg()];
+            font.cuts.insert(character, Cut { page, corner, size, bearing, advance: entry.number("xadvance") });
         }
-        let Some(tallest) = font.cuts.values().map(|cut| cut.glyph.height as i32).max() else {
+        let Some(tallest) = font.cuts.values().map(|cut| cut.size[1]).max() else {
             return refuse("Invalid BMFont file (no character definitions?)");
         };
         font.kerning = Entry::all(definition, "kerning")
             .filter_map(|pair| Some(((pair.character("first")?, pair.character("second")?), pair.number("amount"))))
             .collect();
-        font.pages =
-            pages.iter().map(|(_, page)| Page { width: page.width as usize, rgba: page.rgba.to_vec() }).collect();
+        font.pages = pages.into_iter().map(|(_, page)| page).collect();
         let common = Entry::all(definition, "common").next().unwrap_or(Entry(""));
         let height = Some(common.number("lineHeight")).filter(|&height| height != 0).unwrap_or(tallest);
         let ascent = common.number("base");
@@ -115,7 +106,7 @@ impl Bitmap {
     }
 
     pub fn bytes(&self) -> usize {
-        self.pages.iter().map(|page| page.rgba.len()).sum()
+        self.pages.iter().map(|page| page.bytes().len()).sum()
     }
 
     pub fn has_glyph(&self, character: char) -> bool {
@@ -123,9 +114,7 @@ impl Bitmap {
     }
 
     pub fn glyph(&self, character: char) -> Option<GlyphImage> {
-        let Cut { page, x, y, glyph } = self.cuts.get(&character)?;
-        let page = &self.pages[*page];
-        let row = |row: usize| &page.rgba[((y + row) * page.width + x) * 4..][..glyph.width as usize * 4];
-        Some(GlyphImage { rgba: (0..glyph.height as usize).flat_map(row).copied().collect(), ..glyph.clone() })
+        let &Cut { page, corner, size, bearing, advance } = self.cuts.get(&character)?;
+        Some(GlyphImage { pixels: self.pages[page].part(corner, size, PixelFormat::RGBA8).ok(), bearing, advance })
     }
 }

@@ -92,6 +92,7 @@ impl TextBlock {
 impl Graphics {
     pub fn draw_text(&mut self, block: &mut TextBlock, placement: Affine2) {
         block.follow_font();
+        self.stats.calls += 1;
         let (placed, face) = (self.view.transform * placement, block.font.face());
         for &(page, mut quad) in &block.quads {
             for vertex in &mut quad {

@@ -8,11 +8,14 @@ use glam::{Vec2, vec2};
 use rustc_hash::FxHashMap;
 
 use super::{GlyphImage, Rasterizer};
-use crate::graphics::{MAX_TEXTURE_SIDE, Pixels, Region, Result, Sampling, Texture, Wrap, refuse};
+use crate::graphics::{ImageSettings, MAX_TEXTURE_SIDE, Region, Result, Sampling, Texture, Wrap, refuse};
+use crate::pixels::ImageData;
 
 const SPACES_PER_TAB: i32 = 4;
 /// Empty pixels on each side of a glyph. Its quad takes in one, so that scaled edges fade out and not into a neighbour.
 const MARGIN: u32 = 2;
+/// In texels. Text at half a pixel is sampled exactly between two of them, and this makes that the first, as in LÖVE.
+const TIE_BREAK: f32 = 1.0 / 512.0;
 const ASCII: usize = 128;
 const UNKNOWN: i16 = i16::MIN;
 /// Glyphs that would take the atlas past this keep their room in a line and are not drawn.
@@ -36,6 +39,7 @@ pub(super) struct Face {
     /// The font's own, then its fallbacks.
     rasterizers: Vec<Rasterizer>,
     sampling: Sampling,
+    srgb: bool,
     pub line_height: f32,
     pub height: f32,
     /// How far below the top of a line the pen is.
@@ -53,13 +57,14 @@ pub(super) struct Face {
 }
 
 impl Face {
-    fn new(rasterizers: Vec<Rasterizer>, sampling: Sampling, line_height: f32, revision: u64) -> Self {
+    fn new(rasterizers: Vec<Rasterizer>, sampling: Sampling, srgb: bool, line_height: f32, revision: u64) -> Self {
         let own = &rasterizers[0];
         Self {
             height: own.units(own.metrics().height),
             pen_drop: if own.is_true_type() { baseline(own) } else { 0.0 },
             rasterizers,
             sampling,
+            srgb,
             line_height,
             revision,
             pages: Vec::new(),
@@ -73,7 +78,7 @@ impl Face {
     }
 
     fn restart(&mut self, rasterizers: Vec<Rasterizer>) {
-        *self = Self::new(rasterizers, self.sampling, self.line_height, self.revision + 1);
+        *self = Self::new(rasterizers, self.sampling, self.srgb, self.line_height, self.revision + 1);
     }
 
     #[inline]
@@ -115,15 +120,13 @@ impl Face {
     }
 
     fn place(&mut self, image: &GlyphImage, dpi_scale: f32) -> Option<Picture> {
-        if image.rgba.is_empty() {
-            return None;
-        }
-        let room = size2((image.width + 2 * MARGIN) as i32, (image.height + 2 * MARGIN) as i32);
+        let (pixels, [width, height]) = (image.pixels.as_ref()?, image.size());
+        let room = size2(width + 2 * MARGIN as i32, height + 2 * MARGIN as i32);
         let found = self.last_page.as_mut().and_then(|page| page.allocate(room));
         let corner = found.or_else(|| self.add_page(room.width.max(room.height) as u32)?.allocate(room))?.rectangle.min;
         let (x, y, page) = (corner.x as u32 + MARGIN, corner.y as u32 + MARGIN, self.pages.last()?);
-        page.storage().write(x, y, Pixels { width: image.width, height: image.height, rgba: &image.rgba });
-        let (position, size) = (vec2(x as f32, y as f32) - 1.0, vec2(image.width as f32, image.height as f32) + 2.0);
+        page.storage().write([x, y], pixels);
+        let (position, size) = (vec2(x as f32, y as f32) - 1.0 - TIE_BREAK, vec2(width as f32, height as f32) + 2.0);
         Some(Picture {
             page: self.pages.len() - 1,
             offset: (vec2(image.bearing[0] as f32, -(image.bearing[1] as f32)) - 1.0) / dpi_scale,
@@ -141,8 +144,9 @@ impl Face {
         }
         // Clear white around outline glyphs keeps filtered edges from going grey.
         let empty = if own.is_true_type() { [255, 255, 255, 0] } else { [0; 4] };
-        let pixels = Pixels { width: side, height: side, rgba: &empty.repeat((side * side) as usize) };
-        self.pages.push(Texture::image(pixels, self.sampling, false, 1.0).ok()?);
+        let pixels = ImageData::from_rgba8(side, side, empty.repeat((side * side) as usize)).ok()?;
+        let settings = ImageSettings { srgb: self.srgb, ..ImageSettings::default() };
+        self.pages.push(Texture::image(pixels, settings, self.sampling).ok()?);
         Some(self.last_page.insert(BucketedAtlasAllocator::new(size2(side as i32, side as i32))))
     }
 
@@ -178,9 +182,10 @@ fn baseline(rasterizer: &Rasterizer) -> f32 {
 pub struct Font(RefCell<Face>);
 
 impl Font {
-    pub fn new(rasterizer: Rasterizer, sampling: Sampling) -> Rc<Self> {
-        let sampling = Sampling { mipmap: None, wrap: [Wrap::Clamp; 2], ..sampling };
-        Rc::new(Self(RefCell::new(Face::new(vec![rasterizer], sampling, 1.0, 0))))
+    /// See [`ImageSettings::srgb`].
+    pub fn new(rasterizer: Rasterizer, sampling: Sampling, srgb: bool) -> Rc<Self> {
+        let sampling = Sampling { mipmap: None, sharpness: 0, wrap: [Wrap::Clamp; 2], ..sampling };
+        Rc::new(Self(RefCell::new(Face::new(vec![rasterizer], sampling, srgb, 1.0, 0))))
     }
 
     pub(super) fn face(&self) -> RefMut<'_, Face> {

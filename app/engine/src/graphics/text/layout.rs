@@ -155,6 +155,7 @@ impl Font {
 
 impl Graphics {
     pub fn print(&mut self, font: &Font, text: RichText, wrapping: Option<Wrapping>, placement: Affine2) {
+        self.stats.calls += 1;
         let (placed, current) = (self.view.transform * placement, self.packed_color);
         font.face().place_text(
             text,

@@ -4,19 +4,25 @@ use std::rc::Rc;
 
 use super::bitmap::Bitmap;
 use super::truetype::TrueType;
-use crate::graphics::{Hinting, Pixels, Result, refuse};
+use crate::graphics::{Hinting, Result, refuse};
+use crate::pixels::ImageData;
 
 /// Bitstream Vera Sans, which is LÖVE's default too.
 const DEFAULT_FONT: &[u8] = include_bytes!("../../../../../assets/fonts/game/Vera.ttf");
 
 #[derive(Clone, Default)]
 pub struct GlyphImage {
-    pub width: u32,
-    pub height: u32,
+    /// A space has none.
+    pub pixels: Option<ImageData>,
     /// From the pen to the picture's left edge, and up to its top edge.
     pub bearing: [i32; 2],
     pub advance: i32,
-    pub rgba: Vec<u8>,
+}
+
+impl GlyphImage {
+    pub fn size(&self) -> [i32; 2] {
+        self.pixels.as_ref().map_or([0, 0], ImageData::size)
+    }
 }
 
 /// In the rasteriser's own pixels.
@@ -55,8 +61,8 @@ impl Rasterizer {
     }
 
     /// A row of glyphs, parted by columns of the colour of the first pixel.
-    pub fn image(pixels: Pixels, glyphs: &str, extra_spacing: i32, dpi_scale: f32) -> Result<Self> {
-        Self::new(Kind::Bitmap(Rc::new(Bitmap::from_strip(pixels, glyphs, extra_spacing))), dpi_scale)
+    pub fn image(pixels: &ImageData, glyphs: &str, extra_spacing: i32, dpi_scale: f32) -> Result<Self> {
+        Self::new(Kind::Bitmap(Rc::new(Bitmap::from_strip(pixels, glyphs, extra_spacing)?)), dpi_scale)
     }
 
     pub fn is_bm_font(file: &[u8]) -> bool {
@@ -68,7 +74,7 @@ impl Rasterizer {
         super::bitmap::page_files(definition)
     }
 
-    pub fn bm_font(definition: &str, pages: &[(i32, Pixels)], dpi_scale: f32) -> Result<Self> {
+    pub fn bm_font(definition: &str, pages: Vec<(i32, ImageData)>, dpi_scale: f32) -> Result<Self> {
         Self::new(Kind::Bitmap(Rc::new(Bitmap::from_definition(definition, pages)?)), dpi_scale)
     }
 

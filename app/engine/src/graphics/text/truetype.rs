@@ -11,6 +11,7 @@ use zeno::{Command, Mask, PathBuilder};
 
 use super::rasterizer::{GlyphImage, Metrics};
 use crate::graphics::{Error, Hinting, Result, refuse};
+use crate::pixels::ImageData;
 
 const MAX_SIZE: f64 = 2048.0;
 /// A damaged outline can reach anywhere.
@@ -89,13 +90,9 @@ impl TrueType {
         }
         let (coverage, placement) = Mask::new(&path.0).render();
         let alpha = |covered: u8| if self.monochrome { covered / 128 * 255 } else { covered };
-        Some(GlyphImage {
-            width: placement.width,
-            height: placement.height,
-            bearing: [placement.left, -placement.top],
-            advance,
-            rgba: coverage.into_iter().flat_map(|covered| [255, 255, 255, alpha(covered)]).collect(),
-        })
+        let rgba = coverage.into_iter().flat_map(|covered| [255, 255, 255, alpha(covered)]).collect();
+        let pixels = ImageData::from_rgba8(placement.width, placement.height, rgba).ok();
+        Some(GlyphImage { pixels, bearing: [placement.left, -placement.top], advance })
     }
 
     /// From the `kern` table only, and lessened below 25 pixels, as FreeType has it.

@@ -1,0 +1,81 @@
+//! Finds the adapter, opens a device on it, and catches what wgpu would otherwise panic about.
+
+use std::sync::{Arc, OnceLock};
+
+use parking_lot::Mutex;
+use wgpu::Features;
+
+use crate::graphics::{Error, Result, refuse};
+
+pub(super) const FULL_FLOATS: Features = Features::FLOAT32_FILTERABLE.union(Features::FLOAT32_BLENDABLE);
+/// What is used if the adapter has it.
+const WELCOME: Features = Features::ADDRESS_MODE_CLAMP_TO_BORDER.union(Features::POLYGON_MODE_LINE).union(FULL_FLOATS);
+
+fn find_adapter(backends: wgpu::Backends) -> Option<wgpu::Adapter> {
+    // Validation layers cost every draw dearly, and are on by default in debug builds.
+    let flags = wgpu::InstanceFlags::empty();
+    let descriptor =
+        wgpu::InstanceDescriptor { backends, flags, ..wgpu::InstanceDescriptor::new_without_display_handle() };
+    let power_preference = wgpu::PowerPreference::from_env().unwrap_or(wgpu::PowerPreference::HighPerformance);
+    let options = wgpu::RequestAdapterOptions { power_preference, ..Default::default() };
+    pollster::block_on(wgpu::Instance::new(descriptor.with_env()).request_adapter(&options)).ok()
+}
+
+/// All games share it, and it is never dropped. That would unload the driver, which crashes NVIDIA's and leaks Mesa's.
+pub(super) fn adapter() -> Result<&'static wgpu::Adapter> {
+    static ADAPTER: OnceLock<Option<wgpu::Adapter>> = OnceLock::new();
+    let found = ADAPTER
+        .get_or_init(|| find_adapter(wgpu::Backends::PRIMARY).or_else(|| find_adapter(wgpu::Backends::SECONDARY)));
+    found.as_ref().map_or_else(
+        || refuse("No graphics adapter was found. Install a Vulkan driver (on Debian, mesa-vulkan-drivers)."),
+        Ok,
+    )
+}
+
+pub(super) fn open(features: Features, limits: wgpu::Limits) -> Result<(wgpu::Device, wgpu::Queue)> {
+    let descriptor = wgpu::DeviceDescriptor {
+        label: Some("game"),
+        required_features: features & WELCOME,
+        required_limits: limits,
+        ..Default::default()
+    };
+    pollster::block_on(adapter()?.request_device(&descriptor))
+        .map_err(|why| Error(format!("The graphics adapter could not be opened: {why}")))
+}
+
+fn one_line(error: &wgpu::Error) -> String {
+    error.to_string().split_whitespace().collect::<Vec<_>>().join(" ")
+}
+
+/// Runs `work`, and returns wgpu's complaint about it instead of treating that as a failure of the frame.
+pub(super) fn attempt<T>(device: &wgpu::Device, work: impl FnOnce() -> T) -> Result<T> {
+    use wgpu::ErrorFilter::{Internal, OutOfMemory, Validation};
+    let scopes = [OutOfMemory, Internal, Validation].map(|filter| device.push_error_scope(filter));
+    let made = work();
+    let errors: Vec<_> = scopes.into_iter().rev().filter_map(|scope| pollster::block_on(scope.pop())).collect();
+    errors.first().map_or(Ok(made), |error| refuse(one_line(error)))
+}
+
+/// The first of a device's errors that no attempt caught.
+#[derive(Clone, Default)]
+pub(super) struct Failure(Arc<Mutex<Option<String>>>);
+
+impl Failure {
+    pub fn of(device: &wgpu::Device) -> Self {
+        let failure = Self::default();
+        let (on_loss, on_error) = (failure.clone(), failure.clone());
+        device.set_device_lost_callback(move |_, why| {
+            on_loss.note(format!("the device was lost ({why}); restart the game"))
+        });
+        device.on_uncaptured_error(Arc::new(move |error| on_error.note(one_line(&error))));
+        failure
+    }
+
+    fn note(&self, message: String) {
+        self.0.lock().get_or_insert(message);
+    }
+
+    pub fn check(&self) -> Result<()> {
+        self.0.lock().take().map_or(Ok(()), |why| refuse(format!("The graphics adapter refused a frame: {why}")))
+    }
+}

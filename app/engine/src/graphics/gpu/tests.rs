@@ -1,0 +1,111 @@
+//! The paths that this machine's adapter would not take: those of a graphics card, and of an adapter that lacks things.
+
+use std::rc::Rc;
+
+use wgpu::{Features, Limits};
+
+use super::{Gpu, device};
+use crate::graphics::*;
+use crate::pixels::{ImageData, PixelFormat};
+
+const RED: Vec4 = Vec4::new(1.0, 0.0, 0.0, 1.0);
+
+fn on_adapter(side: u32, features: Features, change: impl FnOnce(&mut Limits)) -> Graphics {
+    let adapter = device::adapter().unwrap();
+    let (mut graphics, mut limits) = (Graphics::new(side, side), adapter.limits());
+    change(&mut limits);
+    graphics.gpu = Some(Ok(Gpu::with(adapter.features() & features, limits).unwrap()));
+    graphics
+}
+
+fn image(pixels: ImageData) -> Rc<Texture> {
+    Texture::image(pixels, ImageSettings::default(), Sampling::default()).unwrap()
+}
+
+/// Draws two frames, which must both come out red, and returns what was logged.
+fn log_of_red_frames(graphics: &mut Graphics, draw: impl Fn(&mut Graphics)) -> Vec<String> {
+    for _ in 0..2 {
+        graphics.clear(Clear::all(Vec4::W));
+        graphics.set_color(RED);
+        draw(graphics);
+        assert_eq!(graphics.present(true).unwrap().unwrap().rgba, [255, 0, 0, 255]);
+    }
+    graphics.take_warnings()
+}
+
+fn fill(graphics: &mut Graphics) {
+    graphics.fill_rectangle(Vec2::splat(-9.0), Vec2::splat(25.0));
+}
+
+#[test]
+fn the_vertex_shader_makes_the_same_sprites_as_the_processor() {
+    let atlas = image(ImageData::from_rgba8(4, 2, (0..32).map(|byte| 255 - byte * 7).collect()).unwrap());
+    let swarm = Swarm { texture: &atlas, region: Region::new(Vec2::X, Vec2::new(3.0, 2.0), atlas.size()), scale: 2.0 };
+    let member = |index: u16| Member {
+        position: Vec2::new((index % 20).into(), (index / 20).into()) * 6.1,
+        heading: Vec2::from_angle(index.into()) * f32::from(index % 3),
+        color: [255, index as u8, 200, 220],
+    };
+    let [by_adapter, by_processor] = [false, true].map(|is_software| {
+        let mut graphics = on_adapter(128, Features::all(), |_| {});
+        graphics.gpu.iter_mut().flatten().for_each(|gpu| gpu.is_software = is_software);
+        graphics.set_color(Vec4::new(0.8, 1.0, 1.0, 0.9));
+        for half in [0..300, 300..600] {
+            graphics.rotate(0.1);
+            graphics.draw_swarm(swarm, half.map(member));
+        }
+        assert_eq!(graphics.list.open.quads.len(), if is_software { 600 } else { 0 });
+        graphics.present(true).unwrap().unwrap()
+    });
+    assert!(by_adapter.rgba.chunks(4).filter(|pixel| pixel[0] > 0).count() > 5000);
+    // A corner can round to the other side of a pixel's centre.
+    assert!(by_adapter.rgba.iter().zip(&by_processor.rgba).filter(|(a, b)| a.abs_diff(**b) > 3).count() < 30);
+}
+
+#[test]
+fn a_game_goes_on_without_the_features_that_an_adapter_lacks() {
+    let mut graphics = on_adapter(1, Features::empty(), |_| {});
+    let mut white = ImageData::with_format(1, 1, PixelFormat::named("rgba32f").unwrap()).unwrap();
+    white.set_pixel(0, 0, [1.0; 4]);
+    let (white, settings) = (image(white), CanvasSettings { format: Format::R32f, ..CanvasSettings::default() });
+    let canvas =
+        Texture::canvas(1.0, 1.0, settings, Sampling { wrap: [Wrap::ClampZero; 2], ..Sampling::default() }).unwrap();
+    graphics.state_mut().wireframe = true;
+    let log = log_of_red_frames(&mut graphics, |graphics| {
+        graphics.set_target(Target::canvas(canvas.clone())).unwrap();
+        graphics.draw(&white, None, Affine2::IDENTITY);
+        graphics.set_target(Target::default()).unwrap();
+        graphics.draw(&canvas, None, Affine2::IDENTITY);
+    });
+    assert!(
+        matches!(&log[..], [a, b, c] if a.contains("32-bit") && b.contains("wireframes") && c.contains("clampzero")),
+        "{log:?}"
+    );
+    assert_eq!(graphics.read_canvas(&canvas, 0).unwrap().pixel(0, 0), Some([1.0, 0.0, 0.0, 1.0]));
+}
+
+#[test]
+fn a_game_goes_on_without_bloom_that_fails() {
+    let mut graphics = on_adapter(1, Features::all(), |limits| limits.max_sampled_textures_per_shader_stage = 1);
+    graphics.set_bloom(Some(Bloom { strength: 1.0, threshold: 0.5 })).unwrap();
+    let log = log_of_red_frames(&mut graphics, fill);
+    assert!(matches!(&log[..], [only] if only.starts_with("The game goes on without bloom")), "{log:?}");
+}
+
+#[test]
+fn a_game_goes_on_without_a_shader_that_the_adapter_refuses() {
+    let mut graphics = on_adapter(1, Features::all(), |limits| limits.max_storage_buffers_per_shader_stage = 0);
+    let code = "uniform vec4 tone; vec4 effect(vec4 c, Image t, vec2 uv, vec2 p) { return tone; }".to_owned();
+    graphics.state_mut().shader = Some(Shader::new(&[ShaderSource { path: None, code }], false).unwrap());
+    let log = log_of_red_frames(&mut graphics, fill);
+    assert!(matches!(&log[..], [only] if only.starts_with("The adapter refused a shader")), "{log:?}");
+}
+
+#[test]
+fn a_canvas_that_is_too_large_for_the_adapter_fails_only_its_own_frame() {
+    let mut graphics = on_adapter(1, Features::all(), |limits| limits.max_texture_dimension_2d = 64);
+    let canvas = Texture::canvas(65.0, 1.0, CanvasSettings::default(), Sampling::default()).unwrap();
+    graphics.draw(&canvas, None, Affine2::IDENTITY);
+    assert!(graphics.present(true).is_err_and(|error| error.to_string().contains("65")));
+    assert_eq!(log_of_red_frames(&mut graphics, fill), [""; 0]);
+}

@@ -1,0 +1,86 @@
+//! The pixels of an image or a canvas, as recorded draws hold them.
+
+use std::cell::{Cell, OnceCell, RefCell};
+use std::ops::Range;
+use std::rc::Rc;
+use std::sync::Arc;
+
+use super::{Format, Mipmaps, Sampling, gpu};
+use crate::pixels::ImageData;
+
+pub(super) struct Storage {
+    pub width: u32,
+    pub height: u32,
+    pub format: Format,
+    pub mipmaps: Mipmaps,
+    pub samples: u32,
+    /// Those of a canvas are only on the adapter.
+    pub pixels: Option<RefCell<Arc<ImageData>>>,
+    /// The rows that the adapter has yet to get.
+    pub stale_rows: Cell<Range<u32>>,
+    pub on_gpu: OnceCell<gpu::Surface>,
+    /// Scratch for pruning the draw list: whether the passes looked at so far replace all of it unread.
+    pub overwritten: Cell<bool>,
+    weighed: Cell<bool>,
+}
+
+impl Storage {
+    pub fn canvas([width, height]: [u32; 2], format: Format, mipmaps: Mipmaps, msaa: u32) -> Self {
+        Self {
+            width,
+            height,
+            format,
+            mipmaps,
+            samples: if msaa > 1 && !gpu::needs_full_floats(format) { 4 } else { 1 },
+            pixels: None,
+            stale_rows: Cell::default(),
+            on_gpu: OnceCell::new(),
+            overwritten: Cell::new(false),
+            weighed: Cell::new(false),
+        }
+    }
+
+    pub fn image(pixels: Arc<ImageData>, format: Format, mipmaps: Mipmaps) -> Self {
+        let blank = Self::canvas([pixels.width(), pixels.height()], format, mipmaps, 0);
+        Self { stale_rows: Cell::new(0..pixels.height()), pixels: Some(RefCell::new(pixels)), ..blank }
+    }
+
+    pub fn size(&self) -> [u32; 2] {
+        [self.width, self.height]
+    }
+
+    pub fn levels(&self) -> u32 {
+        if self.mipmaps == Mipmaps::None { 1 } else { self.width.max(self.height).ilog2() + 1 }
+    }
+
+    pub fn bytes(&self) -> usize {
+        let texel = gpu::texture_format(self.format).block_copy_size(None).unwrap_or(4);
+        self.width as usize * self.height as usize * (texel * self.samples) as usize
+    }
+
+    /// Its size the first time that it is used, then nothing: what the draw list may be alone in keeping alive.
+    pub fn take_weight(&self) -> usize {
+        if self.weighed.replace(true) { 0 } else { self.bytes() }
+    }
+
+    /// Writes into an image in place, which draws that are already recorded will see too. The patch must fit.
+    pub fn write(&self, [x, y]: [u32; 2], patch: &ImageData) {
+        let Some(pixels) = &self.pixels else { return };
+        Arc::make_mut(&mut pixels.borrow_mut()).paste(patch, [x as i32, y as i32], [0, 0], patch.size());
+        let (stale, end) = (self.stale_rows.take(), y + patch.height());
+        self.stale_rows.set(if stale.is_empty() { y..end } else { stale.start.min(y)..stale.end.max(end) });
+    }
+}
+
+/// A texture as one draw saw it.
+#[derive(Clone)]
+pub(super) struct Sampled {
+    pub storage: Rc<Storage>,
+    pub sampling: Sampling,
+}
+
+impl PartialEq for Sampled {
+    fn eq(&self, other: &Self) -> bool {
+        Rc::ptr_eq(&self.storage, &other.storage) && self.sampling == other.sampling
+    }
+}
