@@ -289,12 +289,14 @@ impl Vm {
         })
     }
 
-    /// The line of the literal that seems to define a value, or else the first.
+    /// The line of the literal that seems to define a value, or else where its name first stands.
     pub fn line_defining(&self, file: &str, name: &str) -> u32 {
         let names: Vec<String> = name.split(['.', '[', ']']).filter(|part| !part.is_empty()).map(Into::into).collect();
         let line = self.code.borrow().current.get(file).and_then(|chunk| {
-            let literals = text::literals_named(&Tokens::read(&chunk.text)?, &names);
-            literals.first().map(|(_, range)| line_at(&chunk.text, range.start))
+            let tokens = Tokens::read(&chunk.text)?;
+            let literals = text::literals_named(&tokens, &names);
+            let start = literals.first().map(|(_, range)| range.start);
+            start.or_else(|| text::first_mention(&tokens, names.last()?)).map(|start| line_at(&chunk.text, start))
         });
         line.unwrap_or(1)
     }

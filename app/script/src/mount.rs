@@ -6,6 +6,7 @@ use smallvec::smallvec;
 use source::wiring::{self, Layout, Need, Supply};
 use source::{Diagnostic, Place, loads};
 
+use crate::load::Event;
 use crate::luajit::{Native, Slot, Thread, Val, Values};
 use crate::text::hash_of;
 use crate::vm::{Vm, argument};
@@ -130,8 +131,12 @@ fn note_wire(vm: &Vm, _: Thread, arguments: &[Val]) -> Result<Values, Val> {
 
 /// `(path of a config)`
 fn note_wired(vm: &Vm, _: Thread, arguments: &[Val]) -> Result<Values, Val> {
-    if let Some(replay) = &mut vm.loads.borrow_mut().replay {
-        replay.note_wired(&argument(arguments, 0).text());
+    let (loads, config) = (&mut *vm.loads.borrow_mut(), argument(arguments, 0).text());
+    if let Some(replay) = &mut loads.replay {
+        replay.note_wired(&config);
+    }
+    if loads.journal.is_some() {
+        loads.history.push(Event::Wired(config.into()));
     }
     Ok(Values::new())
 }
@@ -143,6 +148,9 @@ fn replace(vm: &Vm, _: Thread, arguments: &[Val]) -> Result<Values, Val> {
         |value: Val| value.is_userdata().then(|| vm.heap.get(Slot::new(values, value))).filter(|value| !value.is_nil());
     let objects: Vec<_> = vm.heap.objects_since(moment).filter(|&object| object != values).collect();
     vm.heap.replace_in(objects.into_iter(), swap, Some(&mut |slot| vm.announce_write(slot)));
+    if let Some(facts) = vm.loads.borrow_mut().recorded_facts() {
+        facts.must_run_whole = true;
+    }
     vm.heap.flush_compiled_code();
     Ok(Values::new())
 }

@@ -3,6 +3,7 @@
 use std::fmt;
 use std::time::Duration;
 
+use rustc_hash::FxHashMap;
 use source::Place;
 
 use crate::Failure;
@@ -106,6 +107,17 @@ pub enum UnappliedKind {
 impl Report {
     pub fn is_applied(&self) -> bool {
         self.outcome == Outcome::Applied
+    }
+
+    /// A name for each of `files`: without `.lua`, and with only as many folders as tell it from the others.
+    pub fn short_names(&self) -> impl Iterator<Item = &str> {
+        fn endings(file: &FileRun) -> impl Iterator<Item = &str> {
+            let path = file.path.strip_suffix(".lua").unwrap_or(&file.path);
+            path.rmatch_indices('/').map(move |(slash, _)| &path[slash + 1..]).chain([path])
+        }
+        let mut counts: FxHashMap<&str, usize> = FxHashMap::default();
+        self.files.iter().flat_map(endings).for_each(|ending| *counts.entry(ending).or_default() += 1);
+        self.files.iter().map(move |file| endings(file).find(|ending| counts[ending] == 1).unwrap_or(&file.path))
     }
 }
 

@@ -46,8 +46,8 @@ impl Vm {
     pub fn new(heap: Heap, project: Project, options: Options) -> Self {
         let (guard, tape, framework) = (Guard::new(&heap), Tape::new(&heap), heap.table());
         Self {
-            kept: RefCell::new(heap.anchored([guard.table, tape.table, framework])),
-            roots: RefCell::new(vec![(String::new(), heap.globals())]),
+            kept: RefCell::new(heap.anchored([guard.table, tape.table, tape.user_data, framework])),
+            roots: RefCell::new(vec![(String::new(), heap.globals()), ("userData".into(), tape.user_data)]),
             files: RefCell::new(Files::new(project)),
             heap,
             options,

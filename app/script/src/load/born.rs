@@ -4,6 +4,7 @@ use rustc_hash::FxHashSet;
 
 use super::{Born, Effects};
 use crate::luajit::{Author, Thread, Val};
+use crate::text::hash_of;
 use crate::vm::Vm;
 
 /// The running frames of a unit.
@@ -60,6 +61,8 @@ pub fn record_born(vm: &Vm, frames: &mut Frames, effects: &mut Effects, roots: &
         let start = effects.pairs.len();
         if object.is_container() {
             object.read_slots(&mut effects.pairs);
+        } else if let Some(bytes) = heap.plain_bytes(object) {
+            effects.pairs.push((Val::CONTENT, Val::number(hash_of(bytes) as f64)));
         }
         effects.anchor.keep(heap, object);
         for &(key, value) in &effects.pairs[start..] {

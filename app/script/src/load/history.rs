@@ -18,12 +18,25 @@ pub fn lookup(pairs: &Pairs, key: Val) -> Val {
     pairs.binary_search_by_key(&key, |pair| pair.0).map_or(Val::NIL, |index| pairs[index].1)
 }
 
+pub fn rename_pairs(pairs: &mut Pairs, rename: impl Fn(Val) -> Val) {
+    let mut has_moved = false;
+    for (key, value) in pairs.iter_mut() {
+        has_moved |= std::mem::replace(key, rename(*key)) != *key;
+        *value = rename(*value);
+    }
+    if has_moved {
+        pairs.sort_unstable_by_key(|pair| pair.0);
+    }
+}
+
 #[derive(Clone)]
 pub enum Event {
     Enter,
     Segment(Rc<Effects>),
     /// `requires`
     Queued(Rc<str>),
+    /// The folder of this config has been wired.
+    Wired(Rc<str>),
     /// `on_reload`: an anchor of the function, and its weight.
     Hook(Rc<Anchor>, f64),
     Exit(Rc<Facts>),
@@ -70,6 +83,8 @@ pub struct Facts {
     /// The names of its locals, in order.
     pub locals: Vec<Val>,
     pub failed: bool,
+    /// Whether it reaches into what the units inside it made, so that it cannot be kept while one of them runs.
+    pub must_run_whole: bool,
     /// Whether play, rather than booting, started it.
     pub in_play: bool,
     pub elapsed: Duration,
@@ -115,13 +130,23 @@ pub struct Effects {
     pub anchor: Anchor,
 }
 
+impl Event {
+    /// Follows a walk that has replaced objects in the heap and in the anchors. Only the history may hold the event.
+    pub fn rename(&mut self, rename: impl Fn(Val) -> Val) {
+        match self {
+            Self::Segment(effects) => Rc::get_mut(effects).expect("only the history is left").rename(rename),
+            Self::Exit(facts) => Rc::get_mut(facts).expect("only the history is left").rename(rename),
+            _ => {}
+        }
+    }
+}
+
 impl Effects {
     pub fn slots(&self, range: &Range<u32>) -> &Pairs {
         &self.pairs[range.start as usize..range.end as usize]
     }
 
-    /// Follows a walk that has replaced objects in the heap and in the anchors.
-    pub fn rename(&mut self, rename: impl Fn(Val) -> Val) {
+    fn rename(&mut self, rename: impl Fn(Val) -> Val) {
         let rename_slot = |slot: &mut Slot| *slot = Slot::new(rename(slot.object), rename(slot.key));
         for (slot, value) in &mut self.reads {
             rename_slot(slot);
@@ -135,14 +160,13 @@ impl Effects {
         for (object, range) in born.chain(self.scans.iter_mut().map(|(object, range)| (object, &*range))) {
             *object = rename(*object);
             let pairs = &mut self.pairs[range.start as usize..range.end as usize];
-            pairs.iter_mut().for_each(|pair| *pair = (rename(pair.0), rename(pair.1)));
-            pairs.sort_unstable_by_key(|pair| pair.0);
+            rename_pairs(pairs, &rename);
         }
     }
 }
 
 impl Facts {
-    pub fn rename(&mut self, rename: impl Fn(Val) -> Val) {
+    fn rename(&mut self, rename: impl Fn(Val) -> Val) {
         for value in self.call.iter_mut().chain([&mut self.result]).chain(&mut self.recording.values) {
             *value = rename(*value);
         }

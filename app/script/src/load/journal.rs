@@ -29,6 +29,8 @@ pub struct Journal {
     copies: FxHashMap<Val, (Range<u32>, bool)>,
     pairs: Vec<(Val, Val)>,
     pub steps_left: usize,
+    /// How many more keys it may have put in order.
+    pub keys_left: usize,
     pub is_compiled: bool,
     /// The function whose instruction was seen last, and its author.
     pub running: (Option<Proto>, Author),
@@ -54,6 +56,7 @@ impl Journal {
             copies: FxHashMap::default(),
             pairs: Vec::new(),
             steps_left: WATCHED_STEPS + vm.heap.lua_bytes() / HEAP_BYTES_PER_STEP,
+            keys_left: super::order::KEY_BUDGET,
             is_compiled: false,
             running: (None, Author::Framework),
             protos: FxHashSet::default(),

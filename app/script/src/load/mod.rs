@@ -7,11 +7,12 @@ mod born;
 mod history;
 mod journal;
 mod observe;
+mod order;
 mod recording;
 mod tape;
 mod units;
 
-pub use history::{Born, Effects, Event, Facts, Pairs, UnitKind, lookup};
+pub use history::{Born, Effects, Event, Facts, Pairs, UnitKind, lookup, rename_pairs};
 pub use observe::Builtins;
 pub use recording::{Call, Line, Recording};
 pub use tape::{Declared, Tape, TapeKind};

@@ -50,6 +50,8 @@ pub struct Declared {
 #[derive(Clone)]
 pub struct Tape {
     pub(crate) table: Val,
+    /// What loading has given each engine object to hold.
+    pub(crate) user_data: Val,
     on_key: Val,
     shared: Rc<Shared>,
 }
@@ -65,7 +67,8 @@ struct Shared {
 
 impl Tape {
     pub(crate) fn new(heap: &Heap) -> Self {
-        let tape = Self { table: heap.table(), on_key: heap.string("on"), shared: Rc::default() };
+        let tape =
+            Self { table: heap.table(), user_data: heap.table(), on_key: heap.string("on"), shared: Rc::default() };
         tape.set_on(heap, false);
         tape
     }
@@ -164,6 +167,20 @@ impl Vm {
         copy
     }
 
+    /// What an engine object holds for a script is the game's state, so the history follows it as a slot.
+    /// Gives what `getUserData` is to answer in a refresh, or nil if the record knows best.
+    fn follow_user_data(&self, name: &str, arguments: &[Val]) -> Val {
+        let slot = Slot::new(self.tape.user_data, argument(arguments, 0));
+        if !slot.key.is_userdata() {
+        } else if name.ends_with(":setUserData") {
+            self.announce_write(slot);
+            self.heap.set(slot, argument(arguments, 1));
+        } else if name.ends_with(":getUserData") && !self.loads.borrow().open.iter().any(|unit| unit.facts.in_play) {
+            return self.read_slot(slot);
+        }
+        Val::NIL
+    }
+
     fn line_in(&self, recording: &mut Recording, thread: Thread) -> u32 {
         let frame = user_frames(thread).next();
         let (proto, number) = frame.as_ref().map_or((None, 1), |frame| (frame.function.proto(), frame.line.max(1)));
@@ -215,6 +232,7 @@ pub(super) fn record(vm: &Vm, thread: Thread, call: &[Val]) -> Result<Values, Va
     };
     let compared = if declared.kind == TapeKind::Say { &arguments[..arguments.len().min(1)] } else { arguments };
     let hash = vm.hash_arguments(compared);
+    let user_data = vm.follow_user_data(&declared.name, arguments);
     let (mut call, answer) = {
         let loads = &mut *vm.loads.borrow_mut();
         let Some(unit) = loads.open.last_mut() else { return Ok(Values::new()) };
@@ -232,6 +250,7 @@ pub(super) fn record(vm: &Vm, thread: Thread, call: &[Val]) -> Result<Values, Va
         (call, answer)
     };
     let (results, reads) = match answer {
+        Answer::Given(_, reads) if !user_data.is_nil() => (smallvec![user_data], reads),
         Answer::Given(results, reads) => (results.into_iter().map(|result| vm.copy_plain(result, 0)).collect(), reads),
         Answer::Run => {
             vm.tape.shared.reads.take();

@@ -11,7 +11,7 @@ use source::{Diagnostic, Place};
 use super::born::{Frames, record_born};
 use super::history::Write;
 use super::journal::Journal;
-use super::{Event, Facts, Recording, UnitKind, tape};
+use super::{Event, Facts, Recording, UnitKind, order, tape};
 use crate::errors::{caller, user_frames};
 use crate::luajit::{Anchor, Native, Slot, Thread, Val, Values};
 use crate::refresh::{Replay, Timeline};
@@ -26,6 +26,7 @@ pub const NATIVES: &[(&str, Native<Vm>)] = &[
     }),
     ("is_loading", is_loading),
     ("add_hook", add_hook),
+    ("order_keys", order::order_keys),
     ("declare", tape::declare),
     ("record", tape::record),
 ];
@@ -47,6 +48,7 @@ pub struct Loads {
     pub run_counts: FxHashMap<(u8, Rc<str>), u32>,
     /// Set while the console itself starts a unit.
     pub is_booting: bool,
+    pub ages: order::Ages,
 }
 
 pub struct OpenUnit {
@@ -58,7 +60,7 @@ pub struct OpenUnit {
 }
 
 impl Loads {
-    fn recorded_facts(&mut self) -> Option<&mut Facts> {
+    pub fn recorded_facts(&mut self) -> Option<&mut Facts> {
         self.open.last_mut().filter(|_| self.journal.is_some()).map(|unit| &mut unit.facts)
     }
 
@@ -123,15 +125,15 @@ impl Loads {
         self.journal = Some(journal);
     }
 
-    /// `roots` are what the unit hands on: the next one's call, or at its end its own result.
-    fn close_segment(&mut self, vm: &Vm, roots: &[Val], is_last: bool) {
+    /// `roots` are what the unit hands on: the call of the one with `next_key`, or else at its end its own result.
+    fn close_segment(&mut self, vm: &Vm, roots: &[Val], next_key: Option<&str>) {
         let (Some(mut journal), Some(unit)) = (self.journal.take(), self.open.last_mut()) else { return };
         vm.heap.mark_new_objects();
         unit.frames.shared_cells.iter().for_each(|cell| cell.set_marked(false));
         let unseen_reads = journal.is_compiled.then(|| names_that_ran(vm, &mut unit.facts, &mut journal));
         let mut effects = journal.close(vm, &mut self.replay);
         effects.unseen_reads = unseen_reads;
-        if is_last {
+        if next_key.is_none() {
             let result = roots.first().map(|&result| (Val::RETURNED, result));
             let write = |(key, after)| Write { slot: Slot::new(unit.facts.scope, key), before: Val::NIL, after };
             effects.writes.extend(unit.locals.iter().copied().chain(result).map(write));
@@ -139,7 +141,11 @@ impl Loads {
         record_born(vm, &mut unit.frames, &mut effects, roots);
         let effects = Rc::new(effects);
         if let Some(replay) = &mut self.replay {
-            replay.add_segment(vm, &effects, self.history.len(), is_last.then_some(&unit.facts));
+            replay.add_segment(&effects, self.history.len());
+            match next_key {
+                Some(key) => replay.match_before(vm, key),
+                None => replay.match_at_end(vm, &unit.facts),
+            }
         }
         self.history.push(Event::Segment(effects));
     }
@@ -228,7 +234,7 @@ impl Vm {
         let is_recorded = self.options.reloadable
             && if is_root { !in_play || earlier_runs == 0 || loads.replay.is_some() } else { loads.journal.is_some() };
         let key: Rc<str> = format!("{kind:?} {earlier_runs} {name}").into();
-        loads.close_segment(self, call, false);
+        loads.close_segment(self, call, Some(&key));
         if let Some(mut replay) = loads.replay.take() {
             let kept = replay.keep_or_begin(self, loads, &key, path.as_ref(), call);
             in_play = is_root && replay.root_is_in_play();
@@ -252,6 +258,7 @@ impl Vm {
             result: Val::NIL,
             locals: Vec::new(),
             failed: false,
+            must_run_whole: false,
             in_play,
             elapsed: Duration::ZERO,
             ran: FxHashSet::default(),
@@ -285,7 +292,7 @@ impl Vm {
             facts.locals = locals.iter().map(|local| local.0).collect();
             facts.anchor.keep(&self.heap, facts.result);
         }
-        loads.close_segment(self, result.as_slice(), true);
+        loads.close_segment(self, result.as_slice(), None);
         let Some(OpenUnit { mut facts, .. }) = loads.open.pop().filter(|_| is_recorded) else { return };
         facts.recording.finish();
         if let Some(replay) = &mut loads.replay {
@@ -294,6 +301,7 @@ impl Vm {
         loads.history.push(Event::Exit(Rc::new(facts)));
         loads.timeline = None;
         let Some(root_moment) = root_moment else { return loads.open_segment(self) };
+        loads.ages = order::Ages::default();
         self.heap.stop_observing();
         self.tape.set_on(&self.heap, false);
         self.heap.objects_since(root_moment).for_each(|object| object.set_marked(false));
@@ -324,7 +332,8 @@ fn scope(vm: &Vm, thread: Thread, captures: &[Val]) -> Result<Values, Val> {
 /// `(path)`: whether the file was queued, as it is while a cart boots.
 fn queue(vm: &Vm, _: Thread, arguments: &[Val]) -> Result<Values, Val> {
     let loads = &mut *vm.loads.borrow_mut();
-    let is_booting = loads.open.first().is_some_and(|root| root.facts.kind == UnitKind::Boot);
+    let stepped = loads.replay.as_ref().and_then(Replay::stepped_root);
+    let is_booting = stepped.or(loads.open.first().map(|root| root.facts.kind)) == Some(UnitKind::Boot);
     if is_booting {
         let path: Rc<str> = argument(arguments, 0).text().into();
         loads.history.push(Event::Queued(path.clone()));

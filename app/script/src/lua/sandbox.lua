@@ -14,7 +14,6 @@ for _, library in ipairs { "bit", "coroutine", "math", "string", "table" } do tr
 trusted._G, trusted.game, trusted.tape, trusted.ffi, trusted.raise = trusted, game, tape, require "ffi", native.raise
 trusted.load_file = native.load_file
 local preload = { ["table.new"] = require "table.new", ["table.clear"] = require "table.clear" }
-if options.trust then preload.ffi = trusted.ffi end
 setfenv(1, trusted)
 jit.opt.start("maxtrace=8000", "maxmcode=16384")
 
@@ -105,6 +104,43 @@ if options.reloadable then
   function game.math.randomseed(...)
     if tape.on then return record(randomseed, ...) end
     return randomseed(...)
+  end
+end
+
+-- The rewrite passes the arguments of `next` through this, since only the real `next` makes a loop fast.
+local pairs, order_keys = pairs, native.order_keys
+
+function guard.ordered(...)
+  local t, key = ...
+  if tape.on and key == nil then order_keys(t) end
+  return ...
+end
+
+if options.reloadable then
+  function game.pairs(t)
+    if tape.on then order_keys(t) end
+    return pairs(t)
+  end
+end
+
+-- Declaring a C type a second time is an error, or makes another type.
+if options.trust then
+  local ffi, metatable = trusted.ffi, nil
+  local function taped(name, fn)
+    tape.declare("ffi." .. name, "make", fn)
+    return function(...)
+      if tape.on then return record(fn, ...) end
+      return fn(...)
+    end
+  end
+  -- The metatable is left out of the record, so that an edit of its methods does not make this a new call.
+  local metatype = taped("metatype", function(ctype) return ffi.metatype(ctype, metatable) end)
+  preload.ffi = copy(ffi)
+  preload.ffi.cdef, preload.ffi.typeof = taped("cdef", ffi.cdef), taped("typeof", ffi.typeof)
+
+  function preload.ffi.metatype(ctype, methods)
+    metatable = methods
+    return metatype(ctype)
   end
 end
 

@@ -26,7 +26,7 @@ pub struct Str {
 pub struct Node {
     pub value: u64,
     pub key: u64,
-    _next: u64,
+    pub next: *mut Node,
 }
 
 #[repr(C)]
@@ -38,6 +38,7 @@ pub struct Table {
     pub nodes: *mut Node,
     pub array_len: u32,
     pub node_mask: u32,
+    pub free_top: *mut Node,
 }
 
 #[repr(C)]
@@ -48,10 +49,25 @@ pub struct Userdata {
     pub metatable: *mut Header,
 }
 
+/// Followed by its contents.
 #[repr(C)]
 pub struct Cdata {
     _header: [u16; 5],
     pub type_id: u16,
+    _padding: u32,
+}
+
+/// On cdata, this bit of `marked` says that the four bytes before it give its size.
+pub const HAS_OWN_SIZE: u8 = 0x80;
+
+#[repr(C)]
+pub struct CType {
+    /// Its kind in the top four bits, and the type inside it in the lower half.
+    pub info: u32,
+    pub size: u32,
+    pub sibling: u16,
+    _next: u16,
+    _name: u64,
 }
 
 /// Followed by pointers to cells, or in a C function by its address and then its upvalues.
@@ -142,6 +158,8 @@ pub struct Global {
     pub running: *mut State,
     /// The base of the running frame while compiled code runs, else null.
     pub compiled_base: *mut u64,
+    /// The FFI's state, which begins with its table of types.
+    pub c_types: *const *const CType,
 }
 
 /// Where the interpreter saves its program counter in its C frame (`CFRAME_OFS_PC`).
@@ -155,6 +173,7 @@ unsafe extern "C-unwind" {
     pub fn lj_tab_new(state: *mut lua_State, array_len: u32, hash_bits: u32) -> *mut Header;
     pub fn lj_tab_reasize(state: *mut lua_State, table: *mut Table, array_len: u32);
     pub fn lj_tab_get(state: *mut lua_State, table: *mut Table, key: *const u64) -> *mut u64;
+    pub fn lj_tab_newkey(state: *mut lua_State, table: *mut Table, key: *const u64) -> *mut Node;
     pub fn lj_tab_set(state: *mut lua_State, table: *mut Table, key: *const u64) -> *mut u64;
     pub fn lj_str_new(state: *mut lua_State, bytes: *const c_char, len: usize) -> *mut Header;
     pub fn lj_func_newL_empty(state: *mut lua_State, proto: *mut Prototype, environment: *mut Header) -> *mut Header;

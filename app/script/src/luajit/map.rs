@@ -1,32 +1,75 @@
-//! A map from objects, in which those that were made together lie together.
+//! A map from objects, in which those that lie together in memory lie together.
 //!
-//! A refresh goes through objects in about the order of their making. With an ordinary hash, each of a hundred
+//! A refresh goes through objects in about the order of their making. With a hash for each, every one of a hundred
 //! thousand lookups would miss the cache.
 
-use std::collections::HashMap;
-use std::hash::{BuildHasherDefault, Hasher};
+use rustc_hash::FxHashMap;
 
 use super::Val;
 
-pub type ObjectMap<V> = HashMap<Val, V, BuildHasherDefault<NearbyHasher>>;
+/// No two objects begin within the same 16 bytes.
+const GRAIN_BITS: u32 = 4;
+const PLACES_PER_PAGE: usize = 512;
+const VACANT: u32 = u32::MAX;
 
-#[derive(Default)]
-pub struct NearbyHasher(u64);
+/// Its keys must stay alive while they are looked up, since an address may be used again.
+pub struct ObjectMap<V> {
+    /// Where in `places` each page of memory starts.
+    pages: FxHashMap<usize, usize>,
+    /// Indexes of `entries`.
+    places: Vec<u32>,
+    entries: Vec<(Val, V)>,
+}
 
-impl Hasher for NearbyHasher {
-    fn write(&mut self, bytes: &[u8]) {
-        bytes.iter().for_each(|&byte| self.0 = self.0 << 8 | u64::from(byte));
+impl<V> Default for ObjectMap<V> {
+    fn default() -> Self {
+        Self { pages: FxHashMap::default(), places: Vec::new(), entries: Vec::new() }
+    }
+}
+
+fn page_and_place(object: Val) -> (usize, usize) {
+    let grain = object.pointer::<u8>().addr() >> GRAIN_BITS;
+    (grain / PLACES_PER_PAGE, grain % PLACES_PER_PAGE)
+}
+
+impl<V> ObjectMap<V> {
+    /// `None` for whatever is no object, too.
+    #[inline]
+    pub fn get(&self, value: Val) -> Option<&V> {
+        let (page, place) = value.is_object().then(|| page_and_place(value))?;
+        self.entries.get(self.places[self.pages.get(&page)? + place] as usize).map(|entry| &entry.1)
     }
 
-    fn write_u64(&mut self, bits: u64) {
-        self.0 = bits;
+    pub fn contains(&self, value: Val) -> bool {
+        self.get(value).is_some()
     }
 
-    /// The low bits choose the bucket: a scattered place for each KiB of memory, and then the offset within that.
-    /// The top seven tell neighbours apart.
-    fn finish(&self) -> u64 {
-        const SCATTER: u64 = 0x9e37_79b9_7f4a_7c15;
-        let bucket = ((self.0 >> 10).wrapping_mul(SCATTER) >> 32) + (self.0 >> 5 & 31);
-        self.0.wrapping_mul(SCATTER) & 0xfe << 56 | bucket
+    pub fn insert(&mut self, object: Val, value: V) {
+        let (page, place) = page_and_place(object);
+        let start = *self.pages.entry(page).or_insert_with(|| {
+            self.places.resize(self.places.len() + PLACES_PER_PAGE, VACANT);
+            self.places.len() - PLACES_PER_PAGE
+        });
+        let index = &mut self.places[start + place];
+        match self.entries.get_mut(*index as usize) {
+            Some(entry) => *entry = (object, value),
+            None => {
+                *index = self.entries.len() as u32;
+                self.entries.push((object, value));
+            }
+        }
+    }
+
+    /// In the order in which they were added.
+    pub fn entries(&self) -> &[(Val, V)] {
+        &self.entries
+    }
+}
+
+impl<V> Extend<(Val, V)> for ObjectMap<V> {
+    fn extend<I: IntoIterator<Item = (Val, V)>>(&mut self, entries: I) {
+        let entries = entries.into_iter();
+        self.entries.reserve(entries.size_hint().0);
+        entries.for_each(|(object, value)| self.insert(object, value));
     }
 }

@@ -6,9 +6,11 @@
 //! One rule makes the rest of the crate sound: a [`Val`] is only valid while Lua can reach it, while an [`Anchor`]
 //! holds it, or until Lua code next runs. Nothing in this module starts the collector unless it says so.
 
+mod cdata;
 mod function;
 mod heap;
 mod hook;
+mod keys;
 mod layout;
 mod map;
 mod memory;
@@ -23,6 +25,7 @@ pub use map::ObjectMap;
 pub use memory::{Alarm, Memory};
 pub use thread::{Native, Thread, Thrown, Values};
 pub use value::{Slot, Val};
+pub use walk::Survey;
 
 /// Starts the chunk name of the console's own Lua.
 pub const ENGINE_CHUNK: &str = "=[engine] ";

@@ -90,7 +90,7 @@ impl Val {
         !((self.0 as i64 >> ADDRESS_BITS) as u32)
     }
 
-    fn is(self, kind: u8) -> bool {
+    pub(super) fn is(self, kind: u8) -> bool {
         self.kind() == u32::from(kind)
     }
 
@@ -182,14 +182,6 @@ impl Val {
     /// A string's text; empty for anything else.
     pub fn text<'a>(self) -> Cow<'a, str> {
         String::from_utf8_lossy(self.as_bytes().unwrap_or_default())
-    }
-
-    /// The C type of a value made by the FFI, unless it is a 64-bit integer, which is no more than its value.
-    pub fn cdata_type(self) -> Option<u16> {
-        const INTEGERS: [u16; 2] = [11, 12];
-        // SAFETY: the tag says that it is cdata.
-        let type_id = self.is(kind::CDATA).then(|| unsafe { (*self.pointer::<layout::Cdata>()).type_id });
-        type_id.filter(|type_id| !INTEGERS.contains(type_id))
     }
 
     /// The metatable of a table or userdata, or nil.

@@ -1,12 +1,30 @@
 //! Passes over the whole heap: listing its objects, replacing references, and finding what is reachable.
 
-use rustc_hash::FxHashSet;
+use std::cell::OnceCell;
 
 use super::layout::{self, Header};
-use super::{Heap, Slot, Thread, Val};
+use super::{Heap, ObjectMap, Slot, Thread, Val};
 
 /// Where a reference lies, for a caller that must record a write before it happens.
 pub type Holder<'a> = &'a mut dyn FnMut(Slot);
+
+/// The heap's objects at one moment, after which no Lua has run.
+pub struct Survey<'a> {
+    heap: &'a Heap,
+    /// Some may be garbage.
+    pub objects: Vec<Val>,
+    reachable: OnceCell<ObjectMap<()>>,
+}
+
+impl<'a> Survey<'a> {
+    pub fn new(heap: &'a Heap, objects: Vec<Val>) -> Self {
+        Self { heap, objects, reachable: OnceCell::new() }
+    }
+
+    pub fn is_reachable(&self, object: Val) -> bool {
+        self.reachable.get_or_init(|| self.heap.reachable()).contains(object)
+    }
+}
 
 impl Heap {
     /// The living objects, newest first, but for strings and open cells. Some may be garbage.
@@ -94,13 +112,15 @@ impl Heap {
     }
 
     /// Everything that the game or the engine can still get at. What only anchors hold does not count.
-    pub fn reachable(&self) -> FxHashSet<Val> {
+    fn reachable(&self) -> ObjectMap<()> {
         // SAFETY: the global state outlives `self`.
         let mut waiting = vec![Val(unsafe { (*self.global).registry }), Val::of(self.state.cast())];
-        let mut seen: FxHashSet<Val> = waiting.iter().copied().collect();
+        let mut seen = ObjectMap::default();
+        seen.extend(waiting.iter().map(|&root| (root, ())));
         while let Some(object) = waiting.pop() {
             let mut reach = |value: Val| {
-                if value.is_object() && !self.is_anchor(value) && seen.insert(value) {
+                if value.is_object() && !seen.contains(value) && !self.is_anchor(value) {
+                    seen.insert(value, ());
                     waiting.push(value);
                 }
             };

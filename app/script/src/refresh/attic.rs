@@ -3,7 +3,7 @@
 use rustc_hash::FxHashMap;
 
 use super::{END, Timeline};
-use crate::load::Pairs;
+use crate::load::{Pairs, lookup, rename_pairs};
 use crate::luajit::{Anchor, Heap, Slot, Val};
 
 /// How many refreshes something is kept for.
@@ -31,7 +31,7 @@ impl Attic {
     }
 
     pub fn loaded(&self, slot: Slot) -> Option<Val> {
-        let in_removed_object = || self.contents(slot.object).map(|pairs| crate::load::lookup(pairs, slot.key));
+        let in_removed_object = || self.contents(slot.object).map(|pairs| lookup(pairs, slot.key));
         self.get(slot).map(|removed| removed.loaded).or_else(in_removed_object)
     }
 
@@ -87,8 +87,7 @@ impl Attic {
                 continue;
             };
             waiting.extend(pairs.iter().flat_map(|&(key, value)| [key, value]).chain(object.cells()));
-            pairs.iter_mut().for_each(|pair| *pair = (rename(pair.0), rename(pair.1)));
-            pairs.sort_unstable();
+            rename_pairs(&mut pairs, &rename);
             pairs
                 .iter()
                 .flat_map(|&(key, value)| [key, value])

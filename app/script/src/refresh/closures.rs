@@ -6,7 +6,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::Replay;
 use crate::code::{Chunk, Code};
-use crate::luajit::{Capture, Proto, Thread, Val};
+use crate::luajit::{Capture, Proto, Survey, Thread, Val, Values};
 use crate::text::SiteId;
 use crate::vm::Vm;
 use crate::{Unapplied, UnappliedKind};
@@ -93,7 +93,7 @@ impl Replay {
             }
             self.twins.newer(cell)
         };
-        let cells: crate::luajit::Values = cells.iter().map(cell).collect();
+        let cells: Values = cells.iter().map(cell).collect();
         let upgraded = vm.heap.closure(*proto, self.twins.newer(function.environment()), &cells);
         self.twins.insert(upgraded, function);
         Some(upgraded)
@@ -145,13 +145,13 @@ impl Replay {
     }
 
     /// Upgrades every old function in the heap. Returns those that keep old code, and the threads.
-    pub(super) fn upgrade_all(&mut self, vm: &Vm) -> Leftovers {
+    pub(super) fn upgrade_all(&mut self, vm: &Vm, objects: &[Val]) -> Leftovers {
         let code = vm.code.borrow();
         let mut leftovers = Leftovers::default();
         if code.versions.len() == code.current.len() {
             return leftovers;
         }
-        for object in vm.heap.objects() {
+        for &object in objects {
             if object.is_thread() {
                 let frames = Thread::of(object).functions().into_iter();
                 leftovers
@@ -191,19 +191,15 @@ impl Leftovers {
     }
 
     /// Tells of the old code that can still run, in the files that were saved.
-    pub fn report(
-        &self,
-        vm: &Vm,
-        is_saved: impl Fn(&str) -> bool,
-        is_reachable: &mut impl FnMut(Val) -> bool,
-    ) -> Vec<Unapplied> {
+    pub fn report(&self, vm: &Vm, is_saved: impl Fn(&str) -> bool, survey: &Survey<'_>) -> Vec<Unapplied> {
         let code = vm.code.borrow();
         let mut found = Vec::new();
         let mut tell = |function: Val, holder: Val, kind, message: &dyn Fn(&str) -> String| {
             let Some((old, site)) = code.site_of(function).filter(|(chunk, _)| is_saved(&chunk.path)) else { return };
             let (new, old_site) = (&code.current[&old.path], &old.outline.sites[site]);
             let new_site = new.site_with(old_site.id);
-            if new_site.is_none_or(|site| new.outline.sites[site].hash != old_site.hash) && is_reachable(holder) {
+            if new_site.is_none_or(|site| new.outline.sites[site].hash != old_site.hash) && survey.is_reachable(holder)
+            {
                 let place = new_site.map_or_else(|| old.place_of(site), |site| new.place_of(site));
                 found.push(Unapplied { kind, place, message: message(old_site.title()) });
             }

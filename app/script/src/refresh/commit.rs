@@ -5,16 +5,17 @@ use std::rc::Rc;
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
+use super::closures::Leftovers;
 use super::getters::Recorded;
-use super::patch::Patcher;
+use super::patch::{Patched, Patcher};
 use super::playback::{Playback, method_call};
 use super::replay::Fate;
-use super::telling::{function_edits, list_files};
+use super::telling::function_edits;
 use super::{Replay, Revision};
 use crate::load::Event;
-use crate::luajit::Val;
+use crate::luajit::{Survey, Val, Values};
 use crate::vm::Vm;
-use crate::{FileRun, Outcome, Report, SeenEdge, Why};
+use crate::{Outcome, Report, SeenEdge};
 
 /// What a replay sets aside.
 pub struct Before {
@@ -47,80 +48,42 @@ impl Vm {
         report: &mut Report,
     ) -> Vec<Recorded> {
         let is_saved = |path: &str| revisions.iter().any(|revision| &*revision.new.path == path);
-        self.edges.borrow_mut().extend(
-            before.edges.into_iter().filter(|edge| !is_saved(&edge.from) && !replay.plan.gone.contains(&edge.from)),
-        );
-        drop(before.history);
-        let old = replay.old.clone();
-        replay.suspect_disorder(old.events.len());
-        for (unit, _) in
-            old.units.iter().zip(replay.fates.clone()).filter(|(_, fate)| matches!(fate, Fate::Waiting | Fate::Dropped))
-        {
-            Playback::new(self, Some(unit.facts.clone()), &replay.plan, &replay.engine, false, false).finish(
-                self,
-                &mut replay.engine,
-                &mut replay.anchor,
-            );
-        }
+        let Before { history, mut edges, .. } = before;
+        drop(history);
+        edges.retain(|edge| !is_saved(&edge.from) && !replay.plan.gone.contains(&edge.from));
+        edges.extend(self.edges.take());
+        self.edges.replace(edges);
 
-        let mut carried = self.carried.borrow_mut();
-        let mut patcher = Patcher::new(&self.heap, &replay, &mut carried.attic);
-        patcher.patch();
-        let (mut edits, kept) = (patcher.edits, patcher.kept);
-        let made_again: FxHashSet<Val> = replay.twins.old_objects().filter(|object| object.is_function()).collect();
-        let leftovers = replay.upgrade_all(self);
-
-        let rename = |value: Val| replay.twins.survivor(value);
-        let is_dropped =
-            |object: Val| if object.is_function() { !made_again.contains(&object) } else { replay.is_dropped(object) };
-        carried.attic.renew(&self.heap, &old, is_dropped, rename);
-        drop(carried);
-        let survivors = self.heap.objects().filter(|&object| rename(object) == object);
-        self.heap.replace_in(survivors, |value| Some(rename(value)).filter(|&survivor| survivor != value), None);
-
+        replay.finish_unasked(self);
+        let (mut patched, leftovers, objects) = self.land(&mut replay);
         let (twins, engine, files, notices, _kept) = replay.into_remains();
         let rename = |value: Val| twins.survivor(value);
-        drop(old);
-        for event in &mut self.loads.borrow_mut().history {
-            match event {
-                Event::Segment(effects) => Rc::get_mut(effects).expect("only the history is left").rename(rename),
-                Event::Exit(facts) => Rc::get_mut(facts).expect("only the history is left").rename(rename),
-                _ => {}
-            }
-        }
+        self.loads.borrow_mut().history.iter_mut().for_each(|event| event.rename(rename));
 
         report.outcome = Outcome::Applied;
-        report.kept = report.kept.max(kept);
-        let earlier: FxHashSet<String> = report.files.iter().map(|file| file.path.clone()).collect();
-        let more: Vec<FileRun> =
-            list_files(files, revisions).into_iter().filter(|file| !earlier.contains(&file.path)).collect();
-        report.files.extend(more);
+        report.kept = report.kept.max(patched.kept);
+        report.add_files(files, revisions);
         report.functions.extend(revisions.iter().flat_map(function_edits));
         report.unapplied.extend(engine.unapplied);
-        let mut reachable = None;
-        let mut is_reachable = |object: Val| reachable.get_or_insert_with(|| self.heap.reachable()).contains(&object);
-        report.unapplied.extend(leftovers.report(self, is_saved, &mut is_reachable));
-        edits.retain(|edit| self.is_worth_telling(edit, is_saved));
-        edits.iter_mut().for_each(|edit| (edit.slot.key, edit.new) = (rename(edit.slot.key), rename(edit.new)));
-        self.tell_edits(edits, report, &mut is_reachable);
+        let survey = Survey::new(&self.heap, objects);
+        report.unapplied.extend(leftovers.report(self, is_saved, &survey));
+        patched.edits.retain(|edit| self.is_worth_telling(edit, is_saved));
+        patched.edits.iter_mut().for_each(|edit| (edit.slot.key, edit.new) = (rename(edit.slot.key), rename(edit.new)));
+        self.tell_edits(patched.edits, report, &survey);
+        self.tell_of_memory(&patched.unpatched, report);
         self.tell_of_restarts(revisions, report);
-        // That `love.load` or `setup` was only checked again is no news.
-        let is_file = |path: &str| self.code.borrow().current.contains_key(path);
-        let has_news = |file: &FileRun| {
-            matches!(file.why, Why::Calls(_)) || report.edits.iter().any(|edit| edit.path == file.path)
-        };
-        report.files.retain(|file| is_file(&file.path) || has_news(file));
+        self.drop_quiet_loads(report);
         let versions = leftovers.versions(&self.code.borrow());
         self.code.borrow_mut().forget_versions(|chunk| versions.contains(&Rc::as_ptr(chunk)));
         self.heap.flush_compiled_code();
 
-        let rename_all = |calls: Vec<(Val, crate::luajit::Values)>| {
+        let renamed = |calls: Vec<(Val, Values)>| -> Vec<(Val, Values)> {
             calls
                 .into_iter()
-                .map(|(function, arguments)| (function, arguments.into_iter().map(rename).collect::<Vec<_>>()))
+                .map(|(function, arguments)| (function, arguments.into_iter().map(rename).collect()))
+                .collect()
         };
-        let (retirements, queue): (Vec<_>, Vec<_>) =
-            (rename_all(engine.retirements).collect(), rename_all(engine.queue).collect());
+        let (retirements, queue) = (renamed(engine.retirements), renamed(engine.queue));
         let _retired = self.heap.anchored(retirements.iter().flat_map(|call| call.1.clone()));
         notices.into_iter().for_each(|notice| self.send_notice(notice));
         retirements.iter().for_each(|(function, arguments)| _ = self.call(*function, arguments));
@@ -130,5 +93,38 @@ impl Vm {
                 report.aftermath = report.aftermath.take().or(failure);
             }
         })
+    }
+
+    /// Patches the live game, and makes all that referred to one of two twins refer to the survivor.
+    /// Also gives the heap's objects that are left.
+    fn land(&self, replay: &mut Replay) -> (Patched, Leftovers, Vec<Val>) {
+        let attic = &mut self.carried.borrow_mut().attic;
+        let patched = Patcher::new(&self.heap, replay, attic).patch();
+        let made_again: FxHashSet<Val> = replay.twins.old_objects().filter(|object| object.is_function()).collect();
+        let mut objects: Vec<Val> = self.heap.objects().collect();
+        let leftovers = replay.upgrade_all(self, &objects);
+
+        let rename = |value: Val| replay.twins.survivor(value);
+        let is_dropped =
+            |object: Val| if object.is_function() { !made_again.contains(&object) } else { replay.is_dropped(object) };
+        attic.renew(&self.heap, &replay.old, is_dropped, rename);
+        objects.extend(self.heap.objects_since(objects[0]));
+        objects.retain(|&object| rename(object) == object);
+        let swap = |value: Val| Some(rename(value)).filter(|&survivor| survivor != value);
+        self.heap.replace_in(objects.iter().copied(), swap, None);
+        (patched, leftovers, objects)
+    }
+}
+
+impl Replay {
+    /// Deals with the old units that nothing has asked for again.
+    fn finish_unasked(&mut self, vm: &Vm) {
+        self.suspect_disorder(self.old.events.len());
+        let unasked =
+            self.old.units.iter().zip(&self.fates).filter(|(_, fate)| matches!(fate, Fate::Waiting | Fate::Dropped));
+        for (unit, _) in unasked {
+            let playback = Playback::new(vm, Some(unit.facts.clone()), &self.plan, &self.engine, false, false);
+            playback.finish(vm, &mut self.engine, &mut self.anchor);
+        }
     }
 }

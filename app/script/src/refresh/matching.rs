@@ -3,36 +3,28 @@
 //! An object may be reached in several ways that disagree, as when an alias is pointed elsewhere. So pairs that are
 //! beyond doubt are taken first, and the rest in the order of their likeness.
 
-use std::borrow::Cow;
 use std::collections::{BinaryHeap, VecDeque};
 
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::attic::Attic;
-use super::replay::Fate;
-use super::rows;
-use super::{END, Replay};
-use crate::code::Code;
+use super::likeness::{ROW_DEPTH, Scene, Side};
+use super::timeline::Birth;
+use super::{END, Replay, rows};
 use crate::load::{Pairs, lookup};
-use crate::luajit::{Author, Slot, Thread, Val};
-use crate::text::hash_of;
+use crate::luajit::{Slot, Val};
 use crate::vm::Vm;
 
-/// How far into nested tables rows are compared.
-const ROW_DEPTH: usize = 2;
-
-#[derive(Clone, Copy, PartialEq)]
-enum Side {
-    Old,
-    New,
+/// The point of the old history with which the new is compared, and the end of the unit that it lies in.
+#[derive(Clone, Copy)]
+pub struct Moment {
+    pub now: usize,
+    pub unit_end: usize,
 }
 
-/// What is compared, and as of when.
-struct Scene<'a> {
-    replay: &'a Replay,
-    attic: &'a Attic,
-    code: &'a Code,
-    until: usize,
+impl Moment {
+    pub fn at(position: usize) -> Self {
+        Self { now: position, unit_end: position }
+    }
 }
 
 /// Pairs of a new and an old object that may be twins, in three grades.
@@ -51,23 +43,19 @@ impl Replay {
         self.new.is_born(value) && self.twins.older(value) == value
     }
 
-    /// Matches these pairs of a new and an old value, and all that they lead to.
-    pub(super) fn settle(&mut self, vm: &Vm, pairs: Vec<(Val, Val)>, until: usize) {
-        self.settle_writes(vm, &[], pairs, until);
-    }
-
-    /// The same, starting also from new objects that were written into slots of old ones.
-    pub(super) fn settle_writes(&mut self, vm: &Vm, writes: &[(Slot, Val)], pairs: Vec<(Val, Val)>, until: usize) {
+    /// Matches new objects that were written into old slots, these pairs of a new and an old value, and all that
+    /// they lead to.
+    pub(super) fn settle(&mut self, vm: &Vm, writes: &[(Slot, Val)], pairs: Vec<(Val, Val)>, moment: Moment) {
         let (code, carried) = (vm.code.borrow(), vm.carried.borrow());
         let mut proposals = Proposals::default();
-        let scene = Scene { replay: self, attic: &carried.attic, code: &code, until };
+        let scene = Scene { replay: self, attic: &carried.attic, code: &code, moment };
         pairs.into_iter().for_each(|(new, old)| scene.propose(new, old, 0, &mut proposals));
         for writes in writes.chunk_by(|a, b| a.0.object == b.0.object) {
             scene.propose_writes(writes, &mut proposals);
         }
         loop {
             let next = proposals.certain.pop_front().or_else(|| proposals.equal_rows.pop());
-            let scene = Scene { replay: self, attic: &carried.attic, code: &code, until };
+            let scene = Scene { replay: self, attic: &carried.attic, code: &code, moment };
             let Some((new, old)) = next.or_else(|| proposals.doubtful.pop().map(|(_, _, new, old)| (new, old))) else {
                 let Some((new, old)) = proposals.keyed.pop() else { return };
                 scene.propose_keyed(&scene.contents(Side::New, new), old, &mut proposals);
@@ -75,127 +63,13 @@ impl Replay {
             };
             if self.twins.older(new) == new && self.twins.newer(old) == old {
                 self.twins.insert(new, old);
-                Scene { replay: self, attic: &carried.attic, code: &code, until }.expand(new, old, &mut proposals);
+                Scene { replay: self, attic: &carried.attic, code: &code, moment }.expand(new, old, &mut proposals);
             }
         }
     }
 }
 
 impl Scene<'_> {
-    /// Whether an old object is free to be given a stand-in: its unit does not simply go on as it was.
-    fn is_candidate(&self, old: Val) -> bool {
-        let Replay { old: timeline, fates, twins, plan, .. } = self.replay;
-        if !old.is_object() || twins.newer(old) != old {
-            return false;
-        }
-        let Some(birth) = timeline.state.birth(old) else { return self.attic.contents(old).is_some() };
-        let unit = timeline.unit_at(birth.position);
-        let was_moved =
-            || timeline.units[unit].facts.path.as_deref().is_some_and(|path| plan.gone.iter().any(|gone| gone == path));
-        fates[unit] == Fate::Ran || fates[unit] == Fate::Dropped && was_moved()
-    }
-
-    fn is_unmatched(&self, side: Side, value: Val) -> bool {
-        if side == Side::Old { self.is_candidate(value) } else { self.replay.is_newborn(value) }
-    }
-
-    fn contents(&self, side: Side, object: Val) -> Cow<'_, Pairs> {
-        match side {
-            Side::New => self.replay.new.contents(object, END),
-            Side::Old => self
-                .attic
-                .contents(object)
-                .map_or_else(|| self.replay.old.state.contents(object, self.until), Cow::Borrowed),
-        }
-    }
-
-    /// How many more tables were made before the new object than before the old.
-    fn drift(&self, new: Val, old: Val) -> i64 {
-        let order = |birth: Option<super::timeline::Birth<'_>>| birth.map_or(0, |birth| i64::from(birth.order));
-        order(self.replay.new.birth(new)) - order(self.replay.old.state.birth(old))
-    }
-
-    fn may_be_twins(&self, new: Val, old: Val) -> bool {
-        new != old
-            && new.same_type(old)
-            && self.replay.is_newborn(new)
-            && self.is_candidate(old)
-            && new.cdata_type() == old.cdata_type()
-            && match (new.coroutine(), old.coroutine()) {
-                (Some(new), Some(old)) => Thread::of(new)
-                    .body()
-                    .zip(Thread::of(old).body())
-                    .is_none_or(|(new, old)| self.is_same_site(new, old)),
-                _ => !new.is_function() || self.is_same_site(new, old),
-            }
-    }
-
-    /// A function whose site is gone counts as rewritten into the one that has taken its place.
-    fn is_same_site(&self, new: Val, old: Val) -> bool {
-        match (self.code.site_of(new), self.code.site_of(old)) {
-            (Some((new_chunk, new_site)), Some((old_chunk, old_site))) => {
-                let id = old_chunk.outline.sites[old_site].id;
-                let site = &new_chunk.outline.sites[new_site];
-                let is_gone =
-                    || self.code.current.get(&old_chunk.path).is_none_or(|current| current.site_with(id).is_none());
-                site.id == id || !self.code.is_current(old_chunk) && new_chunk.is_new_site(site.id) && is_gone()
-            }
-            (None, None) => match (new.proto(), old.proto()) {
-                (Some(new), Some(old)) => new == old || [new, old].map(|proto| proto.author()) == [Author::User; 2],
-                (new, old) => new == old,
-            },
-            _ => false,
-        }
-    }
-
-    /// The same for values of the two sides that look alike down to `depth`.
-    fn signature(&self, side: Side, value: Val, depth: usize) -> u64 {
-        if !value.is_object() || !self.is_unmatched(side, value) {
-            return self.replay.twins.older(value).bits();
-        }
-        let of = |value| self.signature(side, value, depth - 1);
-        let own = self.code.id_of(value).map_or(u64::from(value.is_table()), |site| u64::from(site) << 1);
-        match depth {
-            0 => own,
-            _ if value.is_container() => self
-                .contents(side, value)
-                .iter()
-                .fold(own, |sum, &(key, value)| sum.wrapping_add(hash_of((of(key), of(value))))),
-            _ => value
-                .cells()
-                .filter(|&cell| self.is_unmatched(side, cell))
-                .fold(own, |sum, cell| sum.wrapping_add(of(cell))),
-        }
-    }
-
-    fn label(&self, side: Side, value: Val) -> u64 {
-        if value.is_table() {
-            let named = |sum: u64, &(key, value): &(Val, Val)| {
-                sum.wrapping_add(hash_of((key, Some(value).filter(|value| value.is_string()))))
-            };
-            self.contents(side, value).iter().filter(|pair| !pair.0.is_object()).fold(0, named)
-        } else {
-            self.signature(side, value, 0)
-        }
-    }
-
-    /// A percentage. A shared key counts half, and a string that differs counts against it.
-    fn likeness(&self, new: Val, old: Val) -> u32 {
-        if !new.is_table() || !old.is_table() {
-            return if self.signature(Side::New, new, ROW_DEPTH) == self.signature(Side::Old, old, ROW_DEPTH) {
-                100
-            } else {
-                50
-            };
-        }
-        let (new, old) = (self.contents(Side::New, new), self.contents(Side::Old, old));
-        let points = |&(key, value): &(Val, Val)| match lookup(&old, self.replay.twins.older(key)) {
-            other if other == value || self.signature(Side::New, value, 0) == self.signature(Side::Old, other, 0) => 2,
-            other => usize::from(!other.is_nil() && !value.is_string()),
-        };
-        (100 * new.iter().map(points).sum::<usize>()).checked_div(2 * new.len().max(old.len())).unwrap_or(100) as u32
-    }
-
     fn propose(&self, new: Val, old: Val, holder_drift: i64, proposals: &mut Proposals) {
         if !self.may_be_twins(new, old) {
             return;
@@ -212,8 +86,10 @@ impl Scene<'_> {
     /// Proposes what the slot held at this point, or else in the end, or else before an edit removed it.
     fn propose_at(&self, slot: Slot, new: Val, holder_drift: i64, proposals: &mut Proposals) {
         let state = &self.replay.old.state;
-        let in_history =
-            [self.until, END].into_iter().filter_map(|until| state.value(slot, until)).map(|found| found.1);
+        let in_history = [self.moment.now, self.moment.unit_end, END]
+            .into_iter()
+            .filter_map(|until| state.value(slot, until))
+            .map(|found| found.1);
         if let Some(old) = in_history.chain(self.attic.loaded(slot)).find(|&old| self.may_be_twins(new, old)) {
             self.propose(new, old, holder_drift, proposals);
         }
@@ -228,15 +104,11 @@ impl Scene<'_> {
         let (mut rows, mut keyed) = (Vec::new(), Vec::new());
         for &(Slot { key, .. }, value) in writes {
             let is_unmoved = || {
-                let old = self
-                    .replay
+                self.replay
                     .old
                     .state
-                    .value(Slot::new(holder, key), self.until)
-                    .filter(|old| self.may_be_twins(value, old.1));
-                old.is_some_and(|old| {
-                    self.signature(Side::New, value, ROW_DEPTH) == self.signature(Side::Old, old.1, ROW_DEPTH)
-                })
+                    .value(Slot::new(holder, key), self.moment.now)
+                    .is_some_and(|old| self.looks_the_same(value, old.1))
             };
             if key.is_object() {
                 keyed.push((key, value));
@@ -288,22 +160,36 @@ impl Scene<'_> {
         proposals.keyed.extend(is_keyed.then_some((new, old)));
     }
 
+    fn looks_the_same(&self, new: Val, old: Val) -> bool {
+        self.may_be_twins(new, old)
+            && self.signature(Side::New, new, ROW_DEPTH) == self.signature(Side::Old, old, ROW_DEPTH)
+    }
+
+    /// Looks among the rows that the list had at this moment, then those that it got later, then those that edits removed.
     fn propose_rows(&self, new: &Pairs, holder: Val, proposals: &mut Proposals) {
-        let old = self.contents(Side::Old, holder);
-        let old: Vec<Val> = old
-            .iter()
-            .filter(|pair| pair.0.as_index().is_some() && self.is_candidate(pair.1))
-            .map(|pair| pair.1)
-            .collect();
-        let new: Vec<Val> = new.iter().map(|pair| pair.1).collect();
-        let unpaired = self.propose_aligned(&new, &old, proposals);
-        let removed_before: Vec<Val> = self.attic.rows_of(holder).filter(|&row| self.is_candidate(row)).collect();
-        for new in unpaired.into_iter().filter(|_| !removed_before.is_empty()) {
-            let is_equal = |&&old: &&Val| {
-                self.signature(Side::Old, old, ROW_DEPTH) == self.signature(Side::New, new, ROW_DEPTH)
-                    && self.may_be_twins(new, old)
-            };
-            proposals.equal_rows.extend(removed_before.iter().find(is_equal).map(|&old| (new, old)));
+        let rows_until = |until: usize| -> Vec<Val> {
+            let old = self.old_contents(holder, until);
+            old.iter()
+                .filter(|pair| pair.0.as_index().is_some() && self.is_candidate(pair.1))
+                .map(|pair| pair.1)
+                .collect()
+        };
+        let (new, old): (Vec<Val>, _) = (new.iter().map(|pair| pair.1).collect(), rows_until(self.moment.now));
+        let mut unpaired = self.propose_aligned(&new, &old, proposals);
+        if unpaired.is_empty() {
+            return;
+        }
+        let earlier: FxHashSet<Val> = old.into_iter().collect();
+        let later: Vec<Val> =
+            rows_until(self.moment.unit_end).into_iter().filter(|row| !earlier.contains(row)).collect();
+        if !later.is_empty() {
+            unpaired = self.propose_aligned(&unpaired, &later, proposals);
+        }
+        let removed: Vec<Val> = self.attic.rows_of(holder).filter(|&row| self.is_candidate(row)).collect();
+        for new in unpaired {
+            proposals
+                .equal_rows
+                .extend(removed.iter().find(|&&old| self.looks_the_same(new, old)).map(|&old| (new, old)));
         }
     }
 
@@ -340,9 +226,9 @@ impl Scene<'_> {
         if new_keys.is_empty() {
             return;
         }
-        let old = self.contents(Side::Old, holder);
+        let old = self.old_contents(holder, self.moment.unit_end);
         let mut old_keys: Vec<Val> = old.iter().map(|pair| pair.0).filter(|&key| self.is_candidate(key)).collect();
-        let moment = |birth: Option<super::timeline::Birth<'_>>| birth.map(|birth| (birth.position, birth.order));
+        let moment = |birth: Option<Birth<'_>>| birth.map(|birth| (birth.position, birth.order));
         new_keys.sort_by_key(|&key| moment(self.replay.new.birth(key)));
         old_keys.sort_by_key(|&key| moment(self.replay.old.state.birth(key)));
         let mut keys = Proposals::default();

@@ -54,6 +54,7 @@ pub fn key_label(key: Val) -> String {
 }
 
 /// How an object was first reached.
+#[derive(Clone)]
 enum Way {
     Named(String),
     At(Slot),
@@ -80,11 +81,11 @@ impl Names {
             starts.extend(facts.locals.iter().filter_map(cell));
         }
         let loaded = Self::search(&starts, wanted, |object| timeline.state.contents(object, END).into());
-        if wanted.iter().all(|object| loaded.ways.contains_key(object)) {
+        if wanted.iter().all(|&object| loaded.ways.contains(object)) {
             return loaded;
         }
         let mut names = Self::search(&starts, wanted, Val::slots);
-        names.ways.extend(loaded.ways);
+        names.ways.extend(loaded.ways.entries().iter().cloned());
         names
     }
 
@@ -94,7 +95,7 @@ impl Names {
             starts.iter().map(|(object, name)| (*object, Way::Named(name.clone()))).collect();
         let mut missing = wanted.len();
         while let Some((object, way)) = waiting.pop_front().filter(|_| missing > 0) {
-            if !object.is_object() || ways.contains_key(&object) {
+            if !object.is_object() || ways.contains(object) {
                 continue;
             }
             ways.insert(object, way);
@@ -115,7 +116,7 @@ impl Names {
 
     /// The slots that lead to an object, outermost first.
     pub fn path_to(&self, object: Val) -> Vec<Slot> {
-        let holder = |object: &Val| if let Some(Way::At(slot)) = self.ways.get(object) { Some(*slot) } else { None };
+        let holder = |object: &Val| if let Some(Way::At(slot)) = self.ways.get(*object) { Some(*slot) } else { None };
         let mut path: Vec<Slot> = std::iter::successors(holder(&object), |slot| holder(&slot.object)).collect();
         path.reverse();
         path
@@ -125,7 +126,7 @@ impl Names {
     pub fn name_of(&self, slot: Slot) -> Option<String> {
         let mut path = self.path_to(slot.object);
         path.push(slot);
-        let Way::Named(start) = self.ways.get(&path[0].object)? else { return None };
+        let Way::Named(start) = self.ways.get(path[0].object)? else { return None };
         Some(path.iter().filter(|slot| slot.key != Val::CONTENT).fold(start.clone(), |name, slot| {
             let label = key_label(slot.key);
             if name.is_empty() || label.starts_with('[') { name + &label } else { format!("{name}.{label}") }

@@ -8,7 +8,7 @@ use super::attic::Attic;
 use super::lists::{self, Step};
 use super::replay::Fate;
 use super::{END, Replay};
-use crate::load::{Pairs, lookup};
+use crate::load::{Pairs, lookup, rename_pairs};
 use crate::luajit::{Heap, Slot, Val};
 
 /// A slot that the new text defines differently. Objects go by their old selves.
@@ -19,12 +19,20 @@ pub struct Edit {
     pub overwrote: Option<Val>,
 }
 
+#[derive(Default)]
+pub struct Patched {
+    pub edits: Vec<Edit>,
+    /// How many values play had changed and still has.
+    pub kept: usize,
+    /// Memory from the FFI that the new text fills differently. Play may hold addresses in it, so it stays.
+    pub unpatched: Vec<Val>,
+}
+
 pub struct Patcher<'a> {
     heap: &'a Heap,
     replay: &'a Replay,
     attic: &'a mut Attic,
-    pub edits: Vec<Edit>,
-    pub kept: usize,
+    patched: Patched,
     /// Tables that a load in play has gone through, so that its few rows lie among play's.
     played_lists: FxHashSet<Val>,
     live: Vec<(Val, Val)>,
@@ -48,10 +56,10 @@ impl<'a> Patcher<'a> {
         let in_play =
             old.units.iter().filter(|unit| unit.facts.in_play).flat_map(|unit| old.segments(unit.events.clone()));
         let played_lists = in_play.flat_map(|(_, effects)| &effects.scans).map(|scan| scan.0).collect();
-        Self { heap, replay, attic, edits: Vec::new(), kept: 0, played_lists, live: Vec::new() }
+        Self { heap, replay, attic, patched: Patched::default(), played_lists, live: Vec::new() }
     }
 
-    pub fn patch(&mut self) {
+    pub fn patch(mut self) -> Patched {
         let Replay { twins, suspects, old, reset_segments, .. } = self.replay;
         let reset_objects: FxHashSet<Val> =
             reset_segments.iter().flat_map(|effects| &effects.born).map(|born| twins.older(born.object)).collect();
@@ -61,6 +69,9 @@ impl<'a> Patcher<'a> {
             }
             self.patch_twin(object, reset_objects.contains(&object));
         }
+        let is_edited = |&memory: &Val| old.state.contents(memory, END) != self.replay.new_contents(memory);
+        self.patched.unpatched =
+            twins.old_objects().filter(|object| object.cdata_type().is_some()).filter(is_edited).collect();
         for &object in suspects.keys() {
             let has_twin = twins.newer(object) != object || twins.older(object) != object;
             let is_gone = old.state.is_born(object) && self.replay.is_dropped(object);
@@ -78,14 +89,13 @@ impl<'a> Patcher<'a> {
                 self.reset_slot(slot, twins.older(value));
             }
         }
+        self.patched
     }
 
     fn new_contents(&self, object: Val) -> Cow<'a, Pairs> {
         let (twins, mut contents) = (&self.replay.twins, self.replay.new_contents(object));
         if contents.iter().any(|(key, value)| key.is_object() || value.is_object()) {
-            let pairs = contents.to_mut();
-            pairs.iter_mut().for_each(|pair| *pair = (twins.older(pair.0), twins.older(pair.1)));
-            pairs.sort_unstable_by_key(|pair| pair.0);
+            rename_pairs(contents.to_mut(), |value| twins.older(value));
         }
         contents
     }
@@ -105,7 +115,7 @@ impl<'a> Patcher<'a> {
             if *live != *old {
                 let unedited = |key: Val| lookup(&old, key) == lookup(&new, key);
                 let emptied = old.iter().filter(|pair| lookup(&live, pair.0).is_nil());
-                self.kept += live
+                self.patched.kept += live
                     .iter()
                     .filter(|pair| lookup(&old, pair.0) != pair.1)
                     .chain(emptied)
@@ -140,7 +150,7 @@ impl<'a> Patcher<'a> {
             if old != new {
                 changes.push((slot.key, old, new));
             } else if object.is_container() && self.heap.get(slot) != old {
-                self.kept += 1;
+                self.patched.kept += 1;
             }
         }
         if changes.iter().any(|change| change.0.as_index().is_some()) {
@@ -166,7 +176,7 @@ impl<'a> Patcher<'a> {
             }
             if object.is_container() {
                 self.heap.set(slot, returning.map_or(new, |removed| removed.played));
-                self.edits.push(Edit {
+                self.patched.edits.push(Edit {
                     slot,
                     old,
                     new,
@@ -206,7 +216,7 @@ impl<'a> Patcher<'a> {
                 .flatten()
                 .map(|place| live[place])
                 .filter(|&row| !old_row.is_nil() && row != old_row);
-            self.edits.push(Edit {
+            self.patched.edits.push(Edit {
                 slot: Slot::new(list, Val::index(index + 1)),
                 old: old_row,
                 new: new_row,
@@ -225,7 +235,7 @@ impl<'a> Patcher<'a> {
         if live != new {
             self.heap.set(slot, new);
             let old = self.replay.old.state.value(slot, END).map_or(Val::NIL, |old| old.1);
-            self.edits.push(Edit { slot, old, new, overwrote: Some(live).filter(|&live| live != old) });
+            self.patched.edits.push(Edit { slot, old, new, overwrote: Some(live).filter(|&live| live != old) });
         }
     }
 }

@@ -179,18 +179,18 @@ impl Playback {
             recording.calls.iter().enumerate().filter(|(index, _)| !self.is_spent[*index] || self.void.contains(index))
         {
             let (Declared { name, kind, .. }, receiver) = (vm.tape.declared(call.function), recording.receiver(call));
-            if kind == TapeKind::Make {
+            if kind == TapeKind::Make && &*name != "ffi.cdef" {
                 engine.retired.extend(recording.results(call));
                 engine
                     .retirements
                     .extend(recording.results(call).iter().filter_map(|&object| method_call(vm, object, "destroy")));
-            } else if kind != TapeKind::Act || !told.insert((call.function, receiver)) {
+            } else if !matches!(kind, TapeKind::Act | TapeKind::Make) || !told.insert((call.function, receiver)) {
             } else if name.ends_with(":play") || name.ends_with(".play") {
                 engine.retirements.extend(method_call(vm, receiver, "stop"));
             } else if engine.retired.contains(&receiver) {
             } else if accumulates(&name) && self.has_made(vm, receiver) {
                 engine.remake.insert(receiver);
-            } else if !self.new_effects.contains(&(call.function, receiver)) {
+            } else if kind == TapeKind::Make || !self.new_effects.contains(&(call.function, receiver)) {
                 let line = &recording.lines[call.line as usize];
                 let message = format!("the call of {name} was removed, but cannot be undone");
                 engine.unapplied.push(Unapplied {

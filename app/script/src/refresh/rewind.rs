@@ -151,11 +151,26 @@ impl Replay {
         }
     }
 
+    /// Call it before a table's keys are put in another order, so that play finds them in its own again.
+    pub fn note_key_order(&mut self, vm: &Vm, table: Val) {
+        if !table.is_marked() && !self.new.is_born(table) {
+            self.anchor.keep(&vm.heap, table);
+            self.key_orders.entry(table).or_insert_with(|| table.nodes().map(|(key, _)| key).zip(0..).collect());
+        }
+    }
+
     pub(super) fn restore_live_values(&mut self, vm: &Vm) {
         let mut live: Vec<(Slot, Val)> = self.live.drain().collect();
         // In order, so that a list is filled from its front.
         live.sort_unstable();
         live.into_iter().for_each(|(slot, value)| vm.heap.set(slot, value));
+        for (table, order) in self.key_orders.drain() {
+            let mut slots: Vec<(Val, Val)> = table.hashed_slots().collect();
+            slots.sort_by_key(|(key, _)| order.get(key).copied().unwrap_or(usize::MAX));
+            if slots.len() > 1 {
+                vm.heap.arrange(table, &slots);
+            }
+        }
         vm.heap.flush_compiled_code();
     }
 }

@@ -1,15 +1,18 @@
-//! Goes through the units that no other encloses, in their old order.
+//! Goes through the units that no other encloses, in their old order, and steps through those that need not run.
 
 use std::rc::Rc;
+
+use source::Place;
 
 use super::replay::Fate;
 use super::rewind::Root;
 use super::{Replay, Timeline};
-use crate::load::{Event, Loads, UnitKind};
+use crate::load::{Event, Facts, Loads, UnitKind};
 use crate::luajit::Val;
 use crate::vm::Vm;
 use crate::{Failure, FailureKind, FileRun, TapeKind, Why};
 
+/// With more units inside it than this, a file costs more to run than the one that was saved.
 const MANY_UNITS: usize = 64;
 
 /// Why an attempt ended early.
@@ -17,6 +20,15 @@ pub enum Halt {
     Failed(Failure),
     /// This unit was taken as it was, but turns out to need running.
     MustRun(usize, Why),
+}
+
+fn queued(events: &[Event]) -> impl Iterator<Item = &Rc<str>> {
+    events.iter().filter_map(|event| if let Event::Queued(path) = event { Some(path) } else { None })
+}
+
+/// What `mount` knows of a file's result: the parameters by which it wires a factory.
+fn parameters<'a>(result: Val) -> impl Iterator<Item = &'a [u8]> {
+    result.proto().into_iter().flat_map(|proto| proto.parameters())
 }
 
 impl Vm {
@@ -31,8 +43,14 @@ impl Vm {
             let number = old.unit_at(position);
             let facts = &old.units[number].facts;
             position = old.units[number].events.end;
-            if self.with_replay(|replay, _| replay.may_step_through(self, number)) {
+            if self.with_replay(|replay, loads| replay.keep_whole(self, loads, number)) {
+            } else if self.with_replay(|replay, _| replay.may_step_through(self, number)) {
+                self.with_replay(|replay, loads| {
+                    replay.root = Root::new(old, Some(number), loads.history.len());
+                    replay.stepped_root = Some(facts.kind);
+                });
                 self.step_through(old, number)?;
+                self.with_replay(|replay, _| replay.stepped_root = None);
             } else if !(facts.failed && facts.in_play) {
                 self.ask_for(old, number).map_err(Halt::Failed)?;
             }
@@ -66,7 +84,6 @@ impl Vm {
     fn step_through(&self, old: &Timeline, host: usize) -> Result<(), Halt> {
         let unit = &old.units[host];
         self.with_replay(|replay, loads| {
-            (replay.root, replay.is_stepping) = (Root::new(old, Some(host), loads.history.len()), true);
             replay.fates[host] = Fate::Kept;
             loads.count_run(unit.facts.kind, &unit.facts.name);
         });
@@ -80,53 +97,93 @@ impl Vm {
                 position += 1;
                 continue;
             }
-            let facts = &old.units[number].facts;
-            // Any other error may be one that the host catches.
-            let result = match (!facts.failed).then(|| self.ask_for(old, number)) {
-                Some(Err(failure)) if failure.kind != FailureKind::Error => return Err(Halt::Failed(failure)),
-                outcome => outcome.and_then(Result::ok).flatten(),
-            };
-            if !self.with_replay(|replay, _| result.is_some_and(|result| replay.twins.older(result) == facts.result)) {
-                return Err(Halt::MustRun(host, Why::Uses(facts.title().into())));
+            let inner = &old.units[number];
+            if inner.facts.failed || !self.step_into(old, host, number)? {
+                return Err(Halt::MustRun(host, Why::Uses(inner.facts.title().into())));
             }
-            position = old.units[number].events.end;
+            position = inner.events.end;
         }
         self.with_replay(|replay, _| {
-            replay.is_stepping = false;
-            let why = replay.plan.why[host].clone();
-            replay
-                .files
-                .extend(why.zip(unit.facts.path.as_ref()).map(|(why, path)| FileRun { path: path.to_string(), why }));
+            let why = replay.plan.why[host].clone().zip(unit.facts.path.as_ref());
+            replay.files.extend(why.map(|(why, path)| FileRun { path: path.to_string(), why }));
         });
         Ok(())
+    }
+
+    /// Deals with a unit inside one that is stepped through. Returns whether its host sees no difference.
+    fn step_into(&self, old: &Timeline, host: usize, number: usize) -> Result<bool, Halt> {
+        if self.with_replay(|replay, loads| replay.keep_whole(self, loads, number)) {
+            return Ok(true);
+        }
+        // Hosts of hosts are a cart's boot and its entry. A long chain of them is run instead.
+        let is_in_root = old.units[host].parent.is_none();
+        if is_in_root && self.with_replay(|replay, _| replay.may_step_through(self, number)) {
+            return self.step_through(old, number).map(|()| true);
+        }
+        let (unit, start) = (&old.units[number], self.loads.borrow().history.len());
+        let result = match self.ask_for(old, number) {
+            Ok(Some(result)) => result,
+            Err(failure) if failure.kind != FailureKind::Error => return Err(Halt::Failed(failure)),
+            // Any other error may be one that the host catches.
+            _ => return Ok(false),
+        };
+        let is_factory = unit.facts.kind == UnitKind::Slot && result.is_function();
+        if is_factory {
+            self.note_wires(&old.units[host].facts, &unit.facts.name, result);
+        }
+        Ok(self.with_replay(|replay, loads| {
+            replay.twins.older(result) == unit.facts.result
+                && (!is_factory || parameters(result).eq(parameters(unit.facts.result)))
+                && queued(&loads.history[start..]).eq(queued(&old.events[unit.events.clone()]))
+        }))
+    }
+
+    /// A factory's edges start at its line, which may have moved.
+    fn note_wires(&self, host: &Facts, path: &str, factory: Val) {
+        let line = factory.proto().map_or(1, |proto| proto.first_line());
+        for (_, supplier) in host.wires.iter().filter(|(user, _)| **user == *path) {
+            self.note_edge(Some(Place::new(path, line)), supplier, "wire");
+        }
     }
 }
 
 impl Replay {
-    /// `love.load` and `setup` may be, and a file that loads very many, if nothing would show that it had not run.
+    /// Keeps a unit that would be called just as before, if it can be.
+    fn keep_whole(&mut self, vm: &Vm, loads: &mut Loads, number: usize) -> bool {
+        let old = Rc::clone(&self.old);
+        let unit = &old.units[number];
+        let is_kept = !unit.facts.failed && self.may_keep(number, &unit.facts.call) && {
+            self.suspect_disorder(unit.events.start);
+            self.keep(vm, loads, number)
+        };
+        if is_kept {
+            loads.count_run(unit.facts.kind, &unit.facts.name);
+        }
+        is_kept
+    }
+
+    /// `love.load` and `setup` may be, and whatever loads very many files, if nothing would show that it had not run.
     fn may_step_through(&self, vm: &Vm, number: usize) -> bool {
-        let unit = &self.old.units[number];
-        let is_silent_hub =
-            || {
-                let prints =
-                    unit.facts.recording.calls.iter().any(|call| vm.tape.declared(call.function).kind == TapeKind::Say);
-                unit.family.len() > MANY_UNITS
-                    && !prints
-                    && !vm.files.borrow().project.is_cart()
-                    && unit.facts.path.as_ref().is_some_and(|path| {
-                        vm.code.borrow().current.get(path).is_some_and(|chunk| !chunk.asks_for_reset)
-                    })
-            };
-        let is_untouched = self.fates[number] == Fate::Waiting && !self.plan.is_outdated[number] && !unit.facts.failed;
-        is_untouched && (unit.facts.kind == UnitKind::Call || is_silent_hub())
+        let (facts, unit_count) = (&self.old.units[number].facts, self.old.units[number].family.len());
+        let prints = || facts.recording.calls.iter().any(|call| vm.tape.declared(call.function).kind == TapeKind::Say);
+        let resets = |path: &Rc<str>| vm.code.borrow().current.get(path).is_none_or(|chunk| chunk.asks_for_reset);
+        let is_untouched = self.fates[number] == Fate::Waiting && !self.plan.is_outdated[number];
+        is_untouched
+            && !facts.failed
+            && !facts.must_run_whole
+            && (facts.kind == UnitKind::Call
+                || unit_count > MANY_UNITS && !prints() && !facts.path.as_ref().is_some_and(resets))
     }
 
     /// Takes one event into the new history, or says why it cannot be.
     fn keep_event(&mut self, vm: &Vm, loads: &mut Loads, position: usize) -> Option<Why> {
-        let old = Rc::clone(&self.old);
+        let event = self.old.events[position].clone();
         self.suspect_disorder(position);
+        if let Event::Wired(config) = &event {
+            self.note_wired(config);
+        }
         let why = self.keep_segments(vm, position..position + 1, loads.history.len()).err().map(|(_, why)| why);
-        loads.history.push(old.events[position].clone());
+        loads.history.push(event);
         why
     }
 }

@@ -11,7 +11,7 @@ use super::patch::Edit;
 use super::plan::Plan;
 use super::{END, Revision, Timeline};
 use crate::load::Event;
-use crate::luajit::{Slot, Val};
+use crate::luajit::{Slot, Survey, Val};
 use crate::text::Site;
 use crate::vm::Vm;
 use crate::{FileRun, FunctionChange, FunctionEdit, Report, Unapplied, UnappliedKind, ValueEdit, Why};
@@ -37,12 +37,7 @@ impl Vm {
         !(is_ours || is_of_functions && (edit.old.is_nil() || edit.new.is_nil() || is_added))
     }
 
-    pub(super) fn tell_edits(
-        &self,
-        mut edits: Vec<Edit>,
-        report: &mut Report,
-        is_reachable: &mut impl FnMut(Val) -> bool,
-    ) {
+    pub(super) fn tell_edits(&self, mut edits: Vec<Edit>, report: &mut Report, survey: &Survey<'_>) {
         let Some(timeline) = (!edits.is_empty()).then(|| self.timeline()).flatten() else { return };
         if edits.len() > MOST_EDITS {
             report.edits_left_out += edits.len() - MOST_EDITS;
@@ -59,13 +54,13 @@ impl Vm {
                 .value(edit.slot, END)
                 .map(|(position, _)| timeline.units[timeline.unit_at(position)].facts.title());
             let path = unit.or(report.saved.first().map(String::as_str)).unwrap_or_default().to_owned();
-            let is_in_effect = self.reaches_play(&timeline, &names, &edit, is_reachable);
+            let is_in_effect = self.reaches_play(&timeline, &names, &edit, survey);
             let message = if !is_in_effect {
                 Some(format!(
                     "play has replaced or removed what holds `{name}`, so the edit applies to the next one made"
                 ))
             } else {
-                let is_copied = is_tuning && self.has_copy(&timeline, &name, edit.old, is_reachable);
+                let is_copied = is_tuning && self.has_copy(&timeline, &name, edit.old, survey);
                 is_copied.then(|| {
                     format!("play has made objects with a copy of `{name}`, so the edit applies to the next ones made")
                 })
@@ -86,34 +81,28 @@ impl Vm {
     }
 
     /// Whether a table of play's has the old number under the same name, as after `self.speed = SPEED`.
-    fn has_copy(&self, timeline: &Timeline, name: &str, old: Val, is_reachable: &mut impl FnMut(Val) -> bool) -> bool {
+    fn has_copy(&self, timeline: &Timeline, name: &str, old: Val, survey: &Survey<'_>) -> bool {
         // Any table may happen to hold a zero or a one.
         if old.as_number().is_none_or(|number| number == 0.0 || number.abs() == 1.0) {
             return false;
         }
         let field = name.rsplit('.').next().unwrap_or(name).to_ascii_lowercase();
         let keys = [&*field, field.rsplit('_').next().unwrap_or(&field)].map(|key| self.heap.string(key));
-        let holds_it =
-            |&table: &Val| table.is_table() && keys.iter().any(|&key| self.heap.get(Slot::new(table, key)) == old);
-        let is_plays = |&table: &Val| table != self.heap.globals() && !timeline.state.is_born(table);
-        self.heap.objects().filter(holds_it).filter(is_plays).any(is_reachable)
+        let holds_it = |&table: &Val| keys.iter().any(|&key| self.heap.get(Slot::new(table, key)) == old);
+        let is_plays =
+            |&table: &Val| table.is_table() && table != self.heap.globals() && !timeline.state.is_born(table);
+        survey.objects.iter().copied().filter(is_plays).filter(holds_it).any(|table| survey.is_reachable(table))
     }
 
     /// Whether play can see an edited slot. If play has put a table of its own in the place of the edited one, and
     /// that has the old value, as after a new round, the edit goes to that table.
-    fn reaches_play(
-        &self,
-        timeline: &Timeline,
-        names: &Names,
-        edit: &Edit,
-        is_reachable: &mut impl FnMut(Val) -> bool,
-    ) -> bool {
+    fn reaches_play(&self, timeline: &Timeline, names: &Names, edit: &Edit, survey: &Survey<'_>) -> bool {
         let path = names.path_to(edit.slot.object);
         let follow = |holder: Val, slot: &Slot| {
             if holder.is_container() { self.heap.get(Slot::new(holder, slot.key)) } else { Val::NIL }
         };
         let live = path.first().map_or(edit.slot.object, |first| path.iter().fold(first.object, follow));
-        if live == edit.slot.object || is_reachable(edit.slot.object) {
+        if live == edit.slot.object || survey.is_reachable(edit.slot.object) {
             return true;
         }
         let slot = Slot::new(live, edit.slot.key);
@@ -127,6 +116,31 @@ impl Vm {
             self.heap.set(slot, edit.new);
         }
         is_copy
+    }
+
+    pub(super) fn tell_of_memory(&self, unpatched: &[Val], report: &mut Report) {
+        let Some(timeline) = (!unpatched.is_empty()).then(|| self.timeline()).flatten() else { return };
+        let names = Names::new(self, &timeline, &unpatched.iter().copied().collect(), |_| true);
+        for &memory in unpatched.iter().take(MOST_EDITS) {
+            let name = names.name_of(Slot::new(memory, Val::CONTENT)).unwrap_or_else(|| "ffi.new".into());
+            let maker = timeline.state.birth(memory).map(|birth| &timeline.units[timeline.unit_at(birth.position)]);
+            let path = maker.and_then(|unit| unit.facts.path.as_deref()).or(report.saved.first().map(String::as_str));
+            let path = path.unwrap_or_default();
+            let (place, message) = (
+                Place::new(path, self.line_defining(path, &name)),
+                format!("`{name}` is memory from ffi, which keeps its size and contents"),
+            );
+            report.unapplied.push(Unapplied { kind: UnappliedKind::NeedsRestart, place, message });
+        }
+    }
+
+    /// That `love.load` or `setup` was only checked again is no news.
+    pub(super) fn drop_quiet_loads(&self, report: &mut Report) {
+        let is_file = |path: &str| self.code.borrow().current.contains_key(path);
+        let has_news = |file: &FileRun| {
+            matches!(file.why, Why::Calls(_)) || report.edits.iter().any(|edit| edit.path == file.path)
+        };
+        report.files.retain(|file| is_file(&file.path) || has_news(file));
     }
 
     pub(super) fn tell_of_restarts(&self, revisions: &[Revision], report: &mut Report) {
@@ -188,15 +202,18 @@ impl Vm {
     }
 }
 
-/// Each file once, where its last unit ended, and then the saved files that only got new code.
-pub(super) fn list_files(mut files: Vec<FileRun>, revisions: &[Revision]) -> Vec<FileRun> {
-    let mut listed = FxHashSet::default();
-    files.reverse();
-    files.retain(|file| listed.insert(file.path.clone()));
-    files.reverse();
-    let unlisted = revisions.iter().map(|revision| revision.new.path.to_string()).filter(|path| !listed.contains(path));
-    files.extend(unlisted.map(|path| FileRun { path, why: Why::Saved }));
-    files
+impl Report {
+    /// Lists each file once, where its last unit ended, and then the saved files that only got new code.
+    pub(super) fn add_files(&mut self, mut files: Vec<FileRun>, revisions: &[Revision]) {
+        let mut listed: FxHashSet<String> = self.files.iter().map(|file| file.path.clone()).collect();
+        files.reverse();
+        self.files.extend(
+            files.into_iter().filter(|file| listed.insert(file.path.clone())).collect::<Vec<_>>().into_iter().rev(),
+        );
+        let unlisted =
+            revisions.iter().map(|revision| revision.new.path.to_string()).filter(|path| !listed.contains(path));
+        self.files.extend(unlisted.map(|path| FileRun { path, why: Why::Saved }));
+    }
 }
 
 /// A function inside one that was added or removed goes without saying.

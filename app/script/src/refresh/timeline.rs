@@ -132,7 +132,7 @@ impl State {
     }
 
     pub fn is_born(&self, object: Val) -> bool {
-        object.is_object() && self.born.contains_key(&object)
+        self.born.contains(object)
     }
 
     pub fn born_objects(&self) -> impl Iterator<Item = Val> {
@@ -140,7 +140,7 @@ impl State {
     }
 
     pub fn birth(&self, object: Val) -> Option<Birth<'_>> {
-        let &(segment, index) = self.born.get(&object)?;
+        let &(segment, index) = self.born.get(object)?;
         let (position, effects) = &self.segments[segment as usize];
         let Born { order, slots, .. } = &effects.born[index as usize];
         Some(Birth { position: *position, order: *order, slots: effects.slots(slots) })

@@ -6,32 +6,25 @@ use crate::luajit::{ObjectMap, Val};
 pub struct Twins {
     newer: ObjectMap<Val>,
     older: ObjectMap<Val>,
-    /// Each old object and its stand-in, in the order in which they were found.
-    pairs: Vec<(Val, Val)>,
 }
 
 impl Twins {
     pub fn newer(&self, value: Val) -> Val {
-        if value.is_object() { self.newer.get(&value).copied().unwrap_or(value) } else { value }
+        self.newer.get(value).copied().unwrap_or(value)
     }
 
     pub fn older(&self, value: Val) -> Val {
-        if value.is_object() { self.older.get(&value).copied().unwrap_or(value) } else { value }
-    }
-
-    pub fn reserve(&mut self, more: usize) {
-        self.newer.reserve(more);
-        self.older.reserve(more);
+        self.older.get(value).copied().unwrap_or(value)
     }
 
     pub fn insert(&mut self, new: Val, old: Val) {
         self.newer.insert(old, new);
         self.older.insert(new, old);
-        self.pairs.push((old, new));
     }
 
+    /// In the order in which they were found.
     pub fn old_objects(&self) -> impl Iterator<Item = Val> {
-        self.pairs.iter().map(|pair| pair.0)
+        self.newer.entries().iter().map(|pair| pair.0)
     }
 
     /// Of two twins, the new function lives on, since it has the new code; of anything else, the old one.
@@ -40,7 +33,7 @@ impl Twins {
             return self.older(value);
         }
         // The maps are asked first, since looking into every function would miss the cache.
-        let upgraded = self.newer.get(&value).filter(|_| value.proto().is_some());
-        upgraded.or_else(|| self.older.get(&value).filter(|_| value.proto().is_none())).copied().unwrap_or(value)
+        let upgraded = self.newer.get(value).filter(|_| value.proto().is_some());
+        upgraded.or_else(|| self.older.get(value).filter(|_| value.proto().is_none())).copied().unwrap_or(value)
     }
 }

@@ -34,6 +34,11 @@ pub fn literals_named(tokens: &Tokens<'_>, path: &[String]) -> Vec<(usize, Range
     found
 }
 
+/// The offset at which a name first stands.
+pub fn first_mention(tokens: &Tokens<'_>, name: &str) -> Option<usize> {
+    (0..tokens.len()).find(|&index| tokens.bytes(index) == name.as_bytes()).map(|index| tokens.range(index).start)
+}
+
 /// Whether the token carries on the expression before it.
 fn continues(tokens: &Tokens<'_>, index: usize) -> bool {
     let starts_like_an_operator = tokens.bytes(index).first().is_some_and(|byte| b"+-*/%^.=~<>".contains(byte));

@@ -6,7 +6,7 @@ mod rewrite;
 mod sites;
 mod tokens;
 
-pub use literal::literals_named;
+pub use literal::{first_mention, literals_named};
 pub use pairing::SiteIds;
 pub use rewrite::{LOADERS, Rewrite, rewrite};
 pub use sites::{Outline, Site, SiteId};

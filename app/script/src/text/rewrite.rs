@@ -19,7 +19,7 @@ const LONG_COUNT: usize = 1_000_000;
 #[derive(Clone, Copy, Default)]
 pub struct Rewrite {
     pub guard: bool,
-    /// Hands the top level's locals to the guard's `scope`.
+    /// Hands the top level's locals to the guard's `scope`, and the arguments of `next` to its `ordered`.
     pub scope: bool,
     /// Hands over those of the function that it returns, too.
     pub factory_scope: bool,
@@ -47,6 +47,7 @@ pub fn rewrite(tokens: &Tokens<'_>, outline: &Outline, rewrite: Rewrite) -> (Vec
         rewriter.guard_loops();
     }
     if rewrite.scope {
+        rewriter.order_traversals();
         let last = rewriter.capture_locals(outline, 0, 0);
         let factory = outline.sites[0].children.last().filter(|_| tokens.kind(last + 1) == Kind::TkFunction);
         if let Some(&factory) = factory.filter(|_| rewrite.factory_scope) {
@@ -186,6 +187,23 @@ impl Rewriter<'_> {
             (count, last) = (count + 1, kind);
         }
         count > 1 && is_arguments(last)
+    }
+
+    /// Wraps the arguments in `next(t)` and in `for key in next, t do`.
+    fn order_traversals(&mut self) {
+        let tokens = self.tokens;
+        for name in (0..tokens.len()).filter(|&index| tokens.bytes(index) == b"next") {
+            let end = match (tokens.kind_before(name), tokens.kind(name + 1)) {
+                (Kind::TkDot | Kind::TkColon | Kind::TkFunction, _) => None,
+                (_, Kind::TkLeftParen) => Some(tokens.partner(name + 1)),
+                (Kind::TkIn, Kind::TkComma) => tokens.level(name).find(|&index| tokens.kind(index) == Kind::TkDo),
+                _ => None,
+            };
+            if let Some(end) = end {
+                self.insertions.push((tokens.range(name + 1).end, format!(" {}.ordered(", self.guard).into_bytes()));
+                self.insertions.push((tokens.range(end - 1).end, b")".into()));
+            }
+        }
     }
 
     /// Passes functions that use each local of a site to the guard, just before it returns. Gives that token.

@@ -1,0 +1,53 @@
+//! The order in which `pairs` goes through a table's keys, which is that of the nodes that hold them.
+
+use std::mem;
+
+use super::layout::{self, Table};
+use super::value::kind;
+use super::{Heap, Val};
+
+impl Val {
+    /// Each node's key and value, in order. The key of an empty node may have been freed.
+    pub fn nodes(self) -> impl Iterator<Item = (Self, Self)> {
+        let table = self.checked::<Table>(kind::TABLE);
+        // SAFETY: the table has that many nodes, and callers do not change it while they iterate.
+        (0..=unsafe { (*table).node_mask } as usize).map(move |index| unsafe {
+            let node = &*(*table).nodes.add(index);
+            (Self::stored(node.key), Self::stored(node.value))
+        })
+    }
+
+    /// The slots that are not in a table's array, in order.
+    pub fn hashed_slots(self) -> impl Iterator<Item = (Self, Self)> {
+        self.nodes().filter(|(_, value)| !value.is_nil())
+    }
+}
+
+impl Heap {
+    /// Makes a table keep its `hashed_slots` in this order. It is then as if the node at which each lookup starts
+    /// held a removed key, and chained on to the real ones.
+    pub fn arrange(&self, table: Val, slots: &[(Val, Val)]) {
+        let (table, bits) = (table.checked::<Table>(kind::TABLE), (slots.len() * 2).next_power_of_two().ilog2());
+        // SAFETY: in a table with no values, `lj_tab_newkey` only writes the key into the node at which its lookup
+        // starts. That takes at most half of the nodes, so the rest hold every slot. The table refers to the same
+        // objects as before, so the collector need not be told, and the old nodes are freed with `spare`.
+        unsafe {
+            let spare = self.memory.unlimited(|| layout::lj_tab_new(self.state, 0, bits)).cast::<Table>();
+            let starts: Vec<_> =
+                slots.iter().map(|(key, _)| layout::lj_tab_newkey(self.state, spare, &key.0)).collect();
+            starts.iter().for_each(|&start| (*start).key = Val::METATABLE.0);
+            let mut node = (*spare).nodes;
+            for (&(key, value), start) in slots.iter().zip(starts) {
+                while (*node).key != Val::NIL.0 {
+                    node = node.add(1);
+                }
+                node.write(layout::Node { value: value.0, key: key.0, next: (*start).next });
+                (*start).next = node;
+            }
+            mem::swap(&mut (*table).nodes, &mut (*spare).nodes);
+            mem::swap(&mut (*table).node_mask, &mut (*spare).node_mask);
+            mem::swap(&mut (*table).free_top, &mut (*spare).free_top);
+            (0..=(*spare).node_mask as usize).for_each(|index| (*(*spare).nodes.add(index)).value = Val::NIL.0);
+        }
+    }
+}
