@@ -75,3 +75,31 @@ for _ = 1, 60 do world:update(1 / 60) end
 show("filtered", body:getY(), world:getContactCount())
 world:destroy()
 show("gone", world:isDestroyed(), body:isDestroyed(), floor:isDestroyed())
+
+-- Lists are the caller's own, and follow every change.
+world = physics.newWorld()
+body = physics.newBody(world, 1, 2, "dynamic")
+local counts = {}
+local function count()
+  local bodies, fixtures = world:getBodies(), body:getFixtures()
+  counts[#counts + 1] = { #bodies, #fixtures, fixtures[1] and fixtures[1]:getShape():getRadius() or 0 }
+  bodies[1], fixtures[1] = nil, nil
+end
+count()
+physics.newFixture(body, physics.newCircleShape(8))
+count()
+count()
+fixture = physics.newFixture(body, physics.newCircleShape(4))
+local other = physics.newBody(world)
+count()
+fixture:destroy()
+other:destroy()
+count()
+body:getFixtures()[1]:getShape():release()
+body:getFixtures()[1]:release()
+count()
+body:setX(7)
+body:setY(9)
+body:applyTorque(3000)
+world:update(0.1)
+show("lists", counts, body:getFixtures()[1]:getBody() == body, body:getMass(), body:getTransform())

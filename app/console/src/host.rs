@@ -70,8 +70,8 @@ impl Host {
 
     /// A module's own state for this game, made at first use.
     pub fn state<T: Default + 'static>(&self) -> Rc<T> {
-        let found = self.states.borrow().iter().find_map(|state| state.clone().downcast().ok());
-        found.unwrap_or_else(|| {
+        let found = self.states.borrow().iter().find(|state| state.is::<T>()).cloned();
+        found.and_then(|state| state.downcast().ok()).unwrap_or_else(|| {
             let state = Rc::<T>::default();
             self.states.borrow_mut().push(state.clone());
             state

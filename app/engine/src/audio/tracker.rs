@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use xmrs::prelude::Module;
+use xmrs::prelude::{Amplification, Module};
 use xmrsplayer::prelude::XmrsPlayer;
 
 use super::file::{Codec, Encoded, Opened};
@@ -35,7 +35,11 @@ impl Song {
 }
 
 fn player(module: &Module) -> XmrsPlayer<'_> {
-    XmrsPlayer::new(module, RATE, 0)
+    /// About as loud as in LÖVE, which leaves room for loud passages.
+    const HALF: Amplification = Amplification::from_raw_q4_12(1 << 11);
+    let mut player = XmrsPlayer::new(module, RATE, 0);
+    player.set_amplification(HALF);
+    player
 }
 
 impl Encoded for Song {

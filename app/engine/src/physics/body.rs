@@ -1,5 +1,6 @@
 //! A rigid body.
 
+use std::cell::Cell;
 use std::rc::{Rc, Weak};
 
 use glam::Vec2;
@@ -19,6 +20,7 @@ pub enum BodyType {
 pub struct Body {
     pub(super) slot: Slot,
     world: Weak<World>,
+    revision: Cell<u32>,
 }
 
 /// Makes a static body.
@@ -33,7 +35,7 @@ pub(super) unsafe fn create(world: Pointer, position: Vec2) -> Pointer {
 
 impl Body {
     pub(super) fn new(pointer: Pointer, world: &Rc<World>) -> Self {
-        Self { slot: Slot::new(pointer), world: Rc::downgrade(world) }
+        Self { slot: Slot::new(pointer), world: Rc::downgrade(world), revision: Cell::new(0) }
     }
 
     #[inline]
@@ -85,6 +87,15 @@ impl Body {
 
     pub fn world(&self) -> Result<Rc<World>> {
         self.pointer().and(self.world.upgrade().ok_or(Error::Destroyed("body")))
+    }
+
+    /// Changes whenever its list of fixtures does.
+    pub fn revision(&self) -> Result<u32> {
+        self.pointer().map(|_| self.revision.get())
+    }
+
+    pub(super) fn revise(&self) {
+        self.revision.update(|count| count.wrapping_add(1));
     }
 
     pub fn set_transform(&self, position: Vec2, angle: f32) -> Result<()> {

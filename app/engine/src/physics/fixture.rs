@@ -43,6 +43,7 @@ impl Fixture {
             let pointer = call!(Body_create_fast_fixture(body => Pointer, shape => Pointer, density => f32) -> Pointer);
             (pointer, call!(Fixture_get_shape(pointer => Pointer) -> Pointer))
         };
+        body.revise();
         let shape = Rc::new(Shape::of_fixture(copy, shape.kind()));
         Ok(world.fixtures.insert(pointer, Self { slot: Slot::new(pointer), body: body.clone(), shape }))
     }
@@ -53,6 +54,7 @@ impl Fixture {
 
     /// Clears its pointers, and returns the one that it had.
     pub(super) fn forget(&self) -> Option<Pointer> {
+        self.body.revise();
         self.shape.slot.take();
         self.slot.take()
     }

@@ -91,6 +91,11 @@ impl<T> Handles<T> {
         self.0.borrow().get(&pointer).cloned()
     }
 
+    /// The pointer, if it is that of a living one of these.
+    pub fn own(&self, pointer: Result<Pointer>) -> Option<Pointer> {
+        pointer.ok().filter(|pointer| self.0.borrow().contains_key(pointer))
+    }
+
     pub fn all(&self, test: impl Fn(&T) -> bool) -> bool {
         self.0.borrow().values().all(|handle| test(handle))
     }

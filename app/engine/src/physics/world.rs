@@ -9,7 +9,7 @@ use rustc_hash::FxHashMap;
 
 use super::listener::Links;
 use super::raw::{Handles, Pointer, Slot, call, list, methods};
-use super::{Body, BodyType, Contact, Error, Fixture, Joint, Listener, Result, Subscriptions, require};
+use super::{Body, BodyType, Contact, Error, Event, Fixture, Joint, Listener, Result, Subscriptions, require};
 
 /// A step cannot be interrupted, so its work is bounded.
 const MAX_ITERATIONS: i32 = 1000;
@@ -39,6 +39,7 @@ pub struct World {
     /// The contact that a callback is being told of.
     pub(super) reported_contact: Cell<Pointer>,
     pub(super) subscriptions: Cell<Subscriptions>,
+    revision: Cell<u32>,
     locked: Cell<bool>,
     doomed: RefCell<VecDeque<Part>>,
 }
@@ -60,6 +61,7 @@ impl World {
             contacts: RefCell::default(),
             reported_contact: Cell::new(std::ptr::null_mut()),
             subscriptions: Cell::default(),
+            revision: Cell::new(0),
             locked: Cell::new(false),
             doomed: RefCell::default(),
         })
@@ -104,6 +106,15 @@ impl World {
         Ok(self.body_count_with_ground()? - 1)
     }
 
+    /// Changes whenever its list of bodies does.
+    pub fn revision(&self) -> Result<u32> {
+        self.pointer().map(|_| self.revision.get())
+    }
+
+    fn revise(&self) {
+        self.revision.update(|count| count.wrapping_add(1));
+    }
+
     /// Newest first, like the other lists.
     pub fn bodies(&self) -> Result<Vec<Rc<Body>>> {
         // SAFETY: each node is a live body.
@@ -129,6 +140,7 @@ impl World {
         // SAFETY: the world is alive and unlocked.
         let pointer = unsafe { super::body::create(self.unlocked()?, position) };
         let body = self.bodies.insert(pointer, Body::new(pointer, self));
+        self.revise();
         body.set_type(kind, &|_| true)?;
         Ok(body)
     }
@@ -183,50 +195,39 @@ impl World {
     ///
     /// # Safety
     /// `world` is this world's pointer, Box2D is not running, and the world is locked.
-    unsafe fn remove(&self, world: Pointer, part: &Part, listener: Listener) {
+    unsafe fn remove(&self, world: Pointer, part: &Part, listener: Listener) -> Option<()> {
         // SAFETY: each pointer is alive and this world's, and is cleared before anyone can use it again.
         unsafe {
             match part {
-                Part::World => return,
+                Part::World => return None,
                 Part::Body(body) => {
-                    let Some(pointer) = body.pointer().ok().filter(|&body| self.bodies.get(body).is_some()) else {
-                        return;
-                    };
-                    for joint in body.joints().unwrap_or_default() {
+                    let pointer = self.bodies.own(body.pointer())?;
+                    for joint in body.joints().ok()? {
                         self.remove(world, &Part::Joint(joint), listener);
                     }
-                    let fixtures = body.fixtures().unwrap_or_default();
+                    let fixtures = body.fixtures().ok()?;
                     call!(World_destroy_body(world => Pointer, pointer => Pointer));
-                    fixtures
-                        .iter()
-                        .filter_map(|fixture| fixture.forget())
-                        .for_each(|fixture| self.fixtures.remove(fixture));
-                    body.slot.take();
-                    self.bodies.remove(pointer);
+                    fixtures.iter().filter_map(|fixture| fixture.forget()).for_each(|at| self.fixtures.remove(at));
+                    self.bodies.remove(body.slot.take()?);
+                    self.revise();
                 }
                 Part::Fixture(fixture) => {
-                    let Some(pointer) = fixture.pointer().ok().filter(|&at| self.fixtures.get(at).is_some()) else {
-                        return;
-                    };
-                    let Ok(body) = fixture.body().pointer() else { return };
+                    let (pointer, body) = (self.fixtures.own(fixture.pointer())?, fixture.body().pointer().ok()?);
                     call!(Body_destroy_fixture(body => Pointer, pointer => Pointer));
-                    fixture.forget();
-                    self.fixtures.remove(pointer);
+                    self.fixtures.remove(fixture.forget()?);
                 }
                 Part::Joint(joint) => {
-                    let Some(pointer) = joint.pointer().ok().filter(|&at| self.joints.get(at).is_some()) else {
-                        return;
-                    };
+                    let pointer = self.joints.own(joint.pointer())?;
                     for gear in joint.gears.take().iter().filter_map(Weak::upgrade) {
                         self.remove(world, &Part::Joint(gear), listener);
                     }
                     call!(World_destroy_joint(world => Pointer, pointer => Pointer));
-                    joint.slot.take();
-                    self.joints.remove(pointer);
+                    self.joints.remove(joint.slot.take()?);
                 }
             }
         }
-        listener(super::Event::Destroyed(part.clone()));
+        listener(Event::Destroyed(part.clone()));
+        Some(())
     }
 
     fn free(&self) {

@@ -14,7 +14,7 @@ use super::{
 };
 use crate::{
     api::data::name_of,
-    bind::{Api, Call, Handle, Object, Out, Result, guarded, out},
+    bind::{Api, Call, Object, Out, Result, out},
 };
 
 const TYPES: &[(&str, BodyType)] =
@@ -77,9 +77,6 @@ pub fn bind(api: &mut Api) {
             .get(joints, |call| out(Out::list(this(call)?.joints()?)))
             .get(contacts, |call| out(Out::list(this(call)?.contacts()?)));
     }
-    api.hot("body_read", "bool (*)(void *, int, float, float *)", body_read as *const ());
-    api.hot("body_drive", "bool (*)(void *, int, float, float, float)", body_drive as *const ());
-    api.hot("body_world_points", "bool (*)(void *, float, int, float *)", body_world_points as *const ());
 }
 
 fn bind_motion(api: &mut Api) {
@@ -145,10 +142,8 @@ fn move_to(call: &Call, position: Vec2) -> Result<Out> {
     out(body.set_transform(position, body.angle()?)?)
 }
 
-/// The other coordinate goes through pixels and back, which rounds it as in LÖVE.
 fn move_along(call: &Call, with: fn(Vec2, f32) -> Vec2) -> Result<Out> {
-    let Scale(meter) = Scale::of(call);
-    move_to(call, with(position(call)? * meter, finite(call, 2)?) / meter)
+    move_to(call, Scale::of(call).edit(position(call)?, with, finite(call, 2)?))
 }
 
 fn mass(call: &Call) -> Result<MassData> {
@@ -170,44 +165,4 @@ fn convert(call: &Call, count: usize, convert: fn(&Placement, Vec2) -> Vec2) -> 
     let (placement, scale) = (this(call)?.placement()?, Scale::of(call));
     let point = |index| Ok(convert(&placement, crate::api::math::point(call, 2 + 2 * index)? / scale.0));
     each_in_pixels(call, (0..count.max(1)).map(point).collect::<Result<Vec<_>>>()?)
-}
-
-/// Runs a hot call on a live body, and returns whether it worked.
-#[inline(always)]
-fn hot(body: Handle, work: impl FnOnce(&Body) -> physics::Result<()>) -> bool {
-    guarded(false, || body.get::<Body>().is_some_and(|body| work(&body).is_ok()))
-}
-
-/// `physics.lua` names the values of `what`, here and in `body_drive`.
-extern "C" fn body_read(body: Handle, what: i32, scale: Scale, pair: &mut Vec2) -> bool {
-    hot(body, |body| {
-        *pair = match what {
-            0 => body.placement()?.position * scale.0,
-            1 => body.linear_velocity()? * scale.0,
-            _ => Vec2::new(body.angle()?, body.angular_velocity()?),
-        };
-        Ok(())
-    })
-}
-
-extern "C" fn body_drive(body: Handle, what: i32, scale: Scale, x: f32, y: f32) -> bool {
-    let vector = Vec2::new(x, y) / scale.0;
-    let drive = |body: &Body| match what {
-        0 => body.set_transform(vector, body.angle()?),
-        1 => body.set_linear_velocity(&vector),
-        2 => body.apply_force(&vector, &body.world_center()?, true),
-        _ => body.apply_impulse(&vector, &body.world_center()?, true),
-    };
-    vector.is_finite() && hot(body, drive)
-}
-
-extern "C" fn body_world_points(body: Handle, scale: Scale, count: i32, points: &mut [Vec2; 4]) -> bool {
-    hot(body, |body| {
-        let placement = body.placement()?;
-        points
-            .iter_mut()
-            .take(count as usize)
-            .for_each(|point| *point = placement.world_point(*point / scale.0) * scale.0);
-        Ok(())
-    })
 }

@@ -2,10 +2,10 @@
 
 use std::rc::Rc;
 
-use engine::{math::Vec2, physics::Contact};
+use engine::physics::Contact;
 
 use super::units::{each_in_pixels, finite};
-use crate::bind::{Api, Call, Handle, Object, Result, guarded, out};
+use crate::bind::{Api, Call, Object, Result, out};
 
 impl Object for Contact {
     fn class(&self) -> &'static str {
@@ -31,17 +31,6 @@ pub fn bind(api: &mut Api) {
         .act("resetRestitution", |call| out(this(call)?.reset_restitution()?))
         .get("getTangentSpeed", |call| out(this(call)?.tangent_speed()?))
         .act("setTangentSpeed", |call| out(this(call)?.set_tangent_speed(finite(call, 2)?)?));
-    api.hot("contact_touches", "int (*)(void *)", contact_touches as *const ());
-    api.hot("contact_normal", "bool (*)(void *, float *)", contact_normal as *const ());
-}
-
-/// 1 or 0, or -1 if the contact has ended.
-extern "C" fn contact_touches(contact: Handle) -> i32 {
-    guarded(None, || contact.get::<Contact>()?.is_touching().ok()).map_or(-1, i32::from)
-}
-
-extern "C" fn contact_normal(contact: Handle, normal: &mut Vec2) -> bool {
-    guarded(None, || contact.get::<Contact>()?.normal().ok()).map(|found| *normal = found).is_some()
 }
 
 fn this(call: &Call) -> Result<Rc<Contact>> {

@@ -10,7 +10,7 @@ use super::{
     units::{bounds, child, each_in_pixels, finite, finite_or, mass_data, pixels, ray, vector},
     world::destroy,
 };
-use crate::bind::{Api, Call, Handle, Object, Out, Result, fail, out};
+use crate::bind::{Api, Call, Object, Out, Result, fail, out};
 
 impl Object for Fixture {
     fn class(&self) -> &'static str {
@@ -35,6 +35,7 @@ pub fn bind(api: &mut Api) {
             let (distance, points) = this(call)?.distance(&*call.object(2)?)?;
             out((pixels(call, distance)?, each_in_pixels(call, points)?))
         });
+    bind_filter(api);
     api.class("Fixture", "Object")
         .act("destroy", |call| destroy(call, &body(call)?.world()?, Part::Fixture(this(call)?)))
         .get("isDestroyed", |call| out(this(call)?.is_destroyed()))
@@ -58,7 +59,11 @@ pub fn bind(api: &mut Api) {
         .get("rayCast", |call| {
             let hit = this(call)?.shape()?.ray_cast(&ray(call, 2)?, &body(call)?.placement()?, child(call, 7)?)?;
             out(hit.map_or(Out::Nothing, Out::from))
-        })
+        });
+}
+
+fn bind_filter(api: &mut Api) {
+    api.class("Fixture", "Object")
         .get("getFilterData", |call| filter(call).map(|filter| (filter.categories, filter.mask, filter.group).into()))
         .act("setFilterData", |call| {
             let (categories, mask, group) = (call.integer(2)? as u16, call.integer(3)? as u16, call.integer(4)? as i16);
@@ -70,11 +75,6 @@ pub fn bind(api: &mut Api) {
         .act("setMask", |call| set_filter(call, Filter { mask: !bits(call)?, ..filter(call)? }))
         .get("getGroupIndex", |call| out(filter(call)?.group))
         .act("setGroupIndex", |call| set_filter(call, Filter { group: call.integer(2)? as i16, ..filter(call)? }));
-    api.hot("fixture_lives", "bool (*)(void *)", fixture_lives as *const ());
-}
-
-extern "C" fn fixture_lives(fixture: Handle) -> bool {
-    fixture.get::<Fixture>().is_some_and(|fixture| !fixture.is_destroyed())
 }
 
 fn this(call: &Call) -> Result<Rc<Fixture>> {

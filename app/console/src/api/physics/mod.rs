@@ -6,6 +6,7 @@
 mod body;
 mod contact;
 mod fixture;
+mod hot;
 mod joint;
 mod shape;
 mod units;
@@ -18,14 +19,13 @@ use crate::bind::{Api, Call, Object, Out, Result, fail, out};
 
 pub fn bind(api: &mut Api) {
     api.module("physics").get("getMeter", |call| out(Scale::of(call).0)).act("setMeter", set_meter);
-    api.private().pure("meter_address", |call| out(call.host.state::<Meter>().0.as_ptr().expose_provenance()));
     world::bind(api);
     body::bind(api);
     fixture::bind(api);
     shape::bind(api);
     joint::bind(api);
     contact::bind(api);
-    api.lua("physics", include_str!("physics.lua"));
+    hot::bind(api);
 }
 
 fn set_meter(call: &Call) -> Result<Out> {

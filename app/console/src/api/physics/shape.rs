@@ -8,7 +8,7 @@ use engine::{
 };
 
 use super::units::{Scale, bounds, child, each_in_pixels, finite, finite_or, mass_data, measure, pixels, ray, vector};
-use crate::bind::{Api, Call, Handle, Object, Out, Result, fail, guarded, out};
+use crate::bind::{Api, Call, Object, Out, Result, fail, out};
 
 /// The class, and what `getType` says.
 pub fn names(kind: ShapeKind) -> (&'static str, &'static str) {
@@ -45,6 +45,10 @@ pub fn bind(api: &mut Api) {
         .make("newEdgeShape", |call| new(Shape::edge(vector(call, 1)?, vector(call, 3)?)))
         .make("newPolygonShape", |call| new(Shape::polygon(&outline(call, 1)?)))
         .make("newChainShape", |call| new(Shape::chain(&outline(call, 2)?, call.boolean(1)?)));
+    bind_methods(api);
+}
+
+fn bind_methods(api: &mut Api) {
     api.class("Shape", "Object")
         .pure("getType", |call| out(names(this(call)?.kind()).1))
         .get("getRadius", |call| pixels(call, this(call)?.radius()?))
@@ -79,7 +83,6 @@ pub fn bind(api: &mut Api) {
             pixels(call, point.ok_or("Physics error: index out of bounds")?)
         })
         .make("getChildEdge", |call| new(this(call)?.child_edge(child(call, 2)?)));
-    api.hot("shape_corners", "bool (*)(void *, float, float *)", shape_corners as *const ());
 }
 
 fn this(call: &Call) -> Result<Rc<Shape>> {
@@ -108,10 +111,4 @@ fn points(call: &Call) -> Result<Out> {
 
 fn set_neighbour(call: &Call, end: End) -> Result<Out> {
     out(this(call)?.set_neighbour(end, if call.is_nil(2) { None } else { Some(vector(call, 2)?) })?)
-}
-
-/// False unless the shape has exactly four.
-extern "C" fn shape_corners(shape: Handle, scale: Scale, corners: &mut [Vec2; 4]) -> bool {
-    let found = guarded(None, || shape.get::<Shape>()?.four_corners().ok()?);
-    found.map(|found| *corners = found.map(|corner| corner * scale.0)).is_some()
 }

@@ -35,6 +35,11 @@ impl Scale {
         (0..dimension).fold(value, |value, _| value * self.0)
     }
 
+    /// Gives one coordinate of a position in pixels. The other goes there and back, which rounds it as in LÖVE.
+    pub fn edit(self, position: Vec2, with: fn(Vec2, f32) -> Vec2, pixels: f32) -> Vec2 {
+        with(position * self.0, pixels) / self.0
+    }
+
     pub fn down<T: Div<f32, Output = T>>(self, value: T, dimension: u8) -> T {
         (0..dimension).fold(value, |value, _| value / self.0)
     }
