@@ -40,3 +40,20 @@ local arrow = { 0, 0, 40, 10, 80, 0, 60, 50, 40, 25, 20, 50 }
 show("polygons", m.isConvex(arrow), m.isConvex(0, 0, 4, 0, 4, 4, 0, 4), m.triangulate(arrow))
 show("colours", { m.gammaToLinear(0.02, 0.5, 2, 0.5) }, { m.linearToGamma { 0.001, 0.5, 1 } })
 show("bytes", { m.colorToBytes(0.5, -1, 0.1) }, { m.colorFromBytes { 128, 300, 7.6, 51 } })
+
+-- Outlines on a coarse grid are full of points in a line, as those from a map editor are.
+generator:setSeed(5)
+local cut, accepted, digest = 0, 0, 0
+local function absorb(numbers)
+  for _, number in ipairs(numbers) do digest = (digest * 31 + math.floor(number + 0.5)) % 997 end
+end
+for _ = 1, 2000 do
+  local outline = {}
+  for index = 1, 2 * generator:random(3, 8) do outline[index] = 16 * generator:random(0, 4) + 7 end
+  local ok, triangles = pcall(m.triangulate, outline)
+  for _, triangle in ipairs(ok and triangles or {}) do absorb(triangle) end
+  local is_shape, shape = pcall(love.physics.newPolygonShape, outline)
+  if is_shape then absorb { shape:getPoints() } end
+  cut, accepted = cut + (ok and 1 or 0), accepted + (is_shape and 1 or 0)
+end
+show("grid outlines", cut, accepted, digest)

@@ -50,8 +50,10 @@ fn turn([a, b, c]: [Vec2; 3]) -> f32 {
     (b - a).perp_dot(c - a)
 }
 
+/// A triangle without area covers every point, which keeps it from being clipped while a dent remains.
 fn covers([a, b, c]: [Vec2; 3], point: Vec2) -> bool {
-    [[a, b, point], [b, c, point], [c, a, point]].into_iter().all(|triangle| turn(triangle) >= 0.0)
+    let sides = [[b, c, a], [a, c, b], [a, b, c]];
+    sides.into_iter().all(|[from, to, opposite]| turn([from, to, point]) * turn([from, to, opposite]) >= 0.0)
 }
 
 #[cfg(test)]

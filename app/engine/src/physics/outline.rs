@@ -1,4 +1,4 @@
-//! Checks and cleans the points of polygons and chains, which Box2D takes on trust.
+//! Checks the points of polygons and chains, which Box2D takes on trust.
 
 use glam::Vec2;
 
@@ -6,44 +6,46 @@ use super::{Result, require};
 
 /// Box2D's tolerance, in metres.
 const SLOP: f32 = 0.005;
+const MAX_CORNERS: usize = 8;
 
-/// The corners of the convex hull, each clearly a corner. On anything less, Box2D's own search can run out of bounds.
-pub(super) fn convex_corners(points: &[Vec2]) -> Result<Vec<Vec2>> {
-    require((3..=8).contains(&points.len()), "A polygon needs 3 to 8 vertices. Use several, or a ChainShape.")?;
+/// Accepts what LÖVE accepts. On anything less, Box2D's own search for the hull can run out of bounds.
+pub(super) fn check_polygon(points: &[Vec2]) -> Result<()> {
+    let has_count = (3..=MAX_CORNERS).contains(&points.len());
+    require(has_count, "A polygon needs 3 to 8 vertices. Use several, or a ChainShape.")?;
+    require(points.iter().all(|point| point.length() < 1e9), "The polygon is too large.")?;
+    let hull = hull(&distinct(points)).unwrap_or_default();
+    let area: f32 = hull.iter().zip(hull.iter().cycle().skip(1)).map(|(from, to)| from.perp_dot(*to) / 2.0).sum();
+    require(area > f32::EPSILON, "The polygon has no area: its vertices are in a line, or too close together.")
+}
+
+fn distinct(points: &[Vec2]) -> Vec<Vec2> {
     let mut distinct: Vec<Vec2> = Vec::new();
     for &point in points {
-        if distinct.iter().all(|other| other.distance(point) >= SLOP / 2.0) {
+        if distinct.iter().all(|other| other.distance_squared(point) >= (SLOP / 2.0) * (SLOP / 2.0)) {
             distinct.push(point);
         }
     }
-    distinct.sort_by(|a, b| a.x.total_cmp(&b.x).then(a.y.total_cmp(&b.y)));
-    let mut hull = half_hull(distinct.iter());
-    hull.extend(half_hull(distinct.iter().rev()));
-    let corner = |hull: &[Vec2], at: usize| [at + hull.len() - 1, at, at + 1].map(|index| hull[index % hull.len()]);
-    while let Some(flat) = (0..hull.len()).find(|&at| !turns_left(corner(&hull, at))) {
-        hull.remove(flat);
-    }
-    let area: f32 = (2..hull.len()).map(|at| (hull[at - 1] - hull[0]).perp_dot(hull[at] - hull[0]) / 2.0).sum();
-    require(area > f32::EPSILON, "The polygon has no area: its vertices are in a line, or too close together.")?;
-    require(hull.iter().all(|point| point.length() < 1e9), "The polygon is too large.")?;
-    Ok(hull)
+    distinct
 }
 
-/// One side of the hull of sorted points, without its last corner.
-fn half_hull<'a>(points: impl Iterator<Item = &'a Vec2>) -> Vec<Vec2> {
-    let mut side: Vec<Vec2> = Vec::new();
-    for &point in points {
-        while side.last_chunk().is_some_and(|&[a, b]| (b - a).perp_dot(point - b) <= 0.0) {
-            side.pop();
+/// Wraps the points from the rightmost, rounding just as Box2D will. `None` if that never comes back to the start.
+fn hull(points: &[Vec2]) -> Option<Vec<Vec2>> {
+    let start =
+        points.iter().copied().reduce(|best, next| if (next.x, best.y) > (best.x, next.y) { next } else { best })?;
+    let mut hull = vec![start];
+    while hull.len() <= MAX_CORNERS {
+        let from = *hull.last()?;
+        let outermost = |best: Vec2, next: Vec2| {
+            let (known, other) = (best - from, next - from);
+            let is_farther = known.perp_dot(other) == 0.0 && other.length_squared() > known.length_squared();
+            if best == from || known.perp_dot(other) < 0.0 || is_farther { next } else { best }
+        };
+        match points.iter().copied().reduce(outermost)? {
+            next if next == start => return Some(hull),
+            next => hull.push(next),
         }
-        side.push(point);
     }
-    side.pop();
-    side
-}
-
-fn turns_left([a, b, c]: [Vec2; 3]) -> bool {
-    (b - a).normalize().perp_dot((c - b).normalize()) > 1e-4
+    None
 }
 
 pub(super) fn check_chain(points: &[Vec2], looped: bool) -> Result<()> {

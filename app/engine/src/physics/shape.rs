@@ -2,7 +2,7 @@
 
 use glam::Vec2;
 
-use super::outline::{check_chain, convex_corners};
+use super::outline::{check_chain, check_polygon};
 use super::raw::{Pointer, Slot, call, methods};
 use super::{Bounds, MassData, Placement, Ray, Result, require};
 
@@ -63,8 +63,9 @@ impl Shape {
     }
 
     pub fn polygon(points: &[Vec2]) -> Result<Self> {
-        let (corners, shape) = (convex_corners(points)?, Self::empty(ShapeKind::Polygon));
-        shape.write_polygon(corners.as_ptr(), corners.len() as i32).map(|()| shape)
+        check_polygon(points)?;
+        let shape = Self::empty(ShapeKind::Polygon);
+        shape.write_polygon(points.as_ptr(), points.len() as i32).map(|()| shape)
     }
 
     pub fn chain(points: &[Vec2], looped: bool) -> Result<Self> {
