@@ -81,6 +81,9 @@ function love.window.getSafeArea() end
 --- ( -- scale:number ) 1: the finished frame is scaled, not the drawing.
 function love.window.getDPIScale() end
 
+--- ( -- scale:number ) 1, as for [love.window.getDPIScale].
+function love.window.getNativeDPIScale() end
+
 --- ( x y? -- x y? ) The same values, as a unit is a pixel.
 function love.window.toPixels() end
 

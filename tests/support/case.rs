@@ -169,5 +169,7 @@ fn unescape(text: &str) -> Vec<u8> {
 }
 
 fn white_png(width: u32, height: u32) -> Vec<u8> {
-    console::encode_png(&console::Frame { width, height, rgba: vec![255; (width * height * 4) as usize] })
+    let mut png = std::io::Cursor::new(Vec::new());
+    image::RgbaImage::from_pixel(width, height, [255; 4].into()).write_to(&mut png, image::ImageFormat::Png).unwrap();
+    png.into_inner()
 }

@@ -1,6 +1,6 @@
 //! `check`, `graph` and `docs`: the commands that read a project without playing it.
 
-use std::{process::ExitCode, sync::Arc};
+use std::{collections::HashSet, process::ExitCode, sync::Arc};
 
 use handbook::{Export, Format, Handbook};
 use source::{Diagnostic, Index, Project, loads, wiring::CAPABILITIES};
@@ -13,23 +13,25 @@ use crate::{
 
 pub fn check(project: &Project, runs_recipes: bool, without: &[String]) -> Outcome {
     warn_of_unknown_names(project, without);
-    let index = index(project);
+    let index = index(project)?;
     let mut handbook = Handbook::new(project.clone(), index.clone());
     if runs_recipes {
         handbook.run_recipes(studio::reader::play);
     }
-    Ok(report([index.diagnostics_without(without), handbook.diagnostics()].concat()))
+    let mut diagnostics = [index.diagnostics_without(without), handbook.diagnostics()].concat();
+    diagnostics.retain(|found| !found.asks_for_trust() || !console::storage::is_trusted(project));
+    Ok(report(diagnostics))
 }
 
 pub fn graph(project: &Project, format: graph::Format, without: &[String]) -> Outcome {
     warn_of_unknown_names(project, without);
-    let index = index(project);
+    let index = index(project)?;
     report(index.syntax_diagnostics());
     print(graph::export(&index, without, format))
 }
 
 pub fn docs(project: &Project, docs: &Docs) -> Outcome {
-    let index = index(project);
+    let index = index(project)?;
     report(index.syntax_diagnostics());
     let prepared = || -> Result<Handbook, Fault> {
         let mut handbook = Handbook::new(project.clone(), index.clone());
@@ -58,9 +60,10 @@ pub fn docs(project: &Project, docs: &Docs) -> Outcome {
 
 /// Players would be the first to meet the error.
 pub fn refuse_syntax_errors(project: &Project) -> Result<(), Fault> {
-    let index = index(project);
-    let is_loaded = |path: &str| index.roots().contains(&path) || index.edges().iter().any(|edge| edge.to == path);
-    let errors = index.syntax_diagnostics().into_iter().filter(|fault| is_loaded(&fault.place.path)).collect();
+    let index = index(project)?;
+    let loaded: HashSet<&str> = index.edges().iter().map(|edge| edge.to.as_str()).chain(index.roots()).collect();
+    let matters = |fault: &Diagnostic| !fault.is_error() || loaded.contains(fault.place.path.as_str());
+    let errors = index.syntax_diagnostics().into_iter().filter(matters).collect();
     if report(errors) == ExitCode::SUCCESS { Ok(()) } else { Err("Nothing was published. Fix that first.".into()) }
 }
 
@@ -68,13 +71,7 @@ pub fn refuse_syntax_errors(project: &Project) -> Result<(), Fault> {
 pub fn warn_of_unknown_names(project: &Project, without: &[String]) {
     for name in without.iter().filter(|name| !CAPABILITIES.contains(&name.as_str())) {
         let files = project.files();
-        let is_withheld = |file: &String| {
-            let mut paths = std::iter::successors(Some(file.as_str()), |path| {
-                Some(source::paths::parent(path)).filter(|p| !p.is_empty())
-            });
-            paths.any(|path| loads::is_withheld(path, &[name]))
-        };
-        if !files.iter().any(is_withheld) {
+        if !files.iter().any(|file| loads::is_withheld(file, &[name])) {
             let known = CAPABILITIES.into_iter().chain(files.iter().map(|file| source::paths::stem(file)));
             log::line(format!(
                 "warning: --without {name} names no capability or file.{}",
@@ -85,10 +82,10 @@ pub fn warn_of_unknown_names(project: &Project, without: &[String]) {
 }
 
 /// The index is left for the end of the process to free, which is faster than taking it apart.
-fn index(project: &Project) -> Arc<Index> {
+fn index(project: &Project) -> Result<Arc<Index>, Fault> {
     let index = Arc::new(Index::build(project));
     std::mem::forget(index.clone());
-    index
+    index.refusal().cloned().map_or(Ok(index), |refusal| Err(refusal.into()))
 }
 
 fn report(mut diagnostics: Vec<Diagnostic>) -> ExitCode {

@@ -2,17 +2,22 @@
 
 use std::{
     fs::{self, File},
-    io::{self, Read, Seek, SeekFrom, Write},
+    io::{self, Cursor, Read, Seek, SeekFrom, Write},
     path::{Path, PathBuf},
+    sync::atomic::{AtomicUsize, Ordering::Relaxed},
 };
 
-use source::{Checkpoint, Project, paths};
+use rayon::prelude::*;
+use source::{Checkpoint, Project, limits, paths};
+use zip::{CompressionMethod, ZipWriter, write::SimpleFileOptions};
 
 use crate::storage;
 
 /// Ends the file. Before it come the lengths of the archive and of the name, and whether the game is trusted.
 const MARK: &[u8; 16] = b"cartwright-cart1";
 const TRAILER_BYTES: usize = 8 + 2 + 1 + MARK.len();
+/// The archive is compressed in about this many parts, on every core.
+const PARTS: usize = 64;
 
 /// The game that this program is pinned to.
 pub struct Published {
@@ -83,24 +88,44 @@ pub fn publish_with(project: &Project, folder: &Path, checkpoint: Checkpoint<'_>
 }
 
 fn pack(project: &Project, checkpoint: Checkpoint<'_>) -> io::Result<Vec<u8>> {
-    let (files, cut_short) = project.walk("");
+    let (mut files, cut_short) = project.walk("");
     if let Some(limit) = cut_short {
         return Err(io::Error::other(limit));
     }
-    let mut archive = zip::ZipWriter::new(io::Cursor::new(Vec::new()));
-    let count = files.len();
-    for (done, path) in files.into_iter().enumerate() {
-        checkpoint(done, count)?;
-        if project.root().is_some_and(|root| is_published(&root.join(&path))) {
-            continue;
-        }
-        let is_packed =
-            [".png", ".jpg", ".ogg", ".mp3", ".flac"].iter().any(|ending| paths::file_name(&path).ends_with(ending));
-        let method = if is_packed { zip::CompressionMethod::Stored } else { zip::CompressionMethod::Deflated };
-        let bytes = project.read(&path).map_err(|error| io::Error::other(format!("{path}: {error}")))?;
-        archive.start_file(path, zip::write::SimpleFileOptions::default().compression_method(method))?;
-        archive.write_all(&bytes)?;
+    files.retain(|path| !is_earlier_build(project, path));
+    if files.iter().filter_map(|path| project.info(path)).map(|info| info.size).sum::<u64>() > limits::ARCHIVE_BYTES {
+        let limit = limits::ARCHIVE_BYTES >> 30;
+        return Err(io::Error::other(format!(
+            "its files take more than {limit} GiB. Move out what the game does not use"
+        )));
     }
-    checkpoint(count, count)?;
+    let done = AtomicUsize::new(0);
+    let part_of = |paths: &[String]| {
+        let mut part = ZipWriter::new(Cursor::new(Vec::new()));
+        for path in paths {
+            checkpoint(done.fetch_add(1, Relaxed), files.len())?;
+            add_file(&mut part, project, path)?;
+        }
+        Ok(part.finish_into_readable()?)
+    };
+    let parts: io::Result<Vec<_>> = files.par_chunks(files.len() / PARTS + 1).map(part_of).collect();
+    let mut archive = ZipWriter::new(Cursor::new(Vec::new()));
+    parts?.into_iter().try_for_each(|part| archive.merge_archive(part))?;
+    checkpoint(files.len(), files.len())?;
     Ok(archive.finish()?.into_inner())
+}
+
+/// Only what is named like a program is opened to see.
+fn is_earlier_build(project: &Project, path: &str) -> bool {
+    let could_be_program = Path::new(path).extension().is_none_or(|ending| ending == "exe");
+    (could_be_program || paths::file_name(path) == project.name())
+        && project.root().is_some_and(|root| is_published(&root.join(path)))
+}
+
+fn add_file(archive: &mut ZipWriter<Cursor<Vec<u8>>>, project: &Project, path: &str) -> io::Result<()> {
+    let is_packed = [".png", ".jpg", ".ogg", ".mp3", ".flac"].iter().any(|ending| path.ends_with(ending));
+    let method = if is_packed { CompressionMethod::Stored } else { CompressionMethod::Deflated };
+    let bytes = project.read(path).map_err(|error| io::Error::other(format!("{path}: {error}")))?;
+    archive.start_file(path, SimpleFileOptions::default().compression_method(method))?;
+    archive.write_all(&bytes)
 }

@@ -44,6 +44,8 @@ pub fn open_window<A: eframe::App, Create: FnOnce(&eframe::CreationContext) -> A
     let prepared = Cell::new(None::<Create>);
     let create: eframe::AppCreator = Box::new(|creation| {
         ctx.get_or_init(|| creation.egui_ctx.clone());
+        // NVIDIA's driver crashes when a Vulkan instance is destroyed while the game has another.
+        std::mem::forget(creation.wgpu_render_state.as_ref().map(|state| state.adapter.clone()));
         Ok(Box::new(prepared.take().ok_or("the app was not prepared")?(creation)))
     });
     let app = eframe::create_native(name, options, create, &events);

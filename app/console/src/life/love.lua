@@ -12,6 +12,9 @@ for _, name in ipairs(engine.callbacks) do
   end
 end
 
+-- LÖVE keeps these two names from Lua 5.0.
+game.math.mod, game.string.gfind = game.math.fmod, game.string.gmatch
+
 love.arg = { parseGameArguments = function(all) return { unpack(all, 2) } end }
 
 local function handle(name, ...) love.handlers[name](...) end
@@ -50,6 +53,7 @@ function life.configure()
   settings.modules.thread, settings.modules.video = true, true
   if love.conf then love.conf(settings) end
 
+  engine.private.set_gamma_correct(settings.gammacorrect)
   local window = settings.window
   if window then
     modules.window.setTitle(window.title or settings.title)
@@ -57,7 +61,6 @@ function life.configure()
     if window.icon then modules.window.setIcon(modules.image.newImageData(window.icon)) end
   end
   if settings.identity then modules.filesystem.setIdentity(settings.identity) end
-  if settings.gammacorrect then engine.private.warn "Cartwright does not support gammacorrect in conf.lua" end
   for name, wanted in pairs(settings.modules) do
     if not wanted and name ~= "filesystem" then love[name] = nil end
   end

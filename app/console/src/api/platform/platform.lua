@@ -46,6 +46,7 @@ local function unscaled(x, y)
 end
 window.fromPixels, window.toPixels = unscaled, unscaled
 function window.getDPIScale() return 1 end
+window.getNativeDPIScale = window.getDPIScale
 function window.getDisplayCount() return 1 end
 function window.getDisplayName() return "Cartwright" end
 function window.getDisplayOrientation() return "landscape" end

@@ -66,11 +66,7 @@ pub fn bind(api: &mut Api) {
             call.host.link.window().icon = Some(picture(call, 1)?);
             out(true)
         })
-        .pure("as_text", |call| out(call.text(1)?.into_owned()))
-        .act("warn", |call| {
-            call.host.warn(call.text(1)?);
-            out(())
-        });
+        .pure("as_text", |call| out(call.text(1)?.into_owned()));
 }
 
 /// An ImageData, or an image file.
