@@ -1,4 +1,4 @@
-//! Holds the cookbook, the tutorial, the samples and the generated files against the real program.
+//! Holds the cookbook, the samples and the generated files against the real program.
 //!
 //! With `UPDATE=1`, the generated files are written anew instead.
 
@@ -6,10 +6,11 @@ use std::fs;
 use std::path::PathBuf;
 use std::sync::Arc;
 
+use console::{Event, Game, InputScript, Launch};
 use handbook::{Handbook, Origin};
-use source::{Index, Project};
+use source::{Index, Project, UnresolvedReason};
 
-use crate::support::{Scratch, repository};
+use crate::support::{Scratch, mr_rescue, repository};
 
 const STALE: &str = "is stale. Run `UPDATE=1 cargo test --test end_to_end handbook::`";
 
@@ -86,37 +87,44 @@ fn the_platformer_passes_its_checks_and_tests_and_plays() {
     cartwright(&folder, "run . --headless --frames 200 --input input.txt --without graphics --without audio");
 }
 
-/// Each block of the tutorial says after its language what the reader is to do with it.
-#[test]
-fn the_tutorial_leads_from_new_to_a_published_game() {
-    let folder = Scratch::default();
-    let (cart, tutorial) =
-        (folder.root.join("carts/stars"), fs::read_to_string(repository("docs/tutorial.md")).unwrap());
-    let edit_main = |start: &str, edit: &dyn Fn(&str) -> String| {
-        let text = fs::read_to_string(cart.join("app/main.lua")).unwrap();
-        let line = text.split_inclusive('\n').find(|line| line.trim_start().starts_with(start)).expect(start);
-        fs::write(cart.join("app/main.lua"), text.replacen(line, &edit(line), 1)).unwrap();
-    };
-    for block in tutorial.split("```").skip(1).step_by(2) {
-        let (info, code) = block.split_once('\n').unwrap();
-        match info.trim().splitn(3, ' ').collect::<Vec<_>>()[..] {
-            ["sh"] => {
-                code.lines().for_each(|line| drop(cartwright(&folder, line.strip_prefix("cartwright ").unwrap())))
-            }
-            ["sh", "window"] => drop(cartwright(&folder, "run stars --headless --frames 5")),
-            ["lua", "replace", start] => edit_main(start, &|_| code.to_owned()),
-            ["lua", "after", start] => edit_main(start, &|line| format!("{line}{code}")),
-            ["lua", "write", path] => folder.write(&format!("carts/stars/{path}"), code),
-            _ => panic!("the tutorial has a block of an unknown kind: {info}"),
-        }
-    }
-    let page = fs::read_to_string(folder.root.join("site/recipes/project/cookbook/comets.lua.html")).unwrap();
-    assert!(page.contains("after two seconds: 200"));
+/// The loads that a game makes in its first seconds, which its source shows neither as an edge nor as a computed name.
+fn unforeseen_loads(project: Project) -> Vec<String> {
+    let (index, mut seen) = (Index::build(&project), Vec::new());
+    let input = InputScript::parse("input", include_str!("support/into_a_level.txt")).unwrap();
+    let launch = Launch { live: true, headless: true, temporary_saves: true, input, ..Launch::new(project) };
+    let game = Game::start(Launch { frames: Some(181), ..launch }, || {});
+    game.wait(|event| match event {
+        Event::Edges(edges) => seen = edges,
+        Event::Failed(_) => game.send(console::Command::Stop),
+        _ => {}
+    });
+    assert!(!seen.is_empty() || index.edges().iter().all(|edge| !edge.kind.loads() || !edge.at_load));
+    seen.retain(|load| {
+        let mut edges = index.edges().iter().filter(|edge| edge.from.path == load.from && edge.to == load.to);
+        let mut computed = index.unresolved().iter().filter(|call| call.reason == UnresolvedReason::Computed);
+        index.file(&load.to).is_some()
+            && !edges.any(|edge| edge.kind.name() == load.kind)
+            && !computed
+                .any(|call| call.from.path == load.from && load.to.starts_with(call.prefix.as_deref().unwrap_or("")))
+    });
+    let name = index.project().name();
+    seen.iter().map(|load| format!("{name}: {}:{} -> {} {}", load.from, load.line, load.to, load.kind)).collect()
+}
 
-    fs::remove_dir_all(&cart).unwrap();
-    let game = folder.root.join(format!("dist/stars{}", std::env::consts::EXE_SUFFIX));
-    let played = folder.command(game).args(["--headless", "--frames", "30", "--screenshot", "game.png"]).status();
-    assert!(played.unwrap().success());
-    let [red, green, _] = image::open(folder.root.join("game.png")).unwrap().into_rgb8()[(90, 90)].0;
-    assert!(red > 240 && green < 120, "after half a second, the comet is 90 pixels along");
+/// `GAMES="path …"` tries other games.
+#[test]
+fn the_graph_foresees_every_load_of_a_running_game() {
+    let open = |path: &std::path::Path| Project::open(path).unwrap();
+    let games = match std::env::var("GAMES") {
+        Ok(paths) => paths.split_whitespace().map(|path| open(path.as_ref())).collect(),
+        Err(_) => [source::carts::samples(), vec![open(&mr_rescue())]].concat(),
+    };
+    let unforeseen: Vec<String> = std::thread::scope(|scope| {
+        let at_once = |games: &[Project]| {
+            let plays: Vec<_> = games.iter().cloned().map(|game| scope.spawn(|| unforeseen_loads(game))).collect();
+            plays.into_iter().flat_map(|play| play.join().unwrap()).collect::<Vec<_>>()
+        };
+        games.chunks(4).flat_map(at_once).collect()
+    });
+    assert!(unforeseen.is_empty(), "{}", unforeseen.join("\n"));
 }

@@ -3,6 +3,7 @@
 mod export;
 mod geometry;
 mod layout;
+mod links;
 mod model;
 mod picture;
 mod questions;

@@ -4,8 +4,9 @@ use std::collections::BTreeSet;
 use std::ops::Range;
 
 use rustc_hash::FxHashSet;
-use source::wiring::Origin;
-use source::{EdgeKind, FileRole, Index, Place, Unresolved, UnresolvedReason, WordKind};
+use source::{EdgeKind, FileRole, Index, Place, Unresolved, UnresolvedReason, paths};
+
+use crate::links::{capability_links, file_links, file_node};
 
 /// Names a node or a folder in a way that outlives an edit.
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
@@ -163,13 +164,12 @@ impl Graph {
         match key {
             Key::File(path) => one(self.file(path)),
             Key::Capability(_) => one((files.len()..self.nodes.len()).find(|&node| self.nodes[node].key == *key)),
-            Key::Folder(folder) if folder.is_empty() => 0..files.len(),
-            Key::Folder(folder) => {
-                let prefix = format!("{folder}/");
-                let first = files.partition_point(|file| file.path < prefix);
-                first..first + files[first..].partition_point(|file| file.path.starts_with(&prefix))
-            }
+            Key::Folder(folder) => self.starting_with(&paths::join(folder, "")),
         }
+    }
+
+    fn starting_with(&self, prefix: &str) -> Range<usize> {
+        paths::starting_with(self.index.files(), |file| &file.path, prefix)
     }
 
     /// What a node depends on.
@@ -188,9 +188,12 @@ impl Graph {
 
     /// Whether the source by itself shows this load.
     pub fn is_written(&self, load: &SeenLoad) -> bool {
-        let is_it =
-            |link: &Link| !link.seen_only && link.kind == LinkKind::File(load.kind) && self.name(link.to) == load.to;
-        self.file(&load.from.path).is_some_and(|from| self.leaving(from).iter().any(is_it))
+        let Some((from, to)) = self.file(&load.from.path).zip(self.file(&load.to)) else { return false };
+        let is_it = |link: &Link| (link.from, link.to, link.kind) == (from, to, LinkKind::File(load.kind));
+        match self.leaving(from).len() < self.entering[to].len() {
+            true => self.leaving(from).iter().any(|link| is_it(link) && !link.seen_only),
+            false => self.entering(to).any(|link| is_it(link) && !link.seen_only),
+        }
     }
 
     pub(crate) fn roots(&self) -> Vec<usize> {
@@ -218,7 +221,7 @@ impl Graph {
         };
         let prefixes: BTreeSet<&str> =
             computed.map(|call| call.prefix.as_deref().or(library(call)).unwrap_or("")).collect();
-        let matching = (0..files).filter(|&file| prefixes.iter().any(|prefix| self.name(file).starts_with(prefix)));
+        let matching = prefixes.into_iter().flat_map(|prefix| self.starting_with(prefix));
         self.spread(matching.collect(), Loading::Perhaps);
     }
 
@@ -231,83 +234,4 @@ impl Graph {
             }
         }
     }
-}
-
-fn file_node(index: &Index, path: &str) -> Option<usize> {
-    index.file_number(path).map(|number| number as usize)
-}
-
-fn link(index: &Index, from: &str, line: u32, kind: LinkKind) -> Option<Link> {
-    let from = file_node(index, from)?;
-    Some(Link {
-        from,
-        line,
-        to: 0,
-        kind,
-        names: Vec::new(),
-        at_load: true,
-        optional: false,
-        seen_only: false,
-        calls: 0,
-    })
-}
-
-fn file_links(index: &Index, seen: &[SeenLoad]) -> Vec<Link> {
-    let between = |from: &Place, to: &str, kind| {
-        Some(Link { to: file_node(index, to)?, ..link(index, &from.path, from.line, LinkKind::File(kind))? })
-    };
-    let written = index.edges().iter().filter_map(|edge| {
-        let (names, at_load, optional) = (edge.names.clone(), edge.at_load, edge.optional);
-        Some(Link { names, at_load, optional, ..between(&edge.from, &edge.to, edge.kind)? })
-    });
-    let mut links: Vec<Link> = written.collect();
-    links.chunk_by_mut(|a, b| a.from == b.from).for_each(|links| count_calls(index, links));
-    // Not by line, as an edit moves lines after the game has reported them.
-    let mut known: FxHashSet<_> = links.iter().map(|link| (link.from, link.to, link.kind.name())).collect();
-    let seen = seen.iter().filter_map(|load| between(&load.from, &load.to, load.kind));
-    let news = seen.filter(|link| known.insert((link.from, link.to, link.kind.name())));
-    let is_in_function = |link: &Link| {
-        let mut functions = index.files()[link.from]
-            .words
-            .iter()
-            .filter(|word| matches!(word.kind, WordKind::Function | WordKind::Method));
-        functions.any(|word| (word.place.line..=word.last_line).contains(&link.line))
-    };
-    links.extend(news.map(|link| Link { seen_only: true, at_load: !is_in_function(&link), ..link }));
-    links
-}
-
-/// Fills in `calls` for the links that leave one file.
-fn count_calls(index: &Index, links: &mut [Link]) {
-    let mut globals: Vec<&mut Link> =
-        links.iter_mut().filter(|link| link.kind == LinkKind::File(EdgeKind::Global)).collect();
-    let Some(file) = globals.first().map(|link| &index.files()[link.from]) else { return };
-    let used = index.words_used(&file.path, 1..=file.line_count()).into_iter().map(|target| index.target(target));
-    for word in used.filter(|word| word.kind != WordKind::Constant) {
-        let (defined_in, root) = (file_node(index, &word.place.path), word.name.split(['.', ':']).next());
-        for link in globals.iter_mut().filter(|link| Some(link.to) == defined_in) {
-            link.calls += u32::from(link.names.iter().any(|name| *name == word.name || Some(name.as_str()) == root));
-        }
-    }
-}
-
-/// Direct uses of the engine, and parameters that a grant fills with a part of it. Each link still lacks its `to`.
-fn capability_links(index: &Index) -> Vec<(&str, Link)> {
-    let direct = index.capability_uses().iter().filter_map(|used| {
-        let link = link(index, &used.from.path, used.from.line, LinkKind::Capability)?;
-        Some((used.capability.as_str(), Link { names: used.names.clone(), at_load: used.at_load, ..link }))
-    });
-    let mut links: Vec<(&str, Link)> = direct.collect();
-    let mut known: FxHashSet<(&str, usize)> = links.iter().map(|(name, link)| (*name, link.from)).collect();
-    for slot in index.wiring().modules.iter().flat_map(|module| module.all_slots()) {
-        for port in &slot.ports {
-            if let Some(Origin::Capability(name)) = &port.origin
-                && let Some(link) = link(index, &slot.path, port.line, LinkKind::Capability)
-                && known.insert((name, link.from))
-            {
-                links.push((name, Link { optional: port.optional, ..link }));
-            }
-        }
-    }
-    links
 }

@@ -5,8 +5,8 @@ use std::ops::Range;
 
 use petgraph::algo::kosaraju_scc;
 use petgraph::graph::DiGraph;
-use rustc_hash::FxHashMap;
-use source::EdgeKind;
+use rustc_hash::{FxHashMap, FxHashSet};
+use source::{EdgeKind, FileRole};
 
 use crate::{Graph, Link, LinkKind, Loading};
 
@@ -23,7 +23,7 @@ pub struct Cycle {
 impl Graph {
     /// Those that close while loading come first.
     pub fn cycles(&self) -> Vec<Cycle> {
-        let mut cycles: Vec<Cycle> = Vec::new();
+        let (mut cycles, mut listed) = (Vec::new(), FxHashSet::default());
         for at_load in [true, false] {
             let counts = |link: &Link| link.from != link.to && (link.at_load || !at_load);
             let arcs = self.links.iter().filter(|link| counts(link)).map(|link| (link.from as u32, link.to as u32));
@@ -31,7 +31,7 @@ impl Graph {
             for knot in knots.into_iter().filter(|knot| knot.len() > 1) {
                 let mut members: Vec<usize> = knot.into_iter().map(|node| node.index()).collect();
                 members.sort_unstable();
-                if cycles.iter().all(|cycle| cycle.members != members) {
+                if listed.insert(members.clone()) {
                     let first = members[0]..members[0] + 1;
                     let example =
                         self.search(&first, &first, |link| counts(link) && members.binary_search(&link.to).is_ok());
@@ -98,8 +98,7 @@ impl Graph {
 
     /// The order in which the game's files finish running: an import before its importer, a queued file after.
     fn usage_order(&self) -> Vec<usize> {
-        let is_played =
-            |node: &usize| !matches!(self.nodes[*node].role, Some(source::FileRole::Test | source::FileRole::Recipe));
+        let is_played = |node: &usize| !self.nodes[*node].role.is_some_and(FileRole::runs_apart);
         let (mut order, mut started) = (Vec::new(), vec![false; self.nodes.len()]);
         let roots = self.roots().into_iter().filter(is_played);
         // Without an entry there are no roots, and every file counts.

@@ -3,7 +3,7 @@
 use std::collections::{BTreeMap, VecDeque};
 
 use source::wiring::Wiring;
-use source::{EdgeKind, Place, loads, paths};
+use source::{EdgeKind, Place, loads};
 
 use crate::{Graph, Key, LinkKind};
 
@@ -88,10 +88,6 @@ impl WhatIf {
 fn is_switched_off(graph: &Graph, node: usize, without: &[String]) -> bool {
     match &graph.nodes[node].key {
         Key::Capability(name) => without.contains(name),
-        key => {
-            let mut enclosing =
-                std::iter::successors(Some(key.name()), |path| Some(paths::parent(path)).filter(|up| !up.is_empty()));
-            !without.is_empty() && enclosing.any(|path| loads::is_withheld(path, without))
-        }
+        key => loads::is_withheld(key.name(), without),
     }
 }

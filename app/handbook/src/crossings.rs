@@ -25,11 +25,6 @@ pub(crate) struct Crossings {
     pub shown_in: FxHashMap<(Option<String>, String), Vec<Span>>,
 }
 
-/// A path, then each folder that holds it, up to the root.
-pub(crate) fn upwards(path: &str) -> impl Iterator<Item = &str> {
-    std::iter::successors(Some(path), |path| (!path.is_empty()).then(|| paths::parent(path)))
-}
-
 impl Crossings {
     pub fn new(own: &Shelf) -> Self {
         let index = &own.index;
@@ -40,18 +35,18 @@ impl Crossings {
             shown_in: FxHashMap::default(),
         };
         for (at, edge) in index.edges().iter().enumerate() {
-            for inside in upwards(&edge.from.path).take_while(|path| !paths::is_within(&edge.to, path)) {
+            for inside in paths::upwards(&edge.from.path).take_while(|path| !paths::is_within(&edge.to, path)) {
                 this.border(inside).edges_out.push(at);
             }
             // Mounting a folder uses nothing in it.
             if edge.kind != EdgeKind::Mount {
-                for inside in upwards(&edge.to).take_while(|path| !paths::is_within(&edge.from.path, path)) {
+                for inside in paths::upwards(&edge.to).take_while(|path| !paths::is_within(&edge.from.path, path)) {
                     this.border(inside).edges_in.push(at);
                 }
             }
         }
         for (at, used) in index.capability_uses().iter().enumerate() {
-            upwards(&used.from.path).for_each(|inside| this.border(inside).capability_uses.push(at));
+            paths::upwards(&used.from.path).for_each(|inside| this.border(inside).capability_uses.push(at));
         }
         let used: Vec<_> =
             index.files().par_iter().map(|file| index.words_used(&file.path, 1..=file.line_count())).collect();

@@ -21,6 +21,7 @@ pub use contents::Topic;
 pub use coverage::api_coverage;
 pub use export::{Export, Exported, Format};
 pub use links::preview;
+pub use markdown::slug;
 pub use page::{
     Align, Block, Diagram, Entry, Link, Origin, Page, PageId, Part, Picture, Span, Style, Text, Tone, plain_text,
 };

@@ -1,6 +1,9 @@
 //! Where the words, addresses and pictures in a file's prose lead.
 
+use std::sync::{Arc, Mutex};
+
 use percent_encoding::percent_decode_str;
+use rustc_hash::FxHashMap;
 use source::{Index, Place, Project, Target, Word, paths};
 
 use crate::markdown::{self, Resolve};
@@ -61,19 +64,23 @@ impl Resolve for Scope<'_> {
     }
 
     fn picture(&self, address: &str, description: &str) -> Option<Picture> {
-        read_picture(&self.shelf.project, self.shelf.origin, &locate(self.path, address)?.0, description)
+        self.shelf.pictures.read(&self.shelf.project, self.shelf.origin, &locate(self.path, address)?.0, description)
     }
 }
 
 /// Markdown that is being edited, whose links to files open those files.
 pub fn preview(project: &Project, index: &Index, path: &str, text: &str) -> Vec<Block> {
-    markdown::parse(text.trim_start_matches('\u{feff}'), &Preview { project, index, path })
+    markdown::parse(
+        text.trim_start_matches('\u{feff}'),
+        &Preview { project, index, path, pictures: Pictures::default() },
+    )
 }
 
 struct Preview<'a> {
     project: &'a Project,
     index: &'a Index,
     path: &'a str,
+    pictures: Pictures,
 }
 
 impl Resolve for Preview<'_> {
@@ -93,7 +100,7 @@ impl Resolve for Preview<'_> {
     }
 
     fn picture(&self, address: &str, description: &str) -> Option<Picture> {
-        read_picture(self.project, Origin::Project, &locate(self.path, address)?.0, description)
+        self.pictures.read(self.project, Origin::Project, &locate(self.path, address)?.0, description)
     }
 }
 
@@ -116,14 +123,22 @@ fn line_in(fragment: &str) -> Option<u32> {
     fragment.strip_prefix('L')?.parse().ok()
 }
 
-/// SVG is not among the formats, since it can hold scripts.
-fn read_picture(project: &Project, origin: Origin, path: &str, description: &str) -> Option<Picture> {
-    let extension = path.rsplit_once('.')?.1.to_lowercase();
-    if !["png", "jpg", "jpeg", "gif"].contains(&extension.as_str()) || project.info(path)?.size > PICTURE_BYTES {
-        return None;
+/// The pictures that pages hold, by path, so that all mentions of one share its bytes.
+#[derive(Default)]
+pub(crate) struct Pictures(Mutex<FxHashMap<String, Arc<[u8]>>>);
+
+impl Pictures {
+    /// SVG is not among the formats, since it can hold scripts.
+    fn read(&self, project: &Project, origin: Origin, path: &str, description: &str) -> Option<Picture> {
+        let extension = path.rsplit_once('.')?.1.to_lowercase();
+        if !["png", "jpg", "jpeg", "gif"].contains(&extension.as_str()) || project.info(path)?.size > PICTURE_BYTES {
+            return None;
+        }
+        let mut held = self.0.lock().ok()?;
+        let bytes = held.get(path).cloned().or_else(|| project.read(path).ok().map(Arc::from))?;
+        held.insert(path.to_owned(), bytes.clone());
+        Some(Picture { description: description.to_owned(), path: picture_path(origin, path), bytes })
     }
-    let bytes = project.read(path).ok()?.into();
-    Some(Picture { description: description.to_owned(), path: picture_path(origin, path), bytes })
 }
 
 pub(crate) fn picture_path(origin: Origin, path: &str) -> String {

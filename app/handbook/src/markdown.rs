@@ -72,7 +72,7 @@ pub(crate) fn summary(text: &str, resolve: &dyn Resolve) -> Text {
 }
 
 /// A heading's anchor, as GitHub makes it.
-pub(crate) fn slug(heading: &str) -> String {
+pub fn slug(heading: &str) -> String {
     let kept = heading.trim().chars().filter(|c| c.is_alphanumeric() || " -_".contains(*c));
     kept.flat_map(char::to_lowercase).map(|c| if c == ' ' { '-' } else { c }).collect()
 }

@@ -7,6 +7,7 @@ use include_dir::{Dir, DirEntry, include_dir};
 use source::{Index, Project, limits, paths};
 
 use crate::export;
+use crate::links::Pictures;
 use crate::markdown::{self, NoLinks};
 use crate::page::{Origin, Page};
 use crate::recipe::{self, Recipe};
@@ -49,6 +50,7 @@ pub(crate) struct Shelf {
     pub notes: BTreeMap<String, Note>,
     /// Sorted by id.
     pub recipes: Vec<Recipe>,
+    pub pictures: Pictures,
 }
 
 impl Shelf {
@@ -60,7 +62,7 @@ impl Shelf {
             Some((path.clone(), Note { text, unlinked }))
         });
         let (notes, recipes) = (notes.collect(), recipe::find_all(origin, &project, &index, &markdown));
-        Self { origin, project, index, notes, recipes }
+        Self { origin, project, index, notes, recipes, pictures: Pictures::default() }
     }
 
     pub fn recipe(&self, id: &str) -> Option<&Recipe> {
@@ -69,9 +71,7 @@ impl Shelf {
 
     /// The Lua files under a folder, at any depth.
     pub fn files_under(&self, folder: &str) -> &[Arc<source::File>] {
-        let prefix = paths::join(folder, "");
-        let rest = &self.index.files()[self.index.files().partition_point(|file| file.path < prefix)..];
-        &rest[..rest.partition_point(|file| file.path.starts_with(&prefix))]
+        &self.index.files()[paths::starting_with(self.index.files(), |file| &file.path, &paths::join(folder, ""))]
     }
 
     /// The text of a folder's README, with its path.

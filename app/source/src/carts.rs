@@ -58,7 +58,7 @@ pub fn list(base: &Path) -> Vec<Listing> {
 pub fn title(project: &Project) -> Option<String> {
     let path = if project.is_cart() { project.entry()? } else { "conf.lua" };
     let bytes = project.read(path).ok().filter(|bytes| memchr::memmem::find(bytes, b"title").is_some())?;
-    let file = File::parse(path, bytes.into(), Setting::default());
+    let file = File::parse(path, bytes.into(), &Setting::default());
     let facts = &file.facts;
     let title = match project.is_cart() {
         true => facts.member(facts.returned?, "title"),

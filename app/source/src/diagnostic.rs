@@ -4,6 +4,9 @@ use std::fmt;
 
 use serde::Serialize;
 
+pub(crate) const NEEDS_TRUST: &str =
+    "`ffi` reaches outside the sandbox, so this runs only where the project is trusted (`--trust`).";
+
 /// A line of a file. The path is relative to the project, and lines count from 1.
 #[derive(Debug, Clone, Default, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize)]
 pub struct Place {
@@ -51,6 +54,11 @@ impl Diagnostic {
     pub fn is_error(&self) -> bool {
         self.severity == Severity::Error
     }
+
+    /// Whether it is untrue of a project that is trusted.
+    pub fn asks_for_trust(&self) -> bool {
+        self.message == NEEDS_TRUST
+    }
 }
 
 impl fmt::Display for Diagnostic {
@@ -62,6 +70,9 @@ impl fmt::Display for Diagnostic {
 
 /// The candidate that `name` is most likely a misspelling of, if any is close. Never `name` itself.
 pub fn nearest<S: AsRef<str>>(name: &str, candidates: impl IntoIterator<Item = S>) -> Option<String> {
+    if name.len() > crate::limits::NAME_BYTES {
+        return None;
+    }
     let lower = name.to_lowercase();
     let allowed = (name.chars().count() / 3).clamp(1, 3);
     // One edit adds a letter and drops one at most, which rules out most candidates cheaply.

@@ -26,7 +26,6 @@ pub struct File {
     /// One for each word, unless the file only describes code that is elsewhere.
     pub(crate) notes: Vec<Notes>,
     pub(crate) facts: Facts,
-
     /// Why it cannot be read or parsed.
     pub(crate) error: Option<Fault>,
     /// The first operator that LuaJIT lacks.
@@ -36,7 +35,7 @@ pub struct File {
 }
 
 impl File {
-    pub(crate) fn parse(path: &str, bytes: Arc<[u8]>, setting: Setting) -> Self {
+    pub(crate) fn parse(path: &str, bytes: Arc<[u8]>, setting: &Setting) -> Self {
         if bytes.len() as u64 > limits::SOURCE_BYTES {
             return Self::too_large(path, setting);
         }
@@ -54,7 +53,7 @@ impl File {
             facts.definitions.clear();
             facts.references.clear();
         }
-        let library = roles::library(path, &bytes, setting).or(is_stub.then(|| path.to_owned()));
+        let library = roles::library(path, &bytes, setting).or(is_stub.then_some(path)).map(str::to_owned);
         let is_data = roles::is_data(&facts, list_items + around.skipped_items, bytes.len());
         let source = words::Source { path, bytes: &bytes, lines: &lines, around: &around, is_data };
         let glossary = words::glossary(&source, &mut facts, &drafts);
@@ -73,7 +72,6 @@ impl File {
             resets: around.comments.iter().any(says_reset),
             notes: if is_stub { Vec::new() } else { glossary.notes },
             facts,
-
             error: around.error.or(fault),
             newer_syntax: around.newer_syntax,
             library,
@@ -82,12 +80,12 @@ impl File {
         }
     }
 
-    pub(crate) fn too_large(path: &str, setting: Setting) -> Self {
+    pub(crate) fn too_large(path: &str, setting: &Setting) -> Self {
         let limit = limits::SOURCE_BYTES >> 20;
         Self::unreadable(path, format!("this file is larger than the limit of {limit} MiB for Lua. Split it."), setting)
     }
 
-    pub(crate) fn unreadable(path: &str, message: String, setting: Setting) -> Self {
+    pub(crate) fn unreadable(path: &str, message: String, setting: &Setting) -> Self {
         Self { error: Some(Fault { span: Span::default(), message }), ..Self::parse(path, Arc::default(), setting) }
     }
 

@@ -13,6 +13,7 @@ mod index;
 pub mod limits;
 mod lines;
 pub mod loads;
+mod missing;
 mod model;
 pub mod paths;
 mod project;

@@ -1,7 +1,9 @@
 //! The sizes past which input is refused. Each is far above what real games use.
 
-/// The largest Lua file that is parsed.
+/// The largest Lua or Markdown file that is parsed.
 pub const SOURCE_BYTES: u64 = 16 << 20;
+/// The most Lua in one project.
+pub const ALL_SOURCE_BYTES: u64 = 512 << 20;
 /// The largest file of any kind that is read into memory.
 pub const FILE_BYTES: u64 = 1 << 30;
 /// The most that an archive may expand to.
@@ -14,3 +16,5 @@ pub const FOLDER_DEPTH: usize = 64;
 pub const NESTING: usize = 200;
 /// The most operators, calls and fields chained in one expression.
 pub const CHAIN: usize = 5_000;
+/// The longest name that is linked to, searched for or handed on to the fields of a table.
+pub(crate) const NAME_BYTES: usize = 200;

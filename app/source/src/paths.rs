@@ -1,5 +1,7 @@
 //! Paths inside a project: relative strings with `/`, where the root is the empty string.
 
+use std::ops::Range;
+
 /// Resolves `.`, `..` and repeated or leading separators. `None` if the path leaves the project.
 pub fn normalize(path: &str) -> Option<String> {
     let mut parts = Vec::new();
@@ -20,6 +22,23 @@ pub fn join(folder: &str, name: &str) -> String {
 /// The folder that holds `path`.
 pub fn parent(path: &str) -> &str {
     path.rsplit_once('/').map_or("", |(folder, _)| folder)
+}
+
+/// A path, then each folder that holds it, up to and including the root.
+pub fn upwards(path: &str) -> impl Iterator<Item = &str> {
+    std::iter::successors(Some(path), |path| (!path.is_empty()).then(|| parent(path)))
+}
+
+/// The file or sub-folder of `folder` that is, or holds, `path`.
+pub fn child_of<'a>(folder: &str, path: &'a str) -> &'a str {
+    let start = if folder.is_empty() { 0 } else { folder.len() + 1 };
+    path[start..].find('/').map_or(path, |end| &path[..start + end])
+}
+
+/// The positions, among items sorted by path, of those whose path starts with `prefix`.
+pub fn starting_with<T>(items: &[T], path_of: impl Fn(&T) -> &str, prefix: &str) -> Range<usize> {
+    let first = items.partition_point(|item| path_of(item) < prefix);
+    first..first + items[first..].partition_point(|item| path_of(item).starts_with(prefix))
 }
 
 pub fn file_name(path: &str) -> &str {
@@ -60,38 +79,4 @@ pub fn is_ignored(path: &str) -> bool {
     path.split('/').any(|part| part.starts_with('.') || part == "__MACOSX")
         || ENDINGS.iter().any(|ending| path.ends_with(ending))
         || file_name(path) == "4913"
-}
-
-/// Why there is no file or folder at `path` among `files`, with the remedy.
-pub fn explain_missing(path: &str, files: &[String]) -> String {
-    let Some(path) = normalize(path) else {
-        return format!("`{path}` leaves the project. Move the file into it.");
-    };
-    let depth = path.matches('/').count();
-    // Each file, or the folder above it that is as deep as the path.
-    let mut peers: Vec<&str> = files
-        .iter()
-        .map(|file| file.match_indices('/').nth(depth).map_or(file.as_str(), |(end, _)| &file[..end]))
-        .collect();
-    peers.dedup();
-    if peers.contains(&path.as_str()) {
-        return format!(
-            "`{path}` is {}.",
-            if files.contains(&path) { "not what this call takes" } else { "a folder. Name a file in it" }
-        );
-    }
-    if let Some(found) =
-        peers.iter().find(|peer| peer.len() == path.len() && peer.to_lowercase() == path.to_lowercase())
-    {
-        return format!("there is no `{path}`, but there is `{found}`. Match its letter case.");
-    }
-    let bare = |path| file_name(path).split('.').next().unwrap_or_default();
-    let beside = || peers.iter().copied().filter(|peer| parent(peer) == parent(&path));
-    let near = crate::nearest(bare(&path), beside().map(bare));
-    let found = beside().find(|peer| bare(peer) == bare(&path));
-    let found = found.or_else(|| files.iter().map(String::as_str).find(|file| file_name(file) == file_name(&path)));
-    match found.or_else(|| beside().find(|peer| Some(bare(peer)) == near.as_deref())) {
-        Some(found) => format!("there is no `{path}`. Did you mean `{found}`?"),
-        None => format!("there is no `{path}`. Add it, or correct the name."),
-    }
 }

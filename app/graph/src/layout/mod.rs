@@ -26,6 +26,8 @@ const ASPECT: f32 = 1.25;
 const COMPACT_EXTENT: f32 = 240.0;
 /// A larger graph fits no window either way, and is not worth laying out twice.
 const MOST_BOXES_TURNED: usize = 300;
+/// Finding the arcs that others imply takes a bit for each pair of boxes.
+const MOST_BOXES_REDUCED: usize = 16_000;
 /// Past this many bends in all, the longest arcs are drawn directly.
 const MAX_BENDS: usize = 40_000;
 
@@ -70,7 +72,7 @@ pub(crate) fn roles(count: usize, arcs: &[Arc]) -> Vec<Role> {
         arcs.iter().filter(|arc| counts(arc)).map(|arc| Arc { weight: arc.weight.max(1), ..*arc }).collect();
 
     let sequence = flow::sequence(count, &counted);
-    let mut roles = flow::roles(&sequence, &counted, counted.len() <= count + 2);
+    let mut roles = flow::roles(&sequence, &counted, counted.len() <= count + 2 || count > MOST_BOXES_REDUCED);
     flow::quieten_hubs(&sequence, &counted, &hub_users(count, arcs), &mut roles);
     let mut roles = roles.into_iter();
     arcs.iter().map(|arc| counts(arc).then(|| roles.next()).flatten().unwrap_or(Role::Return)).collect()

@@ -6,6 +6,8 @@ use super::Arc;
 
 /// Roughly how many visits to a cell the search for a better order may spend.
 const EFFORT: usize = 400_000;
+/// Two cells with more pairs of arcs than this are left to the sweeps.
+const MOST_PAIRS: usize = 1_000;
 
 /// The graph as cells in columns, with steps only between neighbouring columns.
 ///
@@ -118,7 +120,7 @@ impl Columns {
             for row in 1..self.cells[column].len() {
                 let (upper, lower) = (self.cells[column][row - 1], self.cells[column][row]);
                 let (mut crossing, mut clear) = (0, 0);
-                for side in &self.sides {
+                for side in self.sides.iter().filter(|side| side[upper].len() * side[lower].len() <= MOST_PAIRS) {
                     for (&a, &b) in side[upper].iter().flat_map(|a| side[lower].iter().map(move |b| (a, b))) {
                         crossing += usize::from(self.row_of[a] > self.row_of[b]);
                         clear += usize::from(self.row_of[a] < self.row_of[b]);

@@ -63,10 +63,7 @@ fn items<'a>(graph: &'a Graph, files: &'a [usize], root: &'a str, simplify: bool
     let item =
         |path, base, nodes, is_folder| Item { path, base, nodes, is_folder, children: Vec::new(), is_open: false };
     let split = |folder: &'a str, nodes: &'a [usize]| {
-        let child_path = move |node: usize| {
-            let (path, start) = (graph.name(node), if folder.is_empty() { 0 } else { folder.len() + 1 });
-            path[start..].find('/').map_or(path, |slash| &path[..start + slash])
-        };
+        let child_path = move |node: usize| paths::child_of(folder, graph.name(node));
         let groups = nodes.chunk_by(move |&a, &b| child_path(a) == child_path(b));
         groups.map(move |nodes| item(child_path(nodes[0]), folder, nodes, child_path(nodes[0]) != graph.name(nodes[0])))
     };

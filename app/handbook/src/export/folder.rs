@@ -1,6 +1,6 @@
 //! Writes an export into a folder, and never deletes or overwrites a file that an export did not write.
 
-use std::collections::{BTreeMap, BTreeSet};
+use std::collections::BTreeSet;
 use std::io;
 use std::path::Path;
 
@@ -35,8 +35,7 @@ impl Manifest {
 /// Drops the files that an export into the project wrote, so that they do not come back as sources of the next.
 pub(crate) fn not_exported<'a>(project: &Project, files: impl Iterator<Item = &'a String>) -> Vec<&'a String> {
     let mut files: Vec<_> = files.collect();
-    let folders: BTreeSet<&str> =
-        files.iter().flat_map(|path| crate::crossings::upwards(paths::parent(path))).collect();
+    let folders: BTreeSet<&str> = files.iter().flat_map(|path| paths::upwards(paths::parent(path))).collect();
     let mut written = BTreeSet::new();
     for folder in folders {
         let manifest = project.read(&paths::join(folder, MANIFEST)).ok().and_then(|bytes| Manifest::parse(&bytes));
@@ -57,7 +56,7 @@ fn found_at(folder: &Dir, path: &str) -> io::Result<Option<u32>> {
 }
 
 /// Makes `out` hold `files`, and removes what an earlier export wrote besides. If anything is in the way, it writes nothing.
-pub(super) fn write(out: &Path, files: &BTreeMap<String, Vec<u8>>) -> Result<(), Error> {
+pub(super) fn write(out: &Path, files: &super::Files) -> Result<(), Error> {
     let fault = |path: &str, error: io::Error| Error(format!("Cannot write {}: {error}.", out.join(path).display()));
     let in_the_way = |path: &str| {
         let path = out.join(path);
@@ -102,7 +101,7 @@ pub(super) fn write(out: &Path, files: &BTreeMap<String, Vec<u8>>) -> Result<(),
         if found_at(folder, path).is_ok_and(|found| found == Some(*checksum)) {
             folder.remove_file(path).map_err(|error| fault(path, error))?;
             // This stops at the first folder that still holds something.
-            let _ = crate::crossings::upwards(paths::parent(path)).try_for_each(|parent| folder.remove_dir(parent));
+            let _ = paths::upwards(paths::parent(path)).try_for_each(|parent| folder.remove_dir(parent));
         }
     }
     if both == new { Ok(()) } else { new.write(folder).map_err(|error| fault(MANIFEST, error)) }

@@ -19,11 +19,11 @@ fn paragraphs(texts: impl Iterator<Item = String>) -> String {
 }
 
 fn escaped(text: &str) -> String {
-    let mut out = String::new();
+    let mut out = String::with_capacity(text.len());
+    let line_start = text.len() - text.trim_start_matches(|c: char| c.is_ascii_digit() || c == ' ').len();
     for (at, c) in text.char_indices() {
         // These mean something only at the start of a line.
-        let opens_block =
-            "-+=.)".contains(c) && text[..at].chars().all(|before| before.is_ascii_digit() || before == ' ');
+        let opens_block = at == line_start && "-+=.)".contains(c);
         match c {
             '\n' | '\r' => out.push_str("<br>"),
             _ if opens_block || "\\`*_[]<>&|~#!$".contains(c) => out.extend(['\\', c]),
@@ -107,7 +107,8 @@ impl MarkdownWriter<'_> {
             Block::Listing { text, .. } => fenced("lua", text),
             Block::List { first_number, items } => {
                 let items = items.iter().zip(0..).map(|(item, at)| {
-                    let marker = first_number.map_or("- ".to_owned(), |first| format!("{}. ", first + at));
+                    let marker =
+                        first_number.map_or("- ".to_owned(), |first| format!("{}. ", first.saturating_add(at)));
                     prefixed(&self.blocks(item), &marker, &" ".repeat(marker.len()))
                 });
                 items.collect::<Vec<_>>().join("\n")

@@ -9,6 +9,7 @@ mod site;
 use std::collections::BTreeMap;
 use std::io;
 use std::path::{Path, PathBuf};
+use std::sync::Arc;
 use std::sync::atomic::{AtomicUsize, Ordering};
 
 use percent_encoding::{AsciiSet, NON_ALPHANUMERIC, utf8_percent_encode};
@@ -21,6 +22,9 @@ pub(crate) use folder::not_exported;
 
 const ESCAPED_IN_PATHS: &AsciiSet = &NON_ALPHANUMERIC.remove(b'/').remove(b'.').remove(b'-').remove(b'_').remove(b'~');
 const ESCAPED_IN_ANCHORS: &AsciiSet = &ESCAPED_IN_PATHS.remove(b':');
+
+/// By path.
+type Files = BTreeMap<String, Arc<[u8]>>;
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub enum Format {
@@ -124,7 +128,7 @@ impl Handbook {
     }
 
     /// Every file of an export by path, and how many of them are pages.
-    fn render(&self, export: Export, checkpoint: Checkpoint<'_>) -> io::Result<(BTreeMap<String, Vec<u8>>, usize)> {
+    fn render(&self, export: Export, checkpoint: Checkpoint<'_>) -> io::Result<(Files, usize)> {
         // What all pages share is made first, side by side. A rayon worker must not make it: while it waited for the
         // parts, it could be handed a page that needs the whole.
         let index = &self.own.index;
@@ -137,30 +141,11 @@ impl Handbook {
         let listings = index.files().iter().filter(|_| export.has_listings());
         let listings = listings.map(|file| PageId::Listing(file.path.clone()));
         let ids: Vec<_> = contents.iter().filter_map(|topic| topic.page.clone()).chain(listings).collect();
-        let files_of = |id: &PageId| {
-            let (page, path) = (self.page(id)?, export.path_of(id));
-            let addresses = Addresses { export, index, folder: paths::parent(&path) };
-            let text = match export.format {
-                Format::Html => site::page(&self.title, &page, &path, addresses),
-                Format::Markdown => markdown::page(&page, addresses),
-            };
-            let mut files = vec![(path, text.into_bytes())];
-            Block::walk(&page.blocks, &mut |block| match block {
-                Block::Picture(picture) => files.push((picture.path.clone(), picture.bytes.to_vec())),
-                Block::Diagram(diagram) if export.format == Format::Markdown => {
-                    // A colour that can be read on a light and on a dark page.
-                    let svg = graph::svg(&diagram.picture, |_| None).replace("\"currentColor\"", "\"#777c91\"");
-                    files.push((diagram.path(), svg.into_bytes()));
-                }
-                _ => {}
-            });
-            Some(files)
-        };
         let done = AtomicUsize::new(0);
         let pages = ids
             .par_iter()
             .with_max_len(1)
-            .map(|id| checkpoint(done.fetch_add(1, Ordering::Relaxed), ids.len()).map(|()| files_of(id)));
+            .map(|id| checkpoint(done.fetch_add(1, Ordering::Relaxed), ids.len()).map(|()| self.files_of(id, export)));
         let shared =
             || if export.format == Format::Html { site::shared_files(self, &contents, export) } else { Vec::new() };
         let (shared, pages) = rayon::join(shared, || pages.collect::<io::Result<Vec<_>>>());
@@ -168,5 +153,26 @@ impl Handbook {
         checkpoint(ids.len(), ids.len())?;
         let count = pages.len();
         Ok((pages.into_iter().flatten().chain(shared).collect(), count))
+    }
+
+    /// A page's own file, then the pictures that it shows.
+    pub(crate) fn files_of(&self, id: &PageId, export: Export) -> Option<Vec<(String, Arc<[u8]>)>> {
+        let (page, path) = (self.page(id)?, export.path_of(id));
+        let addresses = Addresses { export, index: &self.own.index, folder: paths::parent(&path) };
+        let text = match export.format {
+            Format::Html => site::page(&self.title, &page, &path, addresses),
+            Format::Markdown => markdown::page(&page, addresses),
+        };
+        let mut files = vec![(path, text.into_bytes().into())];
+        Block::walk(&page.blocks, &mut |block| match block {
+            Block::Picture(picture) => files.push((picture.path.clone(), picture.bytes.clone())),
+            Block::Diagram(diagram) if export.format == Format::Markdown => {
+                // A colour that can be read on a light and on a dark page.
+                let svg = graph::svg(&diagram.picture, |_| None).replace("\"currentColor\"", "\"#777c91\"");
+                files.push((diagram.path(), svg.into_bytes().into()));
+            }
+            _ => {}
+        });
+        Some(files)
     }
 }

@@ -1,5 +1,7 @@
 //! What surrounds the pages of the site: their frame, the contents, the search index, the style and the script.
 
+use std::sync::Arc;
+
 use super::html::{self, escaped};
 use super::{Addresses, Export};
 use crate::page::{Page, PageId, Part};
@@ -23,7 +25,7 @@ pub(super) fn page(book_title: &str, page: &Page, path: &str, addresses: Address
 }
 
 /// The contents and the search index are scripts, since a page from `file://` may load those and cannot fetch data.
-pub(super) fn shared_files(book: &Handbook, contents: &[Topic], export: Export) -> Vec<(String, Vec<u8>)> {
+pub(super) fn shared_files(book: &Handbook, contents: &[Topic], export: Export) -> Vec<(String, Arc<[u8]>)> {
     let addresses = Addresses { export, index: &book.own.index, folder: "" };
     let topics = contents.iter().map(|topic| {
         let address = topic.page.clone().and_then(|id| addresses.of(&id.into()));
@@ -39,5 +41,5 @@ pub(super) fn shared_files(book: &Handbook, contents: &[Topic], export: Export) 
         ("site.js", include_str!("../../site/site.js").to_owned()),
         ("site.css", include_str!("../../site/site.css").to_owned()),
     ];
-    files.into_iter().map(|(path, text)| (path.to_owned(), text.into_bytes())).collect()
+    files.into_iter().map(|(path, text)| (path.to_owned(), text.into_bytes().into())).collect()
 }

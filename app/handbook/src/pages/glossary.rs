@@ -59,10 +59,8 @@ pub(super) fn of_file(book: &Handbook, path: &str) -> Option<Page> {
 
 /// The first few errors of a file, since its glossary may be incomplete or wrong while they last.
 fn problems(index: &Index, path: &str) -> Vec<Block> {
-    let all = index.diagnostics();
-    let from_here = &all[all.partition_point(|found| found.place.path.as_str() < path)..];
-    let errors = from_here.iter().take_while(|found| found.place.path == path).filter(|found| found.is_error());
-    errors.take(5).map(notice).collect()
+    let problems = index.problems(path);
+    problems.iter().map(|problem| &problem.diagnostic).filter(|found| found.is_error()).take(5).map(notice).collect()
 }
 
 /// The first calls that may reach a method, and how many more there are. Every class with an `update` shares all the

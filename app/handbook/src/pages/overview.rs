@@ -4,7 +4,7 @@ use std::collections::{BTreeMap, BTreeSet};
 use std::sync::Arc;
 
 use source::wiring::{Origin, Port, Slot};
-use source::{File, Index, paths};
+use source::{File, Index, Word, WordKind, paths};
 
 use super::part::first_sentence;
 use crate::Handbook;
@@ -42,7 +42,7 @@ pub(super) fn page(book: &Handbook, folder: &str) -> Option<Page> {
         blocks: vec![Block::table(&["Name", "About"], rows)],
     }));
 
-    if let Some(module) = index.wiring().modules.iter().find(|module| module.folder == folder) {
+    if let Some(module) = index.wiring().module(folder) {
         page.subtitle.extend([Span::plain(" · mounted at "), Span::place(&module.mounted_at)]);
         let grants =
             module.grants.iter().map(|grant| vec![vec![Span::code(&grant.name)], vec![origin_span(&grant.origin)]]);
@@ -69,7 +69,9 @@ fn add_diagram(book: &Handbook, folder: &str, page: &mut Page) {
 
 /// The Lua files of each file and sub-folder in a folder.
 fn children<'a>(book: &'a Handbook, folder: &'a str) -> impl Iterator<Item = &'a [Arc<File>]> {
-    book.own.files_under(folder).chunk_by(move |a, b| child_of(folder, &a.path) == child_of(folder, &b.path))
+    book.own
+        .files_under(folder)
+        .chunk_by(move |a, b| paths::child_of(folder, &a.path) == paths::child_of(folder, &b.path))
 }
 
 /// The folder's README, else the leading comment of the file that stands for it.
@@ -85,14 +87,8 @@ fn introduction(book: &Handbook, folder: &str) -> Vec<Block> {
     described.map(|file| Scope { shelf, path: &file.path }.parse(&file.doc)).unwrap_or_default()
 }
 
-/// The file or sub-folder of `folder` that holds `path`.
-fn child_of<'a>(folder: &str, path: &'a str) -> &'a str {
-    let start = if folder.is_empty() { 0 } else { folder.len() + 1 };
-    path[start..].find('/').map_or(path, |end| &path[..start + end])
-}
-
 fn child_row(book: &Handbook, folder: &str, files: &[Arc<File>]) -> Vec<Text> {
-    let (first, path) = (&files[0], child_of(folder, &files[0].path));
+    let (first, path) = (&files[0], paths::child_of(folder, &files[0].path));
     let name = paths::file_name(path);
     let (link, about, otherwise) = if path == first.path {
         let about = Scope { shelf: &book.own, path }.summary(&first.summary);
@@ -105,11 +101,18 @@ fn child_row(book: &Handbook, folder: &str, files: &[Arc<File>]) -> Vec<Text> {
     vec![vec![link], if is_blank { vec![Span::plain(otherwise).muted()] } else { about }]
 }
 
-/// For a file that does not say what it is: how many words it has, and its first few functions.
+/// For a file that does not say what it is: how many words it has, and the first few of its weightiest kind.
 pub(super) fn sample_of_words(file: &File) -> String {
-    let names = file.words.iter().filter(|word| word.is_function() && !word.is_local).map(|word| word.short_name());
-    let (names, count) = (names.take(4).collect::<Vec<_>>().join(", "), counted(file.words.len(), "word"));
-    if names.is_empty() { count } else { format!("{count}, such as {names}") }
+    let weight = |word: &Word| (word.kind == WordKind::Class, !word.is_local, word.is_function());
+    let (weightiest, mut seen) = (file.words.iter().map(weight).max(), BTreeSet::new());
+    let names = file.words.iter().filter(|word| Some(weight(word)) == weightiest).map(|word| word.name.as_str());
+    let names: Vec<&str> = names.filter(|name| seen.insert(*name)).take(3).collect();
+    let count = counted(file.words.len(), "word");
+    match names.len() {
+        0 => count,
+        listed if listed == file.words.len() => names.join(", "),
+        _ => format!("{count}, such as {}", names.join(", ")),
+    }
 }
 
 fn origin_span(origin: &Origin) -> Span {
@@ -132,9 +135,7 @@ pub(super) fn add_ports<'a>(index: &Index, slots: impl IntoIterator<Item = &'a S
         if !slot.ports.is_empty() {
             rows.push(vec![vec![Span::code(&slot.name)], comma_list(slot.ports.iter().map(port))]);
         }
-        let left_out = &index.wiring().left_out;
-        let found = left_out.binary_search_by(|left_out| left_out.path.cmp(&slot.path));
-        notices.extend(found.map(|found| notice(&left_out[found].reason)));
+        notices.extend(index.wiring().left_out(&slot.path).map(|left_out| notice(&left_out.reason)));
     }
     page.add_table("Parameters", &["Slot", "Takes"], rows);
     page.blocks.extend(notices);

@@ -1,6 +1,7 @@
 //! Each test is a small project and what its handbook must say.
 
 mod export;
+mod fuzz;
 mod pages;
 mod recipes;
 

@@ -50,7 +50,7 @@ pub fn api() -> &'static Api {
         let files: Vec<_> =
             DESCRIPTION.files().filter_map(|file| Some((file.path().to_str()?, file.contents()))).collect();
         let read = |(path, bytes): &(&str, &[u8])| {
-            let file = File::parse(path, (*bytes).into(), Setting::default());
+            let file = File::parse(path, (*bytes).into(), &Setting::default());
             let summary = file.doc.split_whitespace().collect::<Vec<_>>().join(" ");
             ApiModule { name: paths::stem(path).to_owned(), summary, words: file.words }
         };

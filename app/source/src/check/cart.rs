@@ -1,96 +1,71 @@
 //! The mistakes that are particular to carts: wiring, scenes, declared assets, globals and private names.
 
-use std::ops::Range;
+use rustc_hash::{FxHashMap, FxHashSet};
 
-use rustc_hash::FxHashSet;
-
-use super::MOST_SEARCHES;
+use super::{Checked, Doubt, MOST_SEARCHES};
 use crate::facts::{Access, Definition, ENV, Mention, Reference, Term};
 use crate::index::{Entity, Linked, Meanings, Member, Sources};
 use crate::syntax::Span;
 use crate::wiring::{self, Layout, MODULE_GLOBALS};
-use crate::{Diagnostic, File, FileRole, Problem, Severity, api, did_you_mean, nearest, paths, standard};
+use crate::{Diagnostic, File, FileRole, Problem, Severity, did_you_mean, nearest, paths, standard};
 
-pub fn check_file(meanings: &Meanings<'_>, problems: &mut Vec<Problem>) {
+pub fn check_file(meanings: &Meanings<'_>, checked: &mut Checked) {
     let (linked, file) = (meanings.linked, meanings.file);
     let seat = linked.mounted.seat(&linked.wiring, meanings.number);
-    let mut searches = 0..MOST_SEARCHES;
-    let mut seen = FxHashSet::with_capacity_and_hasher(file.facts.references.len(), Default::default());
-    for reference in file
-        .facts
-        .references
-        .iter()
-        .filter(|reference| seen.insert((reference.term, reference.access == Access::Write)))
-    {
+    let mut seen = FxHashSet::default();
+    let is_field = |reference: &&Reference| matches!(file.facts.term(reference.term), Term::Field(..));
+    let is_new = |reference: &&Reference| seen.insert((reference.term, reference.access == Access::Write));
+    for reference in file.facts.references.iter().filter(is_field).filter(is_new) {
         let Term::Field(owner, name) = file.facts.term(reference.term) else { continue };
         let name = file.facts.name(name);
         if owner == ENV && seat.is_some() {
             if reference.access == Access::Write || !MODULE_GLOBALS.contains(&name) {
-                problems.push(file.problem(Severity::Error, reference.span, wiring::no_global_message(name)));
+                checked.problems.push(file.problem(Severity::Error, reference.span, wiring::no_global_message(name)));
             }
-        } else if file.role == FileRole::Code
-            && let Some(message) = misuse(meanings, reference, name, &mut searches)
-        {
-            problems.push(file.problem(Severity::Warning, reference.span, message));
+        } else if file.role == FileRole::Code {
+            check_name(meanings, reference, name, checked);
         }
     }
+    if let Some((_, slot, own_parameters)) = seat {
+        check_result(file, &slot.name, own_parameters > 0, &mut checked.problems);
+    }
+}
 
+/// What a mounted file returns.
+fn check_result(file: &File, slot: &str, is_config: bool, problems: &mut Vec<Problem>) {
     let returns_table = file
         .facts
         .returned
         .is_none_or(|returned| matches!(file.facts.term(file.facts.value(returned)), Term::Table { .. }));
-    if matches!(seat, Some((_, _, 1))) && returns_table {
+    if is_config && returns_table {
         let message = "a config returns a function: `return function(self, …) end`.";
         problems.push(file.problem(Severity::Error, Span::default(), message));
     }
-    if let Some((_, slot, 0)) = seat.filter(|_| !file.bytes.trim_ascii().is_empty()) {
+    if !is_config && !file.bytes.trim_ascii().is_empty() {
         let silent_factory = file.facts.factory().map(|(_, factory)| factory).filter(|factory| {
             !factory.returns.is_empty() && factory.returns.iter().all(|result| result.values.is_empty())
         });
         let span = silent_factory.map(|factory| factory.header).or(file.facts.returned.is_none().then(Span::default));
-        problems
-            .extend(span.map(|span| file.problem(Severity::Error, span, wiring::returns_nothing_message(&slot.name))));
+        problems.extend(span.map(|span| file.problem(Severity::Error, span, wiring::returns_nothing_message(slot))));
     }
 }
 
-/// Another file's private name, or a near miss of a global or a slot.
-fn misuse(meanings: &Meanings<'_>, reference: &Reference, name: &str, searches: &mut Range<usize>) -> Option<String> {
-    let (linked, meaning) = (meanings.linked, meanings.of(reference.term));
-    match (meaning.member, meaning.owner?) {
-        (Some(Member::Defined(id)), _)
-            if name.starts_with('_') && !name.starts_with("__") && id.file != meanings.number =>
-        {
-            let facts = &meanings.file.facts;
-            let defines_it_too = facts.definitions.iter().any(|definition| facts.name(definition.name) == name);
-            (!defines_it_too).then(|| {
-                format!(
-                    "`{name}` is private to `{}`. Rename it there without the `_`.",
-                    linked.sources.file(id.file).path
-                )
-            })
+/// Notes another file's private name, and a global or a slot that there is not.
+fn check_name(meanings: &Meanings<'_>, reference: &Reference, name: &str, checked: &mut Checked) {
+    let (file, meaning) = (meanings.file, meanings.of(reference.term));
+    let is_private = name.starts_with('_') && !name.starts_with("__");
+    let defines_it_too = || file.facts.definitions.iter().any(|definition| file.facts.name(definition.name) == name);
+    match (meaning.member, meaning.owner) {
+        (Some(Member::Defined(id)), _) if is_private && id.file != meanings.number && !defines_it_too() => {
+            let home = &meanings.linked.sources.file(id.file).path;
+            let message = format!("`{name}` is private to `{home}`. Rename it there without the `_`.");
+            checked.problems.push(file.problem(Severity::Warning, reference.span, message));
         }
-        (None, Entity::Globals) if name != "assets" && !standard::is_global(name) => {
-            searches.next()?;
-            let facts = &meanings.file.facts;
-            let locals =
-                facts.locals.iter().filter(|local| (local.span.end..local.scope_end).contains(&reference.span.start));
-            let globals = linked.members.globals().map(|id| linked.sources.defined_name(id));
-            let known = locals
-                .map(|local| facts.name(local.name))
-                .chain(globals)
-                .chain(api().names_in(""))
-                .chain(standard::members("").map(|name| name as &str));
-            nearest(name, known)
-                .filter(|_| name.len() > 2)
-                .map(|near| format!("nothing defines `{name}`. Did you mean `{near}`?"))
+        (None, Some(Entity::Globals)) if name.len() <= 2 || name == "assets" || standard::is_global(name) => {}
+        (None, owner @ Some(Entity::Globals | Entity::Module(_))) => {
+            checked.doubts.push(Doubt { file: meanings.number, span: reference.span, owner });
         }
-        (None, Entity::Module(module)) => {
-            searches.next()?;
-            let module = &linked.wiring.modules[module as usize];
-            let near = nearest(name, module.slots.iter().map(|slot| &slot.name))?;
-            Some(format!("`{}` has no slot `{name}`. Did you mean `{near}`?", module.folder))
-        }
-        _ => None,
+        _ => {}
     }
 }
 
@@ -127,14 +102,15 @@ pub fn scene_names(sources: &Sources, kind: Mention) -> impl Iterator<Item = (&F
 
 pub fn check_scenes(linked: &Linked, problems: &mut Vec<Problem>) {
     let sources = &linked.sources;
-    let scenes: Option<Vec<String>> =
+    let scenes: Option<FxHashSet<String>> =
         scene_names(sources, Mention::Scene).map(|(file, span)| Some(file.string(span?))).collect();
     let is_whole = sources.files.iter().all(|file| file.error.is_none()) && linked.members.global("switch").is_none();
     let Some(scenes) = scenes.filter(|scenes| is_whole && !scenes.is_empty()) else { return };
+    let mut searches = 0..MOST_SEARCHES;
     for (file, span) in scene_names(sources, Mention::Switch).filter_map(|(file, span)| Some((file, span?))) {
         let name = file.string(span);
         if !scenes.contains(&name) && file.role == FileRole::Code {
-            let hint = did_you_mean(&name, &scenes);
+            let hint = searches.next().map(|_| did_you_mean(&name, &scenes)).unwrap_or_default();
             let remedy = if hint.is_empty() { format!(" Declare it with `scene(\"{name}\", …)`.") } else { hint };
             problems.push(file.problem(Severity::Error, span, format!("there is no scene `{name}`.{remedy}")));
         }
@@ -160,27 +136,29 @@ pub fn check_assets(linked: &Linked, problems: &mut Vec<Problem>) {
             }
         }
     }
-    for file in sources
-        .files
-        .iter()
-        .filter(|file| file.role == FileRole::Code && file.facts.names.iter().any(|name| &**name == "assets"))
-    {
-        let facts = &file.facts;
-        let misspelt = |reference: &Reference| {
-            let Term::Field(group, name) = facts.term(reference.term) else { return None };
-            let Term::Field(table, group) = facts.term(facts.unalias(group)) else { return None };
-            facts.last_name(table).filter(|name| *name == "assets")?;
-            let group = entry.facts.member(assets.value, facts.name(group))?;
-            let declared: Vec<&str> =
-                entry.facts.members(group.value).map(|asset| entry.facts.name(asset.name)).collect();
-            let near = nearest(facts.name(name), &declared).filter(|_| !declared.contains(&facts.name(name)))?;
-            Some(file.problem(
-                Severity::Warning,
-                reference.span,
-                format!("no asset `{}` is declared. Did you mean `{near}`?", facts.name(name)),
-            ))
-        };
-        problems
-            .extend(facts.references.iter().filter(|reference| reference.access != Access::Write).filter_map(misspelt));
+    let group = |group: &Definition| {
+        let names = entry.facts.members(group.value).map(|asset| entry.facts.name(asset.name));
+        (entry.facts.name(group.name), names.collect::<FxHashSet<_>>())
+    };
+    let groups: FxHashMap<_, _> = entry.facts.members(assets.value).map(group).collect();
+    let used = sources.files.iter().filter(|file| file.role == FileRole::Code).flat_map(|file| assets_used(file));
+    let undeclared = used.filter_map(|(file, span, group, name)| {
+        Some((file, span, name, groups.get(group).filter(|declared| !declared.contains(name))?))
+    });
+    for (file, span, name, declared) in undeclared.take(MOST_SEARCHES) {
+        let message = |near| format!("no asset `{name}` is declared. Did you mean `{near}`?");
+        problems.extend(nearest(name, declared).map(|near| file.problem(Severity::Warning, span, message(near))));
     }
+}
+
+/// Each `assets.group.name` that a file reads.
+fn assets_used(file: &File) -> impl Iterator<Item = (&File, Span, &str, &str)> {
+    let facts = &file.facts;
+    let mentions_assets = facts.names.iter().any(|name| &**name == "assets");
+    let references = facts.references.iter().take_while(move |_| mentions_assets);
+    references.filter(|reference| reference.access != Access::Write).filter_map(move |reference| {
+        let Term::Field(group, name) = facts.term(reference.term) else { return None };
+        let Term::Field(table, group) = facts.term(facts.unalias(group)) else { return None };
+        (facts.last_name(table)? == "assets").then(|| (file, reference.span, facts.name(group), facts.name(name)))
+    })
 }

@@ -1,25 +1,19 @@
 //! Holds stack comments against their functions, and their links against the words.
 
-use super::MOST_SEARCHES;
+use super::{Checked, Doubt};
 use crate::index::Meanings;
+use crate::{Severity, Word, api, standard};
 
-use crate::{Problem, Severity, Word, api, standard};
-
-pub fn check(meanings: &Meanings<'_>, problems: &mut Vec<Problem>) {
+pub fn check(meanings: &Meanings<'_>, checked: &mut Checked) {
     let (linked, file) = (meanings.linked, meanings.file);
     for (word, notes) in file.words.iter().zip(&file.notes) {
         if let (Some(span), Some(fault)) = (notes.effect, &notes.fault) {
-            problems.push(file.problem(Severity::Error, span, fault));
+            checked.problems.push(file.problem(Severity::Error, span, fault));
         }
         for &span in &notes.links {
             let name = file.source(span);
             if !needs_no_word(&name, word) && linked.find_word(&name, Some(meanings.number)).is_none() {
-                let message = if problems.len() < MOST_SEARCHES {
-                    linked.broken_link_message(&name)
-                } else {
-                    format!("[{name}] links to no word.")
-                };
-                problems.push(file.problem(Severity::Error, span, message));
+                checked.doubts.push(Doubt { file: meanings.number, span, owner: None });
             }
         }
     }

@@ -2,12 +2,15 @@
 
 use rustc_hash::FxHashSet;
 
+use super::MOST_SEARCHES;
 use crate::facts::{Access, Mention, Reference, Term};
 use crate::index::{Entity, Meanings};
 use crate::{FileRole, Problem, Severity, api, did_you_mean, paths};
 
 /// Tables that a game's own `love.run` uses. They are there, but are no part of the documented API.
 const UNDESCRIBED: [&str; 2] = ["arg", "handlers"];
+/// LÖVE's error handlers, which are never called here. Games often keep one from an old version of it.
+const ERROR_HANDLERS: [&str; 3] = ["errhand", "errorhandler", "releaseerrhand"];
 
 pub fn check(meanings: &Meanings<'_>, problems: &mut Vec<Problem>) {
     let (sources, file) = (&meanings.linked.sources, meanings.file);
@@ -24,12 +27,17 @@ pub fn check(meanings: &Meanings<'_>, problems: &mut Vec<Problem>) {
     }
 
     let mut reported = FxHashSet::default();
+    let is_in_error_handler = |reference: &Reference| {
+        reference.within.is_some_and(|word| ERROR_HANDLERS.contains(&file.words[word as usize].short_name()))
+    };
     for reference in file.facts.references.iter().filter(|reference| reference.access == Access::Call) {
         // A game that compares a function with nil is ready for it to be missing.
         let is_tested =
             || file.facts.references.iter().any(|other| other.term == reference.term && other.access != Access::Call);
-        if let Some(message) =
-            lacking(meanings, reference).filter(|message| reported.insert(message.clone()) && !is_tested())
+        if reported.len() < MOST_SEARCHES
+            && let Some(message) = lacking(meanings, reference).filter(|_| !is_in_error_handler(reference))
+            && reported.insert(message.clone())
+            && !is_tested()
         {
             problems.push(file.problem(Severity::Warning, reference.span, message));
         }
@@ -44,8 +52,7 @@ pub fn check(meanings: &Meanings<'_>, problems: &mut Vec<Problem>) {
         let name = file.string(span);
         let path = paths::normalize(&name).unwrap_or(name);
         // A LÖVE game may have saved the file itself, or never reach the line.
-        let is_certain =
-            || sources.project.is_cart() || sources.paths.iter().any(|known| known.eq_ignore_ascii_case(&path));
+        let is_certain = || sources.project.is_cart() || sources.in_any_case(&path).is_some();
         if !sources.has(&path) && file.role != FileRole::Test && is_certain() {
             problems.push(file.problem(Severity::Warning, span, sources.explain_missing(&path)));
         }

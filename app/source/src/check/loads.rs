@@ -2,9 +2,11 @@
 
 use std::cell::LazyCell;
 
+use super::MOST_SEARCHES;
+use crate::diagnostic::NEEDS_TRUST;
 use crate::facts::{Load, Term, When};
 use crate::index::{Linked, LoadTarget};
-use crate::{EdgeKind, FileRole, Problem, Severity};
+use crate::{EdgeKind, FileRole, Place, Problem, Severity};
 
 pub fn check(linked: &Linked, problems: &mut Vec<Problem>) {
     let (sources, booted) = (&linked.sources, booted(linked));
@@ -19,11 +21,9 @@ pub fn check(linked: &Linked, problems: &mut Vec<Problem>) {
                     (Severity::Warning, lacking_module(&load.spellings[0].text))
                 }
                 LoadTarget::Missing(path) => {
-                    let is_miscased = || sources.paths.iter().any(|known| known.eq_ignore_ascii_case(path));
-
                     let severity = match load.kind {
                         _ if is_framework && load.kind != EdgeKind::Optional => Severity::Error,
-                        _ if is_miscased() => Severity::Warning,
+                        _ if sources.in_any_case(path).is_some() => Severity::Warning,
                         EdgeKind::Require if stops_boot && *searches_as_usual => Severity::Error,
                         _ => continue,
                     };
@@ -53,9 +53,7 @@ fn preloads(linked: &Linked) -> bool {
 
 fn lacking_module(name: &str) -> String {
     match name {
-        "ffi" => {
-            "`ffi` reaches outside the sandbox, so this runs only where the project is trusted (`--trust`).".to_owned()
-        }
+        "ffi" => NEEDS_TRUST.to_owned(),
         _ => format!("Cartwright has no `{name}`, so this `require` will fail."),
     }
 }
@@ -89,7 +87,7 @@ fn check_cycles(linked: &Linked, problems: &mut Vec<Problem>) {
     let sources = &linked.sources;
     let imports =
         |file| sure_loads(linked, file).filter(|(load, _)| matches!(load.kind, EdgeKind::Import | EdgeKind::Optional));
-    let mut visits = vec![Visit::New; sources.files.len()];
+    let (mut visits, mut cycles) = (vec![Visit::New; sources.files.len()], 0..MOST_SEARCHES);
     for start in sources.started().into_iter().chain(0..sources.files.len() as u32) {
         // Each open file, its imports that are still to be followed, and the one being followed.
         let mut chain = Vec::new();
@@ -100,14 +98,9 @@ fn check_cycles(linked: &Linked, problems: &mut Vec<Problem>) {
                 chain.push((file, imports(file), None));
             } else if let (Visit::Open, Some((last, _, Some(load)))) = (visits[file as usize], chain.last()) {
                 let links = chain.iter().skip_while(|(open, ..)| *open != file);
-                let places: Vec<String> =
-                    links.filter_map(|(open, _, span)| Some(sources.file(*open).place((*span)?).to_string())).collect();
-                let message = format!(
-                    "import cycle: {} → {}. Change one `import` to `requires`.",
-                    places.join(" → "),
-                    sources.file(file).path
-                );
-                problems.push(sources.file(*last).problem(Severity::Error, *load, message));
+                let places = links.filter_map(|(open, _, span)| Some(sources.file(*open).place((*span)?)));
+                let message = cycles.next().map(|_| cycle_message(places, &sources.file(file).path));
+                problems.extend(message.map(|message| sources.file(*last).problem(Severity::Error, *load, message)));
             }
             while let Some((open, rest, following)) = chain.last_mut().filter(|_| next.is_none()) {
                 match rest.next() {
@@ -120,4 +113,9 @@ fn check_cycles(linked: &Linked, problems: &mut Vec<Problem>) {
             }
         }
     }
+}
+
+fn cycle_message(places: impl Iterator<Item = Place>, first: &str) -> String {
+    let chain: String = places.map(|place| format!("{place} → ")).collect();
+    format!("import cycle: {chain}{first}. Change one `import` to `requires`.")
 }

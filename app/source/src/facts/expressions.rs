@@ -5,6 +5,7 @@ use emmylua_parser::{LuaSyntaxKind as Kind, LuaTokenKind as Token};
 use super::bindings::{Label, Role};
 use super::walker::{Frame, Walker};
 use super::{Access, ENV, Function, NIL, PLAIN, Return, Start, Term, TermId, UNKNOWN, When};
+use crate::limits;
 use crate::syntax::{Fault, Node, Span};
 
 /// The most strings in a list that a loop of loads is followed through.
@@ -129,7 +130,7 @@ impl Walker<'_> {
         } else {
             key_name
         };
-        let field_label = match label {
+        let field_label = match label.filter(|outer| outer.name.len() <= limits::NAME_BYTES) {
             Some(outer) => Label {
                 depth: outer.depth.saturating_add(1),
                 role: if outer.role == Role::Anonymous { Role::Anonymous } else { Role::Field },
@@ -189,7 +190,10 @@ impl Walker<'_> {
             Term::Field(owner, _) if owner != ENV => Some(owner),
             _ => None,
         });
-        let owner_name = || Some(label?.name.rsplit_once(['.', ':'])?.0.to_owned());
+        let owner_name = || {
+            let (owner, _) = label?.name.rsplit_once(['.', ':'])?;
+            (owner.len() <= limits::NAME_BYTES).then(|| owner.to_owned())
+        };
         let self_name = self.intern(b"self");
         if label.is_some_and(|label| label.role == Role::Method) {
             let start = self.frame.function.header.start;

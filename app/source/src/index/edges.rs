@@ -7,7 +7,7 @@ use rustc_hash::FxHashMap;
 use super::{Entity, LoadTarget, Meanings, Member};
 use crate::facts::{Access, ENV, Facts, Reference, Term, TermId, When};
 use crate::syntax::Span;
-use crate::wiring::Origin;
+use crate::wiring::{Origin, SlotKind};
 use crate::{CapabilityUse, Edge, EdgeKind, Place, Unresolved, UnresolvedReason, paths};
 
 /// A global that more files than this assign is a scratch variable that they leak, not a dependency.
@@ -170,15 +170,16 @@ fn add_wires(meanings: &Meanings<'_>, used: &MembersUsed<'_>, found: &mut Depend
             Some(Origin::File(path)) if linked.sources.number(path).is_some() => found.edges.push(edge(path, names)),
             // Of a module, the slots that it names; if it only hands the module on, all of them.
             Some(Origin::Module(folder)) => {
-                for path in
-                    linked.sources.under(folder).iter().filter(|path| paths::is_lua(path) && **path != file.path)
-                {
-                    let slot = paths::without_lua(
-                        path[folder.len()..].trim_start_matches('/').split('/').next().unwrap_or_default(),
-                    );
-                    if names.is_empty() || names.iter().any(|name| name == slot) {
-                        found.edges.push(edge(path, vec![slot.to_owned()]));
-                    }
+                let Some(module) = linked.wiring.module(folder) else { continue };
+                let slots: Vec<_> = match names.is_empty() {
+                    true => module.all_slots().collect(),
+                    false => names.iter().filter_map(|name| module.slot_named(name)).collect(),
+                };
+                for slot in slots {
+                    let own = (slot.kind != SlotKind::Module).then_some(&slot.path);
+                    let scripts = linked.sources.under(&slot.path).iter().chain(own);
+                    let others = scripts.filter(|path| paths::is_lua(path) && **path != file.path);
+                    found.edges.extend(others.map(|path| edge(path, vec![slot.name.clone()])));
                 }
             }
             _ => {}

@@ -6,7 +6,6 @@ use rayon::prelude::*;
 use rustc_hash::{FxBuildHasher, FxHashMap};
 
 use super::{Entity, Linked, Sources};
-use crate::FileRole;
 use crate::facts::{Definition, ENV, PLAIN, TermId, When};
 
 /// `a.b.c = 1` can be placed only once `a.b` is known, so each round reaches one field further.
@@ -30,13 +29,14 @@ impl Sources {
     /// Lower for the definition that says most about a name.
     fn rank(&self, id: DefinitionId) -> impl Ord {
         let definition = self.definition(id);
-        (is_aside(self.file(id.file).role), definition.word.is_none(), definition.value <= PLAIN, definition.when, id)
+        (
+            self.file(id.file).role.runs_apart(),
+            definition.word.is_none(),
+            definition.value <= PLAIN,
+            definition.when,
+            id,
+        )
     }
-}
-
-/// Tests and recipes run apart from the game, so their globals are not its.
-fn is_aside(role: FileRole) -> bool {
-    matches!(role, FileRole::Test | FileRole::Recipe)
 }
 
 #[derive(Default)]
@@ -93,7 +93,7 @@ impl Members {
         }
         let (global, when) = (self.globals.entry(hash).or_default(), sources.definition(id).when);
         global.definitions.push(id);
-        if is_aside(sources.file(id.file).role) {
+        if sources.file(id.file).role.runs_apart() {
             return;
         }
         if global.earliest.is_none_or(|earliest| when < earliest) {

@@ -8,6 +8,7 @@ mod sources;
 mod targets;
 mod uses;
 
+use std::io;
 use std::ops::RangeInclusive;
 use std::sync::{Arc, OnceLock};
 
@@ -17,7 +18,8 @@ use rustc_hash::FxHashSet;
 use crate::syntax::WORKERS;
 use crate::wiring::{self, Mounted, Wiring};
 use crate::{
-    CapabilityUse, Change, Diagnostic, Edge, File, FileRole, Problem, Project, Target, Unresolved, Use, Word, WordId,
+    CapabilityUse, Change, Checkpoint, Diagnostic, Edge, File, Problem, Project, ProjectError, Target, Unresolved, Use,
+    Word, WordId,
 };
 use crate::{check, paths};
 pub(crate) use members::Members;
@@ -57,7 +59,12 @@ pub(crate) struct Findings {
 
 impl Index {
     pub fn build(project: &Project) -> Self {
-        Self::link(|| Sources::read(project))
+        Self::build_with(project, &|_, _| Ok(())).expect("only its checkpoint can stop a build")
+    }
+
+    /// As [`Self::build`]. The checkpoint is asked before each Lua file, from several threads.
+    pub fn build_with(project: &Project, checkpoint: Checkpoint<'_>) -> io::Result<Self> {
+        on_workers(|| Sources::read(project, checkpoint).map(Self::link))
     }
 
     /// Parses only the changed files. Also takes an unsaved buffer, as `Change::write(path, bytes)`.
@@ -65,22 +72,17 @@ impl Index {
         if changes.iter().all(|change| self.linked.sources.already_has(change)) {
             return self.clone();
         }
-        Self::link(|| self.linked.sources.with_changes(changes))
+        on_workers(|| Self::link(self.linked.sources.with_changes(changes)))
     }
 
-    fn link(sources: impl FnOnce() -> Sources + Send) -> Self {
-        // Read outside the pool, as a worker that waited for it could be the one that it needs.
-        crate::api();
-        WORKERS.install(|| {
-            let sources = sources();
-            let targets = Targets::new(&sources);
-            let wiring = wiring::trace(&sources, &targets, &[] as &[&str]);
-            let mounted = Mounted::new(&sources, &wiring);
-            let mut linked =
-                Linked { sources, targets, wiring, mounted, members: Members::default(), names: OnceLock::new() };
-            members::gather(&mut linked);
-            Self { findings: Arc::new(Findings::new(&linked)), linked: Arc::new(linked) }
-        })
+    fn link(sources: Sources) -> Self {
+        let targets = Targets::new(&sources);
+        let wiring = wiring::trace(&sources, &targets, &[] as &[&str]);
+        let mounted = Mounted::new(&sources, &wiring);
+        let mut linked =
+            Linked { sources, targets, wiring, mounted, members: Members::default(), names: OnceLock::new() };
+        members::gather(&mut linked);
+        Self { findings: Arc::new(Findings::new(&linked)), linked: Arc::new(linked) }
     }
 
     pub fn project(&self) -> &Project {
@@ -89,7 +91,7 @@ impl Index {
 
     /// Every file, assets included, sorted.
     pub fn paths(&self) -> &[String] {
-        &self.linked.sources.paths
+        self.linked.sources.paths()
     }
 
     /// The Lua files, sorted by path. An unchanged file is the same `Arc` after an update.
@@ -140,10 +142,12 @@ impl Index {
     pub fn words_used(&self, path: &str, lines: RangeInclusive<u32>) -> Vec<Target> {
         let Some(number) = self.file_number(path) else { return Vec::new() };
         let file = &self.files()[number as usize];
-        let (meanings, mut seen) = (Meanings::new(&self.linked, number), FxHashSet::default());
-        let within =
-            meanings.uses().filter(|(reference, _)| lines.contains(&file.line_at(reference.span.start as usize)));
-        within
+        let references = &file.facts.references;
+        let first_from = |line: u32| references.partition_point(|it| file.line_at(it.span.start as usize) < line);
+        let within = first_from(*lines.start())..first_from(lines.end().saturating_add(1));
+        let (meanings, mut seen) = (Meanings::for_part(&self.linked, number, within.len()), FxHashSet::default());
+        meanings
+            .uses(within)
             .flat_map(|(reference, target)| target.into_iter().chain(meanings.constructor(reference, target)))
             .filter(|target| seen.insert(std::ptr::from_ref(self.target(*target))))
             .collect()
@@ -154,9 +158,19 @@ impl Index {
         self.linked.find_word(name, self.file_number(from))
     }
 
-    /// The message for a `[name]` that means nothing, with the nearest word.
-    pub fn broken_link_message(&self, name: &str) -> String {
-        self.linked.broken_link_message(name)
+    /// The message for a `[name]` that means nothing. Unless there were many earlier ones, it has the nearest word.
+    pub fn broken_link_message(&self, name: &str, earlier_ones: usize) -> String {
+        self.linked.broken_link_message(name, earlier_ones)
+    }
+
+    /// As [`Project::explain_missing`], without reading any folder again.
+    pub fn explain_missing(&self, path: &str) -> String {
+        self.linked.sources.explain_missing(path)
+    }
+
+    /// The limit that the project is past, if it is. The index is then empty.
+    pub fn refusal(&self) -> Option<&ProjectError> {
+        self.linked.sources.limit.as_ref()
     }
 
     /// Sorted by file and line.
@@ -174,9 +188,7 @@ impl Index {
 
     /// The files that run though nothing loads them: the entry, then its siblings or `conf.lua`; tests and recipes.
     pub fn roots(&self) -> Vec<&str> {
-        let stands_alone = |file: &&Arc<File>| {
-            matches!(file.role, FileRole::Test | FileRole::Recipe) && !paths::parent(&file.path).contains('/')
-        };
+        let stands_alone = |file: &&Arc<File>| file.role.runs_apart() && !paths::parent(&file.path).contains('/');
         let started = self.linked.sources.started().into_iter().map(|number| &self.files()[number as usize]);
         started.chain(self.files().iter().filter(stands_alone)).map(|file| file.path.as_str()).collect()
     }
@@ -207,11 +219,17 @@ impl Index {
         diagnostics
     }
 
-    /// The syntax errors and unreadable files among them.
+    /// Those among them that are about reading files: limits, unreadable files and syntax errors.
     pub fn syntax_diagnostics(&self) -> Vec<Diagnostic> {
         let errors = self.files().iter().filter_map(|file| check::syntax_error(file));
-        check::limit(&self.linked.sources).into_iter().chain(errors).map(|problem| problem.diagnostic).collect()
+        check::unread(&self.linked.sources).chain(errors).map(|problem| problem.diagnostic).collect()
     }
+}
+
+fn on_workers<T: Send>(work: impl FnOnce() -> T + Send) -> T {
+    // Read outside the pool, as a worker that waited for it could be the one that it needs.
+    crate::api();
+    WORKERS.install(work)
 }
 
 impl Findings {
@@ -220,14 +238,18 @@ impl Findings {
             let meanings = Meanings::new(linked, number as u32);
             (edges::of_file(&meanings), check::file(&meanings))
         };
-        let by_file: Vec<_> = (0..linked.sources.files.len()).into_par_iter().map(of_file).collect();
-        let mut findings = Self { problems: check::project(linked), ..Self::default() };
-        for (dependencies, problems) in by_file {
+        let by_file = || (0..linked.sources.files.len()).into_par_iter().map(of_file).collect::<Vec<_>>();
+        let (problems, by_file) = rayon::join(|| check::project(linked), by_file);
+        let (mut findings, mut doubts) = (Self { problems, ..Self::default() }, Vec::new());
+        findings.edges.reserve(by_file.iter().map(|(dependencies, _)| dependencies.edges.len()).sum());
+        for (dependencies, checked) in by_file {
             findings.edges.extend(dependencies.edges);
             findings.unresolved.extend(dependencies.unresolved);
             findings.capability_uses.extend(dependencies.capability_uses);
-            findings.problems.extend(problems);
+            findings.problems.extend(checked.problems);
+            doubts.extend(checked.doubts);
         }
+        findings.problems.extend(check::settle(linked, &doubts));
         check::excuse_unused_libraries(linked, &mut findings.problems);
         findings.problems.sort_by(|a, b| a.diagnostic.cmp(&b.diagnostic));
         findings.problems.dedup_by(|a, b| a.diagnostic == b.diagnostic);

@@ -131,7 +131,7 @@ impl Search<'_> {
                 _ => Some(Entity::Made(file, term)),
             },
             Term::Mount(mount) => match linked.targets.only(file, facts.mounts[mount as usize].load)? {
-                LoadTarget::Folder(folder) => linked.mounted.module(folder).map(Entity::Module),
+                LoadTarget::Folder(folder) => linked.wiring.position(folder).map(Entity::Module),
                 _ => None,
             },
         }
@@ -143,7 +143,7 @@ impl Search<'_> {
                 self.member(Entity::Engine(""), name, 0).and_then(|member| self.entity_of(member))
             }
             Origin::File(path) => self.built(self.linked.sources.number(path)?),
-            Origin::Module(folder) => self.linked.mounted.module(folder).map(Entity::Module),
+            Origin::Module(folder) => self.linked.wiring.position(folder).map(Entity::Module),
             Origin::Value(_) => None,
         }
     }

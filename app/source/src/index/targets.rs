@@ -1,10 +1,14 @@
 //! Finds the file that each loader call names.
 
 use rayon::prelude::*;
+use rustc_hash::FxHashSet;
 
 use super::Sources;
 use crate::facts::{Load, Mention, Spelling, Start, Term, TermId};
 use crate::{EdgeKind, File, loads, paths, standard};
+
+/// Every `require` tries the whole search path, so only this much of one is kept.
+const SEARCH_PATH_BYTES: usize = 4_000;
 
 #[derive(Debug, Clone, PartialEq, Eq)]
 pub enum LoadTarget {
@@ -51,6 +55,7 @@ impl Targets {
 
     /// For each file, whether the game may load it: by some chain of loads from its start, or by a computed name.
     pub fn reachable(&self, sources: &Sources) -> Vec<bool> {
+        let mut starts = FxHashSet::default();
         let (mut reached, mut waiting) =
             (vec![sources.project.entry().is_none(); sources.files.len()], sources.started());
         while let Some(file) = waiting.pop() {
@@ -60,7 +65,7 @@ impl Targets {
             for (_, _, target) in self.in_file(sources, file) {
                 match target {
                     LoadTarget::File(target) => waiting.push(*target),
-                    LoadTarget::Folder(start) | LoadTarget::Computed(Some(start)) => {
+                    LoadTarget::Folder(start) | LoadTarget::Computed(Some(start)) if starts.insert(start) => {
                         waiting.extend(sources.starting_with(start).iter().filter_map(|path| sources.number(path)));
                     }
                     _ => {}
@@ -95,9 +100,16 @@ impl Targets {
         while let Some(part) = waiting.pop() {
             match (file.facts.term(part), file.facts.text(part)) {
                 (Term::Concat(left, right), _) => waiting.extend([right, left]),
-                (_, Some(text)) => self.search_path.extend([";", &file.string(text)]),
+                (_, Some(text)) => file.string(text).split(';').for_each(|pattern| self.add_pattern(pattern)),
                 _ => {}
             }
+        }
+    }
+
+    fn add_pattern(&mut self, pattern: &str) {
+        let is_known = self.search_path.split(';').any(|known| known == pattern);
+        if !is_known && self.search_path.len() + pattern.len() < SEARCH_PATH_BYTES {
+            self.search_path.extend([";", pattern]);
         }
     }
 
@@ -150,9 +162,7 @@ impl Targets {
         let as_library = |name: &str| {
             let inside =
                 name.strip_prefix(sources.project.name()).filter(|rest| rest.is_empty() || rest.starts_with('/'));
-            let above = std::iter::successors(Some(paths::parent(&file.path)), |folder| {
-                (!folder.is_empty()).then(|| paths::parent(folder))
-            });
+            let above = paths::upwards(paths::parent(&file.path));
             inside
                 .and_then(own_folder)
                 .or_else(|| above.chain(["src", "lua"]).find_map(|folder| own_folder(&paths::join(folder, name))))
@@ -177,12 +187,7 @@ fn starts(path: &str, spelling: &Spelling) -> Vec<String> {
     match spelling.start {
         Start::Nothing => vec![String::new()],
         Start::OwnName => vec![own.to_owned(), module.to_owned()],
-        Start::CutFromOwnName => {
-            let folders = std::iter::successors(Some(paths::parent(path)), |folder| {
-                (!folder.is_empty()).then(|| paths::parent(folder))
-            });
-            folders.chain([own]).map(|folder| format!("{folder}/")).collect()
-        }
+        Start::CutFromOwnName => paths::upwards(paths::parent(path)).chain([own]).map(|it| format!("{it}/")).collect(),
     }
 }
 

@@ -1,6 +1,7 @@
 //! What each name in a file means, and from that, where each word is used.
 
 use std::cell::Cell;
+use std::ops::Range;
 
 use rustc_hash::FxHashMap;
 
@@ -29,16 +30,24 @@ impl<'a> Meanings<'a> {
         Self { linked, number, file, known: vec![Cell::new(None); file.facts.terms.len()] }
     }
 
+    /// For a look at only so many of a file's mentions. If they are few, remembering would cost more than it saves.
+    pub fn for_part(linked: &'a Linked, number: u32, mentions: usize) -> Self {
+        let file = linked.sources.file(number);
+        let is_small_part = mentions < file.facts.references.len() / 8;
+        if is_small_part { Self { linked, number, file, known: Vec::new() } } else { Self::new(linked, number) }
+    }
+
     pub fn of(&self, term: TermId) -> Meaning {
         let Term::Field(owner, name) = self.file.facts.term(term) else { return Meaning::default() };
-        let meaning = self.known[term as usize].get().unwrap_or_else(|| {
+        let known = self.known.get(term as usize);
+        let meaning = known.and_then(Cell::get).unwrap_or_else(|| {
             let owner = self.linked.entity(self.number, owner);
             Meaning {
                 owner,
                 member: owner.and_then(|owner| self.linked.member(owner, self.file.facts.name(name), self.number)),
             }
         });
-        self.known[term as usize].set(Some(meaning));
+        known.inspect(|known| known.set(Some(meaning)));
         meaning
     }
 
@@ -91,8 +100,8 @@ impl<'a> Meanings<'a> {
         }
     }
 
-    /// Each mention that reads or calls, with the word that it names. The `Gun` of `function Gun:fire` is none.
-    pub fn uses(&self) -> impl Iterator<Item = (&'a Reference, Option<Target>)> {
+    /// Each mention at these positions that reads or calls, with the word that it names. The `Gun` of `function Gun:fire` is none.
+    pub fn uses(&self, positions: Range<usize>) -> impl Iterator<Item = (&'a Reference, Option<Target>)> {
         let facts = &self.file.facts;
         let is_use = move |&(position, reference): &(usize, &Reference)| {
             let is_owner = |next: &Reference| {
@@ -101,7 +110,8 @@ impl<'a> Meanings<'a> {
             };
             reference.access != Access::Write && !facts.references.get(position + 1).is_some_and(is_owner)
         };
-        facts.references.iter().enumerate().filter(is_use).map(|(_, reference)| (reference, self.target(reference)))
+        let mentions = positions.map(|position| (position, &facts.references[position]));
+        mentions.filter(is_use).map(|(_, reference)| (reference, self.target(reference)))
     }
 }
 
@@ -116,9 +126,9 @@ pub struct Uses {
 impl Uses {
     pub fn new(linked: &Linked) -> Self {
         let mut uses = Self::default();
-        for (number, _) in linked.sources.numbered() {
+        for (number, file) in linked.sources.numbered() {
             let meanings = Meanings::new(linked, number);
-            for (reference, target) in meanings.uses() {
+            for (reference, target) in meanings.uses(0..file.facts.references.len()) {
                 if let Some(Target::Project(constructor)) = meanings.constructor(reference, target) {
                     uses.certain.entry(constructor).or_default().push((number, *reference));
                 }

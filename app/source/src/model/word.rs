@@ -4,7 +4,7 @@ use std::ops::Range;
 
 use serde::Serialize;
 
-use crate::{Effect, Place};
+use crate::{Effect, Place, limits};
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize)]
 #[serde(rename_all = "lowercase")]
@@ -50,12 +50,17 @@ pub struct Word {
 impl Word {
     /// The name without its owner: `fire` for `Gun:fire`.
     pub fn short_name(&self) -> &str {
-        self.name.rsplit(['.', ':']).next().unwrap_or_default()
+        self.owner_and_short_name().1
     }
 
     /// `Gun` for `Gun:fire`.
     pub fn owner(&self) -> Option<&str> {
-        self.name.rsplit_once(['.', ':']).map(|(owner, _)| owner)
+        self.owner_and_short_name().0
+    }
+
+    pub(crate) fn owner_and_short_name(&self) -> (Option<&str>, &str) {
+        let separator = self.name.bytes().rposition(|byte| matches!(byte, b'.' | b':'));
+        separator.map_or((None, &self.name), |at| (Some(&self.name[..at]), &self.name[at + 1..]))
     }
 
     pub fn is_function(&self) -> bool {
@@ -107,7 +112,8 @@ pub struct Use {
 /// anything that is not a Lua name are no links.
 pub fn links_in(text: &str) -> Vec<(Range<usize>, &str)> {
     let link_at = |open: usize| {
-        let (before, (name, after)) = (&text[..open], text[open + 1..].split_once(']')?);
+        let length = text[open + 1..].bytes().take(limits::NAME_BYTES).position(|byte| byte == b']')?;
+        let (before, name, after) = (&text[..open], &text[open + 1..][..length], &text[open + length + 2..]);
         let is_index = before.ends_with(|c: char| c.is_alphanumeric() || "_])\\[!".contains(c));
         let is_name = name.split(['.', ':']).all(crate::wiring::is_identifier);
         (is_name && !is_index && !after.starts_with(['(', '['])).then(|| (open + 1..open + 1 + name.len(), name))

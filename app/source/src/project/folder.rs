@@ -5,14 +5,20 @@ use std::path::{Path, PathBuf};
 
 use cap_std::fs::Dir;
 
-use super::{FileInfo, check_size};
+use super::{FileInfo, Listing, check_size};
 use crate::paths;
 
 pub struct Folder {
     root: PathBuf,
 }
 
+/// Whether a path was refused for the links on it, rather than by the system.
+fn is_escape(error: &io::Error) -> bool {
+    error.kind() == io::ErrorKind::PermissionDenied && error.raw_os_error().is_none()
+}
+
 impl Folder {
+    /// `root` is canonical.
     pub fn new(root: PathBuf) -> Self {
         Self { root }
     }
@@ -21,52 +27,76 @@ impl Folder {
         &self.root
     }
 
-    /// Opened for each use, as the folder may have been replaced since the last.
-    fn dir(&self) -> io::Result<Dir> {
-        Dir::open_ambient_dir(&self.root, cap_std::ambient_authority())
-    }
-
-    pub fn read(&self, path: &str) -> io::Result<Vec<u8>> {
-        let dir = self.dir()?;
-        let metadata = dir.metadata(or_dot(path)).map_err(|error| match error.raw_os_error() {
-            None => io::Error::new(error.kind(), "it is a link that leaves the project"),
-            Some(_) => error,
-        })?;
-        // Opening a pipe would wait for ever.
-        if !metadata.is_file() {
-            return Err(io::Error::new(io::ErrorKind::InvalidInput, "it is not a file"));
+    /// Does something at `path`, in a way that cannot reach outside.
+    fn at<T>(&self, path: &Path, act: impl Fn(&Dir, &Path) -> io::Result<T>) -> io::Result<T> {
+        // Opened for each use, as the folder may have been replaced since the last.
+        let dir = Dir::open_ambient_dir(&self.root, cap_std::ambient_authority())?;
+        let attempt = |path: &Path| act(&dir, if path.as_os_str().is_empty() { Path::new(".") } else { path });
+        let escape = || io::Error::new(io::ErrorKind::PermissionDenied, "it is a link that leaves the project");
+        match attempt(path) {
+            // `Dir` refuses every absolute link, also one that leads back inside.
+            Err(error) if is_escape(&error) => attempt(&self.without_links(path).ok_or_else(escape)?)
+                .map_err(|error| if is_escape(&error) { escape() } else { error }),
+            done => done,
         }
-        check_size(metadata.len())?;
-        dir.read(path)
     }
 
-    /// Whether `path` is refused for the links on it, rather than by the system.
-    pub fn leaves(&self, path: &str) -> bool {
-        self.dir().and_then(|dir| dir.metadata(or_dot(path))).is_err_and(|error| error.raw_os_error().is_none())
+    /// The same place by a path that has no links as far as it exists, unless that lies outside.
+    fn without_links(&self, path: &Path) -> Option<PathBuf> {
+        let real = |above| Some((self.root.join(above).canonicalize().ok()?, path.strip_prefix(above).ok()?));
+        let (real, rest) = path.ancestors().find_map(real)?;
+        Some(real.strip_prefix(&self.root).ok()?.iter().chain(rest).collect())
     }
 
-    pub fn info(&self, path: &str) -> Option<FileInfo> {
-        let metadata = self.dir().ok()?.metadata(or_dot(path)).ok()?;
-        let modified = metadata.modified().ok().map(cap_std::time::SystemTime::into_std);
-        (metadata.is_dir() || metadata.is_file()).then_some(FileInfo {
-            is_dir: metadata.is_dir(),
-            size: metadata.len(),
-            modified,
+    pub fn read(&self, path: &Path) -> io::Result<Vec<u8>> {
+        self.at(path, |dir, path| {
+            let metadata = dir.metadata(path)?;
+            // Opening a pipe would wait for ever.
+            if !metadata.is_file() {
+                return Err(io::Error::new(io::ErrorKind::InvalidInput, "it is not a file"));
+            }
+            check_size(metadata.len())?;
+            dir.read(path)
         })
     }
 
-    pub fn entries(&self, folder: &str) -> Vec<(String, bool)> {
-        let Ok(entries) = self.dir().and_then(|dir| dir.read_dir(or_dot(folder))) else { return Vec::new() };
-        let described = entries.flatten().filter_map(|entry| {
-            let (name, kind) = (entry.file_name().into_string().ok()?, entry.file_type().ok()?);
-            if kind.is_dir() || kind.is_file() {
-                return Some((name, kind.is_dir()));
+    pub fn leaves(&self, path: &str) -> bool {
+        self.at(path.as_ref(), |dir, path| dir.metadata(path)).is_err_and(|error| is_escape(&error))
+    }
+
+    pub fn info(&self, path: &str) -> Option<FileInfo> {
+        let metadata = self.at(path.as_ref(), |dir, path| dir.metadata(path)).ok()?;
+        let modified = metadata.modified().ok().map(cap_std::time::SystemTime::into_std);
+        let info = FileInfo { is_dir: metadata.is_dir(), size: metadata.len(), modified };
+        (metadata.is_dir() || metadata.is_file()).then_some(info)
+    }
+
+    pub(super) fn listing(&self, folder: &str) -> io::Result<Listing> {
+        let mut listing = Listing::default();
+        for entry in self.at(folder.as_ref(), |dir, path| dir.read_dir(path))?.flatten() {
+            let (raw_name, Ok(kind)) = (entry.file_name(), entry.file_type()) else { continue };
+            let name = raw_name.to_string_lossy().into_owned();
+            if raw_name.to_str().is_none() || name.contains('\\') {
+                listing.unusable.push((name, "its name has a backslash or is not UTF-8. Rename it"));
+            } else if kind.is_dir() || kind.is_file() {
+                listing.entries.push((name, kind.is_dir()));
+            } else {
+                self.add_link(folder, name, &mut listing);
             }
-            let path = paths::join(folder, &name);
-            let is_dir = self.info(&path)?.is_dir;
-            (!is_dir || !self.loops(&path)).then_some((name, is_dir))
-        });
-        described.collect()
+        }
+        listing.entries.sort_unstable();
+        Ok(listing)
+    }
+
+    fn add_link(&self, folder: &str, name: String, listing: &mut Listing) {
+        let path = paths::join(folder, &name);
+        match self.info(&path) {
+            Some(info) if !info.is_dir || !self.loops(&path) => listing.entries.push((name, info.is_dir)),
+            None if self.leaves(&path) => {
+                listing.unusable.push((name, "it is a link that leaves the project. Copy in what it leads to"));
+            }
+            _ => {}
+        }
     }
 
     /// Whether the link at `path` leads to a folder that the path has already been through.
@@ -75,8 +105,4 @@ impl Folder {
         let Some(target) = real(Path::new(path)) else { return true };
         Path::new(path).ancestors().skip(1).filter_map(real).any(|above| above.starts_with(&target))
     }
-}
-
-fn or_dot(path: &str) -> &str {
-    if path.is_empty() { "." } else { path }
 }

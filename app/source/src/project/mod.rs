@@ -2,6 +2,8 @@
 
 mod folder;
 mod packed;
+mod unpack;
+mod walk;
 
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
@@ -38,6 +40,15 @@ pub struct FileInfo {
 #[error("{0}")]
 pub struct ProjectError(pub String);
 
+/// What is directly in a folder.
+#[derive(Default)]
+struct Listing {
+    /// Sorted, with whether each is a folder.
+    entries: Vec<(String, bool)>,
+    /// The other names, each with why it cannot be used.
+    unusable: Vec<(String, &'static str)>,
+}
+
 enum Store {
     Folder(Folder),
     Packed(Packed),
@@ -68,8 +79,7 @@ impl Project {
             Self::new(&name, Store::Folder(Folder::new(location.clone())))
         } else {
             let folder = Folder::new(location.parent().unwrap_or(&location).to_owned());
-            let bytes = folder.read(&location.file_name().unwrap_or_default().to_string_lossy()).map_err(fault)?;
-            Self::from_zip(&name, bytes)?
+            Self::from_zip(&name, folder.read(location.file_name().unwrap_or_default().as_ref()).map_err(fault)?)?
         };
         Ok(Self { location: Some(location.into()), ..project })
     }
@@ -171,7 +181,7 @@ impl Project {
             return Ok(bytes.to_vec());
         }
         match &*self.store {
-            Store::Folder(folder) => folder.read(&path),
+            Store::Folder(folder) => folder.read(path.as_ref()),
             Store::Packed(packed) => packed.read(&path),
         }
     }
@@ -202,91 +212,15 @@ impl Project {
 
     /// As [`Self::list`], with whether each name is a folder.
     pub fn entries(&self, folder: &str) -> Vec<(String, bool)> {
-        let Some(path) = paths::normalize(folder) else { return Vec::new() };
-        let mut entries = match &*self.store {
-            Store::Folder(folder) => folder.entries(&path),
-            Store::Packed(packed) => packed.entries(&path),
-        };
-        entries.sort_unstable();
-        entries
+        self.listing(folder).map(|listing| listing.entries).unwrap_or_default()
     }
 
-    /// Every file that is not hidden or temporary, sorted. Stops at the limits; see [`Self::walk`].
-    pub fn files(&self) -> Vec<String> {
-        self.walk("").0
-    }
-
-    /// The files under a folder, and the limit that cut the list short, if one did.
-    pub fn walk(&self, folder: &str) -> (Vec<String>, Option<ProjectError>) {
-        let (mut files, mut waiting, mut seen, mut fault) = (Vec::new(), vec![(folder.to_owned(), 0)], 0, None);
-        while let Some((folder, depth)) = waiting.pop() {
-            for (name, is_dir) in self.entries(&folder).into_iter().filter(|(name, _)| !paths::is_ignored(name)) {
-                let path = paths::join(&folder, &name);
-                seen += 1;
-                if seen > limits::FILES {
-                    fault = Some(format!("There are more than {} files. Open the game's own folder.", limits::FILES));
-                    waiting.clear();
-                    break;
-                } else if !is_dir {
-                    files.push(path);
-                } else if depth < limits::FOLDER_DEPTH {
-                    waiting.push((path, depth + 1));
-                } else {
-                    fault = Some(format!("Folders are nested more than {} deep. Move them up.", limits::FOLDER_DEPTH));
-                }
-            }
+    fn listing(&self, folder: &str) -> io::Result<Listing> {
+        let path = paths::normalize(folder).ok_or(io::ErrorKind::PermissionDenied)?;
+        match &*self.store {
+            Store::Folder(folder) => folder.listing(&path),
+            Store::Packed(packed) => Ok(Listing { entries: packed.entries(&path), unusable: Vec::new() }),
         }
-        files.sort_unstable();
-        (files, fault.map(ProjectError))
-    }
-
-    /// Why there is nothing at `path`, with the remedy: for scripts and assets alike.
-    pub fn explain_missing(&self, path: &str) -> String {
-        self.explain_link(path).unwrap_or_else(|| paths::explain_missing(path, &self.files()))
-    }
-
-    pub(crate) fn explain_link(&self, path: &str) -> Option<String> {
-        let leaves = matches!(&*self.store, Store::Folder(folder) if folder.leaves(&paths::normalize(path)?));
-        leaves
-            .then(|| format!("`{path}` goes through a link that is absolute or leaves the project. Copy the file in."))
-    }
-
-    /// Copies every file into `folder`, which must be new or empty, and opens the copy.
-    pub fn unpack_to(&self, folder: &Path) -> io::Result<Self> {
-        self.unpack_with(folder, &|_, _| Ok(()))
-    }
-
-    /// As [`Self::unpack_to`]. A copy that fails or is given up is removed again.
-    pub fn unpack_with(&self, folder: &Path, checkpoint: Checkpoint<'_>) -> io::Result<Self> {
-        let is_new = !folder.exists();
-        fs::create_dir_all(folder)?;
-        if fs::read_dir(folder)?.next().is_some() {
-            let message = format!("{} is not empty. Choose a new folder", folder.display());
-            return Err(io::Error::new(io::ErrorKind::AlreadyExists, message));
-        }
-        let target = cap_std::fs::Dir::open_ambient_dir(folder, cap_std::ambient_authority())?;
-        let files = match &*self.store {
-            Store::Folder(_) => self.files(),
-            Store::Packed(packed) => packed.files(),
-        };
-        for (done, path) in files.iter().enumerate() {
-            let copied = checkpoint(done, files.len())
-                .and_then(|()| target.create_dir_all(paths::parent(path)))
-                .and_then(|()| target.write(path, self.read(path)?));
-            if let Err(error) = copied {
-                // One by one, so that whatever someone else has put there meanwhile stays.
-                for path in &files[..=done] {
-                    target.remove_file(path).ok();
-                    Path::new(path).ancestors().skip(1).try_for_each(|parent| target.remove_dir(parent)).ok();
-                }
-                drop(target);
-                if is_new {
-                    fs::remove_dir(folder).ok();
-                }
-                return Err(error);
-            }
-        }
-        Self::open(folder).map_err(io::Error::other)
     }
 }
 
@@ -308,7 +242,7 @@ fn enclosing_root(file: &Path) -> PathBuf {
 
 fn check_size(size: u64) -> io::Result<()> {
     if size > limits::FILE_BYTES {
-        let message = format!("it is larger than the limit of {} MiB", limits::FILE_BYTES >> 20);
+        let message = format!("it is larger than the limit of {} GiB", limits::FILE_BYTES >> 30);
         return Err(io::Error::new(io::ErrorKind::FileTooLarge, message));
     }
     Ok(())

@@ -251,7 +251,7 @@ impl Index {
                 let fits = |asset: &&String| {
                     !paths::is_lua(asset) && (takes_path || (typed.len() > 1 && asset.starts_with(typed)))
                 };
-                sources.paths.iter().filter(fits).cloned().collect()
+                sources.paths().iter().filter(fits).cloned().collect()
             }
         };
         labels.into_iter().map(|label| plain(label, Kind::Path)).collect()

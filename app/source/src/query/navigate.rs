@@ -173,7 +173,7 @@ impl Index {
                     || (member.is_some() && meanings.of(reference.term).member == member)
                     || (target.is_some() && meanings.target(reference) == target)
                     || (reference.access == Access::Call
-                        && matches!(target, Some(Target::Project(id)) if meanings.candidates(reference).contains(&id)))
+                        && matches!(target, Some(Target::Project(id)) if meanings.candidates(reference).binary_search(&id).is_ok()))
             };
             found.extend(file.facts.references.iter().filter(is_same).map(|reference| location(file, reference.span)));
         }

@@ -1,10 +1,12 @@
 //! The edits that keep loaders, asset paths and wiring right when a file or folder moves.
 
+use rustc_hash::FxHashSet;
+
 use super::TextEdit;
 use crate::facts::{Load, Start, Term};
 use crate::index::{Entity, LoadTarget, Meanings, Member};
 use crate::syntax::Span;
-use crate::wiring::{self, Origin};
+use crate::wiring::{self, Fill, Origin};
 use crate::{EdgeKind, File, Index, paths};
 
 struct Move<'a> {
@@ -88,14 +90,13 @@ impl Index {
 
     /// Strings that name an asset or a folder from the project's root.
     fn path_edits<'a>(&'a self, file: &'a File, moved: &'a Move<'_>) -> impl Iterator<Item = (Span, String)> {
-        let is_loaded = |span: &Span| {
-            file.facts.loads.iter().any(|load| load.kind != EdgeKind::Load && file.facts.text(load.name) == Some(*span))
-        };
+        let loads = file.facts.loads.iter().filter(|load| load.kind != EdgeKind::Load);
+        let loaded: FxHashSet<Span> = loads.filter_map(|load| file.facts.text(load.name)).collect();
         file.facts.strings().filter_map(move |span| {
             let written = file.string(span);
             let path = written.trim_start_matches("./").trim_start_matches('/');
             // A bare word that equals a folder's name is most likely something else.
-            let is_path = paths::is_within(path, moved.from) && path.contains(['/', '.']) && !is_loaded(&span);
+            let is_path = paths::is_within(path, moved.from) && path.contains(['/', '.']) && !loaded.contains(&span);
             is_path.then(|| (span, escape(&format!("{}{}", &written[..written.len() - path.len()], moved.apply(path)))))
         })
     }
@@ -110,22 +111,21 @@ impl Index {
         {
             return Vec::new();
         }
-        let is_moved = |term| {
-            match facts.term(term) {
-            Term::Local(local) => match facts.term(facts.locals[local as usize].value) {
-                Term::Parameter(function, position) => linked.mounted.port(&linked.wiring, meanings.number, function, position).is_some_and(|port| {
-                    port.fill != wiring::Fill::ByHand
-                        && paths::is_within(&meanings.file.path, paths::parent(moved.from))
-                        && matches!(&port.origin, Some(Origin::File(path) | Origin::Module(path)) if path == moved.from)
-                }),
-                _ => false,
-            },
-            _ => match meanings.of(term).member {
-                Some(Member::Slot(file)) => linked.sources.file(file).path == moved.from,
-                Some(Member::Table(Entity::Module(module))) => linked.wiring.modules[module as usize].folder == moved.from,
-                _ => false,
-            },
-        }
+        let is_moved_origin =
+            |origin: &Origin| matches!(origin, Origin::File(it) | Origin::Module(it) if it == moved.from);
+        let is_moved_port = |local: u32| {
+            let Term::Parameter(function, position) = facts.term(facts.locals[local as usize].value) else {
+                return false;
+            };
+            let port = linked.mounted.port(&linked.wiring, meanings.number, function, position);
+            paths::is_within(&meanings.file.path, paths::parent(moved.from))
+                && port.is_some_and(|port| port.fill != Fill::ByHand && port.origin.iter().any(is_moved_origin))
+        };
+        let is_moved = |term| match (facts.term(term), meanings.of(term).member) {
+            (Term::Local(local), _) => is_moved_port(local),
+            (_, Some(Member::Slot(file))) => linked.sources.file(file).path == moved.from,
+            (_, Some(Member::Table(Entity::Module(at)))) => linked.wiring.modules[at as usize].folder == moved.from,
+            _ => false,
         };
         let renamed = facts.references.iter().filter_map(|reference| {
             let (name, optional) = wiring::wanted_name(facts.last_name(reference.term)?);

@@ -1,5 +1,6 @@
 //! How the files of a mounted folder are wired to each other.
 
+mod left_out;
 mod mounted;
 mod rule;
 mod trace;

@@ -16,14 +16,12 @@ struct Seat {
 /// A folder that is mounted twice is known by its first mount.
 pub struct Mounted {
     by_file: FxHashMap<u32, Seat>,
-    by_folder: FxHashMap<String, u32>,
 }
 
 impl Mounted {
     pub fn new(sources: &Sources, wiring: &Wiring) -> Self {
-        let mut mounted = Self { by_file: FxHashMap::default(), by_folder: FxHashMap::default() };
-        for (module, Module { folder, config, slots, .. }) in wiring.modules.iter().enumerate() {
-            mounted.by_folder.entry(folder.clone()).or_insert(module as u32);
+        let mut mounted = Self { by_file: FxHashMap::default() };
+        for (module, Module { config, slots, .. }) in wiring.modules.iter().enumerate() {
             let seats = config.iter().map(|config| (None, config)).chain((0..).map(Some).zip(slots));
             for (slot, file) in seats.filter_map(|(position, slot)| Some((position, sources.number(&slot.path)?))) {
                 let factory = sources.file(file).facts.factory().map(|(number, _)| number);
@@ -35,10 +33,6 @@ impl Mounted {
 
     pub fn has(&self, file: u32) -> bool {
         self.by_file.contains_key(&file)
-    }
-
-    pub fn module(&self, folder: &str) -> Option<u32> {
-        self.by_folder.get(folder).copied()
     }
 
     /// A file's module and slot, and how many of its parameters come before its ports: a config's `self`.
@@ -75,7 +69,7 @@ impl Mounted {
     pub fn slot(&self, sources: &Sources, wiring: &Wiring, module: u32, name: &str) -> Option<Member> {
         let slot = wiring.modules[module as usize].slot_named(name)?;
         match slot.kind {
-            SlotKind::Module => self.module(&slot.path).map(|module| Member::Table(Entity::Module(module))),
+            SlotKind::Module => wiring.position(&slot.path).map(|module| Member::Table(Entity::Module(module))),
             _ => sources.number(&slot.path).map(Member::Slot),
         }
     }

@@ -1,38 +1,45 @@
 //! Applies the rules of wiring to every mounted folder, without running anything.
 
+use std::cell::OnceCell;
+use std::collections::BTreeMap;
+
+use rustc_hash::{FxHashMap, FxHashSet};
+
 use super::values::{Grants, Presence, Value, escapes};
 use super::{CONFIG, Fill, Grant, Layout, LeftOut, Member, Module, Origin, Port, Slot, SlotKind, Supply, Wiring};
-use super::{left_out_message, resolve, spread_left_out, wanted_name};
+use super::{resolve, wanted_name};
 use crate::facts::{HandWire, Term};
 use crate::index::{LoadTarget, Sources, Targets};
-use crate::{Diagnostic, FileRole, Place, Severity, loads, paths};
+use crate::{File, Place, Severity, limits, paths};
 
 pub(super) struct Tracer<'a> {
     pub sources: &'a Sources,
     pub targets: &'a Targets,
     pub without: Vec<&'a str>,
     pub wiring: Wiring,
+    /// By path.
+    pub left_out: BTreeMap<String, LeftOut>,
+    /// The names that any file assigns.
+    pub globals: OnceCell<FxHashSet<&'a str>>,
+    /// How many slots have been traced in folders that were mounted before.
+    repeated_slots: usize,
 }
 
 pub fn trace<S: AsRef<str>>(sources: &Sources, targets: &Targets, without: &[S]) -> Wiring {
-    let without = without.iter().map(S::as_ref).collect();
-    let mut tracer = Tracer { sources, targets, without, wiring: Wiring::default() };
+    let mut tracer = Tracer {
+        sources,
+        targets,
+        without: without.iter().map(S::as_ref).collect(),
+        wiring: Wiring::default(),
+        left_out: BTreeMap::new(),
+        globals: OnceCell::new(),
+        repeated_slots: 0,
+    };
     let mut files: Vec<_> = sources.numbered().filter(|(_, file)| !file.facts.mounts.is_empty()).collect();
     files.sort_by_key(|(_, file)| file.role);
-    for (number, file) in files {
-        for mount in &file.facts.mounts {
-            let Some(LoadTarget::Folder(folder)) = targets.only(number, mount.load) else { continue };
-            // A test or recipe may mount the game's own folder with less than the game grants, on purpose.
-            let is_aside = matches!(file.role, FileRole::Test | FileRole::Recipe);
-            if !is_aside || !tracer.wiring.modules.iter().any(|module| module.folder == *folder) {
-                let place = file.place(file.facts.loads[mount.load as usize].call);
-                tracer.module(folder, &tracer.grants(number, mount.grants), None, &place);
-            }
-        }
-    }
+    files.into_iter().for_each(|(number, file)| tracer.mounts(number, file));
     let mut wiring = tracer.wiring;
-    wiring.left_out.sort_by(|a, b| (&a.path, &a.reason).cmp(&(&b.path, &b.reason)));
-    wiring.left_out.dedup_by(|a, b| a.path == b.path);
+    wiring.left_out = tracer.left_out.into_values().collect();
     // A recipe may leave something out to show what happens; running it is what checks it.
     let in_recipe = |left_out: &&mut LeftOut| paths::is_within(&left_out.path, "cookbook");
     wiring.left_out.iter_mut().filter(in_recipe).for_each(|left_out| left_out.reason.severity = Severity::Warning);
@@ -40,23 +47,40 @@ pub fn trace<S: AsRef<str>>(sources: &Sources, targets: &Targets, without: &[S])
 }
 
 /// One folder while it is being wired.
-struct Folder<'a> {
-    layout: Layout,
-    grants: &'a Grants,
-    /// The config's file, and its calls of slots.
-    config: Option<(u32, &'a [HandWire])>,
+pub(super) struct Folder<'a> {
+    pub layout: Layout,
+    pub grants: &'a Grants,
+    /// The config's file.
+    config: Option<u32>,
+    /// Its first call of each slot.
+    hand_wires: FxHashMap<&'a str, &'a HandWire>,
     /// Whether the config does things to its module that cannot be followed.
     is_opaque: bool,
 }
 
 /// A port, with what the rules of leaving out need to know of it.
-struct Filled {
-    port: Port,
-    presence: Presence,
-    sibling: Option<usize>,
+pub(super) struct Filled {
+    pub port: Port,
+    pub presence: Presence,
+    pub sibling: Option<usize>,
 }
 
 impl Tracer<'_> {
+    fn mounts(&mut self, number: u32, file: &File) {
+        for mount in &file.facts.mounts {
+            let Some(LoadTarget::Folder(folder)) = self.targets.only(number, mount.load) else { continue };
+            if self.wiring.module(folder).is_some() {
+                self.repeated_slots += self.sources.under(folder).len();
+                // A test or recipe may mount the game's own folder with less than the game grants, on purpose.
+                if file.role.runs_apart() || self.repeated_slots > limits::FILES {
+                    continue;
+                }
+            }
+            let place = file.place(file.facts.loads[mount.load as usize].call);
+            self.module(folder, &self.grants(number, mount.grants), None, &place);
+        }
+    }
+
     fn module(&mut self, path: &str, grants: &Grants, parent: Option<usize>, mounted_at: &Place) {
         let sources = self.sources;
         let layout = Layout::new(path, sources.entries(path));
@@ -65,12 +89,9 @@ impl Tracer<'_> {
             let own = file.facts.factory().map(|(_, factory)| file.facts.parameters(factory).next());
             file.error.is_some() || own.is_none_or(|own| own.is_some_and(|(_, local)| escapes(file, local.term, 0)))
         });
-        let folder = Folder {
-            layout,
-            grants,
-            config: config.map(|config| (config, &sources.file(config).facts.hand_wires[..])),
-            is_opaque,
-        };
+        let facts = config.map(|config| &sources.file(config).facts);
+        let wires = || facts.into_iter().flat_map(|facts| facts.hand_wires.iter().map(|it| (facts.name(it.slot), it)));
+        let folder = Folder { layout, grants, config, hand_wires: wires().rev().collect(), is_opaque };
 
         let mut filled: Vec<Vec<Filled>> =
             folder.layout.members.iter().map(|member| self.fill_member(&folder, member)).collect();
@@ -102,14 +123,12 @@ impl Tracer<'_> {
             origin: value.origin.clone().unwrap_or(Origin::Value(mounted_at.clone())),
         };
         let position = self.wiring.modules.len();
-        self.wiring.modules.push(Module {
+        self.wiring.add(Module {
             folder: path.to_owned(),
             mounted_at: mounted_at.clone(),
             parent,
             grants: granted.map(grant).collect(),
-            is_known: !grants.is_open
-                && !is_opaque
-                && folder.config.is_none_or(|(_, wires)| wires.iter().all(|wire| wire.is_certain)),
+            is_known: !grants.is_open && !is_opaque && wires().all(|(_, wire)| wire.is_certain),
             config: folder.layout.config.as_ref().map(|config| self.config_slot(config, grants)),
             slots: folder.layout.members.iter().zip(&filled).map(slot).collect(),
         });
@@ -163,10 +182,7 @@ impl Tracer<'_> {
 
     fn fill_member(&self, folder: &Folder<'_>, member: &Member) -> Vec<Filled> {
         let ports = self.ports(&if member.is_module { paths::join(&member.path, CONFIG) } else { member.path.clone() });
-        let by_hand = folder.config.and_then(|(config, wires)| {
-            let wire = wires.iter().find(|wire| self.sources.file(config).facts.name(wire.slot) == member.name)?;
-            Some((config, wire))
-        });
+        let by_hand = folder.config.zip(folder.hand_wires.get(member.name.as_str()).copied());
         let is_uncertain = folder.is_opaque || by_hand.is_some_and(|(_, wire)| !wire.is_certain);
         let fill = |(position, port): (usize, Port)| {
             let need = resolve(
@@ -218,96 +234,6 @@ impl Tracer<'_> {
                 (sibling.map_or(Value::MISSING, |sibling| value_of(&folder.layout.members[sibling])), sibling)
             }
             _ => (self.value(config, term, wire.span), None),
-        }
-    }
-
-    /// Notes the files that are left out, and returns whether each member is there.
-    fn leave_out(&mut self, folder: &Folder<'_>, filled: &[Vec<Filled>], parent: Option<usize>) -> Vec<Presence> {
-        let members = &folder.layout.members;
-        let mut presence = vec![Presence::There; members.len()];
-        // A sub-module is never left out: it only lacks a grant.
-        let needed =
-            |slot: usize| filled[slot].iter().filter(move |filled| !filled.port.optional && !members[slot].is_module);
-        let mut causes: Vec<(usize, Option<&Filled>)> = Vec::new();
-        for (slot, member) in members.iter().enumerate() {
-            let lacking = needed(slot)
-                .filter(|filled| filled.port.fill == Fill::Missing)
-                .min_by_key(|filled| filled.presence != Presence::Missing);
-            if loads::is_slot_withheld(&member.path, &self.without) {
-                presence[slot] = Presence::Withheld;
-                causes.push((slot, None));
-            } else if let Some(filled) = lacking {
-                presence[slot] = filled.presence;
-                causes.push((slot, Some(filled)));
-            }
-        }
-        let wired = |slot: usize| needed(slot).filter(|filled| filled.port.fill == Fill::Sibling);
-        let needs: Vec<(usize, usize)> = (0..members.len())
-            .flat_map(|slot| wired(slot).filter_map(move |filled| Some((slot, filled.sibling?))))
-            .collect();
-        for (slot, cause) in spread_left_out(&causes.iter().map(|(slot, _)| *slot).collect::<Vec<_>>(), &needs) {
-            presence[slot] = presence[cause];
-            causes.push((slot, wired(slot).find(|filled| filled.sibling == Some(cause))));
-        }
-        // A withheld sub-module is listed by its files.
-        for (slot, cause) in causes.into_iter().filter(|(slot, _)| !members[*slot].is_module) {
-            let left_out = self.explain(folder, &members[slot], cause, presence[slot], parent);
-            self.wiring.left_out.push(left_out);
-        }
-        presence
-    }
-
-    fn explain(
-        &self,
-        folder: &Folder<'_>,
-        member: &Member,
-        cause: Option<&Filled>,
-        presence: Presence,
-        parent: Option<usize>,
-    ) -> LeftOut {
-        let (slot, port) = (&member.name, cause.map(|filled| &filled.port));
-        let need = resolve(
-            slot,
-            port.map_or(slot, |port| &port.parameter),
-            |name| folder.layout.find(name).is_some(),
-            |_| false,
-        );
-        let above = parent.map(|parent| &self.wiring.modules[parent]);
-        let names_above = || {
-            above.into_iter().flat_map(|module| {
-                module.slots.iter().map(|slot| &slot.name).chain(module.grants.iter().map(|grant| &grant.name))
-            })
-        };
-        let message = match (port, presence, need.supply) {
-            (None, ..) => format!("`{slot}` is left out: it is withheld."),
-            (_, Presence::Withheld, Supply::Missing) => {
-                format!("`{slot}` is left out: it needs `{}`, which is withheld or absent.", need.name)
-            }
-            (.., Supply::Missing)
-                if folder.grants.get(need.name).is_none() && names_above().any(|name| name == need.name) =>
-            {
-                let config = paths::join(paths::parent(&member.path), CONFIG);
-                format!(
-                    "`{slot}` is left out: this folder is not granted `{}`. Add it to the parameters in `{config}`.",
-                    need.name
-                )
-            }
-            _ => {
-                let here = folder
-                    .layout
-                    .members
-                    .iter()
-                    .map(|member| &member.name)
-                    .chain(folder.grants.named.iter().map(|(name, _)| name));
-                left_out_message(slot, need, here.chain(names_above()))
-            }
-        };
-        let severity = if presence == Presence::Withheld { Severity::Warning } else { Severity::Error };
-        let place = Place::new(&member.path, port.map_or(1, |port| port.line));
-        LeftOut {
-            path: member.path.clone(),
-            lacks: need.name.to_owned(),
-            reason: Diagnostic { place, severity, message },
         }
     }
 }

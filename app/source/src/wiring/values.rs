@@ -112,16 +112,15 @@ impl Tracer<'_> {
     }
 
     fn may_be_global(&self, name: &str) -> bool {
-        let assigns = |file: &File| {
-            file.facts
-                .definitions
-                .iter()
-                .any(|definition| definition.owner == ENV && file.facts.name(definition.name) == name)
+        let assigned = || {
+            let facts = self.sources.files.iter().map(|file| &file.facts);
+            let definitions = facts.flat_map(|facts| facts.definitions.iter().map(move |it| (facts, it)));
+            definitions.filter(|(_, it)| it.owner == ENV).map(|(facts, it)| facts.name(it.name)).collect()
         };
         name == "assets"
             || standard::is_global(name)
             || api().member("", name).is_some()
-            || self.sources.files.iter().any(|file| assigns(file))
+            || self.globals.get_or_init(assigned).contains(name)
     }
 
     fn folder_of(&self, number: u32, term: TermId) -> Option<&str> {
@@ -136,9 +135,9 @@ impl Tracer<'_> {
     /// `world.hero`, where `world` is a module that is already mounted.
     fn slot_of(&self, number: u32, module: TermId, name: &str) -> Option<Value> {
         let folder = self.folder_of(number, module)?;
-        let slot = self.wiring.modules.iter().find(|module| module.folder == folder)?.slot_named(name)?;
+        let slot = self.wiring.module(folder)?.slot_named(name)?;
         let origin = if slot.kind == SlotKind::Module { Origin::Module } else { Origin::File };
-        let presence = match self.wiring.left_out.iter().find(|left_out| left_out.path == slot.path) {
+        let presence = match self.left_out.get(&slot.path) {
             Some(left_out) if left_out.reason.is_error() => Presence::Missing,
             Some(_) => Presence::Withheld,
             None => Presence::There,

@@ -1,8 +1,9 @@
 //! How a project is wired, as far as can be told without running it.
 
+use rustc_hash::FxHashMap;
 use serde::Serialize;
 
-use crate::{Diagnostic, Place};
+use crate::{Diagnostic, Place, paths};
 
 /// Every mounted folder, and what is left out.
 #[derive(Debug, Clone, Default, PartialEq, Eq, Serialize)]
@@ -11,15 +12,30 @@ pub struct Wiring {
     pub modules: Vec<Module>,
     /// Sorted by path.
     pub left_out: Vec<LeftOut>,
+    #[serde(skip)]
+    by_folder: FxHashMap<String, u32>,
 }
 
 impl Wiring {
+    pub(super) fn add(&mut self, module: Module) {
+        self.by_folder.entry(module.folder.clone()).or_insert(self.modules.len() as u32);
+        self.modules.push(module);
+    }
+
+    pub(crate) fn position(&self, folder: &str) -> Option<u32> {
+        self.by_folder.get(folder).copied()
+    }
+
+    /// A folder that is mounted twice is known by its first mount.
+    pub fn module(&self, folder: &str) -> Option<&Module> {
+        self.position(folder).map(|position| &self.modules[position as usize])
+    }
+
     /// The slot that the file or folder at `path` fills, with its module. A `config.lua` has a slot named `config`.
     pub fn slot(&self, path: &str) -> Option<(&Module, &Slot)> {
-        let modules = self.modules.iter().filter(|module| module.folder == crate::paths::parent(path));
-        modules
-            .flat_map(|module| module.all_slots().map(move |slot| (module, slot)))
-            .find(|(_, slot)| slot.path == path)
+        let module = self.module(paths::parent(path))?;
+        let slot = module.config.iter().chain(module.slot_named(paths::stem(path))).find(|slot| slot.path == path)?;
+        Some((module, slot))
     }
 
     pub fn left_out(&self, path: &str) -> Option<&LeftOut> {

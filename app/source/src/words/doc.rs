@@ -2,11 +2,14 @@
 
 use std::borrow::Cow;
 
+use super::tags::{as_markdown, described, parameter, parameter_named, results, split_word, starts_with_type, typed};
 use crate::syntax::Span;
 use crate::{Effect, Item, links_in};
 
 /// The most characters in a summary.
 const SUMMARY_CHARS: usize = 200;
+/// The full stop of these ends no sentence.
+const ABBREVIATIONS: [&str; 7] = ["e.g.", "i.e.", "ie.", "eg.", "etc.", "Mr.", "vs."];
 
 /// A line of a comment, without its dashes.
 pub struct Line<'a> {
@@ -52,7 +55,9 @@ impl Doc {
             } else if is_old_code || is_noise(text) {
                 continue;
             }
-            if let Some((before, reason)) = text.split_once("@deprecated").filter(|(before, _)| !before.ends_with('`'))
+            if text.contains('@')
+                && let Some((before, reason)) = text.split_once("@deprecated")
+                && !before.ends_with('`')
             {
                 doc.deprecated = Some(reason.trim().to_owned());
                 text = before.trim_end();
@@ -68,7 +73,7 @@ impl Doc {
             };
             match (open, item) {
                 (_, Some(item)) if !text.is_empty() => {
-                    item.description = format!("{} {}", item.description, text.trim()).trim().to_owned()
+                    item.description.extend([if item.description.is_empty() { "" } else { " " }, text.trim()]);
                 }
                 (Open::Usage, _) => usage.extend([text, "\n"]),
                 (Open::Prose, _) => {
@@ -79,14 +84,24 @@ impl Doc {
                 _ => {}
             }
         }
-        doc.prose = doc.prose.trim().replace('\t', "    ").replace(|c: char| c.is_control() && c != '\n', " ");
-        if !usage.trim().is_empty() {
-            doc.prose = format!("{}\n\n```lua\n{}\n```", doc.prose, usage.trim()).trim_start().to_owned();
-        }
+        doc.finish_prose(usage.trim());
         if doc.effect.is_some() {
             doc.links = links(lines, bytes);
         }
         doc
+    }
+
+    fn finish_prose(&mut self, usage: &str) {
+        for item in self.parameters.iter_mut().chain(&mut self.results) {
+            item.description = as_markdown(std::mem::take(&mut item.description));
+        }
+        self.prose = as_markdown(self.prose.trim().to_owned());
+        if self.prose.contains(|c: char| c.is_control() && c != '\n') {
+            self.prose = self.prose.replace('\t', "    ").replace(|c: char| c.is_control() && c != '\n', " ");
+        }
+        if !usage.is_empty() {
+            self.prose = format!("{}\n\n```lua\n{usage}\n```", self.prose).trim_start().to_owned();
+        }
     }
 
     /// Takes the first stack effect, and returns the rest of its line.
@@ -127,6 +142,13 @@ impl Doc {
                 self.prose.extend([rest, "\n"]);
                 return Open::Prose;
             }
+            "see" | "raise" if !rest.is_empty() => {
+                let (first, more) = split_word(rest);
+                let sentence =
+                    if tag == "see" { format!("See @{{{first}}} {more}") } else { format!("Raises: {rest}") };
+                self.prose.extend(["\n", sentence.trim_end(), "\n"]);
+                return Open::Prose;
+            }
             "recipe" => {
                 *self = Self::default();
                 return Open::Ignored;
@@ -148,108 +170,16 @@ fn links(lines: &[Line<'_>], bytes: &[u8]) -> Vec<Span> {
         in_fence ^= line.text.trim_start().starts_with("```");
         !in_fence && !line.text.starts_with("    ") && !line.text.trim_start().starts_with("@param")
     });
-    let find = |line: &Line<'_>, name: &str| {
-        let start = line.span.start as usize
-            + 1
-            + memchr::memmem::find(&bytes[line.span.range()], format!("[{name}]").as_bytes())?;
-        Some(Span::new(start, start + name.len()))
+    // Text that was not UTF-8 has moved, so each link is sought in the bytes, after the one before it.
+    let find_all = |line: &Line<'_>| {
+        let mut from = line.span.start as usize;
+        let find = |(_, name): (_, &str)| {
+            from += 1 + memchr::memmem::find(&bytes[from..line.span.end as usize], format!("[{name}]").as_bytes())?;
+            Some(Span::new(from, from + name.len()))
+        };
+        links_in(&line.text).into_iter().map_while(find).collect::<Vec<_>>()
     };
-    prose.flat_map(|line| links_in(&line.text).into_iter().filter_map(move |(_, name)| find(line, name))).collect()
-}
-
-/// The first word, in which brackets may hold spaces, and the rest.
-fn split_word(text: &str) -> (&str, &str) {
-    let text = text.trim();
-    let mut depth = 0_i32;
-    let end = text.find(|c: char| {
-        depth += i32::from("([{<".contains(c)) - i32::from(")]}>".contains(c));
-        c.is_whitespace() && depth <= 0
-    });
-    end.map_or((text, ""), |end| (&text[..end], text[end..].trim_start()))
-}
-
-fn long_type(tag: &str) -> &str {
-    match tag {
-        "int" => "integer",
-        "bool" => "boolean",
-        "func" => "function",
-        "tab" | "array" => "table",
-        other => other,
-    }
-}
-
-/// Whether the first word of `text` is a type rather than the start of a sentence.
-fn starts_with_type(text: &str) -> bool {
-    const TYPES: [&str; 12] = [
-        "nil", "any", "boolean", "bool", "string", "number", "integer", "int", "table", "function", "thread",
-        "userdata",
-    ];
-    let (word, rest) = split_word(text);
-    let word = word.trim_end_matches(',');
-    let is_marked = word.starts_with("fun(")
-        || word.starts_with("table<")
-        || word.ends_with("[]")
-        || (word.len() > 1 && word.contains(['|', '?']));
-    let is_alone = rest.is_empty() || rest.starts_with(['#', '@']) || rest.starts_with(char::is_uppercase);
-    let is_class = word.starts_with(char::is_uppercase)
-        && word.chars().all(|c| c.is_alphanumeric() || c == '_')
-        && (is_alone || !rest.contains(' ') && word.len() > 3);
-    is_marked
-        || is_class
-        || (TYPES.contains(&word) && !matches!(split_word(rest).0, "of" | "to" | "containing" | "with" | "that"))
-}
-
-fn typed(type_name: &str, item: Item) -> Item {
-    let plain =
-        type_name.trim_end_matches([',', ':']).trim_matches('?').trim_end_matches("|nil").trim_start_matches('|');
-    let optional = item.optional
-        || type_name.starts_with('?') && !type_name.contains('|')
-        || type_name.trim_end_matches(',').ends_with('?')
-        || type_name.ends_with("|nil");
-    let plain =
-        if plain.starts_with("fun(") { "function".to_owned() } else { long_type(plain).split_whitespace().collect() };
-    Item { type_name: Some(plain).filter(|name| !name.is_empty()), optional, ..item }
-}
-
-fn described(name: &str, description: &str) -> Item {
-    let description = description.trim_start_matches(['#', '@', '-', ':', ' ']).to_owned();
-    let name = name.trim_end_matches([':', ',']);
-    Item { name: name.trim_end_matches('?').to_owned(), type_name: None, optional: name.ends_with('?'), description }
-}
-
-fn parameter_named(text: &str) -> Item {
-    let (name, description) = split_word(text);
-    described(name, description)
-}
-
-fn parameter(text: &str) -> Item {
-    let (name, rest) = split_word(text);
-    let (type_name, description) = split_word(rest);
-    typed(type_name, described(name, description))
-}
-
-/// `integer count # how many`, `number x, number y`, or LDoc's type and description.
-fn results(mut text: &str, is_ldoc_typed: bool) -> Vec<Item> {
-    let mut items = Vec::new();
-    loop {
-        let (type_name, rest) = split_word(text);
-        let (name, after) = split_word(rest);
-        let is_short = after.is_empty()
-            || after.starts_with(['#', '@'])
-            || name.ends_with(',')
-            || after.starts_with(char::is_uppercase);
-        let is_named = !is_ldoc_typed
-            && !type_name.ends_with(',')
-            && is_short
-            && crate::wiring::is_identifier(name.trim_end_matches(','));
-        let (last, name, rest) = if is_named { (name, name, after) } else { (type_name, "", rest) };
-        let continues = last.ends_with(',') && starts_with_type(rest);
-        items.push(typed(type_name, described(name, if continues { "" } else { rest })));
-        if !continues {
-            return items;
-        }
-        text = rest;
-    }
+    prose.flat_map(find_all).collect()
 }
 
 /// Whether a line is a rule of dashes or stars, or meant for another tool.
@@ -273,12 +203,15 @@ fn is_code(text: &str) -> bool {
 /// The first sentence of some Markdown, on one line.
 pub fn first_sentence(prose: &str) -> String {
     let paragraph = prose.lines().map(str::trim).take_while(|line| !line.is_empty() && !line.starts_with("```"));
-    let text = paragraph.take(8).flat_map(str::split_whitespace).collect::<Vec<_>>().join(" ");
-    let text = text.trim_start_matches(['#', '%', '=', ' ']).trim_end_matches(['%', '=', '-', ' ']);
-    let ends_sentence = |(at, _): &(usize, &str)| {
-        !["e.g", "i.e", " ie", " eg", "etc", "Mr", "vs", ".."].iter().any(|short| text[..*at].ends_with(short))
-    };
-    let sentence = text.match_indices(". ").find(ends_sentence).map_or(text, |(at, _)| &text[..=at]);
+    let mut text = String::new();
+    for word in paragraph.take(8).flat_map(str::split_whitespace) {
+        text.extend([if text.is_empty() { "" } else { " " }, word]);
+        let is_short = || ABBREVIATIONS.contains(&word.trim_start_matches('(')) || word.ends_with("...");
+        if (word.ends_with('.') && !is_short()) || text.len() > 4 * SUMMARY_CHARS {
+            break;
+        }
+    }
+    let sentence = text.trim_start_matches(['#', '%', '=', ' ']).trim_end_matches(['%', '=', '-', ' ']);
     match sentence.char_indices().nth(SUMMARY_CHARS) {
         Some((cut, _)) => format!("{}…", sentence[..cut].trim_end()),
         None => sentence.to_owned(),

@@ -3,6 +3,7 @@
 mod comments;
 mod doc;
 pub mod effects;
+mod tags;
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
@@ -188,8 +189,8 @@ impl Usage {
             Term::Field(owner, name) if !facts.name(name).starts_with("__") => Some(facts.value(owner)),
             _ => None,
         };
-        let members =
-            facts.returned.into_iter().flat_map(|returned| facts.members(returned)).map(|member| member.value);
+        let returned = facts.returned.map(|returned| facts.value(returned)).filter(|&returned| returned > PLAIN);
+        let members = facts.definitions.iter().filter(|it| Some(facts.value(it.owner)) == returned).map(|it| it.value);
         let built = facts.factory().map(|(_, factory)| factory.result);
         let exported = facts.returned.into_iter().chain(members).chain(built).map(|term| facts.value(term));
         Self {

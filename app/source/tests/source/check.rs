@@ -82,6 +82,7 @@ fn what_the_engine_lacks_is_a_warning_unless_the_game_is_ready_for_it() {
         print(7 // 2)
         sound.newSource('Bang.wav') sound.newSource('saved.wav')
         local shape = love.physics.newFixture():getShape() shape:getPoints() shape:release() shape:explode()
+        function love.errhand() love.graphics.setPixelEffect() end
         @write bang.wav
         @write lib/unused.lua
         love.video.newVideoStream()",

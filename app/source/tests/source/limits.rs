@@ -1,6 +1,11 @@
-//! Input past a limit is refused, and no text at all makes the index panic.
+//! Input past a limit is refused, and input within the limits is read.
 
-use cartwright_source::{Index, Project, carts, limits};
+use std::fs::File;
+use std::path::Path;
+
+use cartwright_source::{Index, Project, limits};
+
+use crate::projects::folder;
 
 fn index_of(text: impl AsRef<[u8]>) -> Index {
     Index::build(&Project::from_files("game", [("app/main.lua", text)]))
@@ -49,54 +54,64 @@ fn broken_code_that_hides_its_depth_does_not_overflow_the_stack() {
     assert_refused("if x then + end ".repeat(1_500), "syntax error");
 }
 
+#[track_caller]
+fn assert_project_refused(project: &Project, reason: &str) {
+    let index = Index::build(project);
+    assert!(index.refusal().is_some_and(|refusal| refusal.0.contains(reason)), "{:?}", index.refusal());
+    assert!(index.files().is_empty() && index.diagnostics()[0].is_error());
+}
+
+/// Takes no room on the disk.
+fn write_zeros(path: &Path, bytes: u64) {
+    File::create(path).unwrap().set_len(bytes).unwrap();
+}
+
 #[test]
-fn no_edit_of_a_sample_makes_a_question_panic() {
-    const PIECES: [&[u8]; 16] = [
-        b"end",
-        b"(",
-        b"}",
-        b"function ",
-        b"--[[",
-        b"'",
-        b"\xff",
-        b".",
-        b":",
-        b"=",
-        b"\r",
-        b"[[",
-        b"--- ( a -- ",
-        b"local ",
-        b"...",
-        b"--[=[x]]",
-    ];
-    let mut state = 0x2545_F491_4F6C_DD1D_u64;
-    let mut below = |bound: usize| {
-        state = state.wrapping_mul(6_364_136_223_846_793_005).wrapping_add(1_442_695_040_888_963_407);
-        (state >> 33) as usize % bound
-    };
-    let texts: Vec<Vec<u8>> = carts::samples()
-        .iter()
-        .flat_map(|sample| Index::build(sample).files().to_vec())
-        .map(|file| file.bytes.to_vec())
-        .collect();
-    let rounds = std::env::var("FUZZ_ROUNDS").map_or(300, |rounds| rounds.parse().unwrap());
-    for _ in 0..rounds {
-        let mut text = texts[below(texts.len())].clone();
-        text.truncate(1 + below(1_500));
-        for _ in 0..below(6) {
-            let start = below(text.len());
-            text.splice(start..(start + below(20)).min(text.len()), PIECES[below(PIECES.len())].iter().copied());
-        }
-        let (index, path, offset) = (index_of(&text), "app/main.lua", below(text.len() + 1));
-        let spans = (index.problems(path).into_iter().map(|problem| problem.span))
-            .chain(index.words().map(|(_, word)| word.span.clone()))
-            .chain(index.hover(path, offset).map(|hover| hover.span))
-            .chain(index.definition(path, offset).map(|found| found.span))
-            .chain(index.uses_at(path, offset).into_iter().map(|found| found.span))
-            .chain(index.quick_fix(path, offset).map(|fix| fix.edit.span))
-            .chain([index.complete(path, offset, &text[..offset]).replace]);
-        for span in spans {
-            assert!(text.get(span.clone()).is_some(), "{span:?} in {}", String::from_utf8_lossy(&text));
-        }
+fn a_file_past_the_limit_is_not_read() {
+    let root = folder(&[("main.lua", "")]);
+    for name in ["film.ogv", "game.love", "huge.lua"] {
+        write_zeros(&root.path().join(name), limits::FILE_BYTES + 1);
+    }
+    let project = Project::open(root.path()).unwrap();
+    assert!(project.read("film.ogv").unwrap_err().to_string().contains("1 GiB"));
+    assert!(Project::open(&root.path().join("game.love")).unwrap_err().0.contains("1 GiB"));
+    assert!(matches!(Index::build(&project).diagnostics(), [only] if only.message.contains("16 MiB")));
+}
+
+#[test]
+fn too_much_lua_is_refused_before_any_is_parsed() {
+    let root = folder(&[("main.lua", "x = 1")]);
+    for number in 0..limits::ALL_SOURCE_BYTES / limits::SOURCE_BYTES {
+        write_zeros(&root.path().join(format!("{number}.lua")), limits::SOURCE_BYTES);
+    }
+    assert_project_refused(&Project::open(root.path()).unwrap(), "512 MiB");
+}
+
+#[cfg(unix)]
+#[test]
+fn too_many_files_are_refused_also_if_links_multiply_them() {
+    let root = folder(&[("main.lua", "")]);
+    for number in 0..=limits::FILES.isqrt() {
+        crate::projects::write(root.path(), &format!("real/{number}.lua"), "");
+        std::os::unix::fs::symlink("real", root.path().join(format!("link{number}"))).unwrap();
+    }
+    assert_project_refused(&Project::open(root.path()).unwrap(), "200000 files");
+}
+
+#[test]
+fn folders_past_the_limit_are_refused() {
+    let nested = |depth| Project::from_files("game", [("a/".repeat(depth) + "x.lua", "")]);
+    assert_eq!(Index::build(&nested(limits::FOLDER_DEPTH)).files().len(), 1);
+    assert_project_refused(&nested(limits::FOLDER_DEPTH + 1), "nested");
+    assert!(nested(limits::FOLDER_DEPTH + 1).walk("").1.is_some());
+}
+
+#[test]
+fn a_comment_may_hold_anything_at_any_length() {
+    for piece in ["(", "[", "[a.", "a.", "@{", "<code>", "`", "a -- ", "@param a ", "[f] ", "\n--- @return a, "] {
+        let long = piece.repeat(30_000);
+        let index = index_of(format!("--- ( -- ) {long}]\nfunction f() end\n--- ( {long}\nfunction g() end"));
+        assert_eq!(index.words().count(), 2, "{piece}");
+        assert!(index.find_word(&long, "app/main.lua").is_none());
     }
 }

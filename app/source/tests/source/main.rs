@@ -3,6 +3,7 @@
 mod check;
 mod edges;
 mod editor;
+mod fuzz;
 mod limits;
 mod projects;
 mod watching;

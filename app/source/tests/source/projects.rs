@@ -4,7 +4,7 @@ use std::fs;
 use std::io::{Cursor, Write};
 use std::path::Path;
 
-use cartwright_source::{Project, ProjectKind, carts, limits};
+use cartwright_source::{Index, Project, ProjectKind, carts, limits};
 use tempfile::{TempDir, tempdir};
 use zip::write::SimpleFileOptions;
 
@@ -78,22 +78,54 @@ fn links_are_followed_only_inside_the_project() {
     ] {
         std::os::unix::fs::symlink(target, root.join(link)).unwrap();
     }
+    for (target, link) in [("game/a/real.lua", "absolute.lua"), ("game/b", ".b"), ("secret.lua", "stolen.lua")] {
+        std::os::unix::fs::symlink(outer.path().join(target), root.join(link)).unwrap();
+    }
     let project = Project::open(&root).unwrap();
-    assert_eq!(project.files(), ["a/b/keep", "a/real.lua", "alias.lua", "b/a/real.lua", "b/keep"]);
-    assert_eq!(project.read("alias.lua").unwrap(), b"real");
-    assert!(project.read("out.lua").unwrap_err().to_string().contains("leaves the project"));
+    assert_eq!(project.files(), ["a/b/keep", "a/real.lua", "absolute.lua", "alias.lua", "b/a/real.lua", "b/keep"]);
+    for inside in ["alias.lua", "absolute.lua", ".b/a/real.lua"] {
+        assert_eq!(project.read(inside).unwrap(), b"real");
+    }
+    assert_eq!(project.read(".b/absent").unwrap_err().kind(), std::io::ErrorKind::NotFound);
+    for outside in ["out.lua", "stolen.lua", "up/absent"] {
+        assert!(project.read(outside).unwrap_err().to_string().contains("leaves the project"), "{outside}");
+    }
+    let warnings = Index::build(&project).diagnostics().to_vec().into_iter().filter(|found| !found.is_error());
+    let warned: Vec<_> = warnings.map(|found| found.place.path).collect();
+    assert_eq!(warned, ["out.lua", "stolen.lua", "up"]);
     assert!(project.explain_missing("up/secret.lua").contains("link"));
     assert!(project.read("up/secret.lua").is_err() && project.list("up").is_empty());
 }
 
+#[cfg(target_os = "linux")]
 #[test]
-fn folders_past_the_limit_are_reported() {
-    let project = Project::from_files(
-        "game",
-        [("main.lua".to_owned(), ""), ("a/".repeat(limits::FOLDER_DEPTH + 1) + "x.lua", "")],
-    );
-    let (files, limit) = project.walk("");
-    assert!(files == ["main.lua"] && limit.unwrap().to_string().contains("nested"));
+fn a_name_that_is_not_utf8_is_a_warning() {
+    use std::os::unix::ffi::OsStrExt;
+    let root = folder(&[("main.lua", ""), ("un été/a b.lua", "")]);
+    fs::write(root.path().join(std::ffi::OsStr::from_bytes(b"caf\xe9.lua")), "").unwrap();
+    let index = Index::build(&Project::open(root.path()).unwrap());
+    assert_eq!(index.paths(), ["main.lua", "un été/a b.lua"]);
+    assert!(matches!(index.diagnostics(), [only] if !only.is_error() && only.message.contains("UTF-8")));
+}
+
+#[test]
+fn a_missing_file_is_explained_alike_by_a_project_and_its_index_however_many_files_there_are() {
+    let crowd = (0..3_000).map(|n| (format!("z{}/{n}.png", n % 3), ""));
+    let files = ["art/Hero.png", "art/maps/one.lua"].map(|path| (path.to_owned(), ""));
+    let project = Project::from_files("game", crowd.chain(files));
+    let index = Index::build(&project);
+    for (path, remedy) in [
+        ("ART/hero.png", "there is `art/Hero.png`"),
+        ("art/Hreo.png", "mean `art/Hero.png`"),
+        ("art/Hero.jpg", "mean `art/Hero.png`"),
+        ("art/maps", "is a folder"),
+        ("art/Maps", "there is `art/maps`"),
+        ("../art", "leaves"),
+        ("nowhere/at/all", "Add it"),
+    ] {
+        assert!(project.explain_missing(path).contains(remedy), "{}", project.explain_missing(path));
+        assert_eq!(index.explain_missing(path), project.explain_missing(path));
+    }
 }
 
 #[test]

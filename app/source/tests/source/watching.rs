@@ -96,3 +96,15 @@ fn a_folder_that_is_moved_or_replaced_stays_watched() {
     assert_eq!(watched.after(replace_project), ["main.lua: new", "src/a.lua: c"]);
     assert_eq!(watched.after(|root| write(root, "src/a.lua", "d")), ["src/a.lua: d"]);
 }
+
+#[cfg(unix)]
+#[test]
+fn a_save_is_also_seen_through_the_links_that_lead_to_it() {
+    let mut watched = Watched::new();
+    let link = |root: &Path| {
+        std::os::unix::fs::symlink("lib", root.join("shared")).unwrap();
+        std::os::unix::fs::symlink(root.join("lib/a.lua"), root.join("b.lua")).unwrap();
+    };
+    assert_eq!(watched.after(link), ["b.lua: a", "shared/a.lua: a"]);
+    assert_eq!(watched.after(|root| write(root, "lib/a.lua", "c")), ["b.lua: c", "lib/a.lua: c", "shared/a.lua: c"]);
+}

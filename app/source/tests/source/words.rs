@@ -1,5 +1,7 @@
 //! Words in every idiom, their effects, their comments and their callers.
 
+use std::sync::Mutex;
+
 use cartwright_source::{Change, EffectOrigin, FileRole, Index, Project, Target, WordKind, api};
 
 use crate::{assert_lines, glossary, index};
@@ -225,6 +227,51 @@ fn libraries_and_maps_are_told_from_the_games_own_code() {
         roles,
         [(Vendored, Some("lib/hump")), (Code, None), (Data, None), (Vendored, Some("push.lua")), (Code, None)]
     );
+}
+
+#[test]
+fn a_games_own_code_in_lib_is_not_taken_for_a_library() {
+    let index = index(
+        "@write main.lua
+        @write lib/Player.lua
+        @write lib/states/menu.lua
+        @write lib/camera.lua
+        -- Copyright (c) 2010 somebody else
+        @write lib/splash/src/fade.lua
+        @write lib/splash/LICENSE
+        @write vendor/timer.lua",
+    );
+    let libraries: Vec<_> = index.files().iter().filter_map(|file| file.library()).collect();
+    assert_eq!(libraries, ["lib/camera.lua", "lib/splash", "vendor/timer.lua"]);
+}
+
+#[test]
+fn ldocs_references_become_markdown() {
+    let index = index(
+        "@write list.lua
+        --- Like @{List:map} or @{table.sort}, e.g. on <code>t</code>. See @{02-arrays.md|the guide}, not `@{this}`.
+        -- @param t a @{List}
+        -- @see filter
+        function sort(t) end",
+    );
+    let word = &index.files()[0].words[0];
+    assert_eq!(word.summary, "Like [List:map] or `table.sort`, e.g. on `t`.");
+    assert_eq!(word.doc[word.summary.len()..], *" See the guide, not `@{this}`.\n\nSee [filter]");
+    assert_eq!(word.effect.as_ref().unwrap().inputs[0].description, "a [List]");
+}
+
+#[test]
+fn a_build_tells_how_far_it_is_and_can_be_given_up() {
+    let (project, steps) =
+        (Project::from_fixture("game", "@write a.lua\n@write b.lua\n@write c.png"), Mutex::new(vec![]));
+    let note = |done, count| {
+        steps.lock().unwrap().push((done, count));
+        Ok(())
+    };
+    assert_eq!(Index::build_with(&project, &note).unwrap().files().len(), 2);
+    steps.lock().unwrap().sort();
+    assert_eq!(*steps.lock().unwrap(), [(0, 2), (1, 2), (2, 2)]);
+    assert!(Index::build_with(&project, &|_, _| Err(std::io::ErrorKind::Interrupted.into())).is_err());
 }
 
 #[test]

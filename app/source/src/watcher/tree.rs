@@ -1,15 +1,15 @@
-//! Turns the system's file events into batches of real changes of content.
+//! The watcher's thread: what each file held, and when a burst of events is over.
 
 use std::collections::{BTreeMap, BTreeSet};
 use std::hash::{DefaultHasher, Hasher};
 use std::path::{Path, PathBuf};
-use std::sync::Arc;
-use std::sync::mpsc::{self, Receiver, RecvTimeoutError, Sender};
+use std::sync::mpsc::{Receiver, RecvTimeoutError};
 use std::time::{Duration, Instant, SystemTime};
 
 use notify::event::{AccessKind, AccessMode, ModifyKind};
-use notify::{Event, EventKind, EventKindMask, RecommendedWatcher, RecursiveMode, Watcher as _};
+use notify::{Event, EventKind, RecommendedWatcher, RecursiveMode, Watcher as _};
 
+use super::{Change, Message, WatchError};
 use crate::{Project, limits, paths};
 
 /// How long the files must be still before a batch is sent, when every writer has closed its file.
@@ -22,79 +22,6 @@ const LONGEST: Duration = Duration::from_millis(500);
 const BURST: usize = 3;
 /// File times are coarse, so a file this young may have been written just before the watch began, or just after.
 const CLOCK_SLACK: Duration = Duration::from_secs(2);
-
-/// A file's new content; `None` if it is gone.
-#[derive(Debug, Clone, PartialEq, Eq)]
-pub struct Change {
-    pub path: String,
-    pub bytes: Option<Arc<[u8]>>,
-}
-
-impl Change {
-    pub fn write(path: impl Into<String>, bytes: impl AsRef<[u8]>) -> Self {
-        Self { path: path.into(), bytes: Some(bytes.as_ref().into()) }
-    }
-
-    pub fn remove(path: impl Into<String>) -> Self {
-        Self { path: path.into(), bytes: None }
-    }
-}
-
-/// Why saves may go unnoticed, as a sentence for the user.
-#[derive(Debug, Clone, PartialEq, Eq, thiserror::Error)]
-#[error("{0}")]
-pub struct WatchError(pub String);
-
-impl From<notify::Error> for WatchError {
-    fn from(error: notify::Error) -> Self {
-        Self(match error.kind {
-            notify::ErrorKind::MaxFilesWatch => {
-                "The system refuses to watch more folders, so some saves will not reload. \
-                Close other programs that watch files, or raise fs.inotify.max_user_watches."
-                    .to_owned()
-            }
-            _ => format!("Cannot watch the project, so saves may not reload: {error}."),
-        })
-    }
-}
-
-enum Message {
-    Event(notify::Result<Event>),
-    Stop,
-}
-
-/// Watches a project until it is dropped. A read-only project never changes.
-pub struct Watcher {
-    stop: Sender<Message>,
-}
-
-impl Watcher {
-    /// Calls `report`, on a thread of its own, with each batch of changes sorted by path. Every save made after this
-    /// returns is reported, so make the watcher before reading the project.
-    pub fn new(
-        project: &Project,
-        report: impl Fn(Result<Vec<Change>, WatchError>) + Send + 'static,
-    ) -> Result<Self, WatchError> {
-        let (stop, messages) = mpsc::channel();
-        let Some(root) = project.root() else { return Ok(Self { stop }) };
-        let events = stop.clone();
-        let config = notify::Config::default().with_event_kinds(EventKindMask::CORE | EventKindMask::ACCESS_CLOSE);
-        let system = RecommendedWatcher::new(move |event| drop(events.send(Message::Event(event))), config)?;
-        let mut tree =
-            Tree { project: project.clone(), root: root.to_owned(), system, known: BTreeMap::new(), fault: None };
-        tree.start();
-        let thread = std::thread::Builder::new().name("watcher".into());
-        thread.spawn(move || tree.run(&messages, &report)).map_err(notify::Error::io)?;
-        Ok(Self { stop })
-    }
-}
-
-impl Drop for Watcher {
-    fn drop(&mut self) {
-        // The thread is absent for a read-only project.
-        self.stop.send(Message::Stop).ok();
-    }
-}
 
 /// What a file held when it was last seen.
 #[derive(Clone, Copy, PartialEq)]
@@ -120,15 +47,24 @@ struct Touched {
     open: BTreeSet<String>,
 }
 
-struct Tree {
+pub(super) struct Tree {
     project: Project,
     root: PathBuf,
     system: RecommendedWatcher,
     known: BTreeMap<String, Seen>,
+    /// Where each link leads.
+    links: BTreeMap<String, String>,
     fault: Option<WatchError>,
 }
 
 impl Tree {
+    pub fn watch(project: &Project, root: &Path, system: RecommendedWatcher) -> Self {
+        let (known, links) = Default::default();
+        let mut tree = Self { project: project.clone(), root: root.to_owned(), system, known, links, fault: None };
+        tree.start();
+        tree
+    }
+
     fn start(&mut self) {
         // The folder above tells us when the whole project is replaced; without it, all else still works.
         if let Some(above) = self.root.parent() {
@@ -162,13 +98,32 @@ impl Tree {
             for (name, is_dir) in self.project.entries(&folder).into_iter().filter(|(name, _)| !paths::is_ignored(name))
             {
                 budget = budget.saturating_sub(1);
-                if is_dir { &mut waiting } else { &mut files }.push(paths::join(&folder, &name));
+                let path = paths::join(&folder, &name);
+                self.note_link(&path);
+                if is_dir { &mut waiting } else { &mut files }.push(path);
             }
         }
         files
     }
 
-    fn run(mut self, messages: &Receiver<Message>, report: &dyn Fn(Result<Vec<Change>, WatchError>)) {
+    fn note_link(&mut self, path: &str) {
+        let link = Some(self.root.join(path)).filter(|path| path.is_symlink());
+        match link.and_then(|link| self.inside(&link.canonicalize().ok()?)) {
+            Some(target) => self.links.insert(path.to_owned(), target),
+            None => self.links.remove(path),
+        };
+    }
+
+    /// The other paths of what is at `path`. Events name only the real one.
+    fn aliases(&self, path: &str) -> Vec<String> {
+        let alias = |(link, target): (&String, &String)| match paths::is_within(path, target) {
+            true => Some(format!("{link}{}", &path[target.len()..])),
+            false => paths::is_within(target, path).then(|| link.clone()),
+        };
+        self.links.iter().filter(|(_, target)| !target.is_empty()).filter_map(alias).collect()
+    }
+
+    pub fn run(mut self, messages: &Receiver<Message>, report: &dyn Fn(Result<Vec<Change>, WatchError>)) {
         let mut last_fault = None;
         loop {
             if let Some(fault) = self.fault.take().filter(|fault| last_fault.as_ref() != Some(fault)) {
@@ -251,7 +206,9 @@ impl Tree {
 
     fn compare(&mut self, touched: BTreeSet<String>) -> Vec<Change> {
         let mut files = BTreeSet::new();
-        for path in touched {
+        let aliases: Vec<String> = touched.iter().flat_map(|path| self.aliases(path)).collect();
+        for path in touched.into_iter().chain(aliases) {
+            self.note_link(&path);
             files.extend(self.known_under(&path).cloned());
             if self.project.is_dir(&path) {
                 files.extend(self.watch_under(&path));

@@ -1,0 +1,85 @@
+//! Makes a graph's links from the index and from what the running game loaded.
+
+use rustc_hash::{FxHashMap, FxHashSet};
+use source::wiring::Origin;
+use source::{EdgeKind, Index, Place, WordKind};
+
+use crate::{Link, LinkKind, SeenLoad};
+
+pub fn file_node(index: &Index, path: &str) -> Option<usize> {
+    index.file_number(path).map(|number| number as usize)
+}
+
+fn link(index: &Index, from: &str, line: u32, kind: LinkKind) -> Option<Link> {
+    let from = file_node(index, from)?;
+    Some(Link {
+        from,
+        line,
+        to: 0,
+        kind,
+        names: Vec::new(),
+        at_load: true,
+        optional: false,
+        seen_only: false,
+        calls: 0,
+    })
+}
+
+pub fn file_links(index: &Index, seen: &[SeenLoad]) -> Vec<Link> {
+    let between = |from: &Place, to: &str, kind| {
+        Some(Link { to: file_node(index, to)?, ..link(index, &from.path, from.line, LinkKind::File(kind))? })
+    };
+    let written = index.edges().iter().filter_map(|edge| {
+        let (names, at_load, optional) = (edge.names.clone(), edge.at_load, edge.optional);
+        Some(Link { names, at_load, optional, ..between(&edge.from, &edge.to, edge.kind)? })
+    });
+    let mut links: Vec<Link> = written.collect();
+    links.chunk_by_mut(|a, b| a.from == b.from).for_each(|links| count_calls(index, links));
+    // Not by line, as an edit moves lines after the game has reported them.
+    let mut known: FxHashSet<_> = links.iter().map(|link| (link.from, link.to, link.kind.name())).collect();
+    let seen = seen.iter().filter_map(|load| between(&load.from, &load.to, load.kind));
+    let news = seen.filter(|link| known.insert((link.from, link.to, link.kind.name())));
+    let is_in_function = |link: &Link| {
+        let mut functions = index.files()[link.from].words.iter().filter(|word| word.is_function());
+        functions.any(|word| (word.place.line..=word.last_line).contains(&link.line))
+    };
+    links.extend(news.map(|link| Link { seen_only: true, at_load: !is_in_function(&link), ..link }));
+    links
+}
+
+/// Fills in `calls` for the links that leave one file.
+fn count_calls(index: &Index, links: &mut [Link]) {
+    let file = &index.files()[links[0].from];
+    let globals = links.iter_mut().filter(|link| link.kind == LinkKind::File(EdgeKind::Global));
+    let mut by_target: FxHashMap<usize, &mut Link> = globals.map(|link| (link.to, link)).collect();
+    if by_target.is_empty() {
+        return;
+    }
+    let used = index.words_used(&file.path, 1..=file.line_count()).into_iter().map(|target| index.target(target));
+    for word in used.filter(|word| word.kind != WordKind::Constant) {
+        let Some(link) = file_node(index, &word.place.path).and_then(|to| by_target.get_mut(&to)) else { continue };
+        let crosses = |name: &str| link.names.binary_search_by(|known| known.as_str().cmp(name)).is_ok();
+        link.calls += u32::from(crosses(&word.name) || word.name.split(['.', ':']).next().is_some_and(crosses));
+    }
+}
+
+/// Direct uses of the engine, and parameters that a grant fills with a part of it. Each link still lacks its `to`.
+pub fn capability_links(index: &Index) -> Vec<(&str, Link)> {
+    let direct = index.capability_uses().iter().filter_map(|used| {
+        let link = link(index, &used.from.path, used.from.line, LinkKind::Capability)?;
+        Some((used.capability.as_str(), Link { names: used.names.clone(), at_load: used.at_load, ..link }))
+    });
+    let mut links: Vec<(&str, Link)> = direct.collect();
+    let mut known: FxHashSet<(&str, usize)> = links.iter().map(|(name, link)| (*name, link.from)).collect();
+    for slot in index.wiring().modules.iter().flat_map(|module| module.all_slots()) {
+        for port in &slot.ports {
+            if let Some(Origin::Capability(name)) = &port.origin
+                && let Some(link) = link(index, &slot.path, port.line, LinkKind::Capability)
+                && known.insert((name, link.from))
+            {
+                links.push((name, Link { optional: port.optional, ..link }));
+            }
+        }
+    }
+    links
+}
