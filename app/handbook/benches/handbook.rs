@@ -7,6 +7,10 @@ use std::time::Instant;
 use cartwright_handbook::{Export, Format, Handbook, PageId};
 use source::{Change, Index, Project};
 
+// As in the program.
+#[global_allocator]
+static ALLOCATOR: mimalloc::MiMalloc = mimalloc::MiMalloc;
+
 const RUNS: usize = 5;
 
 /// The median, in milliseconds.

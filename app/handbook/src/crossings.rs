@@ -1,8 +1,7 @@
 //! Look-ups in the other direction, made in one pass so that no page has to search the whole project.
 
-use rayon::prelude::*;
 use rustc_hash::FxHashMap;
-use source::{EdgeKind, Target, paths};
+use source::{EdgeKind, paths};
 
 use crate::page::{PageId, Span};
 use crate::shelf::{BUILT_IN, Shelf};
@@ -19,10 +18,8 @@ pub(crate) struct Crossings {
     pub graph: graph::Graph,
     /// By the path of a file or folder.
     pub borders: FxHashMap<String, Border>,
-    /// For each word of the engine, the positions of the files that use it.
-    pub engine_users: FxHashMap<&'static str, Vec<usize>>,
-    /// Links to the recipes that use a word, by its file (`None` for the engine) and its name.
-    pub shown_in: FxHashMap<(Option<String>, String), Vec<Span>>,
+    /// Links to the recipes that use a word, by its name, each with the word's file (`None` for the engine).
+    pub shown_in: FxHashMap<String, Vec<(Option<String>, Span)>>,
 }
 
 impl Crossings {
@@ -31,7 +28,6 @@ impl Crossings {
         let mut this = Self {
             graph: graph::Graph::new(index, &[]),
             borders: FxHashMap::default(),
-            engine_users: FxHashMap::default(),
             shown_in: FxHashMap::default(),
         };
         for (at, edge) in index.edges().iter().enumerate() {
@@ -48,19 +44,10 @@ impl Crossings {
         for (at, used) in index.capability_uses().iter().enumerate() {
             paths::upwards(&used.from.path).for_each(|inside| this.border(inside).capability_uses.push(at));
         }
-        let used: Vec<_> =
-            index.files().par_iter().map(|file| index.words_used(&file.path, 1..=file.line_count())).collect();
-        for (at, targets) in used.into_iter().enumerate() {
-            for target in targets {
-                if let Target::Engine(word) = target {
-                    this.engine_users.entry(&word.name).or_default().push(at);
-                }
-            }
-        }
         for recipe in own.recipes.iter().chain(&BUILT_IN.recipes) {
             let link = Span::plain(&recipe.title).linked(PageId::Recipe(recipe.origin, recipe.id.clone()));
             for word in recipe.words.iter().filter(|word| recipe.origin == own.origin || word.file.is_none()) {
-                this.shown_in.entry((word.file.clone(), word.name.clone())).or_default().push(link.clone());
+                this.shown_in.entry(word.name.clone()).or_default().push((word.file.clone(), link.clone()));
             }
         }
         this

@@ -2,7 +2,7 @@
 
 use rayon::prelude::*;
 use serde::Serialize;
-use source::{FileRole, Index, Use, Word, WordId};
+use source::{FileRole, Index, Use, Word, WordId, on_workers};
 
 use crate::pages::possible_uses;
 
@@ -57,7 +57,7 @@ pub fn glossary_json(index: &Index) -> String {
         });
         json(&FileJson { path: &file.path, role: file.role, doc: &file.doc, words: words.collect() })
     });
-    let (name, files) = (json(&index.project().name()), files.collect::<Vec<_>>().join(",\n"));
+    let (name, files) = (json(&index.project().name()), on_workers(|| files.collect::<Vec<_>>()).join(",\n"));
     format!("{{\"version\":1,\"project\":{name},\"files\":[\n{files}\n]}}\n")
 }
 

@@ -1,5 +1,7 @@
 //! One search over names, effects and prose. `site/site.js` ranks the same items in the same way.
 
+use std::sync::OnceLock;
+
 use source::Word;
 
 use crate::Handbook;
@@ -7,7 +9,6 @@ use crate::contents::folded_group;
 use crate::links::{engine_word_link, project_word_link};
 use crate::markdown::{self, NoLinks};
 use crate::page::{Block, Link, Origin, PageId, plain_text};
-use crate::pages::detail;
 use crate::recipe::Piece;
 
 /// Something that can be found.
@@ -27,21 +28,22 @@ pub(crate) struct Item {
     /// Breaks ties in favour of the project's own words.
     pub bonus: u32,
     /// The title, the detail and the prose in lower case.
-    lower: [String; 3],
+    lower: OnceLock<[String; 3]>,
 }
 
 impl Item {
     fn new(title: &str, detail: String, context: &str, prose: String, link: Link, bonus: u32) -> Self {
-        let lower = [title, &detail, &prose].map(str::to_lowercase);
+        let lower = OnceLock::new();
         Self { hit: Hit { title: title.to_owned(), detail, context: context.to_owned(), prose, link }, bonus, lower }
     }
 
     fn word(word: &Word, context: &str, link: Link, bonus: u32) -> Self {
-        Self::new(&word.name, detail(word), context, word.doc.replace('\n', " "), link, bonus)
+        Self::new(&word.name, word.detail(), context, word.doc.replace('\n', " "), link, bonus)
     }
 
     fn score(&self, query: &str) -> Option<u32> {
-        let [title, detail, prose] = &self.lower;
+        let lowered = || [&self.hit.title, &self.hit.detail, &self.hit.prose].map(|text| text.to_lowercase());
+        let [title, detail, prose] = self.lower.get_or_init(lowered);
         let total = if let Some((inputs, outputs)) = query.split_once("--") {
             let (takes, gives) = detail.strip_prefix('(')?.split_once("--")?;
             each_term(inputs, |term| in_effect(takes, term))? + each_term(outputs, |term| in_effect(gives, term))?

@@ -8,6 +8,10 @@ use std::time::{Duration, Instant};
 
 use cartwright_source::{Change, Index, Project, Watcher, carts};
 
+// As in the program.
+#[global_allocator]
+static ALLOCATOR: mimalloc::MiMalloc = mimalloc::MiMalloc;
+
 const RUNS: usize = 7;
 
 fn median_ms<T>(mut work: impl FnMut() -> T) -> f64 {
@@ -33,7 +37,7 @@ fn measure(project: &Project) {
         ([Change::write(&file.path, [&file.bytes[..], b"\n-- edited"].concat())], file.words[0].name_span.start);
     let all_uses = |index: Index| index.words().map(|(id, _)| index.uses(id).len()).sum::<usize>();
     println!(
-        "{:<14} {:>6} {lines:>8} {:>8.1} {:>8.1} {:>14.1} {:>10.2} {:>9.2}",
+        "{:<14} {:>6} {lines:>8} {:>8.1} {:>8.1} {:>14.1} {:>10.2} {:>9.2} {:>8.2}",
         project.name(),
         index.files().len(),
         median_ms(|| Index::build(project)),
@@ -41,6 +45,7 @@ fn measure(project: &Project) {
         median_ms(|| all_uses(index.update(&edit))),
         median_ms(|| index.complete(&file.path, offset, b"s")),
         median_ms(|| index.uses_at(&file.path, offset)),
+        median_ms(|| index.rename_edits(&file.path, &file.path.replace(".lua", "_renamed.lua"))),
     );
 }
 
@@ -94,13 +99,13 @@ fn watch() -> Result<(), Box<dyn std::error::Error>> {
 
 fn main() -> Result<(), Box<dyn std::error::Error>> {
     println!(
-        "{:<14} {:>6} {:>8} {:>8} {:>8} {:>14} {:>10} {:>9}  (ms)",
-        "project", "files", "lines", "index", "update", "update+callers", "complete", "find uses"
+        "{:<14} {:>6} {:>8} {:>8} {:>8} {:>14} {:>10} {:>9} {:>8}  (ms)",
+        "project", "files", "lines", "index", "update", "update+callers", "complete", "find uses", "rename"
     );
     for path in std::env::args().skip(1).filter(|argument| !argument.starts_with("--")) {
         measure(&Project::open(Path::new(&path))?);
     }
-    [500, 5_000].into_iter().for_each(|files| measure(&generated(files)));
+    [50, 500, 5_000].into_iter().for_each(|files| measure(&generated(files)));
     [50, 500].into_iter().try_for_each(list)?;
     watch()
 }

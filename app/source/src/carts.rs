@@ -7,7 +7,7 @@ use include_dir::{Dir, include_dir};
 use rayon::prelude::*;
 
 use crate::roles::Setting;
-use crate::syntax::WORKERS;
+use crate::workers::WORKERS;
 use crate::{File, Project, ProjectError, did_you_mean};
 
 static SAMPLES: Dir = include_dir!("$CARGO_MANIFEST_DIR/../../assets/carts");

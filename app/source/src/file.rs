@@ -40,7 +40,7 @@ impl File {
             return Self::too_large(path, setting);
         }
         let lines = Lines::new(&bytes);
-        let (walked, around) = match syntax::parse(&bytes, |root| facts::walk(root, &bytes, path)) {
+        let (walked, around) = match syntax::parse(&bytes, |code| facts::walk(code, &bytes, path)) {
             Ok(parsed) => parsed,
             Err(fault) => {
                 return Self { error: Some(fault), bytes, lines, ..Self::parse(path, Arc::default(), setting) };

@@ -24,6 +24,7 @@ mod syntax;
 mod watcher;
 pub mod wiring;
 mod words;
+mod workers;
 
 pub use api::{Api, ApiModule, api};
 pub use diagnostic::{Diagnostic, Place, Severity, did_you_mean, nearest};
@@ -36,3 +37,4 @@ pub use project::{Checkpoint, FileInfo, Project, ProjectError, ProjectKind};
 pub use query::{Completion, CompletionKind, Completions, Hover, Location, Problem, QuickFix, TextEdit};
 pub use roles::FileRole;
 pub use watcher::{Change, WatchError, Watcher};
+pub use workers::on_workers;

@@ -9,14 +9,15 @@ mod site;
 use std::collections::BTreeMap;
 use std::io;
 use std::path::{Path, PathBuf};
-use std::sync::Arc;
 use std::sync::atomic::{AtomicUsize, Ordering};
+use std::sync::{Arc, LazyLock};
 
 use percent_encoding::{AsciiSet, NON_ALPHANUMERIC, utf8_percent_encode};
 use rayon::prelude::*;
-use source::{Checkpoint, Index, paths};
+use source::{Checkpoint, Index, on_workers, paths};
 
 use crate::page::{Block, Link, Origin, PageId};
+use crate::shelf::BUILT_IN;
 use crate::{Error, Handbook};
 pub(crate) use folder::not_exported;
 
@@ -122,21 +123,20 @@ impl Handbook {
 
     /// As [`Self::export`]. Nothing is written before the last checkpoint.
     pub fn export_with(&self, out: &Path, export: Export, checkpoint: Checkpoint<'_>) -> Result<Exported, Error> {
-        let (files, pages) = self.render(export, checkpoint).map_err(|error| Error(error.to_string()))?;
-        folder::write(out, &files)?;
-        Ok(Exported { front_page: out.join(export.path_of(&PageId::HOME)), pages })
+        // Workers make this, so no worker may be the one to wait for it.
+        LazyLock::force(&BUILT_IN);
+        on_workers(|| {
+            let (files, pages) = self.render(export, checkpoint).map_err(|error| Error(error.to_string()))?;
+            folder::write(out, &files)?;
+            Ok(Exported { front_page: out.join(export.path_of(&PageId::HOME)), pages })
+        })
     }
 
     /// Every file of an export by path, and how many of them are pages.
     fn render(&self, export: Export, checkpoint: Checkpoint<'_>) -> io::Result<(Files, usize)> {
-        // What all pages share is made first, side by side. A rayon worker must not make it: while it waited for the
-        // parts, it could be handed a page that needs the whole.
         let index = &self.own.index;
-        std::thread::scope(|scope| {
-            scope.spawn(|| self.items());
-            scope.spawn(|| index.words().next().map(|(id, _)| index.uses(id)));
-            self.crossings();
-        });
+        // What all pages share is made first, side by side.
+        rayon::join(|| self.crossings(), || index.words().next().map(|(id, _)| index.uses(id)));
         let contents = self.contents();
         let listings = index.files().iter().filter(|_| export.has_listings());
         let listings = listings.map(|file| PageId::Listing(file.path.clone()));

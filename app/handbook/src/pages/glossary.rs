@@ -102,30 +102,26 @@ fn entry(book: &Handbook, scope: &Scope, word: &Word, users: [Text; 2]) -> Entry
         let link = crate::markdown::Resolve::word(scope, base);
         Span { link, ..Span::plain(base) }
     });
-    let recipes = book.crossings().shown_in.get(&(file.clone(), word.name.clone()));
+    let recipes = book.crossings().shown_in.get(&word.name).into_iter().flatten();
+    let recipes = recipes.filter(|(home, _)| *home == file).map(|(_, recipe)| [recipe.clone()]);
     let [certain, possible] = users;
     let facts = [
         ("Deprecated", scope.summary(word.deprecated.as_deref().unwrap_or_default())),
         ("Extends", base.collect()),
         ("Used by", certain),
         ("Perhaps used by", possible),
-        ("Shown in", comma_list(recipes.into_iter().flatten().map(|recipe| [recipe.clone()]))),
+        ("Shown in", comma_list(recipes)),
     ];
     Entry {
         anchor: word.name.clone(),
         name: word.name.clone(),
         kind: word.kind,
-        detail: detail(word),
+        detail: word.detail(),
         marks: marks.into_iter().filter_map(|(holds, mark)| holds.then_some(mark)).collect(),
         place: file.map(|_| word.place.clone()),
         prose,
         facts: facts.into_iter().filter(|(_, text)| !text.is_empty()).collect(),
     }
-}
-
-/// A word's effect, or `= ` and its value.
-pub(crate) fn detail(word: &Word) -> String {
-    word.signature()[word.name.len()..].trim_start().to_owned()
 }
 
 pub(super) fn of_capability(book: &Handbook, name: &str) -> Option<Page> {
@@ -149,8 +145,7 @@ pub(super) fn of_capability(book: &Handbook, name: &str) -> Option<Page> {
     for ((_, owner), words) in owners {
         page.blocks.push(Block::heading(owner));
         page.blocks.extend(words.into_iter().map(|word| {
-            let users = book.crossings().engine_users.get(word.name.as_str()).into_iter().flatten();
-            let users = comma_list(users.map(|file| [file_span(&book.own.index.files()[*file].path)]));
+            let users = comma_list(book.own.index.engine_users(word).map(|file| [file_span(&file.path)]));
             Block::Entry(entry(book, &scope, word, [users, Text::new()]).into())
         }));
     }
@@ -170,7 +165,7 @@ pub(super) fn a_to_z(book: &Handbook) -> Page {
     let table = |words: &[&Word]| {
         let row = |word: &&Word| {
             let name = Span::code(&word.name).linked(project_word_link(word));
-            let detail = Some(detail(word)).filter(|detail| !detail.is_empty());
+            let detail = Some(word.detail()).filter(|detail| !detail.is_empty());
             let detail = detail.map(|detail| Span::code(format!(" {detail}")).muted());
             let summary = Scope { shelf: &book.own, path: &word.place.path }.summary(&word.summary);
             let about = if summary.is_empty() { vec![Span::plain(&word.place.path).muted()] } else { summary };

@@ -12,7 +12,7 @@ use crate::links::{Scope, file_span};
 use crate::page::{Block, Origin, Page, PageId, Span};
 use crate::shelf::decode;
 
-pub(crate) use glossary::{detail, possible_uses};
+pub(crate) use glossary::possible_uses;
 
 pub(crate) fn build(book: &Handbook, id: &PageId) -> Option<Page> {
     match id {

@@ -1,16 +1,13 @@
-//! The engine's API, read from its description in `assets/api` by the same parser as any project.
+//! The engine's API, read from its description in `assets/api`.
 
 mod luals;
 
 use std::sync::LazyLock;
 
 use include_dir::{Dir, include_dir};
-use rayon::prelude::*;
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use crate::roles::Setting;
-use crate::syntax::WORKERS;
-use crate::{File, Word, paths, wiring};
+use crate::{Word, paths, wiring, words};
 
 static DESCRIPTION: Dir = include_dir!("$CARGO_MANIFEST_DIR/../../assets/api");
 
@@ -47,14 +44,12 @@ pub struct Api {
 
 pub fn api() -> &'static Api {
     static API: LazyLock<Api> = LazyLock::new(|| {
-        let files: Vec<_> =
-            DESCRIPTION.files().filter_map(|file| Some((file.path().to_str()?, file.contents()))).collect();
-        let read = |(path, bytes): &(&str, &[u8])| {
-            let file = File::parse(path, (*bytes).into(), &Setting::default());
-            let summary = file.doc.split_whitespace().collect::<Vec<_>>().join(" ");
-            ApiModule { name: paths::stem(path).to_owned(), summary, words: file.words }
+        let read = |file: &include_dir::File<'_>| {
+            let path = file.path().to_str().filter(|path| paths::is_lua(path))?;
+            let (doc, words) = words::declarations(path, file.contents_utf8()?);
+            Some(ApiModule { name: paths::stem(path).to_owned(), summary: doc.replace('\n', " "), words })
         };
-        Api::new(WORKERS.install(|| files.par_iter().filter(|(path, _)| paths::is_lua(path)).map(read).collect()))
+        Api::new(DESCRIPTION.files().filter_map(read).collect())
     });
     &API
 }

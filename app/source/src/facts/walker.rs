@@ -5,7 +5,7 @@ use std::borrow::Cow;
 use rustc_hash::FxHashMap;
 
 use super::{Access, ENV, Facts, Function, Local, NIL, NameId, Reference, Term, TermId, UNKNOWN, When};
-use crate::syntax::{Fault, Node, Span};
+use crate::syntax::{Fault, Node, Pieces, Span};
 use crate::{limits, paths};
 
 /// Deeper than any tree within the limits; only a broken file gets there.
@@ -85,7 +85,7 @@ pub(super) struct Walker<'a> {
     depth: usize,
 }
 
-pub fn walk(root: Node<'_>, bytes: &[u8], path: &str) -> Walked {
+pub fn walk(code: &mut Pieces<'_>, bytes: &[u8], path: &str) -> Walked {
     let function = Function { is_vararg: true, ..Function::default() };
     let mut walker = Walker {
         bytes,
@@ -104,7 +104,7 @@ pub fn walk(root: Node<'_>, bytes: &[u8], path: &str) -> Walked {
         scope: Vec::new(),
         depth: 0,
     };
-    walker.statements(root);
+    code.for_each(|root| _ = walker.statements(root));
     walker.spell_loads();
     let Walker { mut facts, drafts, list_items, fault, .. } = walker;
     if let Some(Term::Function(number)) = facts.returned.map(|returned| facts.term(facts.value(returned))) {

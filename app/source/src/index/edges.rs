@@ -12,6 +12,8 @@ use crate::{CapabilityUse, Edge, EdgeKind, Place, Unresolved, UnresolvedReason, 
 
 /// A global that more files than this assign is a scratch variable that they leak, not a dependency.
 const MOST_DEFINERS: usize = 32;
+/// How many fields away from a global a member may be, and still make an edge.
+const LONGEST_CHAIN: usize = 16;
 
 #[derive(Default)]
 pub struct Dependencies {
@@ -189,13 +191,14 @@ fn add_wires(meanings: &Meanings<'_>, used: &MembersUsed<'_>, found: &mut Depend
 
 /// The global at the start of a chain of fields, as the source spells it.
 fn root_global(facts: &Facts, mut term: TermId) -> Option<&str> {
-    loop {
+    for _ in 0..LONGEST_CHAIN {
         match facts.term(term) {
             Term::Field(ENV, name) => return Some(facts.name(name)),
             Term::Field(owner, _) => term = owner,
-            _ => return None,
+            _ => break,
         }
     }
+    None
 }
 
 /// The name of a global, or of a member that another file adds to one, and the files that define it.

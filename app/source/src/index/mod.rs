@@ -15,13 +15,12 @@ use std::sync::{Arc, OnceLock};
 use rayon::prelude::*;
 use rustc_hash::FxHashSet;
 
-use crate::syntax::WORKERS;
 use crate::wiring::{self, Mounted, Wiring};
 use crate::{
     CapabilityUse, Change, Checkpoint, Diagnostic, Edge, File, Problem, Project, ProjectError, Target, Unresolved, Use,
     Word, WordId,
 };
-use crate::{check, paths};
+use crate::{check, on_workers, paths};
 pub(crate) use members::Members;
 pub(crate) use resolver::{Entity, Member};
 pub(crate) use sources::Sources;
@@ -64,7 +63,7 @@ impl Index {
 
     /// As [`Self::build`]. The checkpoint is asked before each Lua file, from several threads.
     pub fn build_with(project: &Project, checkpoint: Checkpoint<'_>) -> io::Result<Self> {
-        on_workers(|| Sources::read(project, checkpoint).map(Self::link))
+        on_workers(|| rayon::join(|| Sources::read(project, checkpoint), crate::api).0.map(Self::link))
     }
 
     /// Parses only the changed files. Also takes an unsaved buffer, as `Change::write(path, bytes)`.
@@ -130,6 +129,12 @@ impl Index {
     /// Where a word is used, by path and line.
     pub fn uses(&self, id: WordId) -> Vec<Use> {
         self.all_uses().certain(&self.linked, id)
+    }
+
+    /// The files that use a word of the engine.
+    pub fn engine_users(&self, word: &Word) -> impl Iterator<Item = &File> {
+        let numbers = self.all_uses().of_engine.get(word.name.as_str()).into_iter().flatten();
+        numbers.map(|number| self.linked.sources.file(*number))
     }
 
     /// Calls of a method of this name on values whose class cannot be told, when several classes have one.
@@ -224,12 +229,6 @@ impl Index {
         let errors = self.files().iter().filter_map(|file| check::syntax_error(file));
         check::unread(&self.linked.sources).chain(errors).map(|problem| problem.diagnostic).collect()
     }
-}
-
-fn on_workers<T: Send>(work: impl FnOnce() -> T + Send) -> T {
-    // Read outside the pool, as a worker that waited for it could be the one that it needs.
-    crate::api();
-    WORKERS.install(work)
 }
 
 impl Findings {

@@ -12,6 +12,8 @@ use crate::{Target, WordId, WordKind, api, did_you_mean, limits, paths};
 
 /// How many words of one name are searched for a class.
 const MOST_NAMESAKES: usize = 64;
+/// How many of a file's locals, from its top, are searched for the owner in a link.
+const MOST_LOCALS: usize = 1_000;
 
 /// Both are keyed by the hash of a name.
 #[derive(Default)]
@@ -116,6 +118,7 @@ impl Linked {
             let local = facts
                 .locals
                 .iter()
+                .take(MOST_LOCALS)
                 .find(|local| facts.name(local.name) == owner && facts.term(local.value) != Term::Unknown)?;
             self.target_of(self.member(self.entity(from?, local.term)?, short, from?)?)
         };

@@ -121,6 +121,8 @@ pub struct Uses {
     certain: FxHashMap<WordId, Vec<(u32, Reference)>>,
     /// Under the first of the candidates that they share.
     possible: FxHashMap<WordId, Vec<(u32, Reference)>>,
+    /// The files that use each word of the engine, by its name.
+    pub of_engine: FxHashMap<&'static str, Vec<u32>>,
 }
 
 impl Uses {
@@ -132,14 +134,18 @@ impl Uses {
                 if let Some(Target::Project(constructor)) = meanings.constructor(reference, target) {
                     uses.certain.entry(constructor).or_default().push((number, *reference));
                 }
-                let list = match (target, meanings.candidates(reference).first()) {
-                    (Some(Target::Project(id)), _) => uses.certain.entry(id),
-                    (None, Some(first)) => uses.possible.entry(*first),
-                    _ => continue,
-                };
-                list.or_default().push((number, *reference));
+                let mention = (number, *reference);
+                match target {
+                    Some(Target::Project(id)) => uses.certain.entry(id).or_default().push(mention),
+                    Some(Target::Engine(word)) => uses.of_engine.entry(&word.name).or_default().push(number),
+                    None => {
+                        let first = meanings.candidates(reference).first();
+                        first.inspect(|first| uses.possible.entry(**first).or_default().push(mention));
+                    }
+                }
             }
         }
+        uses.of_engine.values_mut().for_each(Vec::dedup);
         uses
     }
 

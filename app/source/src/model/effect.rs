@@ -26,6 +26,11 @@ impl Item {
         self.name.ends_with("...") || self.name.starts_with("...")
     }
 
+    fn pieces(&self) -> impl Iterator<Item = &str> {
+        let typed = self.type_name.iter().flat_map(|type_name| [":", type_name]);
+        [self.name.as_str()].into_iter().chain(self.optional.then_some("?")).chain(typed)
+    }
+
     fn parse(text: &str) -> Option<Self> {
         let (name, type_name) = text.split_once(':').map_or((text, None), |(name, rest)| (name, Some(rest)));
         let optional = name.ends_with('?') || text.ends_with('?');
@@ -38,8 +43,7 @@ impl Item {
 
 impl fmt::Display for Item {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        write!(f, "{}{}", self.name, if self.optional { "?" } else { "" })?;
-        self.type_name.iter().try_for_each(|type_name| write!(f, ":{type_name}"))
+        self.pieces().try_for_each(|piece| f.write_str(piece))
     }
 }
 
@@ -63,6 +67,9 @@ pub struct Effect {
 }
 
 impl Effect {
+    /// Lua takes no more parameters or results than this.
+    pub(crate) const MOST_ITEMS: usize = 255;
+
     /// Reads the effect that `text` starts with, and returns it with the rest of the text.
     pub fn parse(text: &str) -> Option<(Self, &str)> {
         let inner = text.trim_start().strip_prefix('(')?;
@@ -74,7 +81,7 @@ impl Effect {
         let (inputs, outputs) = inner[..end].split_once("--")?;
         let items = |text: &str| {
             let words = text.split_whitespace().map(|word| word.trim_end_matches(','));
-            words.map(Item::parse).collect::<Option<Vec<_>>>()
+            words.map(Item::parse).collect::<Option<Vec<_>>>().filter(|items| items.len() <= Self::MOST_ITEMS)
         };
         Some((
             Self { inputs: items(inputs)?, outputs: items(outputs)?, origin: EffectOrigin::Written },
@@ -85,10 +92,12 @@ impl Effect {
 
 impl fmt::Display for Effect {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.write_str("( ")?;
-        self.inputs.iter().try_for_each(|item| write!(f, "{item} "))?;
-        f.write_str("-- ")?;
-        self.outputs.iter().try_for_each(|item| write!(f, "{item} "))?;
-        f.write_str(")")
+        let mut text = String::with_capacity(64);
+        for (mark, items) in [("( ", &self.inputs), ("-- ", &self.outputs)] {
+            text.push_str(mark);
+            items.iter().for_each(|item| text.extend(item.pieces().chain([" "])));
+        }
+        text.push(')');
+        f.write_str(&text)
     }
 }

@@ -74,11 +74,14 @@ impl Word {
 
     /// `Gun:fire ( x y -- bullet )`, `MAX_SPEED = 160` or `Gun`.
     pub fn signature(&self) -> String {
-        match (&self.effect, &self.value) {
-            (Some(effect), _) => format!("{} {effect}", self.name),
-            (None, Some(value)) => format!("{} = {value}", self.name),
-            (None, None) => self.name.clone(),
-        }
+        let detail = self.detail();
+        [self.name.as_str(), if detail.is_empty() { "" } else { " " }, &detail].concat()
+    }
+
+    /// Its effect, or `= ` and its value.
+    pub fn detail(&self) -> String {
+        let value = || self.value.as_ref().map(|value| format!("= {value}"));
+        self.effect.as_ref().map(Effect::to_string).or_else(value).unwrap_or_default()
     }
 }
 

@@ -1,12 +1,12 @@
 //! A project kept in a folder. Links are followed only while they stay inside it.
 
-use std::io;
+use std::io::{self, Read};
 use std::path::{Path, PathBuf};
 
-use cap_std::fs::Dir;
+use cap_std::fs::{Dir, OpenOptions};
 
 use super::{FileInfo, Listing, check_size};
-use crate::paths;
+use crate::{limits, paths};
 
 pub struct Folder {
     root: PathBuf,
@@ -49,15 +49,20 @@ impl Folder {
     }
 
     pub fn read(&self, path: &Path) -> io::Result<Vec<u8>> {
-        self.at(path, |dir, path| {
-            let metadata = dir.metadata(path)?;
-            // Opening a pipe would wait for ever.
-            if !metadata.is_file() {
-                return Err(io::Error::new(io::ErrorKind::InvalidInput, "it is not a file"));
-            }
-            check_size(metadata.len())?;
-            dir.read(path)
-        })
+        let mut options = OpenOptions::new();
+        // Opening a pipe would otherwise wait for ever.
+        #[cfg(unix)]
+        cap_std::fs::OpenOptionsExt::custom_flags(&mut options, libc::O_NONBLOCK);
+        options.read(true);
+        let file = self.at(path, |dir, path| dir.open_with(path, &options))?;
+        let metadata = file.metadata()?;
+        if !metadata.is_file() {
+            return Err(io::Error::new(io::ErrorKind::InvalidInput, "it is not a file"));
+        }
+        check_size(metadata.len())?;
+        let mut bytes = Vec::with_capacity(metadata.len() as usize + 1);
+        file.take(limits::FILE_BYTES).read_to_end(&mut bytes)?;
+        Ok(bytes)
     }
 
     pub fn leaves(&self, path: &str) -> bool {

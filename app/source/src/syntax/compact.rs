@@ -16,7 +16,9 @@ pub struct Compact {
 impl Compact {
     /// `code` holds the tokens of `ascii` that are neither spaces nor comments.
     pub fn new(ascii: &str, code: &[LuaTokenData], has_broken_tokens: bool) -> Self {
-        let mut compact = Self { text: String::new(), origins: Vec::new(), skipped_items: 0 };
+        let room = ascii.len().min(code.len() * 4);
+        let mut compact =
+            Self { text: String::with_capacity(room), origins: Vec::with_capacity(room), skipped_items: 0 };
         let (mut rest, mut previous) = (code, None::<&LuaTokenData>);
         while let [token, after @ ..] = rest {
             let span = Span::of(token);
@@ -48,6 +50,11 @@ impl Compact {
     fn push(&mut self, text: &str, origin: u32) {
         self.text.push_str(text);
         self.origins.extend(origin..origin + text.len() as u32);
+    }
+
+    /// Where in `text` a token of the file starts.
+    pub fn offset_of(&self, origin: u32) -> u32 {
+        self.origins.partition_point(|&other| other <= origin) as u32 - 1
     }
 
     /// The bytes of the file that some bytes of `text` came from.

@@ -5,12 +5,32 @@ use emmylua_parser::{LuaTokenData, LuaTokenKind as Token};
 use super::{Fault, Span};
 use crate::limits;
 
-/// Returns how many of the tokens could each take the parser a level deeper.
-pub fn check_limits(code: &[LuaTokenData]) -> Result<usize, Fault> {
+/// The parser takes a hundred times a text's size in memory, so it is given about this many tokens at a time.
+const PIECE_TOKENS: usize = 1_000;
+
+/// What the parser's work on some code will be like.
+pub struct Outline {
+    /// How many of the tokens could each take it a level deeper.
+    pub deepening: usize,
+    /// Offsets between two statements of the top level, at which the code can be cut.
+    pub cuts: Vec<u32>,
+}
+
+pub fn check_limits(code: &[LuaTokenData]) -> Result<Outline, Fault> {
     // The closer that each open level waits for, and the length of the chain around it.
     let mut open: Vec<(Token, usize)> = Vec::new();
     let (mut chain, mut deepening, mut after_operand) = (0, 0, false);
-    for token in code {
+    let (mut cuts, mut next_cut) = (Vec::new(), PIECE_TOKENS);
+    for (at, token) in code.iter().enumerate() {
+        match token.kind {
+            // What follows this is an error, which the parser must get to see.
+            Token::TkReturn if open.is_empty() => next_cut = usize::MAX,
+            Token::TkLocal | Token::TkFunction if open.is_empty() && after_operand && at >= next_cut => {
+                cuts.push(Span::of(token).start);
+                next_cut = at + PIECE_TOKENS;
+            }
+            _ => {}
+        }
         let mut is_operand = false;
         match token.kind {
             Token::TkName
@@ -59,7 +79,7 @@ pub fn check_limits(code: &[LuaTokenData]) -> Result<usize, Fault> {
         }
         after_operand = is_operand;
     }
-    Ok(deepening)
+    Ok(Outline { deepening, cuts })
 }
 
 fn closer_of(opener: Token) -> Option<Token> {

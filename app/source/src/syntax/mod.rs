@@ -5,27 +5,20 @@ mod guard;
 mod node;
 
 use std::ops::Range;
-use std::sync::LazyLock;
 
 use emmylua_parser::{
     LexerConfig, LuaFeaturesSet, LuaLanguageLevel, LuaLexer, LuaParseError, LuaParser, LuaTokenData,
     LuaTokenKind as Token, ParserConfig, Reader,
 };
-use rayon::{ThreadPool, ThreadPoolBuilder};
 
+use crate::workers::{STACK_BYTES as WORKER_STACK_BYTES, WORKERS};
 use compact::Compact;
+use guard::Outline;
 pub use node::Node;
 
 pub const BOM: &[u8] = b"\xEF\xBB\xBF";
-const WORKER_STACK_BYTES: usize = 128 << 20;
 /// The parser recurses, and in a broken file any keyword, bracket or operator may take it one level deeper.
 const STACK_BYTES_PER_TOKEN: usize = 1 << 10;
-
-/// Threads whose stacks hold any ordinary parse. Only the pages that are touched cost memory.
-pub static WORKERS: LazyLock<ThreadPool> = LazyLock::new(|| {
-    let builder = ThreadPoolBuilder::new().stack_size(WORKER_STACK_BYTES).thread_name(|n| format!("index {n}"));
-    builder.build().expect("the system should allow a few threads")
-});
 
 /// Some bytes of a file.
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
@@ -73,25 +66,48 @@ pub struct Surroundings {
     pub skipped_items: usize,
 }
 
-/// Parses `bytes` and hands the tree to `read`. A file with errors still has a tree; one past a limit is refused.
-pub fn parse<T: Send>(bytes: &[u8], read: impl FnOnce(Node<'_>) -> T + Send) -> Result<(T, Surroundings), Fault> {
+/// A file's code, which is parsed a piece at a time as it is read.
+pub struct Pieces<'a> {
+    bytes: &'a [u8],
+    compact: &'a Compact,
+    cuts: &'a [u32],
+    error: Option<Fault>,
+}
+
+impl Pieces<'_> {
+    pub fn for_each(&mut self, mut read: impl FnMut(Node<'_>)) {
+        let (compact, mut start) = (self.compact, 0);
+        for end in self.cuts.iter().map(|&cut| compact.offset_of(cut)).chain([compact.text.len() as u32]) {
+            let features = LuaFeaturesSet::features_luajit_legacy();
+            let config = ParserConfig::new(LuaLanguageLevel::Lua54, None, Default::default(), features, false);
+            let tree = LuaParser::parse(&compact.text[start as usize..end as usize], config);
+            if let Some(LuaParseError { message, range, .. }) = tree.get_errors().first() {
+                let span = compact.origin(start + u32::from(range.start()), start + u32::from(range.end()));
+                self.error.get_or_insert_with(|| explain(message, span, self.bytes));
+            }
+            read(Node::root(tree.get_red_root().green(), start, compact));
+            start = end;
+        }
+    }
+}
+
+/// Hands the code in `bytes` to `read`. A file with errors still has trees; one past a limit is refused.
+pub fn parse<T: Send>(
+    bytes: &[u8],
+    read: impl FnOnce(&mut Pieces<'_>) -> T + Send,
+) -> Result<(T, Surroundings), Fault> {
     if matches!(bytes, [0xFF, 0xFE, ..] | [0xFE, 0xFF, ..]) {
         return Err(Fault {
             span: Span::default(),
             message: "Lua cannot read UTF-16. Save this file as UTF-8.".into(),
         });
     }
-    let (mut around, compact, depth) = prepare(bytes)?;
+    let (mut around, compact, outline) = prepare(bytes)?;
     let work = || {
-        let features = LuaFeaturesSet::features_luajit_legacy();
-        let config = ParserConfig::new(LuaLanguageLevel::Lua54, None, Default::default(), features, false);
-        let tree = LuaParser::parse(&compact.text, config);
-        let explained = |error: &LuaParseError| {
-            explain(&error.message, compact.origin(error.range.start().into(), error.range.end().into()), bytes)
-        };
-        (read(Node::root(tree.get_red_root().green(), &compact)), tree.get_errors().first().map(explained))
+        let mut pieces = Pieces { bytes, compact: &compact, cuts: &outline.cuts, error: None };
+        (read(&mut pieces), pieces.error)
     };
-    let stack_bytes = WORKER_STACK_BYTES / 2 + depth * STACK_BYTES_PER_TOKEN;
+    let stack_bytes = WORKER_STACK_BYTES / 2 + outline.deepening * STACK_BYTES_PER_TOKEN;
     let (value, error) = if stack_bytes <= WORKER_STACK_BYTES {
         WORKERS.install(work)
     } else {
@@ -121,8 +137,8 @@ fn as_ascii(bytes: &[u8]) -> Vec<u8> {
     text
 }
 
-/// Sets the comments aside and holds the code against the limits. Also gives the most levels that parsing it may take.
-fn prepare(bytes: &[u8]) -> Result<(Surroundings, Compact, usize), Fault> {
+/// Sets the comments aside and holds the code against the limits.
+fn prepare(bytes: &[u8]) -> Result<(Surroundings, Compact, Outline), Fault> {
     let (ascii, mut errors) = (String::from_utf8(as_ascii(bytes)).unwrap_or_default(), Vec::new());
     let lexer =
         LexerConfig::new_with_extended_features(LuaLanguageLevel::Lua54, LuaFeaturesSet::features_luajit_legacy());
@@ -140,7 +156,7 @@ fn prepare(bytes: &[u8]) -> Result<(Surroundings, Compact, usize), Fault> {
         }
         false
     });
-    let depth = guard::check_limits(&code)?;
+    let outline = guard::check_limits(&code)?;
     let compact = Compact::new(&ascii, &code, !errors.is_empty());
     let explained = |error: &LuaParseError| {
         explain(&error.message, Span { start: error.range.start().into(), end: error.range.end().into() }, bytes)
@@ -150,7 +166,7 @@ fn prepare(bytes: &[u8]) -> Result<(Surroundings, Compact, usize), Fault> {
     Ok((
         Surroundings { comments, code_start, error, newer_syntax, skipped_items: compact.skipped_items },
         compact,
-        depth,
+        outline,
     ))
 }
 

@@ -14,8 +14,8 @@ pub struct Node<'a> {
 }
 
 impl<'a> Node<'a> {
-    pub(super) fn root(green: &'a GreenNodeData, compact: &'a Compact) -> Self {
-        Self { green, start: 0, compact }
+    pub(super) fn root(green: &'a GreenNodeData, start: u32, compact: &'a Compact) -> Self {
+        Self { green, start, compact }
     }
 
     /// The parser's kind, with its several kinds of call and of table made one each.

@@ -10,7 +10,10 @@ use super::{CONFIG, Fill, Grant, Layout, LeftOut, Member, Module, Origin, Port, 
 use super::{resolve, wanted_name};
 use crate::facts::{HandWire, Term};
 use crate::index::{LoadTarget, Sources, Targets};
-use crate::{File, Place, Severity, limits, paths};
+use crate::{File, Place, Severity, paths};
+
+/// Past this many, a further mount of a folder is taken to be like the ones before.
+const MOST_REPEATED_SLOTS: usize = 10_000;
 
 pub(super) struct Tracer<'a> {
     pub sources: &'a Sources,
@@ -72,7 +75,7 @@ impl Tracer<'_> {
             if self.wiring.module(folder).is_some() {
                 self.repeated_slots += self.sources.under(folder).len();
                 // A test or recipe may mount the game's own folder with less than the game grants, on purpose.
-                if file.role.runs_apart() || self.repeated_slots > limits::FILES {
+                if file.role.runs_apart() || self.repeated_slots > MOST_REPEATED_SLOTS {
                     continue;
                 }
             }

@@ -50,13 +50,14 @@ impl<'a> Comments<'a> {
     /// What stands above a definition, and at the end of its first line.
     pub fn of(&self, draft: &Draft) -> Doc {
         let start = draft.span.start;
-        let before = self.source.lines.before(start as usize, self.source.bytes).trim_ascii();
+        let before = self.source.lines.before(start as usize, self.source.bytes).trim_ascii_end();
+        let follows = |code: &[u8]| before.strip_suffix(code).is_some_and(|rest| rest.trim_ascii_end().is_empty());
         // Of several definitions on a line, the first takes the comments.
-        if !matches!(before, b"" | b"do" | b"{" | b"return {") {
+        if ![&b""[..], b"do", b"{", b"return {"].into_iter().any(follows) {
             return Doc::default();
         }
 
-        let above = if before == b"return {" { &[] } else { self.above(start) };
+        let above = if follows(b"return {") { &[] } else { self.above(start) };
         let mut lines = self.lines(above);
         let first_above = lines.iter().find(|line| !line.text.trim().is_empty()).map(|line| line.span);
         lines.extend(self.lines(self.after(start)));

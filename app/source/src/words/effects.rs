@@ -4,15 +4,12 @@ use super::doc::Doc;
 use crate::facts::{Facts, Function, Return, Returned};
 use crate::{Effect, EffectOrigin, Item};
 
-/// Lua takes no more parameters or results than this, so only as many are compared.
-const MOST_ITEMS: usize = 255;
-
 /// The written effect, else the inferred one; either with what the tags add.
 pub(super) fn of(bytes: &[u8], facts: &Facts, function: &Function, doc: &Doc) -> Effect {
     let mut effect = doc.effect.clone().unwrap_or_else(|| infer(bytes, facts, function));
     let is_written = effect.origin == EffectOrigin::Written;
     let mut is_tagged = !doc.results.is_empty();
-    for input in effect.inputs.iter_mut().take(MOST_ITEMS) {
+    for input in effect.inputs.iter_mut().take(Effect::MOST_ITEMS) {
         if let Some(tag) = doc.parameters.iter().find(|tag| tag.name == input.name) {
             *input =
                 if is_written { Item { description: tag.description.clone(), ..input.clone() } } else { tag.clone() };
@@ -50,7 +47,7 @@ fn given(result: &Return) -> &[Returned] {
 fn infer(bytes: &[u8], facts: &Facts, function: &Function) -> Effect {
     let parameters = facts.parameters(function).map(|(name, _)| Item::named(name));
     let inputs = parameters.chain(function.is_vararg.then(|| Item::named("..."))).collect();
-    let most = function.returns.iter().map(|result| given(result).len()).max().unwrap_or(0).min(MOST_ITEMS);
+    let most = function.returns.iter().map(|result| given(result).len()).max().unwrap_or(0).min(Effect::MOST_ITEMS);
     let output = |position: usize| {
         let values = || function.returns.iter().filter_map(|result| given(result).get(position));
         let named = values().find_map(|value| match value {
@@ -120,7 +117,7 @@ fn output_fault(written: &Effect, function: &Function) -> Option<String> {
 
 /// What is certainly wrong with a written effect, to follow the words "the stack comment".
 pub(super) fn fault(written: &Effect, facts: &Facts, function: &Function) -> Option<String> {
-    if function.parameters.len() > MOST_ITEMS {
+    if function.parameters.len() > Effect::MOST_ITEMS {
         return None;
     }
     input_fault(written, facts, function).or_else(|| output_fault(written, function))

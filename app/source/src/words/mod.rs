@@ -1,6 +1,7 @@
 //! Makes a file's words from its definitions and the comments beside them.
 
 mod comments;
+mod declarations;
 mod doc;
 pub mod effects;
 mod tags;
@@ -12,6 +13,7 @@ use crate::lines::Lines;
 use crate::syntax::{Span, Surroundings};
 use crate::{Place, Word, WordKind};
 use comments::Comments;
+pub use declarations::declarations;
 use doc::Doc;
 pub use doc::first_sentence;
 

@@ -62,6 +62,18 @@ fn spaces_that_matter_are_kept() {
 }
 
 #[test]
+fn a_long_file_is_read_as_one() {
+    let long =
+        |end: &str| index(&format!("@write main.lua\nlocal M = {{}}\n{}{end}", "function M.f() end\n".repeat(900)));
+    let whole = long("function M.last() end M.last() return M");
+    let (last, word) = whole.words().last().unwrap();
+    assert_eq!((word.place.line, whole.uses(last).len(), whole.diagnostics()), (902, 1, &[][..]));
+    assert_eq!(long("x = = 1").diagnostics()[0].place.line, 902);
+    let early_return = format!("@write main.lua\nreturn {{ {} }}\nlocal late", "a, ".repeat(900));
+    assert_eq!(index(&early_return).diagnostics()[0].place.line, 2);
+}
+
+#[test]
 fn a_broken_file_has_one_error_and_keeps_its_words() {
     let index = index("@write main.lua\nfunction before(a) end\nif a != 1 then end\nfunction after(b) end");
     assert_lines(glossary(&index), "before ( a -- )\nafter ( b -- )");

@@ -97,6 +97,15 @@ fn links_are_followed_only_inside_the_project() {
     assert!(project.read("up/secret.lua").is_err() && project.list("up").is_empty());
 }
 
+#[cfg(unix)]
+#[test]
+fn a_pipe_is_no_file_and_is_not_waited_for() {
+    let root = folder(&[("main.lua", "")]);
+    assert!(std::process::Command::new("mkfifo").arg(root.path().join("pipe.lua")).status().unwrap().success());
+    let project = Project::open(root.path()).unwrap();
+    assert!(project.files() == ["main.lua"] && project.read("pipe.lua").is_err());
+}
+
 #[cfg(target_os = "linux")]
 #[test]
 fn a_name_that_is_not_utf8_is_a_warning() {
