@@ -25,12 +25,14 @@ pub struct Files {
     wanted: RefCell<FxHashSet<String>>,
 }
 
-struct Mount {
-    name: String,
-    point: String,
-    archive: Project,
+pub struct Mount {
+    pub name: String,
+    pub point: String,
+    pub archive: Project,
     /// It is searched after the project rather than before the saves.
-    appended: bool,
+    pub appended: bool,
+    /// An archive is held in memory, and counts against the game's limit.
+    pub _charge: Option<script::Charge>,
 }
 
 /// One of the places that a path may be in.
@@ -238,22 +240,15 @@ impl Files {
         Ok(inside.to_string_lossy().into_owned())
     }
 
-    pub fn mount(&mut self, name: &str, zip: Vec<u8>, point: &str, appended: bool) -> Option<()> {
-        self.add_mount(name, Project::from_zip(name, zip).ok()?, point, appended)
-    }
-
-    /// Mounts a folder that was dropped, or is inside the save folder.
-    pub fn mount_folder(&mut self, name: &str, point: &str, appended: bool) -> Option<()> {
+    /// A folder that can be mounted: one that was dropped, or is inside the save folder.
+    pub fn open_folder(&self, name: &str) -> Option<Project> {
         let saved = || Some(self.save_path().join(self.existing_saves()?.canonicalize(paths::normalize(name)?).ok()?));
-        let folder = self.dropped(name).cloned().or_else(saved)?;
-        self.add_mount(name, Project::open(&folder).ok()?, point, appended)
+        Project::open(&self.dropped(name).cloned().or_else(saved)?).ok()
     }
 
-    fn add_mount(&mut self, name: &str, archive: Project, point: &str, appended: bool) -> Option<()> {
-        let point = paths::normalize(point)?;
-        self.unmount(name);
-        self.mounts.push(Mount { name: name.to_owned(), point, archive, appended });
-        Some(())
+    pub fn mount(&mut self, mount: Mount) {
+        self.unmount(&mount.name);
+        self.mounts.push(mount);
     }
 
     pub fn unmount(&mut self, name: &str) -> bool {

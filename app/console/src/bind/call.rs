@@ -137,8 +137,8 @@ impl Call<'_> {
 
     /// Calls a Lua function, such as `Out::Argument(2)` or `Out::kept(world, "begin")`, and returns its first
     /// result. Hold no `RefCell` borrow across it: the function may call the engine.
-    pub fn invoke(&self, function: Out, arguments: impl Into<Out>) -> Result<Arg<'_>> {
-        let index = self.stack.invoke(self.count, &function, &arguments.into())?;
+    pub fn invoke(&self, function: &Out, objects: &[Rc<dyn Object>], numbers: &[f32]) -> Result<Arg<'_>> {
+        let index = self.stack.invoke(self.count, function, objects, numbers)?;
         Ok(Arg::owned(self, index, 0))
     }
 }

@@ -47,6 +47,11 @@ pub fn fail<T>(message: impl Into<String>) -> Result<T> {
     Err(Error(message.into()))
 }
 
+/// The name that goes with a value in a list for [`Call::choice`].
+pub fn name_of<T: PartialEq>(names: &[(&'static str, T)], value: T) -> Option<&'static str> {
+    names.iter().find(|entry| entry.1 == value).map(|entry| entry.0)
+}
+
 /// The error for a part of LÖVE that Cartwright leaves out.
 pub fn unsupported<T>(what: &str) -> Result<T> {
     fail(format!("Cartwright does not support {what}. `cartwright check` lists all that a project uses and it lacks"))

@@ -132,18 +132,35 @@ impl<'a> Stack<'a> {
     }
 
     pub fn release(self, index: c_int) -> bool {
-        self.proxy(index).is_some_and(|proxy| {
-            proxy.charge.take();
-            proxy.object.take().is_some()
-        })
+        let Some(proxy) = self.proxy(index) else { return false };
+        proxy.charge.take();
+        let Some(object) = proxy.object.take() else { return false };
+        // The object may live on, and must then get a new proxy. If the collector took this one, it may have one.
+        // SAFETY: a C function has spare slots, and clearing a key that is there allocates nothing.
+        unsafe {
+            let top = self.top();
+            if self.push_known(&object) && ffi::lua_rawequal(self.state, index, -1) != 0 {
+                ffi::lua_pushnumber(self.state, key_of(&object));
+                ffi::lua_pushnil(self.state);
+                ffi::lua_rawset(self.state, top + 1);
+            }
+            ffi::lua_settop(self.state, top);
+        }
+        true
     }
 
-    /// Pushes a function and its arguments, calls it, and returns the slot of its first result.
-    pub fn invoke(self, argument_count: usize, function: &Out, arguments: &Out) -> Result<c_int> {
-        self.protected(1..=argument_count as c_int, &|stack| {
-            let pushed = stack.push(function)? + stack.push(arguments)?;
-            // SAFETY: a function and its arguments were just pushed, and errors are caught by `protected`.
-            unsafe { ffi::lua_call(stack.state, pushed - 1, 1) };
+    /// Calls a function with some objects and then some numbers, and returns the slot of its first result.
+    pub fn invoke(self, inputs: usize, function: &Out, objects: &[Rc<dyn Object>], numbers: &[f32]) -> Result<c_int> {
+        self.protected(1..=inputs as c_int, &|stack| {
+            let count = (objects.len() + numbers.len()) as c_int;
+            stack.reserve(count + PUSH_SLOTS + 1)?;
+            stack.push(function)?;
+            objects.iter().try_for_each(|object| stack.push_object(object))?;
+            // SAFETY: there is room, a function and its arguments are pushed, and errors are caught by `protected`.
+            unsafe {
+                numbers.iter().for_each(|&number| ffi::lua_pushnumber(stack.state, number.into()));
+                ffi::lua_call(stack.state, count, 1);
+            }
             Ok(1)
         })
     }
@@ -171,7 +188,7 @@ impl<'a> Stack<'a> {
 
     /// Pushes the values and returns their number. It allocates, so it may raise a Lua error.
     fn push(self, value: &Out) -> Result<c_int> {
-        self.reserve(5)?;
+        self.reserve(PUSH_SLOTS)?;
         let state = self.state;
         // SAFETY: there is room for the few slots that each arm uses, and each table is one that it just pushed.
         unsafe {
@@ -252,22 +269,26 @@ impl<'a> Stack<'a> {
         Ok(())
     }
 
-    fn push_object(self, object: &Rc<dyn Object>) -> Result<()> {
-        let (state, refs) = (self.state, &self.bridge.refs);
-        // Neighbouring addresses collide in Lua's hash of numbers. An odd factor spreads them, and keeps them distinct.
-        let address = Rc::as_ptr(object).cast::<c_void>().addr() as u64;
-        let address = (address.wrapping_mul(0x9e37_79b9_7f4a_7c15) & ((1 << 53) - 1)) as f64;
-        // SAFETY: `push` made room, the registry holds both tables, and the payload is written before it has a `__gc`.
+    /// Pushes the table of proxies and its entry for an object, and returns whether that is a proxy. It needs two slots.
+    fn push_known(self, object: &Rc<dyn Object>) -> bool {
+        // SAFETY: callers make room first, and the registry holds the table.
         unsafe {
-            ffi::lua_rawgeti_(state, ffi::LUA_REGISTRYINDEX, refs.proxies);
-            ffi::lua_pushnumber(state, address);
-            ffi::lua_rawget_(state, -2);
-            if self.proxy(self.top()).is_none_or(|proxy| proxy.object.borrow().is_none()) {
+            ffi::lua_rawgeti_(self.state, ffi::LUA_REGISTRYINDEX, self.bridge.refs.proxies);
+            ffi::lua_pushnumber(self.state, key_of(object));
+            ffi::lua_rawget(self.state, -2) == ffi::LUA_TUSERDATA
+        }
+    }
+
+    fn push_object(self, object: &Rc<dyn Object>) -> Result<()> {
+        let state = self.state;
+        // SAFETY: callers make room, the registry holds the classes, and the payload is written before it has a `__gc`.
+        unsafe {
+            if !self.push_known(object) {
                 ffi::lua_pop(state, 1);
                 let charge = self.charge(object.byte_size())?.into();
                 let payload = ffi::lua_newuserdata(state, size_of::<Proxy>()).cast::<Proxy>();
                 payload.write(Proxy { mark: PROXY_MARK, object: RefCell::new(Some(object.clone())), charge });
-                ffi::lua_rawgeti_(state, ffi::LUA_REGISTRYINDEX, refs.classes);
+                ffi::lua_rawgeti_(state, ffi::LUA_REGISTRYINDEX, self.bridge.refs.classes);
                 self.push_text(object.class());
                 ffi::lua_rawget_(state, -2);
                 if self.type_at(-1) != ffi::LUA_TTABLE {
@@ -277,11 +298,11 @@ impl<'a> Stack<'a> {
                 ffi::lua_pop(state, 1);
                 ffi::lua_createtable(state, 0, 0);
                 ffi::lua_setfenv(state, -2);
-                ffi::lua_pushnumber(state, address);
+                ffi::lua_pushnumber(state, key_of(object));
                 ffi::lua_pushvalue(state, -2);
                 ffi::lua_rawset(state, -4);
             }
-            ffi::lua_remove(state, -2);
+            ffi::lua_replace(state, -2);
         }
         Ok(())
     }
@@ -329,6 +350,16 @@ impl<'a> Stack<'a> {
         }
         None
     }
+}
+
+/// The most slots that pushing one value uses on the way.
+const PUSH_SLOTS: c_int = 5;
+
+/// An object's key in the table of proxies. Neighbouring addresses collide in Lua's hash of numbers; an odd factor
+/// spreads them, and keeps them distinct.
+fn key_of(object: &Rc<dyn Object>) -> f64 {
+    let address = Rc::as_ptr(object).cast::<c_void>().addr() as u64;
+    (address.wrapping_mul(0x9e37_79b9_7f4a_7c15) & ((1 << 53) - 1)) as f64
 }
 
 /// Starts the message of an error that came out of Lua, and so has its place already.

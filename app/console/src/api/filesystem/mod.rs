@@ -7,10 +7,11 @@ mod stream;
 use std::{io::Write, rc::Rc, time::SystemTime};
 
 use cap_std::fs::OpenOptions;
-use source::paths;
+use source::{Project, paths};
 
 use crate::{
     bind::{Api, Call, Object, Out, Result, out},
+    files::Mount,
     host::FileContent,
 };
 pub use file::File;
@@ -205,11 +206,15 @@ fn archive_name(call: &Call) -> Result<String> {
 fn mount(call: &Call) -> Result<Out> {
     let is_named = !call.arg(1).is_string() && call.arg(3).is_string();
     let (name, point) = if is_named { (call.text(2)?.into_owned(), 3) } else { (archive_name(call)?, 2) };
-    let (point, appended) = (call.text(point)?, call.boolean_or(point + 1, false));
-    let archive = call.file(1);
-    let mut files = call.host.files.borrow_mut();
-    out(match archive {
-        Ok(archive) => files.mount(&name, archive.bytes, &point, appended).is_some(),
-        Err(_) => files.mount_folder(&name, &point, appended).is_some(),
-    })
+    let (point, appended) = (paths::normalize(&call.text(point)?), call.boolean_or(point + 1, false));
+    let (archive, _charge) = match call.file(1) {
+        Ok(zip) => {
+            let charge = call.host.script()?.charge(zip.bytes.len())?;
+            (Project::from_zip(&name, zip.bytes).ok(), Some(charge))
+        }
+        Err(_) => (call.host.files.borrow().open_folder(&name), None),
+    };
+    let Some((point, archive)) = point.zip(archive) else { return out(false) };
+    call.host.files.borrow_mut().mount(Mount { name, point, archive, appended, _charge });
+    out(true)
 }
