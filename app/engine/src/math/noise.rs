@@ -44,21 +44,33 @@ pub fn noise2(x: f32, y: f32) -> f32 {
 }
 
 pub fn noise3(point: [f32; 3]) -> f32 {
-    const AXES: [[usize; 2]; 16] = {
-        let (xy, xz, yz, yx) = ([0, 1], [0, 2], [1, 2], [1, 0]);
-        [xy, xy, xy, xy, xz, xz, xz, xz, yz, yz, yz, yz, yx, yz, yx, yz]
-    };
-    let blended = perlin(point, |hash, offset| {
-        let [first, second] = AXES[usize::from(hash & 15)];
-        signed(hash & 1, offset[first]) + signed(hash & 2, offset[second])
+    let blended = perlin(point, |hash, [x, y, z]| {
+        let (first, second) = match hash & 15 {
+            0..4 => (x, y),
+            4..8 => (x, z),
+            12 | 14 => (y, x),
+            _ => (y, z),
+        };
+        signed(hash & 1, first) + signed(hash & 2, second)
     });
     to_unit(0.936 * blended)
 }
 
+/// Toward the middles of a hypercube's edges: the index's top bits leave out an axis, and its low bits give the others' signs.
+const SLOPES_4: [[f32; 4]; 32] = {
+    let (mut slopes, mut at) = ([[0.0; 4]; 32], 0);
+    while at < 32 * 3 {
+        let (index, bit) = (at / 3, at % 3);
+        let axis = if bit < 3 - index / 8 { bit } else { bit + 1 };
+        slopes[index][axis] = if index >> bit & 1 == 0 { 1.0 } else { -1.0 };
+        at += 1;
+    }
+    slopes
+};
+
 pub fn noise4(point: [f32; 4]) -> f32 {
-    let blended = perlin(point, |hash, [x, y, z, w]| {
-        let [first, second, third] = [[x, y, z], [x, y, w], [x, z, w], [y, z, w]][usize::from(hash >> 3 & 3)];
-        signed(hash & 1, first) + signed(hash & 2, second) + signed(hash & 4, third)
+    let blended = perlin(point, |hash, offset| {
+        SLOPES_4[usize::from(hash & 31)].into_iter().zip(offset).map(|(slope, offset)| slope * offset).sum()
     });
     to_unit(0.87 * blended)
 }
@@ -68,17 +80,10 @@ pub fn noise4(point: [f32; 4]) -> f32 {
 fn perlin<const N: usize>(point: [f32; N], slope: impl Fn(u8, [f32; N]) -> f32) -> f32 {
     let cell = point.map(cell_of);
     let within: [f32; N] = std::array::from_fn(|axis| point[axis] - cell[axis] as f32);
-    // Corners that differ only in the first axes share the start of their hash.
-    let mut hashes = [0; 16];
-    for axis in (0..N).rev() {
-        for corner in (0..1 << (N - axis)).rev() {
-            hashes[corner] = mix(hashes[corner / 2], cell[axis].wrapping_add(corner as i32 & 1));
-        }
-    }
     let mut values = [0.0; 16];
     for (corner, value) in values[..1 << N].iter_mut().enumerate() {
         let step: [i32; N] = std::array::from_fn(|axis| (corner >> axis & 1) as i32);
-        *value = slope(hashes[corner], std::array::from_fn(|axis| within[axis] - step[axis] as f32));
+        *value = slope(hash(cell, step), std::array::from_fn(|axis| within[axis] - step[axis] as f32));
     }
     for (axis, t) in within.into_iter().enumerate().rev() {
         let ease = t * t * t * (t * (t * 6.0 - 15.0) + 10.0);
@@ -91,12 +96,9 @@ fn perlin<const N: usize>(point: [f32; N], slope: impl Fn(u8, [f32; N]) -> f32) 
 
 #[inline]
 fn hash<const N: usize>(cell: [i32; N], step: [i32; N]) -> u8 {
-    (0..N).rev().fold(0, |hash, axis| mix(hash, cell[axis].wrapping_add(step[axis])))
-}
-
-#[inline]
-fn mix(hash: u8, coordinate: i32) -> u8 {
-    PERMUTATION[usize::from(hash.wrapping_add(coordinate as u8))]
+    (0..N)
+        .rev()
+        .fold(0, |hash, axis| PERMUTATION[usize::from(hash.wrapping_add(cell[axis].wrapping_add(step[axis]) as u8))])
 }
 
 /// Rounds down, with whole numbers of zero and below belonging to the cell before them.
@@ -107,8 +109,7 @@ fn cell_of(value: f32) -> i32 {
 
 #[inline]
 fn signed(negative: u8, value: f32) -> f32 {
-    // A branch on a hash would be mispredicted every other time.
-    f32::from_bits(value.to_bits() ^ u32::from(negative != 0) << 31)
+    if negative == 0 { value } else { -value }
 }
 
 #[inline]

@@ -11,8 +11,7 @@ use engine::{
 };
 
 use self::source::Source;
-use super::data::name_of;
-use crate::bind::{Api, Call, Out, Result, out};
+use crate::bind::{Api, Call, Out, Result, name_of, out};
 
 const DISTANCE_MODELS: &[(&str, DistanceModel)] = &[
     ("none", DistanceModel::None),

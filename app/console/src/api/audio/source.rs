@@ -14,8 +14,7 @@ use super::{
     vector,
 };
 use crate::{
-    api::data::name_of,
-    bind::{Api, Call, Object, Out, Result, fail, out},
+    bind::{Api, Call, Object, Out, Result, fail, name_of, out},
     host::{FileContent, Host},
 };
 

@@ -51,11 +51,6 @@ fn read<T>(call: &Call, position: usize, work: impl Fn(&[u8]) -> Result<T>) -> R
     from_data.unwrap_or_else(|| work(&call.bytes(position)?))
 }
 
-/// The name that goes with a value in a list for [`Call::choice`].
-pub fn name_of<T: PartialEq>(names: &[(&'static str, T)], value: T) -> Option<&'static str> {
-    names.iter().find(|entry| entry.1 == value).map(|entry| entry.0)
-}
-
 fn wants_object(call: &Call) -> Result<bool> {
     call.choice(1, "container type", &[("data", true), ("string", false)])
 }

@@ -8,8 +8,8 @@ use engine::{
     pixels::ImageData,
 };
 
-use super::{COMPRESSIONS, name_of};
-use crate::bind::{Api, Call, Object, Out, Result, fail, out};
+use super::COMPRESSIONS;
+use crate::bind::{Api, Call, Object, Out, Result, fail, name_of, out};
 
 /// In a cell because a trusted script may write through its pointer.
 pub struct ByteData(RefCell<Vec<u8>>);

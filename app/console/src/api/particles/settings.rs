@@ -7,8 +7,8 @@ use engine::{
 
 use super::simulation;
 use crate::{
-    api::{data::name_of, graphics::color, math::point},
-    bind::{Api, Call, Out, Result, fail},
+    api::{graphics::color, math::point},
+    bind::{Api, Call, Out, Result, fail, name_of},
 };
 
 const DISTRIBUTIONS: &[(&str, Distribution)] = &[

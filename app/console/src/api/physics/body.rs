@@ -8,14 +8,12 @@ use engine::{
 };
 
 use super::{
-    adopt, get_user_data, set_user_data,
+    adopt,
+    callbacks::{destroy, listening},
+    get_user_data, set_user_data,
     units::{Scale, each_in_pixels, finite, mass_data, measure, pixels, vector, vector_or_zero},
-    world::{destroy, listening},
 };
-use crate::{
-    api::data::name_of,
-    bind::{Api, Call, Object, Out, Result, out},
-};
+use crate::bind::{Api, Call, Object, Out, Result, name_of, out};
 
 const TYPES: &[(&str, BodyType)] =
     &[("static", BodyType::Static), ("dynamic", BodyType::Dynamic), ("kinematic", BodyType::Kinematic)];

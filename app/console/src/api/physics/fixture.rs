@@ -5,10 +5,11 @@ use std::rc::Rc;
 use engine::physics::{Body, Filter, Fixture, Part};
 
 use super::{
-    adopt, get_user_data, set_user_data,
+    adopt,
+    callbacks::destroy,
+    get_user_data, set_user_data,
     shape::names,
     units::{bounds, child, each_in_pixels, finite, finite_or, mass_data, pixels, ray, vector},
-    world::destroy,
 };
 use crate::bind::{Api, Call, Object, Out, Result, fail, out};
 

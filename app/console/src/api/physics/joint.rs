@@ -8,9 +8,10 @@ use engine::{
 };
 
 use super::{
-    adopt, get_user_data, set_user_data,
+    adopt,
+    callbacks::destroy,
+    get_user_data, set_user_data,
     units::{Scale, direction, each_in_pixels, finite, finite_or, limit, measure, pixels, vector},
-    world::destroy,
 };
 use crate::bind::{Api, Call, Object, Out, Result, out};
 

@@ -4,10 +4,12 @@
 //! owner. So an object stays the same Lua value, with its user data, until it is destroyed.
 
 mod body;
+mod callbacks;
 mod contact;
 mod fixture;
 mod hot;
 mod joint;
+mod query;
 mod shape;
 mod units;
 mod world;
@@ -20,6 +22,7 @@ use crate::bind::{Api, Call, Object, Out, Result, fail, out};
 pub fn bind(api: &mut Api) {
     api.module("physics").get("getMeter", |call| out(Scale::of(call).0)).act("setMeter", set_meter);
     world::bind(api);
+    query::bind(api);
     body::bind(api);
     fixture::bind(api);
     shape::bind(api);
