@@ -55,11 +55,6 @@ pub enum Request {
     Notify(Tone, String),
 }
 
-/// Whether trusting the project would end this error or warning.
-pub fn is_for_want_of_trust(message: &str) -> bool {
-    message.contains("--trust")
-}
-
 pub struct Context {
     pub project: Project,
     /// Of the files as saved. Empty until the first one has been built, while `index_revision` is 0.

@@ -140,7 +140,10 @@ impl Store {
         let settings = Settings::read(&file).unwrap_or_else(|error| {
             let aside = file.with_file_name("settings-unreadable.json");
             let kept = if fs::rename(&file, &aside).is_ok() { &aside } else { &file };
-            warn(format!("Starting with default settings: {error}. The old ones are in {}.", kept.display()));
+            warn(format!(
+                "The settings could not be read, so these are the defaults. The old ones are in {} ({error}).",
+                kept.display()
+            ));
             Settings::default()
         });
         let (sender, edits) = crossbeam_channel::unbounded::<Edit>();

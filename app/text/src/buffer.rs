@@ -1,6 +1,7 @@
 //! One file's text with its history. Every change goes through here, so all of them share undo and cursor mapping.
 
 use std::collections::VecDeque;
+use std::time::Duration;
 
 use ropey::Rope;
 
@@ -9,6 +10,7 @@ use crate::{Contents, Edit, Grouping, Highlighter, Language, Lines, Patch, Selec
 
 /// How many edits a view may fall behind and still have its cursors moved exactly.
 const REMEMBERED_EDITS: usize = 1024;
+const PATIENCE_IN_A_FRAME: Duration = Duration::from_millis(10);
 
 pub struct Buffer {
     contents: Contents,
@@ -88,7 +90,7 @@ impl Buffer {
 
     /// Takes on other contents, as one undo step.
     pub fn set_contents(&mut self, contents: &Contents) {
-        let edit = Edit::between(&self.rope().to_string(), &contents.rope.to_string());
+        let edit = Edit::between(&self.rope().to_string(), &contents.rope.to_string(), PATIENCE_IN_A_FRAME);
         self.patch(Patch::new(self.contents.clone(), edit));
         self.contents.byte_order_mark = contents.byte_order_mark;
         self.style = Style::of(self.rope());

@@ -1,12 +1,16 @@
-//! Two versions of a text, line by line.
+//! Two versions of a text: side by side, and merged.
 
+use std::collections::HashSet;
+use std::ops::Range;
 use std::time::{Duration, Instant};
 
 use similar::{Algorithm, DiffOp, DiffTag};
 
-use crate::LONG_LINE_BYTES;
+use crate::{Contents, Edit, LONG_LINE_BYTES};
 
 const CONTEXT_LINES: usize = 2;
+/// For a worker. After it, the hunks are merely coarser.
+pub(crate) const PATIENCE: Duration = Duration::from_secs(1);
 
 /// One row of a side-by-side view.
 #[derive(Debug, Clone, PartialEq, Eq)]
@@ -24,7 +28,7 @@ pub fn compare(left: &str, right: &str) -> Vec<ComparedLine> {
         (line, text[..text.floor_char_boundary(LONG_LINE_BYTES)].to_owned())
     };
     let mut rows = Vec::new();
-    for hunk in similar::group_diff_ops(line_hunks(&left, &right), CONTEXT_LINES).into_iter().flatten() {
+    for hunk in similar::group_diff_ops(line_hunks(&left, &right, PATIENCE), CONTEXT_LINES).into_iter().flatten() {
         let (tag, mut old, mut new) = hunk.as_tag_tuple();
         for _ in 0..old.len().max(new.len()) {
             let sides = [old.next().map(|line| side(&left, line)), new.next().map(|line| side(&right, line))];
@@ -34,8 +38,22 @@ pub fn compare(left: &str, right: &str) -> Vec<ComparedLine> {
     rows
 }
 
-pub(crate) fn line_hunks(old: &[&str], new: &[&str]) -> Vec<DiffOp> {
-    // Past the deadline the hunks are merely coarser.
-    let deadline = Instant::now() + Duration::from_millis(100);
-    similar::capture_diff_slices_deadline(Algorithm::Myers, old, new, Some(deadline))
+/// `base` with the edits of both versions, unless they have edited the same line.
+pub fn merge(base: &Contents, mine: &Contents, theirs: &Contents) -> Option<Contents> {
+    let old = base.rope.to_string();
+    let edits = [mine, theirs].map(|version| Edit::between(&old, &version.rope.to_string(), PATIENCE));
+    let lines =
+        |(range, _): (Range<usize>, &str)| base.rope.byte_to_line(range.start)..=base.rope.byte_to_line(range.end);
+    let my_lines: HashSet<usize> = edits[0].replacements().flat_map(lines).collect();
+    if edits[1].replacements().flat_map(lines).any(|line| my_lines.contains(&line)) {
+        return None;
+    }
+    let mut merged = Contents { rope: base.rope.clone(), byte_order_mark: theirs.byte_order_mark };
+    Edit::new(edits.iter().flat_map(Edit::replacements).map(|(range, text)| (range, text.to_owned())))
+        .apply(&mut merged.rope);
+    Some(merged)
+}
+
+pub(crate) fn line_hunks(old: &[&str], new: &[&str], patience: Duration) -> Vec<DiffOp> {
+    similar::capture_diff_slices_deadline(Algorithm::Myers, old, new, Some(Instant::now() + patience))
 }

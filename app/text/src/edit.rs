@@ -1,11 +1,14 @@
 //! An edit as a value: it can be applied, inverted, and asked where a position ends up.
 
 use std::ops::Range;
+use std::time::Duration;
 
 use ropey::Rope;
-use similar::DiffTag;
 
 use crate::compare::line_hunks;
+
+/// A replacement in a rope takes about as long as copying this many bytes to a new one.
+const BYTES_PER_REPLACEMENT: usize = 1000;
 
 /// Which side a position takes when text is put exactly there, or replaces what surrounds it.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -53,23 +56,29 @@ impl Edit {
     }
 
     /// A small edit that turns `old` into `new`, so that cursors in unchanged text stay where they are.
-    pub fn between(old: &str, new: &str) -> Self {
-        let old_lines: Vec<&str> = old.split_inclusive('\n').collect();
-        let new_lines: Vec<&str> = new.split_inclusive('\n').collect();
-        let hunks = line_hunks(&old_lines, &new_lines);
-        let (mut old_at, mut new_at) = (0, 0);
-        Self::new(hunks.iter().filter_map(|hunk| {
-            let bytes = |lines: &[&str]| lines.iter().map(|line| line.len()).sum::<usize>();
-            let (old_start, new_start) = (old_at, new_at);
-            old_at += bytes(&old_lines[hunk.old_range()]);
-            new_at += bytes(&new_lines[hunk.new_range()]);
-            (hunk.tag() != DiffTag::Equal).then(|| {
-                let (removed, added) = (&old[old_start..old_at], &new[new_start..new_at]);
-                let head = common_bytes(removed.chars(), added.chars());
-                let tail = common_bytes(removed[head..].chars().rev(), added[head..].chars().rev());
-                (old_start + head..old_at - tail, added[head..added.len() - tail].to_owned())
-            })
-        }))
+    /// If the search for it takes longer than `patience`, it is merely a larger one.
+    pub fn between(old: &str, new: &str, patience: Duration) -> Self {
+        let (head, tail) = common_lines(old, new);
+        let [old_lines, new_lines] =
+            [old, new].map(|text| text[head..text.len() - tail].split_inclusive('\n').collect::<Vec<_>>());
+        let (mut replacements, mut old_at, mut new_at) = (Vec::new(), head, head);
+        for hunk in line_hunks(&old_lines, &new_lines, patience) {
+            let (removed, added) = (&old_lines[hunk.old_range()], &new_lines[hunk.new_range()]);
+            // Lines that were changed in place are taken one by one.
+            let step = if removed.len() == added.len() { 1 } else { removed.len().max(added.len()) };
+            for first in (0..removed.len().max(added.len())).step_by(step) {
+                let bytes = |lines: &[&str]| lines.iter().skip(first).take(step).map(|line| line.len()).sum::<usize>();
+                let (removed, added) = (&old[old_at..][..bytes(removed)], &new[new_at..][..bytes(added)]);
+                if removed != added {
+                    let head = common_bytes(removed.chars(), added.chars());
+                    let tail = common_bytes(removed[head..].chars().rev(), added[head..].chars().rev());
+                    let text = added[head..added.len() - tail].to_owned();
+                    replacements.push((old_at + head..old_at + removed.len() - tail, text));
+                }
+                (old_at, new_at) = (old_at + removed.len(), new_at + added.len());
+            }
+        }
+        Self::new(replacements)
     }
 
     pub fn is_empty(&self) -> bool {
@@ -93,15 +102,38 @@ impl Edit {
 
     /// Changes the rope, and returns the edit that changes it back.
     pub fn apply(&self, rope: &mut Rope) -> Self {
-        let inverse = self.replacements.iter().map(|replacement| {
+        if self.replacements.len() > 1 + rope.len_bytes() / BYTES_PER_REPLACEMENT {
+            return self.rebuild(rope);
+        }
+        self.inverse(|replacement| {
             let start = rope.byte_to_char(replacement.new_start);
             let removed = start..rope.byte_to_char(replacement.new_start + replacement.old.len());
             let text = rope.slice(removed.clone()).to_string();
             rope.remove(removed);
             rope.insert(start, &replacement.text);
-            Replacement { old: replacement.new_range(), new_start: replacement.old.start, text }
+            text
+        })
+    }
+
+    fn rebuild(&self, rope: &mut Rope) -> Self {
+        let (old, mut new, mut copied) = (String::from(&*rope), String::with_capacity(rope.len_bytes()), 0);
+        let inverse = self.inverse(|replacement| {
+            new.extend([&old[copied..replacement.old.start], &replacement.text]);
+            copied = replacement.old.end;
+            old[replacement.old.clone()].to_owned()
         });
-        Self { replacements: inverse.collect() }
+        *rope = Rope::from(new + &old[copied..]);
+        inverse
+    }
+
+    /// `make` carries out each replacement in turn, and returns the text that it removed.
+    fn inverse(&self, mut make: impl FnMut(&Replacement) -> String) -> Self {
+        let invert = |replacement: &Replacement| Replacement {
+            old: replacement.new_range(),
+            new_start: replacement.old.start,
+            text: make(replacement),
+        };
+        Self { replacements: self.replacements.iter().map(invert).collect() }
     }
 
     /// Where `position` is after the edit.
@@ -116,6 +148,14 @@ impl Edit {
             (None, Bias::After) => last.new_range().end,
         }
     }
+}
+
+/// How many bytes of whole lines the two share at their start, and then at their end.
+fn common_lines(old: &str, new: &str) -> (usize, usize) {
+    let shared = |(old, new): (&str, &str)| (old == new).then_some(old.len());
+    let head = old.split_inclusive('\n').zip(new.split_inclusive('\n')).map_while(shared).sum();
+    let [old, new] = [old, new].map(|text| text[head..].split_inclusive('\n').rev());
+    (head, old.zip(new).map_while(shared).sum())
 }
 
 fn common_bytes(a: impl Iterator<Item = char>, b: impl Iterator<Item = char>) -> usize {

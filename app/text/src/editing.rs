@@ -7,7 +7,7 @@ use regex::Regex;
 use ropey::Rope;
 
 use crate::structure::{BRACKETS, closes_block, opens_block};
-use crate::{Buffer, Edit, Grouping, Indent, Language, Lines, Motion, Selection, Selections, is_word_char};
+use crate::{Buffer, Edit, Grouping, Indent, Language, Lines, Motion, Patch, Selection, Selections, is_word_char};
 
 const QUOTES: [char; 2] = ['"', '\''];
 /// How much of a line, either side of the caret, decides its indentation.
@@ -161,6 +161,13 @@ impl Editing<'_> {
     pub fn apply(&mut self, edit: Edit) {
         let after = self.selections.through(&edit);
         self.commit(edit, after, Grouping::Alone);
+    }
+
+    /// As [`Self::apply`], for an edit that a worker has already made to a copy.
+    pub fn patch(&mut self, patch: Patch) {
+        let after = self.selections.through(&patch.edit);
+        self.buffer.patch(patch);
+        *self.selections = self.buffer.rope().snap_all(&after);
     }
 
     pub(crate) fn commit(&mut self, edit: Edit, after: Selections, grouping: Grouping) {

@@ -25,7 +25,7 @@ mod tests;
 mod wrap;
 
 pub use buffer::Buffer;
-pub use compare::{ComparedLine, compare};
+pub use compare::{ComparedLine, compare, merge};
 pub use edit::{Bias, Edit};
 pub use editing::Editing;
 pub use encoding::{Contents, MAX_FILE_BYTES, Refusal, is_raw_byte};

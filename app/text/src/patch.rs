@@ -2,6 +2,7 @@
 
 use std::ops::Range;
 
+use crate::compare::PATIENCE;
 use crate::{Bias, Contents, Edit, Lines};
 
 #[derive(Debug, Clone)]
@@ -42,7 +43,7 @@ impl Patch {
         if *version == self.after {
             return Some(Self::new(version.clone(), Edit::default()));
         }
-        let since = Edit::between(&self.before.rope.to_string(), &version.rope.to_string());
+        let since = Edit::between(&self.before.rope.to_string(), &version.rope.to_string(), PATIENCE);
         let carried = self.edit.replacements().map(|(old, text)| {
             let start = since.map(old.start, Bias::After);
             let now = start..since.map(old.end, Bias::Before).max(start);

@@ -1,10 +1,11 @@
 //! Find and replace, literally or with a regular expression.
 
 use std::ops::Range;
+use std::sync::LazyLock;
 
-use regex::{Regex, RegexBuilder};
+use regex::{Captures, Regex, RegexBuilder};
 
-use crate::{Edit, Style};
+use crate::{Contents, Edit, Patch, Style};
 
 /// What the user typed and ticked.
 #[derive(Debug, Clone, Default, PartialEq, Eq)]
@@ -44,22 +45,34 @@ impl Search {
         self.regex.find_iter(text).map(|found| found.range())
     }
 
-    /// The edit that replaces each match that is `wanted`. After a regular expression, `$1` is its first group.
-    pub fn replace(&self, text: &str, with: &str, style: Style, wanted: impl Fn(&Range<usize>) -> bool) -> Edit {
+    /// After a regular expression, `$1` in `with` is its first group.
+    pub fn replace_all(&self, before: Contents, with: &str) -> Patch {
+        let text = before.rope.to_string();
+        let edit = self.replacing(self.regex.captures_iter(&text), with, Style::of(&before.rope));
+        Patch::new(before, edit)
+    }
+
+    /// The edit is empty unless `range` is a match.
+    pub fn replace_one(&self, text: &str, with: &str, style: Style, range: Range<usize>) -> Edit {
+        let found = self.regex.captures_at(text, range.start).filter(|groups| groups.get_match().range() == range);
+        self.replacing(found.into_iter(), with, style)
+    }
+
+    fn replacing<'a>(&self, found: impl Iterator<Item = Captures<'a>>, with: &str, style: Style) -> Edit {
         let template = if self.expands_groups { template(with, style) } else { with.replace('$', "$$") };
-        Edit::new(self.regex.captures_iter(text).filter_map(|groups| {
-            let range = groups.get(0).map(|whole| whole.range()).filter(&wanted)?;
+        Edit::new(found.map(|groups| {
             let mut replacement = String::new();
             groups.expand(&template, &mut replacement);
-            Some((range, replacement))
+            (groups.get_match().range(), replacement)
         }))
     }
 }
 
 /// Reads `\n`, `\t` and `\\`, and ends a group's number at its last digit: the library takes `$1_x` for a name.
 fn template(with: &str, style: Style) -> String {
-    let special = Regex::new(r"\\[nt\\]|\$\$|\$\d+").expect("the pattern is valid");
-    let replaced = special.replace_all(with, |found: &regex::Captures| match &found[0] {
+    static SPECIAL: LazyLock<Regex> =
+        LazyLock::new(|| Regex::new(r"\\[nt\\]|\$\$|\$\d+").expect("the pattern is valid"));
+    let replaced = SPECIAL.replace_all(with, |found: &Captures| match &found[0] {
         r"\n" => style.line_end.to_owned(),
         r"\t" => "\t".to_owned(),
         r"\\" => r"\".to_owned(),

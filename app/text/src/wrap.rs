@@ -9,7 +9,7 @@ use unicode_width::UnicodeWidthStr;
 use crate::{Lines, TAB_COLUMNS};
 
 /// A longer line is data rather than prose. It is cut evenly, which needs no look at its text.
-const MOST_BYTES_BY_WORDS: usize = 10_000;
+const MOST_BYTES_BY_WORDS: usize = 4_000;
 
 pub struct Wrapped<'a> {
     rope: &'a Rope,
@@ -33,7 +33,11 @@ impl<'a> Wrapped<'a> {
         let range = rope.line_range(line);
         let (breaks, indent) = match columns.map(|columns| columns.max(1)) {
             None => (Breaks::At(Vec::new()), 0),
-            Some(characters) if range.len() > MOST_BYTES_BY_WORDS => (Breaks::Every { characters }, 0),
+            Some(columns) if range.len() > MOST_BYTES_BY_WORDS => {
+                // Any other character may be two columns wide.
+                let is_ascii = rope.byte_slice(range.clone()).len_chars() == range.len();
+                (Breaks::Every { characters: if is_ascii { columns } else { columns.div_ceil(2) } }, 0)
+            }
             Some(columns) => {
                 let indent = rope.depth(line).filter(|&depth| depth <= columns / 2).unwrap_or(0);
                 let breaks = between_words(&rope.text(range.clone()), columns, indent);

@@ -15,6 +15,10 @@ use cartwright_studio::{Command, Places};
 use session::Session;
 use source::{Index, Project, paths};
 
+/// As in the program.
+#[global_allocator]
+static ALLOCATOR: mimalloc::MiMalloc = mimalloc::MiMalloc;
+
 const FILES_PER_FOLDER: usize = 50;
 const TABLE_ROWS_PER_FILE: usize = 200;
 const LONG_FILE_LINES_PER_FILE: usize = 20;
@@ -76,6 +80,13 @@ fn look_around(session: &mut Session) {
     });
 }
 
+fn save(session: &mut Session, project: &Project, path: &str) {
+    let size = || project.info(path).map(|info| info.size);
+    let before = size();
+    session.run(Command::Save);
+    session.until("the save", |_| size() != before);
+}
+
 fn edit(session: &mut Session, project: &Project, path: &str) {
     session.measure("open the longest file", |session| {
         session.find(path);
@@ -91,7 +102,7 @@ fn edit(session: &mut Session, project: &Project, path: &str) {
         session.until_it_stops_showing("Replacing…");
     });
     session.measure("undo that", |session| session.run(Command::Undo));
-    session.measure("save it", |session| session.run(Command::Save));
+    session.measure("save it", |session| save(session, project, path));
     session.measure("follow another editor", |session| {
         let bytes = project.read(path).expect("it was saved");
         let file = project.root().expect("it is a folder").join(path);
@@ -99,7 +110,7 @@ fn edit(session: &mut Session, project: &Project, path: &str) {
         session.until_it_shows("Line 1: ");
     });
     session.run(Command::Undo);
-    session.run(Command::Save);
+    save(session, project, path);
     session.run(Command::CloseTab);
 }
 
@@ -132,7 +143,7 @@ fn visit(name: &str, project: &Project) {
     let project = project.unpack_to(&scratch.path().join("game")).expect("the scratch folder can be written");
     let ([most_used, longest], has_game) = (notable_files(&project), project.entry().is_some());
     let places = Places { config: None, state: Some(scratch.path().join("state")), work: scratch.path().join("work") };
-    println!("{name:<30}{:>10}{:>16}", "done, ms", "longest frame");
+    println!("{name:<30}{:>10}{:>16}{:>20}", "done, ms", "longest frame", "in processor time");
 
     let start = Instant::now();
     let session = &mut Session::start(project.clone(), places);

@@ -9,13 +9,20 @@ use egui_kittest::kittest::{NodeT, Queryable};
 use source::Project;
 
 const FRAME: Duration = Duration::from_millis(16);
-const PATIENCE: Duration = Duration::from_secs(120);
+const PATIENCE: Duration = Duration::from_secs(60);
 /// What an action sets off may reach the window after it has ended.
 const FRAMES_AFTER: usize = 6;
 
 pub struct Session {
     window: Harness<'static, Studio>,
     longest_frame: Duration,
+    most_processor_time: Duration,
+}
+
+/// Of this thread so far, where the system tells. Unlike the clock, it leaves out waiting for a core or a disk.
+fn processor_time() -> Duration {
+    let statistics = std::fs::read_to_string("/proc/thread-self/schedstat").unwrap_or_default();
+    Duration::from_nanos(statistics.split(' ').next().and_then(|nanos| nanos.parse().ok()).unwrap_or(0))
 }
 
 impl Session {
@@ -24,13 +31,14 @@ impl Session {
         let window = Harness::builder().with_size([1920.0, 1080.0]).with_step_dt(FRAME.as_secs_f32()).with_max_steps(1);
         let window = window
             .build_eframe(|creation| Studio::new(&creation.egui_ctx, Some(project), Options { trust: false, places }));
-        Self { window, longest_frame: Duration::ZERO }
+        Self { window, longest_frame: Duration::ZERO, most_processor_time: Duration::ZERO }
     }
 
     fn frame(&mut self) {
-        let start = Instant::now();
+        let (used, start) = (processor_time(), Instant::now());
         self.window.step();
         self.longest_frame = self.longest_frame.max(start.elapsed());
+        self.most_processor_time = self.most_processor_time.max(processor_time() - used);
         std::thread::sleep(FRAME.saturating_sub(start.elapsed()));
     }
 
@@ -42,10 +50,15 @@ impl Session {
         self.window.query_all_by_label_contains(text).next().is_some()
     }
 
+    fn labels(&self) -> Vec<String> {
+        let nodes = self.window.root().children_recursive().map(|node| node.accesskit_node());
+        nodes.filter_map(|node| node.label().or(node.value())).collect()
+    }
+
     pub fn until(&mut self, what: &str, is_so: impl Fn(&Self) -> bool) {
         let start = Instant::now();
         while !is_so(self) {
-            assert!(start.elapsed() < PATIENCE, "waited in vain for {what} in {:#?}", self.window.root());
+            assert!(start.elapsed() < PATIENCE, "waited in vain for {what} among {:?}", self.labels());
             self.frame();
         }
     }
@@ -109,8 +122,9 @@ impl Session {
     pub fn report(&mut self, name: &str, start: Instant) {
         let elapsed_ms = start.elapsed().as_secs_f64() * 1000.0;
         self.frames(FRAMES_AFTER);
-        let longest_ms = std::mem::take(&mut self.longest_frame).as_secs_f64() * 1000.0;
-        println!("  {name:<28}{elapsed_ms:>10.0}{longest_ms:>16.1}");
+        let [longest_ms, processor_ms] = [&mut self.longest_frame, &mut self.most_processor_time]
+            .map(|time| std::mem::take(time).as_secs_f64() * 1000.0);
+        println!("  {name:<28}{elapsed_ms:>10.0}{longest_ms:>16.1}{processor_ms:>20.1}");
     }
 
     pub fn measure(&mut self, name: &str, action: impl FnOnce(&mut Self)) {

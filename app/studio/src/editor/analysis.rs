@@ -12,7 +12,6 @@ use text::Rope;
 
 use super::document::{Document, Version};
 use crate::Context;
-use crate::context::is_for_want_of_trust;
 use crate::task::Task;
 
 /// How long typing must pause before it is checked, so that a half-typed line is not called wrong.
@@ -107,7 +106,7 @@ fn analyse(inputs: Inputs, ropes: Vec<Rope>, base: Arc<Index>, is_trusted: bool)
     let changes: Vec<_> =
         texts.filter(|change| base.file(&change.path).map(|file| &file.bytes) != change.bytes.as_ref()).collect();
     let index = if changes.is_empty() { base } else { Arc::new(base.update(&changes)) };
-    let holds = |problem: &Problem| !(is_trusted && is_for_want_of_trust(&problem.diagnostic.message));
+    let holds = |problem: &Problem| !(is_trusted && problem.diagnostic.asks_for_trust());
     let problems = paths().map(|path| index.problems(path).into_iter().filter(holds).take(MAX_PROBLEMS).collect());
     let problems = problems.collect();
     Outcome { inputs, index, problems }

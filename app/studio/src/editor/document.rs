@@ -94,6 +94,13 @@ impl Document {
 
     /// Looks at the file itself, as a watcher's report may be older than our own last save.
     pub fn check_disk(&mut self, project: &Project) -> Result<(), FileError> {
+        // Our own save is told by its bytes: that is quick, and text with a zero in it would read back as binary.
+        if project.info(&self.path).is_some_and(|info| info.size <= MAX_FILE_BYTES)
+            && project.read(&self.path).is_ok_and(|bytes| bytes == self.saved.encode())
+        {
+            (self.is_deleted, self.conflict) = (false, None);
+            return Ok(());
+        }
         let on_disk = read_text(project, &self.path);
         self.is_deleted = on_disk.as_ref().is_err_and(is_not_found);
         if self.is_deleted {
@@ -104,9 +111,7 @@ impl Document {
         if self.conflict.as_ref() == Some(&on_disk) {
             return Ok(());
         }
-        if on_disk == self.saved {
-            self.conflict = None;
-        } else if self.is_dirty() && on_disk != *self.buffer.contents() {
+        if self.is_dirty() && on_disk != *self.buffer.contents() {
             self.conflict = Some(on_disk);
         } else {
             self.take(on_disk);
@@ -136,12 +141,7 @@ impl Document {
 
     fn write(&mut self, project: &Project) -> Result<Change, FileError> {
         let root = project.root().ok_or_else(|| Fault::ReadOnlyProject.of(&self.path))?;
-        // Text that holds a zero byte reads back as binary; it is still ours to replace.
-        if let Err(error) = self.check_disk(project)
-            && project.read(&self.path).ok() != Some(self.saved.encode())
-        {
-            return Err(error);
-        }
+        self.check_disk(project)?;
         if self.conflict.is_some() {
             return Err(Fault::Conflict.of(&self.path));
         }

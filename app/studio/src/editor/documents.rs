@@ -2,27 +2,50 @@
 
 use std::collections::BTreeMap;
 use std::collections::btree_map::Entry;
+use std::task::Poll;
 
 use eframe::egui;
 use source::{Change, Project, Word, paths};
-use text::Language;
+use text::{Contents, Language, MAX_FILE_BYTES};
 
-use super::FileError;
 use super::analysis::Analysis;
 use super::document::{self, Document};
 use super::recovery::Recovery;
+use super::{Fault, FileError};
 use crate::rewrite::Move;
+use crate::task::{Task, discard};
 use crate::theme::CODE_SIZE;
 use crate::{Context, Request};
 
 /// The shortest time between two texts sent to the game during a drag.
 const PREVIEW_INTERVAL_SECS: f64 = 0.03;
+/// More than this takes over a frame to read.
+const LARGE_BYTES: u64 = 1 << 20;
+
+/// Unsaved text, for a worker to write.
+pub struct Draft {
+    pub path: String,
+    /// What the file must still hold.
+    base: Contents,
+    text: Contents,
+}
+
+impl Draft {
+    /// `None` if anything is in the way, which [`Documents::save`] can then name.
+    pub fn write(&self, project: &Project) -> Option<Change> {
+        project.read(&self.path).ok().filter(|on_disk| *on_disk == self.base.encode())?;
+        let bytes = self.text.encode();
+        text::save_atomically(&project.root()?.join(&self.path), &bytes).ok()?;
+        Some(Change::write(&self.path, bytes))
+    }
+}
 
 pub struct Documents {
     /// The size of the code font, in points.
     pub code_size: f32,
     pub(super) project: Project,
     pub(super) open: BTreeMap<String, Document>,
+    reading: BTreeMap<String, Task<Result<Contents, FileError>>>,
     pub(super) analysis: Analysis,
     pub(super) recovery: Recovery,
     /// Whole lines that were copied without a selection, which are pasted as whole lines too.
@@ -39,6 +62,7 @@ impl Documents {
             code_size: CODE_SIZE,
             project: cx.project.clone(),
             open: BTreeMap::new(),
+            reading: BTreeMap::new(),
             analysis: Analysis::default(),
             recovery: Recovery::start(cx.state_dir.as_deref(), ctx),
             copied_lines: None,
@@ -48,8 +72,22 @@ impl Documents {
         }
     }
 
-    pub fn open(&mut self, path: &str) -> Result<(), FileError> {
-        self.document(path).map(|_| ())
+    /// A large file is read on a worker, so call it again until it is ready.
+    pub fn open(&mut self, path: &str) -> Poll<Result<(), FileError>> {
+        let is_large =
+            || self.project.info(path).is_some_and(|info| (LARGE_BYTES..=MAX_FILE_BYTES).contains(&info.size));
+        if self.open.contains_key(path) || !is_large() {
+            return Poll::Ready(self.document(path).map(drop));
+        }
+        let reading = self.reading.entry(path.to_owned()).or_insert_with(|| {
+            let (project, path) = (self.project.clone(), path.to_owned());
+            Task::spawn(&self.ctx, move || Ok(document::read_text(&project, &path)))
+        });
+        let read = std::task::ready!(reading.poll());
+        self.reading.remove(path);
+        let contents = read.unwrap_or_else(|fault| Err(Fault::Unreadable(std::io::Error::other(fault)).of(path)))?;
+        self.open.insert(path.to_owned(), Document::new(&self.project, path, contents));
+        Poll::Ready(Ok(()))
     }
 
     pub(super) fn document(&mut self, path: &str) -> Result<&mut Document, FileError> {
@@ -63,10 +101,12 @@ impl Documents {
 
     /// Drops the file's buffer, unsaved edits included.
     pub fn close(&mut self, path: &str) {
+        self.reading.remove(path);
         let Some(document) = self.open.remove(path) else { return };
         self.recovery.forget(path);
         if document.previewed.is_some() {
-            self.abandoned_previews.push(Change::write(path, document.conflict.unwrap_or(document.saved).encode()));
+            self.abandoned_previews
+                .push(Change::write(path, document.conflict.as_ref().unwrap_or(&document.saved).encode()));
             self.ctx.request_repaint();
         }
     }
@@ -101,9 +141,25 @@ impl Documents {
         self.document(path)?.save(&project)
     }
 
+    /// What [`Self::save`] would write to a file, if it has edits and no conflict.
+    pub fn draft(&mut self, path: &str) -> Option<Draft> {
+        let document = self.open.get_mut(path).filter(|document| document.is_dirty() && document.conflict.is_none())?;
+        document.buffer.end_step();
+        Some(Draft { path: path.to_owned(), base: document.saved.clone(), text: document.buffer.contents().clone() })
+    }
+
+    /// A worker has written this.
+    pub fn saved_as(&mut self, draft: Draft) {
+        if let Some(document) = self.open.get_mut(&draft.path) {
+            document.is_deleted = false;
+            document.agree_on(draft.text);
+        }
+    }
+
     /// Reloads the clean buffers among these files, and marks a conflict in the others.
     pub fn changed_on_disk(&mut self, changes: &[Change]) {
         for change in changes {
+            self.reading.remove(&change.path);
             if let Some(document) = self.open.get_mut(&change.path) {
                 // A file that cannot be read now keeps its buffer; saving looks again, and reports it.
                 document.check_disk(&self.project).ok();
@@ -122,7 +178,7 @@ impl Documents {
             document.problems.clear();
             self.open.insert(new, document);
         }
-        crate::task::discard(std::mem::take(&mut self.analysis));
+        discard(std::mem::take(&mut self.analysis));
     }
 
     /// The open files that another program has moved: each is gone, and its bytes have turned up in one other place.

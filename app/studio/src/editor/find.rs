@@ -3,14 +3,15 @@
 use std::ops::Range;
 
 use eframe::egui::text::{CCursor, CCursorRange};
-use eframe::egui::{Key, Response, TextEdit, Ui};
-use text::{Query, Search, Selection};
+use eframe::egui::{self, Key, Response, TextEdit, Ui};
+use text::{Patch, Query, Search, Selection};
 
 use super::EditorView;
 use super::derived::Derived;
 use super::document::{Document, Version};
 use super::view::Desk;
 use crate::Command;
+use crate::task::Task;
 use crate::theme::{ROW_HEIGHT, Theme, Tone};
 use crate::widgets::{self, icon};
 
@@ -23,6 +24,8 @@ pub(super) struct SearchForm {
     /// Nothing while the pattern is empty.
     pub compiled: Option<Result<Search, String>>,
     wants_focus: bool,
+    /// Tab has just left the pattern, and goes past the switches to the replacement.
+    was_tabbed: bool,
 }
 
 impl SearchForm {
@@ -53,6 +56,7 @@ impl SearchForm {
             state.cursor.set_char_range(Some(CCursorRange::two(CCursor::new(0), end)));
             state.store(ui.ctx(), field.id);
         }
+        self.was_tabbed = field.lost_focus() && ui.input(|input| input.key_pressed(Key::Tab) && !input.modifiers.shift);
         for (icon, label, on) in [
             (icon::TEXT_AA, "Match case", &mut self.query.match_case),
             (icon::TEXT_UNDERLINE, "Whole words", &mut self.query.whole_words),
@@ -63,6 +67,14 @@ impl SearchForm {
         if self.query != before {
             self.compile();
             field.mark_changed();
+        }
+        field
+    }
+
+    pub fn replacement_ui(&mut self, ui: &mut Ui, hint: &str, width: f32) -> Response {
+        let field = widgets::text_field(ui, &mut self.replacement, hint, width);
+        if std::mem::take(&mut self.was_tabbed) {
+            field.request_focus();
         }
         field
     }
@@ -81,6 +93,7 @@ pub(super) struct FindBar {
     is_open: bool,
     shows_replace: bool,
     matches: Derived<(Query, Version), Vec<Range<usize>>>,
+    replacing: Option<Task<Patch>>,
 }
 
 impl FindBar {
@@ -120,18 +133,33 @@ impl EditorView {
         }
     }
 
-    fn replace(&mut self, document: &mut Document, all: bool) {
+    fn replace_selected(&mut self, document: &mut Document) {
         let Some(search) = self.find.form.search() else { return };
         let (text, selected) = (document.buffer.rope().to_string(), self.selections.primary().range());
-        let wanted = |found: &Range<usize>| all || *found == selected;
-        let edit = search.replace(&text, &self.find.form.replacement, document.buffer.style(), wanted);
+        let edit = search.replace_one(&text, &self.find.form.replacement, document.buffer.style(), selected);
         self.edit(document, |editing| editing.apply(edit));
-        if !all {
-            self.find_next(document, self.selections.primary().range().end, true);
+        self.find_next(document, self.selections.primary().range().end, true);
+    }
+
+    fn start_replacing_all(&mut self, ctx: &egui::Context, document: &Document) {
+        let Some(search) = self.find.form.search().cloned() else { return };
+        let (before, with) = (document.buffer.contents().clone(), self.find.form.replacement.clone());
+        self.find.replacing = Some(Task::spawn(ctx, move || Ok(search.replace_all(before, &with))));
+    }
+
+    /// Starts again if there has been typing meanwhile.
+    fn finish_replacing_all(&mut self, ctx: &egui::Context, document: &mut Document) {
+        match Task::take_finished(&mut self.find.replacing) {
+            Some(Ok(patch)) if patch.before == *document.buffer.contents() => {
+                self.edit(document, |editing| editing.patch(patch));
+            }
+            Some(Ok(_)) => self.start_replacing_all(ctx, document),
+            Some(Err(_)) | None => {}
         }
     }
 
     pub(super) fn find_bar(&mut self, ui: &mut Ui, desk: &mut Desk) {
+        self.finish_replacing_all(ui.ctx(), desk.document);
         if !self.find.is_open {
             return;
         }
@@ -140,12 +168,14 @@ impl EditorView {
         if self.find.shows_replace {
             widgets::toolbar(ui, |ui| {
                 ui.add_space(ROW_HEIGHT + ui.spacing().item_spacing.x);
-                let field = widgets::text_field(ui, &mut self.find.form.replacement, "Replace with", width);
+                let field = self.find.form.replacement_ui(ui, "Replace with", width);
                 if self.is_entered(&field) | widgets::secondary_button(ui, "Replace").clicked() {
-                    self.replace(desk.document, false);
+                    self.replace_selected(desk.document);
                 }
-                if widgets::secondary_button(ui, "Replace all").clicked() {
-                    self.replace(desk.document, true);
+                if self.find.replacing.is_some() {
+                    ui.weak("Replacing…");
+                } else if widgets::secondary_button(ui, "Replace all").clicked() {
+                    self.start_replacing_all(ui.ctx(), desk.document);
                     self.focus();
                 }
             });

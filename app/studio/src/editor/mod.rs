@@ -30,7 +30,7 @@ mod tuning;
 mod view;
 
 pub(crate) use document::read_text;
-pub use documents::Documents;
+pub use documents::{Documents, Draft};
 pub use error::{Fault, FileError};
 pub(crate) use layout::role_color;
 pub use project_search::ProjectSearch;

@@ -4,7 +4,7 @@ use eframe::egui::{Align2, Rect, ScrollArea, Sense, Ui, WidgetInfo, WidgetType, 
 use text::{ComparedLine, Contents};
 
 use super::derived::Derived;
-use super::document::Version;
+use super::document::{Document, Version};
 use super::view::Desk;
 use crate::theme::{GAP, Theme, Tone, code_font};
 use crate::widgets::{self, banner, primary_button, secondary_button};
@@ -17,7 +17,12 @@ const SIDES: [&str; 2] = ["Yours, not saved", "On disk"];
 pub(super) struct Notices {
     /// Whether the user has tried to edit a read-only project.
     pub was_refused: bool,
-    comparison: Derived<(Version, Contents), Vec<ComparedLine>>,
+    comparison: Derived<(Version, Contents), Comparison>,
+}
+
+struct Comparison {
+    rows: Vec<ComparedLine>,
+    merged: Option<Contents>,
 }
 
 impl Notices {
@@ -25,20 +30,7 @@ impl Notices {
         let document = &mut *desk.document;
         let mut saves = false;
         if let Some(on_disk) = document.conflict.clone() {
-            banner(ui, Tone::Warning, "This file changed on disk while you had unsaved edits.", |ui| {
-                if secondary_button(ui, "Save mine over it").clicked() {
-                    document.agree_on(on_disk.clone());
-                    saves = true;
-                }
-                if secondary_button(ui, "Take the disk's").on_hover_text("Undo brings yours back.").clicked() {
-                    document.take(on_disk.clone());
-                }
-            });
-            self.comparison.get(ui.ctx(), &(document.version(), on_disk.clone()), || {
-                let mine = document.buffer.rope().clone();
-                move || text::compare(&mine.to_string(), &on_disk.rope.to_string())
-            });
-            comparison_ui(ui, self.comparison.latest().map_or(&[], Vec::as_slice));
+            saves = self.conflict_ui(ui, document, on_disk);
         } else if let Some(failure) = &document.save_failure {
             saves = banner(ui, Tone::Error, failure, |ui| secondary_button(ui, "Try again").clicked());
         } else if document.is_deleted {
@@ -54,6 +46,35 @@ impl Notices {
         if saves && let Ok(change) = document.save(&desk.cx.project) {
             desk.cx.request(Request::Saved(vec![change]));
         }
+    }
+
+    /// Returns whether to save.
+    fn conflict_ui(&mut self, ui: &mut Ui, document: &mut Document, on_disk: Contents) -> bool {
+        let current = self.comparison.get(ui.ctx(), &(document.version(), on_disk.clone()), || {
+            let (base, mine, theirs) = (document.saved.clone(), document.buffer.contents().clone(), on_disk.clone());
+            move || Comparison {
+                rows: text::compare(&mine.rope.to_string(), &theirs.rope.to_string()),
+                merged: text::merge(&base, &mine, &theirs),
+            }
+        });
+        let merged = current.and_then(|comparison| comparison.merged.as_ref());
+        let saves = banner(ui, Tone::Warning, "This file changed on disk while you had unsaved edits.", |ui| {
+            let saves = secondary_button(ui, "Save mine over it").clicked();
+            if saves {
+                document.agree_on(on_disk.clone());
+            }
+            if secondary_button(ui, "Take the disk's").on_hover_text("Undo brings yours back.").clicked() {
+                document.take(on_disk.clone());
+            }
+            let hint = "They are on different lines. Nothing is saved until you save.";
+            if let Some(merged) = merged.filter(|_| primary_button(ui, "Keep both").on_hover_text(hint).clicked()) {
+                document.buffer.set_contents(merged);
+                document.agree_on(on_disk);
+            }
+            saves
+        });
+        comparison_ui(ui, self.comparison.latest().map_or(&[], |comparison| &comparison.rows));
+        saves
     }
 }
 

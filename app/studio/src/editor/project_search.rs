@@ -19,7 +19,9 @@ use crate::widgets::{self, icon};
 use crate::{Context, Request};
 
 const FIELD_WIDTH: f32 = 230.0;
-const ONE_ROW_WIDTH: f32 = 780.0;
+const ONE_ROW_WIDTH: f32 = 600.0;
+/// What the switches, the button and the count take of that row.
+const CONTROLS_WIDTH: f32 = 340.0;
 /// Searched side by side. It bounds what is held of matches that will only be counted.
 const FILES_AT_ONCE: usize = 128;
 
@@ -54,7 +56,12 @@ impl ProjectSearch {
         ui.spacing_mut().item_spacing.y = 0.0;
         // A panel that is wide is seldom tall, and needs its height for the results.
         let is_wide = ui.available_width() > ONE_ROW_WIDTH;
-        let width = (ui.available_width() - 6.0 * ROW_HEIGHT).min(FIELD_WIDTH);
+        let room = if is_wide {
+            (ui.available_width() - CONTROLS_WIDTH) / 2.0
+        } else {
+            ui.available_width() - 6.0 * ROW_HEIGHT
+        };
+        let width = room.min(FIELD_WIDTH);
         widgets::toolbar(ui, |ui| {
             self.form.query_ui(ui, "Find in project", width);
             self.keep_current(ui.ctx(), documents, cx);
@@ -100,7 +107,7 @@ impl ProjectSearch {
     fn replace_controls(&mut self, ui: &mut Ui, width: f32, cx: &mut Context) {
         let hits = self.hits.as_ref().filter(|hits| hits.count > 0 && self.form.search().is_some());
         if cx.project.root().is_some() {
-            widgets::text_field(ui, &mut self.form.replacement, "Replace in project with", width);
+            self.form.replacement_ui(ui, "Replace in project with", width);
             let button = |ui: &mut Ui| widgets::secondary_button(ui, "Replace all…");
             if ui.add_enabled_ui(hits.is_some() && self.running.is_none(), button).inner.clicked()
                 && let Some((hits, search)) = hits.zip(self.form.search().cloned())

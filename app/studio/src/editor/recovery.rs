@@ -1,5 +1,6 @@
 //! Hands unsaved text to the journal as it is typed, and takes back what an earlier run left there.
 
+use std::collections::{BTreeMap, BTreeSet};
 use std::io;
 use std::path::Path;
 
@@ -65,12 +66,17 @@ impl Documents {
     /// The files for which an earlier run left unsaved text. It is offered until it is restored or discarded.
     pub fn recovered(&self) -> Vec<String> {
         let paths = self.recovery.offered.iter().map(|edit| edit.path.clone());
-        paths.collect::<std::collections::BTreeSet<_>>().into_iter().collect()
+        paths.collect::<BTreeSet<_>>().into_iter().collect()
     }
 
     /// Puts that text into buffers, unsaved and undoable, and returns their paths.
+    /// Where several studios left text for one file, it is the latest; the others stay on offer.
     pub fn restore_recovered(&mut self) -> Vec<Result<String, FileError>> {
-        std::mem::take(&mut self.recovery.offered).into_iter().map(|edit| self.restore(edit)).collect()
+        let mut latest = BTreeMap::new();
+        for edit in std::mem::take(&mut self.recovery.offered) {
+            self.recovery.offered.extend(latest.insert(edit.path.clone(), edit));
+        }
+        latest.into_values().map(|edit| self.restore(edit)).collect()
     }
 
     pub fn discard_recovered(&mut self) {
@@ -82,7 +88,7 @@ impl Documents {
 
     fn restore(&mut self, edit: Recovered) -> Result<String, FileError> {
         let path = edit.path.clone();
-        if self.open(&path).is_err_and(|error| is_not_found(&error)) {
+        if self.document(&path).is_err_and(|error| is_not_found(&error)) {
             let mut document = Document::new(&self.project, &path, Contents::default());
             document.is_deleted = true;
             self.open.insert(path.clone(), document);

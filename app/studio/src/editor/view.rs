@@ -1,5 +1,7 @@
 //! One tab's view of a document: its cursors, its scroll position, and the bars around the code.
 
+use std::task::Poll;
+
 use eframe::egui::{self, Frame, Id, Panel, Ui};
 use text::{Editing, Language, Lines, Refusal, Rope, Selection, Selections};
 
@@ -133,7 +135,10 @@ impl EditorView {
 
     pub fn ui(&mut self, ui: &mut Ui, documents: &mut Documents, cx: &mut Context) {
         if self.refusal.as_ref().is_none_or(|(_, revision)| *revision != cx.index_revision) {
-            self.refusal = documents.open(&self.path).err().map(|error| (error, cx.index_revision));
+            let Poll::Ready(opened) = documents.open(&self.path) else {
+                return widgets::empty_state(ui, icon::HOURGLASS, "Reading…", "");
+            };
+            self.refusal = opened.err().map(|error| (error, cx.index_revision));
         }
         let Documents { open, analysis, code_size, copied_lines, recovery, .. } = documents;
         let Some(document) = open.get_mut(&self.path) else {

@@ -110,6 +110,9 @@ impl GraphView {
         let Some(survey) = self.surveyor.latest.clone() else {
             return empty_state(ui, icon::HOURGLASS, &cx.indexing.words(ui.ctx()), "");
         };
+        if let Some(refusal) = cx.index.refusal() {
+            return empty_state(ui, Tone::Warning.icon(), "This project is too large to read", &refusal.to_string());
+        }
         if survey.graph.nodes.is_empty() {
             return empty_state(ui, icon::GRAPH, "No Lua files", "Add one, and the graph shows what it uses.");
         }
@@ -182,8 +185,7 @@ impl GraphView {
     }
 
     fn open_folders_round(&mut self, path: &str) {
-        let folders = std::iter::successors(Some(paths::parent(path)), |folder| Some(paths::parent(folder)));
-        for folder in folders.take_while(|folder| !folder.is_empty()) {
+        for folder in paths::upwards(path).skip(1).take_while(|folder| !folder.is_empty()) {
             self.question.view.folders.insert(folder.to_owned(), true);
         }
     }

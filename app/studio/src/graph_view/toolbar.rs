@@ -30,7 +30,7 @@ impl GraphView {
                 Popup::menu(&icon_toggle(ui, icon::FUNNEL, "Filter edges", is_filtered))
                     .close_behavior(PopupCloseBehavior::CloseOnClickOutside)
                     .show(|ui| self.filter_menu(ui, survey));
-                if icon_button(ui, icon::CORNERS_OUT, "Fit to the panel").clicked() {
+                if icon_button(ui, icon::FRAME_CORNERS, "Fit to the panel").clicked() {
                     self.camera.fit_when_ready();
                 }
             });

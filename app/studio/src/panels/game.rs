@@ -5,7 +5,6 @@ use eframe::egui::{self, Align, Frame, Label, Layout, Rect, RichText, ScrollArea
 use player::Scaling;
 use source::Place;
 
-use crate::context::is_for_want_of_trust;
 use crate::theme::{GAP, PADDING, ROW_HEIGHT, Theme, Tone, code_font, strong_font};
 use crate::widgets::{banner, command_button, empty_state, icon, place_link, primary_button, secondary_button};
 use crate::workspace::{Play, State, TIMED_FRAMES};
@@ -134,7 +133,7 @@ fn failed(ui: &mut Ui, cx: &mut Context, failure: &Failure, can_resume: bool) {
         if secondary_button(ui, "Copy").clicked() {
             ui.ctx().copy_text(failure.to_string());
         }
-        if is_for_want_of_trust(&failure.message) && secondary_button(ui, "Trust this project…").clicked() {
+        if failure.message.contains("--trust") && secondary_button(ui, "Trust this project…").clicked() {
             cx.run(Command::ToggleTrust);
         }
     });

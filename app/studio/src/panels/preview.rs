@@ -6,7 +6,6 @@ use eframe::egui::{self, Align, Layout, Rect, RichText, ScrollArea, Sense, Ui, V
 use engine::audio::{Audio, Decoder, Output, SoundFile, Source};
 use source::Project;
 
-use crate::Context;
 use crate::picture::Picture;
 use crate::task::Task;
 use crate::theme::{PADDING, Theme, Tone};
@@ -44,17 +43,20 @@ impl Preview {
     pub fn new(ctx: &egui::Context, project: &Project, path: &str) -> Self {
         let (painter, project, file) = (ctx.clone(), project.clone(), path.to_owned());
         let loading = Task::spawn(ctx, move || {
-            let bytes = project.read(&file).map_err(|error| error.to_string())?;
+            let bytes = project.read(&file).map_err(|error| format!("It cannot be read: {error}."))?;
             if file_icon(&file) == icon::WAVEFORM {
                 return Sound::read(bytes).map(|sound| Content::Sound(sound.into())).map_err(|error| error.to_string());
             }
             let picture = Picture::decode(&painter, &bytes, file.rsplit('.').next().unwrap_or_default(), TEXTURE_SIDE);
-            picture.map(|picture| Content::Image(picture, None)).map_err(|error| error.to_string())
+            picture.map(|picture| Content::Image(picture, None)).map_err(|error| match error {
+                image::ImageError::Limits(_) => "It has too many pixels. Export it smaller.".to_owned(),
+                error => format!("The image is damaged ({error}). Export it again, and it will appear here."),
+            })
         });
         Self { path: path.to_owned(), loading: Some(loading), content: None }
     }
 
-    pub fn ui(&mut self, ui: &mut Ui, cx: &Context) {
+    pub fn ui(&mut self, ui: &mut Ui) {
         if let Some(content) = Task::take_finished(&mut self.loading) {
             self.content = Some(content);
         }
@@ -62,12 +64,7 @@ impl Preview {
             None => empty_state(ui, icon::HOURGLASS, "Reading…", ""),
             Some(Ok(Content::Image(picture, zoom))) => image_ui(ui, picture, zoom),
             Some(Ok(Content::Sound(sound))) => sound.ui(ui),
-            Some(Err(error)) => {
-                let remedy =
-                    if cx.project.root().is_some() { " Export it again, and it will appear here." } else { "" };
-                let hint = format!("{}.{remedy}", error.trim_end_matches('.'));
-                empty_state(ui, Tone::Warning.icon(), &format!("Cannot show {}", self.path), &hint);
-            }
+            Some(Err(why)) => empty_state(ui, Tone::Warning.icon(), &format!("Cannot show {}", self.path), why),
         }
     }
 }
@@ -77,9 +74,11 @@ fn image_ui(ui: &mut Ui, picture: &Picture, zoom: &mut Option<f32>) {
     let fit = ((ui.available_size() - Vec2::splat(6.0 * PADDING)) / picture.size).min_elem().clamp(0.01, 16.0);
     let scale = zoom.unwrap_or(if fit >= 1.0 { fit.floor() } else { fit });
     let mut status = toolbar(ui, |ui| {
-        for (icon, label, factor) in
-            [(icon::MINUS, "Zoom out", Some(0.5)), (icon::PLUS, "Zoom in", Some(2.0)), (icon::CORNERS_OUT, "Fit", None)]
-        {
+        for (icon, label, factor) in [
+            (icon::MINUS, "Zoom out", Some(0.5)),
+            (icon::PLUS, "Zoom in", Some(2.0)),
+            (icon::FRAME_CORNERS, "Fit", None),
+        ] {
             if icon_button(ui, icon, label).clicked() {
                 *zoom = factor.map(|factor: f32| (scale * factor).clamp(0.01, 64.0));
             }

@@ -29,10 +29,7 @@ impl Problems {
         list.dedup();
         let mut by_path = HashMap::new();
         for problem in &list {
-            let upwards = std::iter::successors(Some(problem.place.path.as_str()), |path| {
-                (!path.is_empty()).then(|| paths::parent(path))
-            });
-            for path in upwards {
+            for path in paths::upwards(&problem.place.path) {
                 by_path.entry(path.to_owned()).or_insert((tone(problem), 0)).1 += 1;
             }
         }

@@ -238,6 +238,9 @@ fn headline(report: &Report) -> Line {
         names.push(format!("{} more", report.files.len() - NAMES_IN_HEADLINE));
     }
     let (tone, verb) = match (report.unapplied.is_empty(), report.edits.len() + report.functions.len()) {
+        (true, 0) if report.aftermath.is_none() && names.is_empty() => {
+            (Tone::Success, "The game already runs this code")
+        }
         (true, _) if report.aftermath.is_none() => (Tone::Success, "Reloaded"),
         (true, _) => (Tone::Error, "Reloaded, with an error:"),
         (false, 0) => (Tone::Warning, "Not applied:"),

@@ -11,7 +11,7 @@ use std::path::PathBuf;
 
 use rayon::prelude::*;
 use source::{Checkpoint, Index, Project};
-use text::{Contents, Patch, Search, Style};
+use text::{Contents, Patch, Search};
 
 use crate::editor::{Fault, FileError, read_text};
 
@@ -92,10 +92,7 @@ impl Rewrite {
         unsaved: &Unsaved,
         checkpoint: Checkpoint<'_>,
     ) -> Result<Self, String> {
-        let patch = |before: Contents| {
-            let edit = search.replace(&before.rope.to_string(), with, Style::of(&before.rope), |_| true);
-            Patch::new(before, edit)
-        };
+        let patch = |before| search.replace_all(before, with);
         let files = paths.par_iter().map(|path| {
             checkpoint(0, 1).map_err(|error| error.to_string())?;
             let on_disk = patch(read_text(project, path).map_err(|error| error.to_string())?);

@@ -109,7 +109,7 @@ pub fn file_icon(path: &str) -> &'static str {
         Some("lua") => icon::FILE_CODE,
         Some("md" | "txt") => icon::FILE_TEXT,
         Some("png" | "jpg" | "jpeg" | "bmp" | "gif" | "tga") => icon::IMAGE,
-        Some("wav" | "ogg" | "mp3" | "flac") => icon::WAVEFORM,
+        Some("wav" | "ogg" | "mp3" | "flac" | "oga" | "mod" | "xm" | "s3m" | "it") => icon::WAVEFORM,
         Some("ttf" | "otf") => icon::TEXT_AA,
         Some("glsl" | "frag" | "vert") => icon::SPARKLE,
         _ => icon::FILE,

@@ -12,7 +12,6 @@ use super::places::expand;
 use super::{Overlay, Screen, Studio, questions};
 use crate::rewrite::{Move, Replacement};
 use crate::settings::Origin;
-use crate::theme::Tone;
 use crate::workspace::Wish;
 use crate::{Command, Request};
 
@@ -121,6 +120,7 @@ impl Studio {
 
     fn act_on_project(&mut self, action: Action, typed: &str, option_is_on: bool) {
         let Screen::Project(workspace) = &mut self.screen else { return };
+        workspace.finish_saving();
         let (project, target) = (workspace.cx.project.clone(), expand(typed));
         let outcome = match action {
             Action::ExportDocs => {
@@ -172,12 +172,7 @@ impl Studio {
                 Ok(())
             }
             Action::Recover => {
-                for restored in workspace.documents.restore_recovered() {
-                    match restored {
-                        Ok(path) => workspace.cx.open_file(path),
-                        Err(error) => workspace.cx.notify(Tone::Error, error.to_string()),
-                    }
-                }
+                workspace.restore_recovered();
                 Ok(())
             }
             Action::DiscardRecovered => {
@@ -189,11 +184,13 @@ impl Studio {
         self.conclude(outcome);
     }
 
-    fn unsaved(&self, departure: &Departure) -> Vec<String> {
-        match (&self.screen, departure) {
-            (Screen::Gallery(_), _) => Vec::new(),
-            (Screen::Project(workspace), Departure::Tabs(tabs)) => workspace.unsaved_in(tabs),
-            (Screen::Project(workspace), _) => workspace.documents.dirty_paths(),
+    fn unsaved(&mut self, departure: &Departure) -> Vec<String> {
+        let Some(workspace) = self.workspace() else { return Vec::new() };
+        workspace.finish_saving();
+        if let Departure::Tabs(tabs) = departure {
+            workspace.unsaved_in(tabs)
+        } else {
+            workspace.documents.dirty_paths()
         }
     }
 

@@ -5,6 +5,8 @@ use eframe::egui::{self, ViewportCommand};
 use super::{Screen, Studio, launch};
 use crate::settings::{Origin, Recent, WindowSize};
 
+const TITLE_BAR_HEIGHT: f32 = 16.0;
+
 impl Studio {
     pub(super) fn apply_appearance(&self) {
         let settings = self.settings.get();
@@ -22,6 +24,14 @@ impl Studio {
                 let size = egui::Vec2::from(size).clamp(launch::SMALLEST.into(), egui::Vec2::splat(4096.0));
                 self.egui.send_viewport_cmd(ViewportCommand::InnerSize(size));
             }
+        }
+    }
+
+    /// A window as large as the screen would have its foot pushed off that by its title bar.
+    pub(super) fn fit_small_screen(&self) {
+        let screen = self.egui.input(|input| input.viewport().monitor_size);
+        if screen.is_some_and(|screen| self.egui.viewport_rect().height() + TITLE_BAR_HEIGHT > screen.y) {
+            self.egui.send_viewport_cmd(ViewportCommand::Maximized(true));
         }
     }
 

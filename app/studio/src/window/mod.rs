@@ -240,6 +240,9 @@ impl eframe::App for Studio {
 
     fn ui(&mut self, ui: &mut egui::Ui, _: &mut eframe::Frame) {
         let ctx = ui.ctx().clone();
+        if ctx.cumulative_pass_nr() == 0 {
+            self.fit_small_screen();
+        }
         let was_covered = self.overlay.is_some();
         let pressed = Command::take_pressed(&ctx, |command, keys| self.takes_key(command, keys));
         self.actions.extend(pressed.into_iter().map(Action::run));

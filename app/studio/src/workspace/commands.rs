@@ -46,9 +46,9 @@ impl Workspace {
         match command {
             Command::Save => {
                 let path = self.layout.last_file().map(|(_, path)| path.to_owned());
-                self.save(&Vec::from_iter(path.filter(|path| !Preview::can_show(path))));
+                self.start_saving(&Vec::from_iter(path.filter(|path| !Preview::can_show(path))));
             }
-            Command::SaveAll => drop(self.save(&self.documents.dirty_paths())),
+            Command::SaveAll => self.start_saving(&self.documents.dirty_paths()),
             Command::CloseTab => {
                 self.closing
                     .extend(self.layout.current().filter(|id| self.layout.pane(*id).is_some_and(Pane::is_closable)));
@@ -106,7 +106,10 @@ impl Workspace {
     fn steer_game(&mut self, command: Command) {
         match command {
             Command::PlayPause if self.play.game().is_some() => self.play.set_paused(self.play.is_playing()),
-            Command::PlayPause | Command::Restart => self.restart(),
+            Command::PlayPause | Command::Restart => {
+                self.finish_saving();
+                self.restart();
+            }
             Command::Step => self.play.step(),
             Command::Stop if self.play.interrupt() => {}
             Command::Stop => {
@@ -119,6 +122,7 @@ impl Workspace {
             Command::ToggleScaling => self.play.whole_pixels ^= true,
             Command::ReloadAndReset => {
                 let Some(path) = self.cx.selection.path.clone() else { return };
+                self.finish_saving();
                 if !self.documents.is_dirty(&path) || self.save(std::slice::from_ref(&path)) {
                     self.play.send(console::Command::ResetFile(path));
                 }

@@ -30,9 +30,7 @@ impl Workspace {
 
     /// Once a frame, before drawing.
     pub fn catch_up(&mut self) {
-        while let Ok(news) = self.feed.news.try_recv() {
-            self.take_news(news);
-        }
+        self.hear_news();
         if let Some(game) = self.play.game().cloned() {
             if self.play.receive_frame().is_some_and(|number| number >= self.next_cover) {
                 self.keep_cover();
@@ -43,6 +41,12 @@ impl Workspace {
             }
         }
         self.documents.tick(&mut self.cx);
+    }
+
+    pub(super) fn hear_news(&mut self) {
+        while let Ok(news) = self.feed.news.try_recv() {
+            self.take_news(news);
+        }
     }
 
     fn take_news(&mut self, news: News) {
@@ -65,6 +69,10 @@ impl Workspace {
                     }
                 }
             }
+            News::Saved(written, left) => {
+                written.into_iter().for_each(|draft| self.documents.saved_as(draft));
+                self.save(&left);
+            }
             News::Tree(tree) => self.panels.modules.set_tree(tree),
             News::Index(index) => {
                 discard(std::mem::replace(&mut self.cx.index, index));
@@ -74,7 +82,7 @@ impl Workspace {
             News::NewEntry(entry) => self
                 .cx
                 .notify(Tone::Info, format!("{entry} now starts a game. To play it, choose File > Reopen project.")),
-            News::CannotWatch(why) => self.cx.notify(Tone::Warning, why),
+            News::Warning(why) => self.cx.notify(Tone::Warning, why),
         }
     }
 

@@ -3,16 +3,18 @@
 use std::collections::{BTreeMap, HashMap};
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 use std::thread;
+use std::time::Duration;
 
 use console::Game;
-use crossbeam_channel::{Receiver, Sender, unbounded};
+use crossbeam_channel::{Receiver, RecvTimeoutError, Sender, unbounded};
 use eframe::egui;
-use source::{Change, Index, Project, Watcher};
+use source::{Change, Checkpoint, Index, Watcher};
 use xxhash_rust::xxh3::xxh3_64;
 
 use super::FileTree;
+use super::indexer::{Indexer, Work};
 use crate::Context;
-use crate::context::is_for_want_of_trust;
+use crate::editor::Draft;
 use crate::panels::Problems;
 use crate::progress::Progress;
 
@@ -21,29 +23,24 @@ pub enum News {
     /// No save that is made after this is missed.
     Watching,
     Changed(Vec<Change>),
+    /// What a worker has saved, and the files that it could not.
+    Saved(Vec<Draft>, Vec<String>),
     Tree(FileTree),
     Index(Arc<Index>),
     Problems(Problems),
-    CannotWatch(String),
+    Warning(String),
     /// The folder has gained a game, or its entry has moved.
     NewEntry(String),
 }
 
 #[derive(Clone)]
-struct Newswire(Sender<News>, egui::Context);
+pub(super) struct Newswire(Sender<News>, egui::Context);
 
 impl Newswire {
-    fn tell(&self, news: News) {
+    pub fn tell(&self, news: News) {
         self.0.send(news).ok();
         self.1.request_repaint();
     }
-}
-
-/// For the indexer.
-enum Work {
-    Files(Vec<Change>),
-    Folders,
-    Trust(bool),
 }
 
 struct Routes {
@@ -95,6 +92,11 @@ impl SharedRoutes {
 pub struct Hold(SharedRoutes);
 
 impl Hold {
+    /// The window hears this before any of the changes.
+    pub fn tell(&self, news: News) {
+        self.0.lock().window.tell(news);
+    }
+
     pub fn add(&self, changes: Vec<Change>) {
         self.0.lock().deliver(changes);
     }
@@ -131,7 +133,7 @@ impl Feed {
         let (watched, told) = (routes.clone(), window.clone());
         let report = move |changes: Result<_, source::WatchError>| match changes {
             Ok(changes) => watched.lock().deliver(changes),
-            Err(error) => told.tell(News::CannotWatch(error.to_string())),
+            Err(error) => told.tell(News::Warning(error.to_string())),
         };
         let (project, indexing, is_trusted) = (cx.project.clone(), cx.indexing.clone(), cx.is_trusted);
         // A new watcher reads every Lua file, which is too long for the window to wait in a large project.
@@ -139,11 +141,11 @@ impl Feed {
             let watcher = Watcher::new(&project, report);
             window.tell(News::Watching);
             if let Err(error) = &watcher {
-                window.tell(News::CannotWatch(error.to_string()));
+                window.tell(News::Warning(error.to_string()));
             }
             window.tell(News::Tree(FileTree::read(&project)));
             if let Ok(index) = Index::build_with(&project, &|done, count| indexing.reach(done, count)) {
-                keep_indexed(index.into(), is_trusted, &work, &window);
+                Indexer::new(index, is_trusted, window).serve(&work);
             }
         });
         Self { indexing: cx.indexing.clone(), routes, news }
@@ -167,6 +169,19 @@ impl Feed {
         self.routes.lock().give_indexer(Work::Trust(is_trusted));
     }
 
+    /// For a worker: waits for an index that has every change so far, unless the checkpoint says to stop.
+    pub fn current_index(&self) -> impl FnOnce(Checkpoint<'_>) -> Result<Arc<Index>, String> + Send + use<> {
+        let (asker, answer) = unbounded();
+        self.routes.lock().give_indexer(Work::Answer(asker));
+        move |checkpoint| loop {
+            checkpoint(0, 1).map_err(|error| error.to_string())?;
+            match answer.recv_timeout(Duration::from_millis(20)) {
+                Err(RecvTimeoutError::Timeout) => {}
+                answer => return answer.map_err(|_| "The project was closed before it had been read.".to_owned()),
+            }
+        }
+    }
+
     pub fn hold(&self) -> Hold {
         self.routes.lock().holds += 1;
         Hold(self.routes.clone())
@@ -182,36 +197,5 @@ impl Drop for Feed {
         let mut routes = self.routes.lock();
         (routes.game, routes.indexer) = (None, None);
         self.indexing.cancel();
-    }
-}
-
-fn keep_indexed(mut index: Arc<Index>, mut is_trusted: bool, waiting: &Receiver<Work>, window: &Newswire) {
-    let project = &index.project().clone();
-    let mut entry = project.entry().map(str::to_owned);
-    loop {
-        window.tell(News::Index(index.clone()));
-        let mut problems = index.diagnostics().to_vec();
-        problems.extend(handbook::Handbook::new(project.clone(), index.clone()).diagnostics());
-        problems.retain(|problem| !(is_trusted && is_for_want_of_trust(&problem.message)));
-        window.tell(News::Problems(Problems::new(problems)));
-
-        let Ok(first) = waiting.recv() else { return };
-        let (mut latest, mut folders_changed) = (HashMap::new(), false);
-        for work in std::iter::once(first).chain(waiting.try_iter()) {
-            match work {
-                Work::Files(changes) => latest.extend(changes.into_iter().map(|change| (change.path.clone(), change))),
-                Work::Folders => folders_changed = true,
-                Work::Trust(now) => is_trusted = now,
-            }
-        }
-        let updated = Arc::new(index.update(&latest.into_values().collect::<Vec<_>>()));
-        if folders_changed || updated.paths() != index.paths() {
-            window.tell(News::Tree(FileTree::read(project)));
-            let now = project.root().and_then(|root| Some(Project::open(root).ok()?.entry()?.to_owned()));
-            if let Some(now) = now.filter(|now| Some(now) != entry.as_ref()) {
-                window.tell(News::NewEntry(entry.insert(now).clone()));
-            }
-        }
-        index = updated;
     }
 }

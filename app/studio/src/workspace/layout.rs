@@ -150,7 +150,20 @@ impl Layout {
         if let Some(Tile::Container(group)) = group.and_then(|group| self.tree.tiles.get_mut(group)) {
             group.add_child(id);
         }
+        group.into_iter().filter(|_| *pane == Pane::Search).for_each(|group| self.enlarge(group));
         id
+    }
+
+    /// Gives a group enough of its split for a list.
+    fn enlarge(&mut self, group: TileId) {
+        const LEAST_PART: f32 = 0.36;
+        let tiles = &mut self.tree.tiles;
+        if let Some(Tile::Container(Container::Linear(split))) = tiles.parent_of(group).and_then(|id| tiles.get_mut(id))
+            && split.dir == LinearDir::Vertical
+        {
+            let others: f32 = split.children.iter().filter(|id| **id != group).map(|id| split.shares[*id]).sum();
+            split.shares[group] = split.shares[group].max(others * LEAST_PART / (1.0 - LEAST_PART));
+        }
     }
 
     /// Shows the current file a second time, beside or below its group of tabs.

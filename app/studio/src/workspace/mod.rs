@@ -6,6 +6,7 @@ mod events;
 mod feed;
 mod file_tree;
 mod files;
+mod indexer;
 mod layout;
 mod play;
 mod rewrites;
@@ -15,6 +16,7 @@ mod trail;
 use std::collections::HashMap;
 use std::path::PathBuf;
 use std::sync::Arc;
+use std::thread::JoinHandle;
 
 use eframe::egui;
 use egui_tiles::TileId;
@@ -78,6 +80,7 @@ pub struct Workspace {
     layout: Layout,
     panels: Panels,
     trail: Trail,
+    saving: Option<JoinHandle<()>>,
     /// The number of the frame that becomes the project's picture in the gallery.
     next_cover: u64,
 }
@@ -112,6 +115,7 @@ impl Workspace {
             panels: Panels::default(),
             trail: Trail::default(),
             undo: None,
+            saving: None,
             next_cover: 0,
         };
         let gone = workspace.layout.files().into_iter().filter(|(_, path)| !project.is_file(path));
@@ -129,14 +133,10 @@ impl Workspace {
         self.layout.arrangement()
     }
 
-    /// Gives the index, on a thread that can afford to build it if the first is not there yet.
-    pub fn index_for_a_job(&self) -> impl FnOnce(Checkpoint<'_>) -> Result<Arc<Index>, String> + Send + use<> {
-        let (project, built) = (self.cx.project.clone(), (self.cx.index_revision > 0).then(|| self.cx.index.clone()));
-        move |checkpoint| {
-            // It can be cancelled, but the figure that is shown belongs to the work that follows.
-            let build = || Index::build_with(&project, &|_, _| checkpoint(0, 1)).map(Arc::new);
-            built.map_or_else(build, Ok).map_err(|error| error.to_string())
-        }
+    /// Gives a worker the index of the files as they are now.
+    pub fn index_for_a_job(&mut self) -> impl FnOnce(Checkpoint<'_>) -> Result<Arc<Index>, String> + Send + use<> {
+        self.finish_saving();
+        self.feed.current_index()
     }
 
     pub fn current_path(&self) -> Option<&str> {
@@ -277,6 +277,7 @@ impl Workspace {
 
 impl Drop for Workspace {
     fn drop(&mut self) {
+        self.finish_saving();
         let nothing = Context::unindexed(self.cx.project.clone());
         crate::task::discard((std::mem::replace(&mut self.cx, nothing), self.undo.take()));
     }

@@ -33,7 +33,8 @@ impl Rewriter {
 
 impl Workspace {
     /// Until it is dropped, changes on disk are held back: the game must see a rewrite as one edit.
-    pub fn rewriter(&self) -> Rewriter {
+    pub fn rewriter(&mut self) -> Rewriter {
+        self.finish_saving();
         Rewriter { project: self.cx.project.clone(), unsaved: self.documents.unsaved(), hold: self.feed.hold() }
     }
 

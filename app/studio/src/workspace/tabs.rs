@@ -202,7 +202,7 @@ impl Behavior<Pane> for Painter<'_> {
                         self.typed_in = Some(id);
                     }
                 }
-                View::Preview(preview) => preview.ui(ui, cx),
+                View::Preview(preview) => preview.ui(ui),
             },
         }
         UiResponse::None

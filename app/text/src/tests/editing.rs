@@ -105,8 +105,7 @@ fn replacing() {
     let replace = |pattern: &str, is_regex, whole_words, with: &'static str| {
         let search = Query { pattern: pattern.into(), is_regex, match_case: false, whole_words }.compile().unwrap();
         move |editing: &mut Editing| {
-            let text = editing.buffer.rope().to_string();
-            editing.apply(search.replace(&text, with, editing.buffer.style(), |_| true));
+            editing.patch(search.replace_all(editing.buffer.contents().clone(), with));
         }
     };
     check("|-a.b aXb", replace("A.B", false, false, "$1"), "|-$1 aXb");

@@ -89,7 +89,7 @@ proptest! {
     #[test]
     fn the_edit_between_two_texts_leads_from_one_to_the_other(old in text(40), new in text(40)) {
         let mut rope = old.as_str().into();
-        Edit::between(&old, &new).apply(&mut rope);
+        Edit::between(&old, &new, crate::compare::PATIENCE).apply(&mut rope);
         prop_assert_eq!(rope, new);
     }
 

@@ -114,7 +114,7 @@ fn a_fold_is_stepped_over_follows_edits_and_opens_for_the_cursor() {
 #[test]
 fn only_what_is_in_sight_is_laid_out() {
     let lines: String = (0..3000).map(|number| format!("v{number} = 0\n")).collect();
-    let mut rig = Rig::with_files(&[("big.txt", format!("{lines}{}finish", "語x".repeat(50_000)))]);
+    let mut rig = Rig::with_files(&[("big.csv", format!("{lines}{}finish", "語x".repeat(50_000)))]);
     let letters = |rig: &Rig| -> usize {
         let length = |shape: &Shape| if let Shape::Text(text) = shape { text.galley.text().len() } else { 0 };
         rig.harness.output().shapes.iter().map(|clipped| length(&clipped.shape)).sum()

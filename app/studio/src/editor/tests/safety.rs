@@ -103,7 +103,7 @@ fn binary_and_huge_files_get_a_plain_refusal() {
     let mut rig = Rig::with_files(&[("blob.dat", "\0\0"), (MAIN, "")]);
     assert!(rig.shows("blob.dat cannot be edited here: it is a binary file"));
     fs::File::create(rig.root.join("huge.txt")).unwrap().set_len(text::MAX_FILE_BYTES + 1).unwrap();
-    assert!(rig.documents().open("huge.txt").unwrap_err().to_string().contains("limit of 64 MB"));
+    assert!(rig.documents().document("huge.txt").is_err_and(|error| error.to_string().contains("limit of 64 MB")));
 }
 
 #[test]
@@ -160,4 +160,44 @@ fn recovered_text_does_not_overwrite_a_file_that_changed_meanwhile() {
     rig.documents().close(MAIN);
     drop(rig);
     assert!(Rig::start(folder.path(), MAIN).documents().recovered().is_empty());
+}
+
+#[test]
+fn a_large_file_opens_once_a_worker_has_read_it() {
+    let mut rig = Rig::with_files(&[("big.csv", "first\n".to_owned() + &"1,2,3\n".repeat(200_000))]);
+    rig.wait_for("first");
+    rig.type_text("x");
+    assert!(rig.text().starts_with("xfirst"));
+}
+
+#[test]
+fn edits_on_different_lines_can_both_be_kept() {
+    let mut rig = Rig::new("a\nb\nc\n");
+    rig.type_text("1");
+    rig.change_on_disk(MAIN, "a2\nb\nc\n");
+    rig.wait_for("1  a2");
+    assert!(!rig.shows("Keep both"));
+    rig.change_on_disk(MAIN, "a\nb\nc3\n");
+    rig.wait_for("Keep both");
+    rig.click_label("Keep both");
+    rig.documents().save(MAIN).unwrap();
+    assert_eq!(rig.on_disk(MAIN), b"1a\nb\nc3\n");
+}
+
+#[test]
+fn what_two_studios_left_of_one_file_is_offered_in_turn() {
+    let folder = tempfile::tempdir().unwrap();
+    write(&folder.path().join("game"), MAIN, "");
+    let mut studios = ["a", "b"].map(|text| (Rig::start(folder.path(), MAIN), text));
+    studios.iter_mut().for_each(|(studio, text)| studio.type_text(text));
+    drop(studios);
+    let mut offered = [(); 2].map(|()| {
+        let mut rig = Rig::start(folder.path(), MAIN);
+        rig.documents().restore_recovered();
+        let text = rig.text();
+        rig.documents().close(MAIN);
+        text
+    });
+    offered.sort();
+    assert_eq!(offered, ["a", "b"]);
 }

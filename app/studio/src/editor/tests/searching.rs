@@ -29,7 +29,8 @@ fn replace_with_groups_is_one_undo_step() {
     rig.type_text("g[$1]\n");
     assert_eq!(rig.text(), "g[1] f(2) f(3)");
     rig.click_label("Replace all");
-    assert_eq!(rig.text(), "g[1] g[2] g[3]");
+    rig.wait_until(|rig| rig.text() == "g[1] g[2] g[3]");
+    rig.harness.run_steps(2);
     rig.press_with(CMD, Key::Z);
     assert_eq!(rig.text(), "g[1] f(2) f(3)");
 }

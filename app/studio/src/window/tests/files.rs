@@ -199,3 +199,17 @@ fn trust_ends_the_warning_about_ffi() {
     user.sees("No problems");
     wait_until(&mut user.window, "the editor agrees", |window| window.query_by_label_contains("`ffi`").is_none());
 }
+
+#[test]
+fn typing_while_a_save_is_on_its_way_stays_unsaved_and_is_no_conflict() {
+    let mut user = with_unsaved_edit();
+    let workspace = user.window.state_mut().workspace().unwrap();
+    let draft = workspace.documents.draft("gun.lua").unwrap();
+    user.types("-- later");
+    let workspace = user.window.state_mut().workspace().unwrap();
+    let change = draft.write(&workspace.cx.project).unwrap();
+    workspace.documents.saved_as(draft);
+    workspace.documents.changed_on_disk(&[change]);
+    assert!(workspace.documents.is_dirty("gun.lua") && !workspace.documents.has_conflict("gun.lua"));
+    assert!(user.reads("gun.lua").starts_with("-- mine\nlocal"));
+}

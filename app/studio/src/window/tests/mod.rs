@@ -121,7 +121,9 @@ impl User {
     fn runs(&mut self, command: Command) {
         let Some(keys) = command.shortcuts().first() else { return self.finds(&format!(">{}", command.label())) };
         self.window.key_press_modifiers(keys.modifiers, keys.logical_key);
-        self.window.run_steps(4);
+        self.window.run_steps(2);
+        self.window.state_mut().workspace().into_iter().for_each(Workspace::finish_saving);
+        self.window.run_steps(2);
     }
 
     fn finds(&mut self, query: &str) {

@@ -50,7 +50,7 @@ fn a_replacement_saves_none_of_the_users_own_edits_and_can_be_undone() {
     user.runs(Command::FindInProject);
     user.types("power");
     user.sees("4 in 2 files");
-    user.clicks("Replace in project with");
+    user.presses(Key::Tab);
     user.types("might");
     user.clicks("Replace all…");
     user.clicks("Replace");
@@ -69,15 +69,18 @@ fn a_replacement_saves_none_of_the_users_own_edits_and_can_be_undone() {
 }
 
 #[test]
-fn a_rename_before_the_first_index_still_updates_references() {
+fn a_rename_finds_a_reference_that_the_window_has_not_heard_of_yet() {
     let mut user = User::opens(GAME);
     user.clicks("gun.lua");
-    let cx = &mut user.window.state_mut().workspace().unwrap().cx;
-    *cx = crate::Context { selection: cx.selection.clone(), ..crate::Context::unindexed(cx.project.clone()) };
     user.runs(Command::Rename);
-    user.enters("rifle");
+    user.types("rifle");
+    fs::write(user.file("late.lua"), "return require 'gun'").unwrap();
+    let studio = user.window.state_mut();
+    let saved = vec![source::Change::write("late.lua", "return require 'gun'")];
+    studio.carry_out(crate::Request::Saved(saved));
+    studio.act(super::super::Action::Move("gun.lua".to_owned()));
     user.sees("rifle.lua tab");
-    assert!(user.reads("main.lua").contains("'rifle'"));
+    assert_eq!(user.reads("late.lua"), "return require 'rifle'");
 }
 
 #[test]

@@ -1,0 +1,84 @@
+//! Keeps the index, the problems and the file tree up to date, on a thread of its own.
+
+use std::collections::HashMap;
+use std::sync::Arc;
+
+use crossbeam_channel::{Receiver, Sender};
+use source::{Change, Index, Project};
+
+use super::FileTree;
+use super::feed::{News, Newswire};
+use crate::panels::Problems;
+
+pub(super) enum Work {
+    Files(Vec<Change>),
+    Folders,
+    Trust(bool),
+    /// Someone waits for an index that has all the changes before this.
+    Answer(Sender<Arc<Index>>),
+}
+
+pub(super) struct Indexer {
+    index: Arc<Index>,
+    /// The game's entry, as the window was last told.
+    entry: Option<String>,
+    is_trusted: bool,
+    window: Newswire,
+}
+
+impl Indexer {
+    pub fn new(index: Index, is_trusted: bool, window: Newswire) -> Self {
+        Self { entry: index.project().entry().map(str::to_owned), index: index.into(), is_trusted, window }
+    }
+
+    /// Returns when the project is closed.
+    pub fn serve(mut self, waiting: &Receiver<Work>) {
+        self.publish();
+        while let Ok(first) = waiting.recv() {
+            let (mut latest, mut askers, mut is_news, mut folders_changed) = (HashMap::new(), Vec::new(), false, false);
+            for work in std::iter::once(first).chain(waiting.try_iter()) {
+                is_news |= !matches!(work, Work::Answer(_));
+                match work {
+                    Work::Files(changes) => {
+                        latest.extend(changes.into_iter().map(|change| (change.path.clone(), change)))
+                    }
+                    Work::Folders => folders_changed = true,
+                    Work::Trust(is_trusted) => self.is_trusted = is_trusted,
+                    Work::Answer(asker) => askers.push(asker),
+                }
+            }
+            let before = self.index.clone();
+            if !latest.is_empty() {
+                self.index = before.update(&latest.into_values().collect::<Vec<_>>()).into();
+            }
+            askers.iter().for_each(|asker| drop(asker.send(self.index.clone())));
+            if folders_changed || self.index.paths() != before.paths() {
+                self.publish_tree();
+            }
+            if is_news {
+                self.publish();
+            }
+        }
+    }
+
+    fn publish(&self) {
+        self.window.tell(News::Index(self.index.clone()));
+        let mut problems = self.index.diagnostics().to_vec();
+        problems.extend(handbook::Handbook::new(self.index.project().clone(), self.index.clone()).diagnostics());
+        problems.retain(|problem| !(self.is_trusted && problem.asks_for_trust()));
+        self.window.tell(News::Problems(Problems::new(problems)));
+    }
+
+    fn publish_tree(&mut self) {
+        let project = self.index.project();
+        self.window.tell(News::Tree(FileTree::read(project)));
+        if let Some(root) = project.root().filter(|root| !root.is_dir()) {
+            let remedy = "Put it back, or open it where it is now. Your tabs keep their text.";
+            self.window.tell(News::Warning(format!("The folder {} is gone. {remedy}", root.display())));
+        }
+        let entry = project.root().and_then(|root| Some(Project::open(root).ok()?.entry()?.to_owned()));
+        if let Some(entry) = entry.filter(|entry| Some(entry) != self.entry.as_ref()) {
+            self.window.tell(News::NewEntry(self.entry.insert(entry).clone()));
+        }
+    }
+}
