@@ -96,10 +96,12 @@ fn same(told: &str, listed: &str) -> bool {
     told.parse::<f64>().map_or_else(|_| letters(told) == letters(listed), |number| listed.parse() == Ok(number))
 }
 
-/// Puts a statement at the start of each function that begins a line.
+/// Puts a statement at the start of each function that begins a line, and new tables and a function before them all.
 fn with_new_bodies(text: &str) -> Option<String> {
     let header = regex::Regex::new(r"(?m)^\s*(local )?function [\w.:]+ ?\([\w, .]*\)").unwrap();
-    header.is_match(text).then(|| header.replace_all(text, "$0 local _edited = 1; ").into())
+    header.is_match(text).then(|| {
+        format!("local _added = {{ {{}}, function() end }} {}", header.replace_all(text, "$0 local _edited = 1; "))
+    })
 }
 
 /// Adds one to the first whole number that a line assigns at its very start, or else as a field.

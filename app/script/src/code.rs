@@ -4,13 +4,13 @@ use std::cell::OnceCell;
 use std::rc::Rc;
 use std::sync::Arc;
 
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 use source::{Diagnostic, Place};
 
 use crate::Failure;
 use crate::errors::split_place;
 use crate::luajit::{Anchor, Proto, Thread, Val};
-use crate::text::{self, LOADERS, Outline, Rewrite, SiteId, SiteIds, Tokens};
+use crate::text::{self, Captures, Outline, Rewrite, Rewritten, SiteId, SiteIds, Tokens};
 use crate::vm::Vm;
 
 /// One version of a file.
@@ -27,6 +27,8 @@ pub struct Chunk {
     /// Holds the top level as a function that never runs; each run is a copy.
     template: Anchor,
     line_hashes: OnceCell<Vec<u64>>,
+    line_set: OnceCell<FxHashSet<u64>>,
+    sites_by_id: OnceCell<FxHashMap<SiteId, usize>>,
 }
 
 #[derive(Default)]
@@ -43,6 +45,10 @@ impl Chunk {
         self.line_hashes.get_or_init(|| text::line_hashes(&self.text))
     }
 
+    pub fn has_line(&self, hash: u64) -> bool {
+        self.line_set.get_or_init(|| self.line_hashes().iter().copied().collect()).contains(&hash)
+    }
+
     pub fn place_of(&self, site: usize) -> Place {
         Place::new(&*self.path, self.protos[site].first_line())
     }
@@ -56,7 +62,10 @@ impl Chunk {
     }
 
     pub fn site_with(&self, id: SiteId) -> Option<usize> {
-        self.outline.sites.iter().position(|site| site.id == id)
+        self.sites_by_id
+            .get_or_init(|| self.outline.sites.iter().map(|site| site.id).zip(0..).collect())
+            .get(&id)
+            .copied()
     }
 }
 
@@ -136,24 +145,23 @@ impl Vm {
             loaders: is_cart && !is_mounted,
         };
         let name = format!("@{path}");
-        let is_rewritten = rewrite.guard || rewrite.loaders;
-        let tokens = is_rewritten.then(|| Tokens::read(&text)).flatten();
+        let tokens = (rewrite.guard || rewrite.loaders).then(|| Tokens::read(&text)).flatten();
         let mut outline = tokens.as_ref().map_or_else(Outline::top_level_only, Outline::new);
         let last_older_id = {
             let Code { current, ids, .. } = &mut *self.code.borrow_mut();
             ids.assign(current.get(path).map(|old| &old.outline), &mut outline)
         };
-        let rewritten = tokens.as_ref().and_then(|tokens| {
-            let (text, captures) = text::rewrite(tokens, &outline, rewrite);
-            Some((self.unwrap(thread, &text, name.as_bytes(), rewrite.loaders.then_some(path))?, captures))
-        });
-        let (template, captures) = match rewritten {
-            Some(rewritten) => rewritten,
-            None => {
+        let rewritten = tokens.as_ref().map(|tokens| text::rewrite(tokens, &outline, rewrite));
+        let (template, captures) = match rewritten.map(|new| (self.unwrap(thread, &new, name.as_bytes(), path), new)) {
+            Some((Ok(template), rewritten)) => (template, rewritten.captures),
+            refused => {
                 let plain = thread.compile(&text, name.as_bytes()).map_err(|message| syntax_failure(path, &message))?;
-                if is_rewritten {
-                    let message = "this file is at one of Lua's limits, so its loops cannot be stopped or its functions reloaded. Use fewer locals.";
-                    self.notice(Diagnostic::warning(Place::new(path, 1), message));
+                if let Some((Err(problem), _)) = refused {
+                    let Failure { message, place, .. } = syntax_failure(path, &problem);
+                    let message = format!(
+                        "this is so near a limit of Lua ({message}) that an endless loop in this file cannot be interrupted. Split it."
+                    );
+                    self.notice(Diagnostic::warning(place.unwrap_or_else(|| Place::new(path, 1)), message));
                 }
                 (plain, Vec::new())
             }
@@ -176,6 +184,8 @@ impl Vm {
             last_older_id,
             template,
             line_hashes: OnceCell::new(),
+            line_set: OnceCell::new(),
+            sites_by_id: OnceCell::new(),
         });
         self.code.borrow_mut().adopt(&chunk);
         Ok(chunk)
@@ -185,27 +195,21 @@ impl Vm {
     pub fn compile_text(&self, thread: Thread, text: &[u8], name: &[u8]) -> Result<Val, String> {
         let tokens = Tokens::read(text).filter(|_| self.options.guard && text.first() != Some(&0x1b));
         let guarded = tokens.and_then(|tokens| {
-            let (text, _) =
-                text::rewrite(&tokens, &Outline::new(&tokens), Rewrite { guard: true, ..Rewrite::default() });
-            self.unwrap(thread, &text, name, None)
+            let rewrite = Rewrite { guard: true, ..Rewrite::default() };
+            self.unwrap(thread, &text::rewrite(&tokens, &Outline::new(&tokens), rewrite), name, "").ok()
         });
         guarded.map_or_else(|| thread.compile(text, name), Ok)
     }
 
     /// Compiles rewritten text, and calls it for the top level inside.
-    fn unwrap(&self, thread: Thread, text: &[u8], name: &[u8], loaders_for: Option<&str>) -> Option<Val> {
-        let wrapper = self.heap.anchored([thread.compile(text, name).ok()?]);
-        let mut arguments = match loaders_for {
-            Some(path) => thread.call(self.framework("loaders_for"), &[self.heap.string(path)], None).ok()?,
-            None => LOADERS.map(|_| Val::NIL).into_iter().collect(),
-        };
-        arguments.push(self.guard.table);
-        thread
-            .call(wrapper.first(), &arguments, None)
-            .ok()?
-            .first()
-            .copied()
-            .filter(|top_level| top_level.proto().is_some())
+    fn unwrap(&self, thread: Thread, rewritten: &Rewritten, name: &[u8], path: &str) -> Result<Val, String> {
+        let mut arguments = vec![thread.compile(&rewritten.text, name)?, self.guard.table];
+        if !rewritten.loaders.is_empty() {
+            arguments.extend([path].iter().chain(&rewritten.loaders).map(|word| self.heap.string(word)));
+            arguments.insert(0, self.framework("with_loaders"));
+        }
+        let results = thread.call(arguments[0], &arguments[1..], None).map_err(|thrown| thrown.value.text())?;
+        results.first().copied().filter(|top_level| top_level.proto().is_some()).ok_or_else(String::new)
     }
 }
 
@@ -220,11 +224,10 @@ fn syntax_failure(path: &str, message: &str) -> Failure {
 }
 
 /// Maps sites to prototypes by the order of children, stepping over the functions that the rewrite added.
-fn protos_of(top_level: Val, outline: &Outline, captures: &[(usize, usize, usize)]) -> Option<Vec<Proto>> {
+fn protos_of(top_level: Val, outline: &Outline, captures: &[Captures]) -> Option<Vec<Proto>> {
     let mut protos = vec![top_level.proto()?; outline.sites.len()];
     for (index, site) in outline.sites.iter().enumerate() {
-        let added =
-            captures.iter().find(|capture| capture.0 == index).map_or(0..0, |&(_, first, count)| first..first + count);
+        let added = captures.iter().find(|added| added.site == index).map_or(0..0, |added| added.children.clone());
         let children: Vec<_> =
             protos[index].children().enumerate().filter(|(position, _)| !added.contains(position)).collect();
         if children.len() != site.children.len() {

@@ -76,7 +76,6 @@ impl Files {
             match (rest.split_once('/'), text) {
                 (Some((name, _)), Some(_)) => drop(entries.insert(name.into(), true)),
                 (Some((name, _)), None) => emptied.push(name.to_owned()),
-
                 (None, Some(_)) => drop(entries.insert(rest.into(), false)),
                 (None, None) => drop(entries.remove(rest)),
             }

@@ -8,7 +8,7 @@ use rustc_hash::FxHashSet;
 use source::Diagnostic;
 
 use super::Recording;
-use crate::luajit::{Anchor, Slot, Val};
+use crate::luajit::{Anchor, Heap, Slot, Val};
 use crate::text::SiteId;
 
 /// An object's slots, sorted by key.
@@ -142,6 +142,11 @@ impl Event {
 }
 
 impl Effects {
+    /// The keys of an object that it wrote.
+    pub fn writes_to(&self, object: Val) -> impl Iterator<Item = Val> {
+        self.writes.iter().filter(move |write| write.slot.object == object).map(|write| write.slot.key)
+    }
+
     pub fn slots(&self, range: &Range<u32>) -> &Pairs {
         &self.pairs[range.start as usize..range.end as usize]
     }
@@ -166,6 +171,32 @@ impl Effects {
 }
 
 impl Facts {
+    pub fn new(heap: &Heap, kind: UnitKind, key: Rc<str>, name: Rc<str>, path: Option<Rc<str>>, call: &[Val]) -> Self {
+        let scope = heap.string(&*key);
+        Self {
+            anchor: heap.anchored(call.iter().copied().chain([scope])),
+            kind,
+            key,
+            name,
+            path,
+            scope,
+            call: call.into(),
+            result: Val::NIL,
+            locals: Vec::new(),
+            failed: false,
+            must_run_whole: false,
+            in_play: false,
+            elapsed: Duration::ZERO,
+            ran: FxHashSet::default(),
+            uses: Vec::new(),
+            wires: Vec::new(),
+            files: Vec::new(),
+            listings: Vec::new(),
+            notices: Vec::new(),
+            recording: Recording::default(),
+        }
+    }
+
     fn rename(&mut self, rename: impl Fn(Val) -> Val) {
         for value in self.call.iter_mut().chain([&mut self.result]).chain(&mut self.recording.values) {
             *value = rename(*value);

@@ -6,6 +6,8 @@
 mod born;
 mod history;
 mod journal;
+mod loads;
+mod natives;
 mod observe;
 mod order;
 mod recording;
@@ -13,7 +15,8 @@ mod tape;
 mod units;
 
 pub use history::{Born, Effects, Event, Facts, Pairs, UnitKind, lookup, rename_pairs};
+pub use loads::Loads;
+pub use natives::NATIVES;
 pub use observe::Builtins;
 pub use recording::{Call, Line, Recording};
 pub use tape::{Declared, Tape, TapeKind};
-pub use units::{Loads, NATIVES};

@@ -5,6 +5,8 @@
 
 use std::cmp::Ordering;
 
+use smallvec::SmallVec;
+
 use super::journal::is_fresh;
 use super::{Event, Loads};
 use crate::luajit::{Anchor, Heap, ObjectMap, Thread, Val, Values};
@@ -51,18 +53,8 @@ impl Ages {
         }
     }
 
-    /// Numbers, then strings, then objects by age.
-    fn compare(&self, a: Val, b: Val) -> Ordering {
-        if let Some((a, b)) = a.as_bytes().zip(b.as_bytes()) {
-            return a.cmp(b);
-        }
-        match a.as_number().zip(b.as_number()) {
-            Some((a, b)) => a.total_cmp(&b),
-            None => {
-                let class = |key: Val| (key.as_number().is_none(), !key.is_string(), self.rank(key));
-                class(a).cmp(&class(b))
-            }
-        }
+    fn compare(&self, a: &(Val, Val), b: &(Val, Val)) -> Ordering {
+        a.0.compare_as_key(b.0, |key| self.rank(key))
     }
 }
 
@@ -82,7 +74,7 @@ impl Loads {
         if journal.keys_left == 0 {
             return;
         }
-        let mut slots: smallvec::SmallVec<[(Val, Val); 32]> = table.hashed_slots().collect();
+        let mut slots: SmallVec<[(Val, Val); 32]> = table.hashed_slots().collect();
         journal.keys_left = journal.keys_left.saturating_sub(slots.len());
         if slots.len() < 2 {
             return;
@@ -99,14 +91,14 @@ impl Loads {
             vm.heap.mark_new_objects();
             self.ages.catch_up(&vm.heap, &self.history, root.facts.anchor.table());
         }
-        if slots.is_sorted_by(|a, b| self.ages.compare(a.0, b.0).is_le()) {
+        if slots.is_sorted_by(|a, b| self.ages.compare(a, b).is_le()) {
             return;
         }
         if let Some(replay) = &mut self.replay {
             replay.note_key_order(vm, table);
         }
         journal.keys_left = journal.keys_left.saturating_sub(slots.len() * SORTING_COST);
-        slots.sort_unstable_by(|a, b| self.ages.compare(a.0, b.0));
+        slots.sort_unstable_by(|a, b| self.ages.compare(a, b));
         vm.heap.arrange(table, &slots);
     }
 }

@@ -47,11 +47,13 @@ function game.on_reload(hook, weight)
 end
 
 -- Each file gets words of its own, since a tail call would hide which file is asking.
-function framework.loaders_for(from)
-  local function bind(word)
-    return function(...) return word(from, ...) end
-  end
-  return bind(words.import), bind(words.optional), bind(words.requires), bind(words.include), bind(words.mount)
+local function bind(from, name, ...)
+  local word = words[name]
+  if word then return function(...) return word(from, ...) end, bind(from, ...) end
+end
+
+function framework.with_loaders(chunk, guard, from, ...)
+  return chunk(guard, bind(from, ...))
 end
 
 for name, word in pairs(words) do

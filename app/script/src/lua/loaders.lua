@@ -130,6 +130,8 @@ end
 
 function framework.load_on_first_call(name, owner, key)
   local fn = rawget(owner, key)
+  -- A load of nothing, so that a refresh runs the function if an edit adds it.
+  if owner[key] == nil then return framework.run_as_load(name, owner, key, rawget(game, "arg"), rawget(game, "arg")) end
   if type(fn) ~= "function" then return end
   local called = false
   local function first_call(...)

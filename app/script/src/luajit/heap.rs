@@ -231,7 +231,7 @@ impl Anchor {
         // SAFETY: the array is grown first. It may hold a cell, which the collector marks and no script can see.
         unsafe {
             if self.len == (*table).array_len {
-                heap.memory.unlimited(|| layout::lj_tab_reasize(heap.state, table, self.len * 2 + 24));
+                heap.memory.unlimited(|| layout::lj_tab_reasize(heap.state, table, self.len * 2 + 10));
             }
             *(*table).array.add(self.len as usize) = value.0;
         }

@@ -1,5 +1,6 @@
 //! The order in which `pairs` goes through a table's keys, which is that of the nodes that hold them.
 
+use std::cmp::Ordering;
 use std::mem;
 
 use super::layout::{self, Table};
@@ -15,6 +16,18 @@ impl Val {
             let node = &*(*table).nodes.add(index);
             (Self::stored(node.key), Self::stored(node.value))
         })
+    }
+
+    /// Numbers come first, then strings, and then the rest by `rank`.
+    pub fn compare_as_key<R: Ord>(self, other: Self, rank: impl Fn(Self) -> R) -> Ordering {
+        if let Some((own, other)) = self.as_number().zip(other.as_number()) {
+            return own.total_cmp(&other);
+        }
+        if let Some((own, other)) = self.as_bytes().zip(other.as_bytes()) {
+            return own.cmp(other);
+        }
+        let class = |key: Self| (key.as_number().is_none(), !key.is_string(), rank(key));
+        class(self).cmp(&class(other))
     }
 
     /// The slots that are not in a table's array, in order.

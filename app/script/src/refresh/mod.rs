@@ -16,6 +16,7 @@ mod names;
 mod patch;
 mod plan;
 mod playback;
+mod renames;
 mod repaint;
 mod replay;
 mod rewind;
@@ -44,7 +45,6 @@ use self::getters::Recorded;
 use self::plan::Plan;
 use self::roots::Halt;
 use crate::code::Chunk;
-
 use crate::text::is_blank;
 use crate::vm::Vm;
 use crate::{Failure, Outcome, Report};

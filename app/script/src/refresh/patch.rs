@@ -6,6 +6,7 @@ use rustc_hash::FxHashSet;
 
 use super::attic::Attic;
 use super::lists::{self, Step};
+use super::renames::Move;
 use super::replay::Fate;
 use super::{END, Replay};
 use crate::load::{Pairs, lookup, rename_pairs};
@@ -61,6 +62,9 @@ impl<'a> Patcher<'a> {
 
     pub fn patch(mut self) -> Patched {
         let Replay { twins, suspects, old, reset_segments, .. } = self.replay;
+        let moves =
+            self.replay.moves.iter().filter(|&&step| reset_segments.is_empty() && self.replay.is_move_due(step));
+        let moves: Vec<(Move, Val)> = moves.map(|&step| (step, self.heap.get(step.from))).collect();
         let reset_objects: FxHashSet<Val> =
             reset_segments.iter().flat_map(|effects| &effects.born).map(|born| twins.older(born.object)).collect();
         for object in twins.old_objects().filter(|object| object.is_container()) {
@@ -89,7 +93,15 @@ impl<'a> Patcher<'a> {
                 self.reset_slot(slot, twins.older(value));
             }
         }
+        moves.into_iter().for_each(|(step, played)| self.carry_over(step, played));
         self.patched
+    }
+
+    fn carry_over(&mut self, Move { from, to }: Move, played: Val) {
+        let to = Slot::new(self.replay.twins.older(to.object), to.key);
+        self.patched.kept += usize::from(self.heap.get(to) != played);
+        self.heap.set(to, played);
+        self.patched.edits.retain(|edit| edit.slot != from && edit.slot != to);
     }
 
     fn new_contents(&self, object: Val) -> Cow<'a, Pairs> {
@@ -201,6 +213,8 @@ impl<'a> Patcher<'a> {
             return false;
         };
         let (steps, places) = (lists::steps(&old, &new), lists::locate(&old, &live));
+        // A new row is named by its place in the new text.
+        let mut shift = 0_isize;
         for &step in &steps {
             let (index, old_row, new_row) = match step {
                 Step::Replace(index, row) => (index, old[index], row),
@@ -217,11 +231,15 @@ impl<'a> Patcher<'a> {
                 .map(|place| live[place])
                 .filter(|&row| !old_row.is_nil() && row != old_row);
             self.patched.edits.push(Edit {
-                slot: Slot::new(list, Val::index(index + 1)),
+                slot: Slot::new(
+                    list,
+                    Val::index(1 + if new_row.is_nil() { index } else { index.saturating_add_signed(shift) }),
+                ),
                 old: old_row,
                 new: new_row,
                 overwrote: played,
             });
+            shift += isize::from(old_row.is_nil()) - isize::from(new_row.is_nil());
         }
         let merged = if live == old { new } else { lists::merge(&old, &steps, &live, &places) };
         for index in 0..merged.len().max(live.len()) {

@@ -10,7 +10,7 @@ use super::Replay;
 use super::getters::{MOST_WATCHED, Recorded, Watched, is_steady};
 use super::plan::Plan;
 use super::repaint::{self, Stroke};
-use crate::load::{Call, Declared, Facts};
+use crate::load::{Call, Declared, Facts, Line};
 use crate::luajit::{Anchor, Val, Values};
 use crate::vm::Vm;
 use crate::{TapeKind, Unapplied, UnappliedKind};
@@ -127,9 +127,7 @@ impl Playback {
         } else {
             let by_key = self.by_key.get_or_insert_with(|| {
                 let code = vm.code.borrow();
-                let survives = |line: &crate::load::Line| {
-                    code.current.get(&line.path).is_none_or(|chunk| chunk.line_hashes().contains(&line.hash))
-                };
+                let survives = |line: &Line| code.current.get(&line.path).is_none_or(|chunk| chunk.has_line(line.hash));
                 let lines: Vec<Option<u64>> =
                     recording.lines.iter().map(|line| survives(line).then_some(line.hash)).collect();
                 let mut by_key: FxHashMap<CallKey, SmallVec<[u32; 2]>> = FxHashMap::default();

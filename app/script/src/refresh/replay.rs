@@ -9,6 +9,7 @@ use super::closures::Upgrader;
 use super::matching::Moment;
 use super::plan::Plan;
 use super::playback::{Engine, Playback};
+use super::renames::Move;
 use super::rewind::Root;
 use super::timeline::State;
 use super::twins::Twins;
@@ -38,6 +39,8 @@ pub(super) struct Running {
     /// What it has written since it was last matched, and what had no twin then.
     pub written: Vec<(Slot, Val)>,
     pub unmatched: Vec<(Slot, Val)>,
+    /// The names of the globals that it has written.
+    pub globals: Vec<Val>,
     pub playback: Playback,
     /// For each segment still to come, from the last, whether it ran compiled before.
     was_compiled: Vec<bool>,
@@ -69,6 +72,7 @@ pub struct Replay {
     pub(super) files: Vec<FileRun>,
     pub(super) notices: Vec<Diagnostic>,
     pub(super) reset_segments: Vec<Rc<Effects>>,
+    pub(super) moves: Vec<Move>,
 }
 
 impl Replay {
@@ -94,6 +98,7 @@ impl Replay {
             files: Vec::new(),
             notices: Vec::new(),
             reset_segments: Vec::new(),
+            moves: Vec::new(),
         }
     }
 
@@ -141,11 +146,7 @@ impl Replay {
         }
         if let Some(number) = number {
             self.fates[number] = Fate::Ran;
-            old.units[number]
-                .events
-                .clone()
-                .filter(|&position| old.unit_at(position) == number)
-                .for_each(|position| self.suspect(position));
+            old.own_segments(number).for_each(|(position, _)| self.suspect(position));
         }
         let asks_for_reset =
             |path: &Rc<str>| vm.code.borrow().current.get(path).is_some_and(|chunk| chunk.asks_for_reset);
@@ -155,8 +156,7 @@ impl Replay {
         let (facts, shows_output) = (number.map(|number| old.units[number].facts.clone()), is_seen && path.is_some());
         let playback = Playback::new(vm, facts, &self.plan, &self.engine, resets, shows_output);
         let until = number.map_or(outer_until, |number| old.units[number].events.end);
-        let own = |&(position, _): &(usize, _)| Some(old.unit_at(position)) == number;
-        let segments = old.segments(number.map_or(0..0, |number| old.units[number].events.clone())).filter(own);
+        let segments = number.into_iter().flat_map(|number| old.own_segments(number));
         let mut was_compiled: Vec<bool> = segments.map(|(_, effects)| effects.unseen_reads.is_some()).collect();
         was_compiled.reverse();
         self.running.push(Running {
@@ -165,6 +165,7 @@ impl Replay {
             why,
             resets,
             written: Vec::new(),
+            globals: Vec::new(),
             unmatched: Vec::new(),
             playback,
             was_compiled,

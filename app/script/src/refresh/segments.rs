@@ -6,11 +6,11 @@ use super::matching::Moment;
 use super::replay::Fate;
 use super::{END, Replay};
 use crate::load::{Effects, Facts};
-use crate::luajit::{Slot, Val};
+use crate::luajit::Val;
 use crate::vm::Vm;
 
 impl Replay {
-    pub fn add_segment(&mut self, effects: &Rc<Effects>, position: usize) {
+    pub fn add_segment(&mut self, vm: &Vm, effects: &Rc<Effects>, position: usize) {
         self.new.add_births(effects, position);
         for write in &effects.writes {
             self.new.add_write(write.slot, position, write.before, write.after);
@@ -18,6 +18,7 @@ impl Replay {
         }
         let Some(running) = self.running.last_mut() else { return };
         running.written.extend(effects.writes.iter().map(|write| (write.slot, write.after)));
+        running.globals.extend(effects.writes_to(vm.heap.globals()));
         if running.resets {
             self.reset_segments.push(effects.clone());
         }
@@ -40,11 +41,12 @@ impl Replay {
     pub fn match_at_end(&mut self, vm: &Vm, facts: &Facts) {
         let Some(running) = self.running.last_mut() else { return };
         running.written.append(&mut running.unmatched);
-        let (until, mut renamed) = (running.until, Vec::new());
-        if let Some(unit) = running.old.map(|number| &self.old.units[number]) {
-            let unasked = self.fates[unit.family.clone()].iter_mut().filter(|fate| **fate == Fate::Waiting);
-            unasked.for_each(|fate| *fate = Fate::Dropped);
-            renamed = self.renamed_locals(facts, &unit.facts, until);
+        let (until, globals, mut renamed) = (running.until, std::mem::take(&mut running.globals), Vec::new());
+        if let Some(number) = running.old {
+            let family = &mut self.fates[self.old.units[number].family.clone()];
+            family.iter_mut().filter(|fate| **fate == Fate::Waiting).for_each(|fate| *fate = Fate::Dropped);
+            renamed = self.renamed_locals(facts, &self.old.units[number].facts, until);
+            renamed.extend(self.follow_moves(vm, facts, globals, number));
         }
         self.match_written(vm, renamed, Moment::at(until));
     }
@@ -61,27 +63,5 @@ impl Replay {
         if let Some(running) = self.running.last_mut() {
             running.unmatched.extend(writes);
         }
-    }
-
-    /// The new and old cell of each local whose name is new, and which stands where one that is gone stood.
-    fn renamed_locals(&self, new: &Facts, old: &Facts, until: usize) -> Vec<(Val, Val)> {
-        let after = |facts: &Facts, index: usize, other: &Facts| {
-            facts.locals[..index].iter().rfind(|name| other.locals.contains(name)).copied()
-        };
-        let only_in = |facts: &Facts, other: &Facts| -> Vec<(Option<Val>, Val)> {
-            let names = facts.locals.iter().enumerate().filter(|(_, name)| !other.locals.contains(name));
-            names.map(|(index, &name)| (after(facts, index, other), name)).collect()
-        };
-        let (added, removed) = (only_in(new, old), only_in(old, new));
-        let mut pairs = Vec::new();
-        for added in added.chunk_by(|a, b| a.0 == b.0) {
-            let removed: Vec<_> = removed.iter().filter(|removed| removed.0 == added[0].0).collect();
-            for (added, removed) in added.iter().zip(&removed).filter(|_| removed.len() == added.len()) {
-                let new_cell = self.new.value(Slot::new(new.scope, added.1), END);
-                let old_cell = self.old.state.value(Slot::new(old.scope, removed.1), until);
-                pairs.extend(new_cell.zip(old_cell).map(|(new, old)| (new.1, old.1)));
-            }
-        }
-        pairs
     }
 }

@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 use std::sync::Arc;
 
-use rustc_hash::{FxHashMap, FxHashSet};
+use rustc_hash::FxHashSet;
 use source::{Place, ProjectKind};
 
 use super::names::{Names, describe};
@@ -12,7 +12,6 @@ use super::plan::Plan;
 use super::{END, Revision, Timeline};
 use crate::load::Event;
 use crate::luajit::{Slot, Survey, Val};
-use crate::text::Site;
 use crate::vm::Vm;
 use crate::{FileRun, FunctionChange, FunctionEdit, Report, Unapplied, UnappliedKind, ValueEdit, Why};
 
@@ -27,6 +26,7 @@ impl Vm {
         let is_function_or_nil = |value: Val| value.is_function() || value.is_nil();
         let is_of_functions = is_function_or_nil(edit.old) && is_function_or_nil(edit.new) && edit.overwrote.is_none();
         let is_ours = edit.slot.key.is_table()
+            || edit.slot.object == self.tape.user_data
             || edit.slot.key.is_string()
                 && ["loaded", "values", "finished"].iter().any(|name| self.framework(name) == edit.slot.object);
         let is_added = self
@@ -218,19 +218,16 @@ impl Report {
 
 /// A function inside one that was added or removed goes without saying.
 pub(super) fn function_edits(Revision { old, new }: &Revision) -> Vec<FunctionEdit> {
-    let by_id = |sites: &[Site]| -> FxHashMap<_, _> {
-        sites.iter().enumerate().map(|(index, site)| (site.id, index)).collect()
-    };
-    let (old_sites, new_sites) = (by_id(&old.outline.sites), by_id(&new.outline.sites));
     let mut edits = Vec::new();
-    for (chunk, others, change) in
-        [(new, &old_sites, FunctionChange::Added), (old, &new_sites, FunctionChange::Removed)]
-    {
-        for (index, site) in chunk.outline.sites.iter().enumerate().skip(1) {
-            let before = old_sites.get(&site.id).map(|&index| &old.outline.sites[index]);
-            let change = match others.contains_key(&site.id) {
-                false if others.contains_key(&chunk.outline.sites[site.parent].id) => change,
-                true if before.is_some_and(|before| before.own_hash != site.own_hash) => FunctionChange::Edited,
+    for (chunk, other, change) in [(new, old, FunctionChange::Added), (old, new, FunctionChange::Removed)] {
+        let sites = &chunk.outline.sites;
+        for (index, site) in sites.iter().enumerate().skip(1) {
+            let change = match other.site_with(site.id).map(|partner| &other.outline.sites[partner]) {
+                None if other.site_with(sites[site.parent].id).is_some() => change,
+                Some(partner) if partner.word() != site.word() => change,
+                Some(partner) if change == FunctionChange::Added && partner.own_hash != site.own_hash => {
+                    FunctionChange::Edited
+                }
                 _ => continue,
             };
             edits.push(FunctionEdit { name: site.title().into(), place: chunk.place_of(index), change });

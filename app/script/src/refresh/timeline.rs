@@ -103,6 +103,11 @@ impl Timeline {
         })
     }
 
+    /// A unit's segments, without those of the units inside it.
+    pub fn own_segments(&self, number: usize) -> impl Iterator<Item = (usize, &Rc<Effects>)> {
+        self.segments(self.units[number].events.clone()).filter(move |&(position, _)| self.unit_at(position) == number)
+    }
+
     /// About how long loading everything takes. A unit's own time leaves out those inside it that were kept.
     pub fn longest_load(&self) -> Duration {
         let slowest = |root: &Unit| self.units[root.family.clone()].iter().map(|unit| unit.facts.elapsed).max();
@@ -152,6 +157,13 @@ impl State {
 
     pub fn written_keys(&self, object: Val) -> impl Iterator<Item = Val> {
         self.writes.get(&object).into_iter().flat_map(|keys| keys.keys().copied())
+    }
+
+    /// Each key that loading has ever filled, once.
+    pub fn keys(&self, object: Val) -> impl Iterator<Item = Val> {
+        let written = self.writes.get(&object);
+        let born = self.birth(object).into_iter().flat_map(|birth| birth.slots).map(|pair| pair.0);
+        born.filter(move |key| written.is_none_or(|keys| !keys.contains_key(key))).chain(self.written_keys(object))
     }
 
     /// The last value that a slot was given before `until`, and when.

@@ -8,8 +8,8 @@ mod tokens;
 
 pub use literal::{first_mention, literals_named};
 pub use pairing::SiteIds;
-pub use rewrite::{LOADERS, Rewrite, rewrite};
-pub use sites::{Outline, Site, SiteId};
+pub use rewrite::{Captures, LOADERS, Rewrite, Rewritten, rewrite};
+pub use sites::{Outline, SiteId};
 pub use tokens::Tokens;
 
 use std::hash::{BuildHasher, Hash};
@@ -18,9 +18,25 @@ pub fn hash_of(value: impl Hash) -> u64 {
     rustc_hash::FxBuildHasher.hash_one(value)
 }
 
+/// The lines of a text, which LuaJIT ends at LF, CR, or one of each.
+fn lines(text: &[u8]) -> impl Iterator<Item = &[u8]> {
+    let mut rest = Some(text);
+    std::iter::from_fn(move || {
+        let text = rest.take()?;
+        let Some(end) = memchr::memchr2(b'\n', b'\r', text) else { return Some(text) };
+        let is_pair = matches!(text[end..], [b'\r', b'\n', ..] | [b'\n', b'\r', ..]);
+        rest = Some(&text[end + 1 + usize::from(is_pair)..]);
+        Some(&text[..end])
+    })
+}
+
+pub fn line_at(text: &[u8], offset: usize) -> u32 {
+    lines(&text[..offset]).count() as u32
+}
+
 /// A hash of each line, by which a call is known again after lines have moved.
 pub fn line_hashes(text: &[u8]) -> Vec<u64> {
-    text.split(|&byte| byte == b'\n').map(|line| hash_of(line.trim_ascii())).collect()
+    lines(text).map(|line| hash_of(line.trim_ascii())).collect()
 }
 
 /// Whether a file holds nothing, as it does for a moment while some editors save it.

@@ -1,5 +1,7 @@
 //! Decides which site of a file's new text is which site of the old.
 
+use std::time::{Duration, Instant};
+
 use rustc_hash::FxHashMap;
 use similar::{Algorithm, DiffOp};
 
@@ -7,6 +9,8 @@ use super::{Outline, SiteId};
 
 /// More leftovers than this under one parent are paired by name and order alone.
 const MOST_TO_COMPARE: usize = 10_000;
+/// After this, thousands of functions that were all edited are left over.
+const PATIENCE: Duration = Duration::from_millis(50);
 
 /// Hands out site ids.
 #[derive(Default)]
@@ -58,7 +62,12 @@ fn pair_children(old: &Outline, old_parent: usize, new: &Outline, new_parent: us
     }
     let (olds, news) = (&old.sites[old_parent].children, &new.sites[new_parent].children);
     let (mut pairs, mut old_rest, mut new_rest) = (Vec::new(), Vec::<usize>::new(), Vec::<usize>::new());
-    for step in similar::capture_diff_slices(Algorithm::Patience, &marks(old, olds), &marks(new, news)) {
+    for step in similar::capture_diff_slices_deadline(
+        Algorithm::Patience,
+        &marks(old, olds),
+        &marks(new, news),
+        Some(Instant::now() + PATIENCE),
+    ) {
         let (olds, news) = (&olds[step.old_range()], &news[step.new_range()]);
         if let DiffOp::Equal { .. } = step {
             pairs.extend(olds.iter().copied().zip(news.iter().copied()));
@@ -67,7 +76,12 @@ fn pair_children(old: &Outline, old_parent: usize, new: &Outline, new_parent: us
             new_rest.extend(news);
         }
     }
-    let compare = old_rest.len() * new_rest.len() <= MOST_TO_COMPARE;
+    if old_rest.len() * new_rest.len() > MOST_TO_COMPARE {
+        let mut by_name: FxHashMap<&str, Vec<usize>> = FxHashMap::default();
+        old_rest.iter().rev().for_each(|&site| by_name.entry(&old.sites[site].name).or_default().push(site));
+        pairs.extend(new_rest.iter().filter_map(|&site| Some((by_name.get_mut(&*new.sites[site].name)?.pop()?, site))));
+        return pairs;
+    }
     let alone = old_rest.len() == 1 && new_rest.len() == 1;
     let mut candidates = Vec::new();
     for (&old_site, &new_site) in old_rest.iter().flat_map(|old| new_rest.iter().map(move |new| (old, new))) {
@@ -75,7 +89,7 @@ fn pair_children(old: &Outline, old_parent: usize, new: &Outline, new_parent: us
         let same_name = before.name == after.name;
         let likeness = match before.hash == after.hash {
             true => 100,
-            false if compare && (same_name || alone) => {
+            false if same_name || alone => {
                 likeness(&old.words[before.tokens.clone()], &new.words[after.tokens.clone()])
             }
             false => 0,

@@ -2,13 +2,17 @@
 //!
 //! Debug hooks do not fire in compiled code, so the text itself must look up now and then. Reading the guard's flag
 //! is nearly free, but the compiler hoists it out of a loop; only what may loop for ever pays for a counter.
+//!
+//! Each added statement starts with a keyword and ends with `;`, so that it cannot complete a half-written one.
+
+use std::ops::Range;
 
 use emmylua_parser::LuaTokenKind as Kind;
 use rustc_hash::FxHashSet;
 
 use super::{Outline, Tokens};
 
-/// The words whose paths are relative to the file that uses them, in the order that the rewritten text takes them.
+/// The words whose paths are relative to the file that uses them.
 pub const LOADERS: [&str; 5] = ["import", "optional", "requires", "include", "mount"];
 /// A function may have 60 upvalues.
 const LOCALS_PER_CAPTURE: usize = 50;
@@ -31,19 +35,31 @@ struct Rewriter<'a> {
     guard: String,
     /// Text to insert, by offset.
     insertions: Vec<(usize, Vec<u8>)>,
-    /// For each site that hands over its locals: where among its children the capturing functions are, and how many.
-    captures: Vec<(usize, usize, usize)>,
+    captures: Vec<Captures>,
 }
 
-/// Returns a chunk that takes the guard and the loaders and returns the file's top level, and its `captures`.
-pub fn rewrite(tokens: &Tokens<'_>, outline: &Outline, rewrite: Rewrite) -> (Vec<u8>, Vec<(usize, usize, usize)>) {
+pub struct Rewritten {
+    /// A chunk that takes the guard and then `loaders`, and returns the file's top level.
+    pub text: Vec<u8>,
+    pub loaders: Vec<&'static str>,
+    pub captures: Vec<Captures>,
+}
+
+/// The functions that were added to a site to hand over its locals.
+pub struct Captures {
+    pub site: usize,
+    /// Where they are among its children.
+    pub children: Range<usize>,
+}
+
+pub fn rewrite(tokens: &Tokens<'_>, outline: &Outline, rewrite: Rewrite) -> Rewritten {
     let mut guard = String::from("_guard");
     while memchr::memmem::find(tokens.text, guard.as_bytes()).is_some() {
         guard += &format!("{:x}", super::hash_of((&guard, tokens.text)));
     }
     let mut rewriter = Rewriter { tokens, guard, insertions: Vec::new(), captures: Vec::new() };
     if rewrite.guard {
-        rewriter.guard_functions(outline);
+        rewriter.guard_functions(outline, rewrite.scope);
         rewriter.guard_loops();
     }
     if rewrite.scope {
@@ -55,8 +71,10 @@ pub fn rewrite(tokens: &Tokens<'_>, outline: &Outline, rewrite: Rewrite) -> (Vec
         }
     }
     let Rewriter { guard, mut insertions, captures, .. } = rewriter;
-    let loaders = LOADERS.map(|name| if rewrite.loaders && !assigns(tokens, name) { name } else { guard.as_str() });
-    let mut text = format!("local {},{guard}=...;return function(...)", loaders.join(",")).into_bytes();
+    let loaders: Vec<&str> = LOADERS.into_iter().filter(|name| rewrite.loaders && only_uses(tokens, name)).collect();
+    let mut text =
+        format!("local {}=...;return function(...)", [&[&*guard], &loaders[..]].concat().join(",")).into_bytes();
+    text.reserve(tokens.text.len() + insertions.iter().map(|insertion| insertion.1.len()).sum::<usize>());
     insertions.sort_by_key(|insertion| insertion.0);
     let mut done = tokens.start;
     for (offset, inserted) in insertions {
@@ -66,37 +84,54 @@ pub fn rewrite(tokens: &Tokens<'_>, outline: &Outline, rewrite: Rewrite) -> (Vec
     }
     text.extend_from_slice(&tokens.text[done..]);
     text.extend(b"\nend");
-    (text, captures)
+    Rewritten { text, loaders, captures }
 }
 
-/// Whether the file defines a global of this name, which must then stay a global.
-fn assigns(tokens: &Tokens<'_>, name: &str) -> bool {
-    (0..tokens.len()).filter(|&index| tokens.kind(index) == Kind::TkName && tokens.bytes(index) == name.as_bytes()).any(
-        |index| {
-            let is_field = matches!(tokens.kind_before(index), Kind::TkDot | Kind::TkLocal)
-                || tokens.enclosing(index).is_some_and(|opener| tokens.kind(opener) == Kind::TkLeftBrace);
-            tokens.kind_before(index) == Kind::TkFunction || tokens.kind(index + 1) == Kind::TkAssign && !is_field
-        },
-    )
+/// Whether the file has this name, and does not define a global of it, which must then stay a global.
+fn only_uses(tokens: &Tokens<'_>, name: &str) -> bool {
+    let defines = |index: usize| {
+        let is_field = matches!(tokens.kind_before(index), Kind::TkDot | Kind::TkLocal)
+            || tokens.enclosing(index).is_some_and(|opener| tokens.kind(opener) == Kind::TkLeftBrace);
+        tokens.kind_before(index) == Kind::TkFunction || tokens.kind(index + 1) == Kind::TkAssign && !is_field
+    };
+    let mut mentions = (0..tokens.len()).filter(|&index| tokens.bytes(index) == name.as_bytes()).peekable();
+    mentions.peek().is_some() && !mentions.any(defines)
+}
+
+fn starts_arguments(kind: Kind) -> bool {
+    matches!(kind, Kind::TkLeftParen | Kind::TkLeftBrace | Kind::TkString | Kind::TkLongString)
 }
 
 impl Rewriter<'_> {
     fn check_flag(&mut self, offset: usize, site: u32) {
         let guard = &self.guard;
-        self.insertions.push((offset, format!(" if {guard}.on then {guard}.enter({site}) end ").into_bytes()));
+        self.insertions.push((offset, format!(" if {guard}.on then {guard}.enter({site}) end;").into_bytes()));
     }
 
     fn count(&mut self, offset: usize) {
         let guard = &self.guard;
         let counter = format!("{guard}.steps_to_poll");
-        self.insertions
-            .push((offset, format!(" {counter}={counter}-1 if {counter}<0 then {guard}.poll() end ").into_bytes()));
+        self.insertions.push((
+            offset,
+            format!(" do {counter}={counter}-1 end if {counter}<0 then {guard}.poll() end;").into_bytes(),
+        ));
     }
 
-    fn guard_functions(&mut self, outline: &Outline) {
-        self.check_flag(self.tokens.start, outline.sites[0].id);
+    /// A function that calls none cannot recur, but a load that runs compiled must still learn that it ran.
+    fn guard_functions(&mut self, outline: &Outline, all: bool) {
+        let tokens = self.tokens;
+        let is_call = |index: usize| {
+            starts_arguments(tokens.kind(index))
+                && !matches!(tokens.kind_before(index), Kind::TkAssign | Kind::TkComma | Kind::TkFunction)
+        };
+        if all {
+            self.check_flag(tokens.start, outline.sites[0].id);
+        }
         for site in &outline.sites[1..] {
-            self.check_flag(self.tokens.range(self.tokens.partner(site.tokens.start)).end, site.id);
+            let parameters_end = tokens.partner(site.tokens.start);
+            if all || (parameters_end + 1..site.tokens.end).any(is_call) {
+                self.check_flag(tokens.range(parameters_end).end, site.id);
+            }
         }
     }
 
@@ -110,7 +145,9 @@ impl Rewriter<'_> {
                 Kind::TkDbColon if tokens.kind(index + 2) == Kind::TkDbColon => {
                     _ = labels.insert(tokens.bytes(index + 1))
                 }
-                Kind::TkGoto if labels.contains(tokens.bytes(index + 1)) => self.count(tokens.range(index).start),
+                Kind::TkGoto if labels.contains(tokens.bytes(index + 1)) && tokens.is_jump(index) => {
+                    self.count(tokens.range(index).start)
+                }
                 Kind::TkReturn if self.may_recur_in_tail_call(index) => self.count(tokens.range(index).start),
                 _ => {}
             }
@@ -119,7 +156,7 @@ impl Rewriter<'_> {
 
     fn guard_loop(&mut self, first: usize) {
         let tokens = self.tokens;
-        let Some(body) = tokens.level(first).find(|&index| tokens.kind(index) == Kind::TkDo) else { return };
+        let Some(body) = tokens.loop_body(first) else { return };
         let is_loop = |index| matches!(tokens.kind(index), Kind::TkFor | Kind::TkWhile | Kind::TkRepeat);
         let is_numeric = tokens.kind(first + 2) == Kind::TkAssign;
         let offset = tokens.range(body).end;
@@ -176,17 +213,16 @@ impl Rewriter<'_> {
             return false;
         }
         let ends = |kind| matches!(kind, Kind::TkElse | Kind::TkElseIf | Kind::TkSemicolon);
-        let is_arguments =
-            |kind| matches!(kind, Kind::TkLeftParen | Kind::TkLeftBrace | Kind::TkString | Kind::TkLongString);
         let (mut count, mut last) = (0, Kind::TkEof);
         for kind in tokens.level(keyword + 1).map(|index| tokens.kind(index)).take_while(|&kind| !ends(kind)) {
-            if !is_arguments(kind) && !matches!(kind, Kind::TkName | Kind::TkDot | Kind::TkColon | Kind::TkLeftBracket)
+            if !starts_arguments(kind)
+                && !matches!(kind, Kind::TkName | Kind::TkDot | Kind::TkColon | Kind::TkLeftBracket)
             {
                 return false;
             }
             (count, last) = (count + 1, kind);
         }
-        count > 1 && is_arguments(last)
+        count > 1 && starts_arguments(last)
     }
 
     /// Wraps the arguments in `next(t)` and in `for key in next, t do`.
@@ -194,9 +230,9 @@ impl Rewriter<'_> {
         let tokens = self.tokens;
         for name in (0..tokens.len()).filter(|&index| tokens.bytes(index) == b"next") {
             let end = match (tokens.kind_before(name), tokens.kind(name + 1)) {
-                (Kind::TkDot | Kind::TkColon | Kind::TkFunction, _) => None,
+                (Kind::TkDot | Kind::TkColon | Kind::TkFunction | Kind::TkGoto, _) => None,
                 (_, Kind::TkLeftParen) => Some(tokens.partner(name + 1)),
-                (Kind::TkIn, Kind::TkComma) => tokens.level(name).find(|&index| tokens.kind(index) == Kind::TkDo),
+                (Kind::TkIn, Kind::TkComma) => tokens.loop_body(name).filter(|&body| body > name + 2),
                 _ => None,
             };
             if let Some(end) = end {
@@ -213,7 +249,9 @@ impl Rewriter<'_> {
             let names = std::iter::successors(Some(first), |&name| {
                 (tokens.kind(name + 1) == Kind::TkComma).then_some(name + 2)
             });
-            names.filter(|&name| tokens.kind(name) == Kind::TkName).map(|name| tokens.bytes(name))
+            names
+                .filter(|&name| matches!(tokens.kind(name), Kind::TkName | Kind::TkGoto))
+                .map(|name| tokens.bytes(name))
         };
         let mut names: Vec<&[u8]> = if site == 0 { Vec::new() } else { names_from(first + 1).collect() };
         let mut last = outline.sites[site].tokens.end;
@@ -234,11 +272,11 @@ impl Rewriter<'_> {
             .chunks(LOCALS_PER_CAPTURE)
             .map(|names| [b"function()return ", &names.join(&b',')[..], b" end"].concat())
             .collect();
-        let call = [format!(" {}.scope(", self.guard).as_bytes(), &functions.join(&b','), b");"].concat();
+        let call = [format!(" do {}.scope(", self.guard).as_bytes(), &functions.join(&b','), b") end;"].concat();
         let offset = if last == tokens.len() { tokens.range(last - 1).end } else { tokens.range(last).start };
         self.insertions.push((offset, call));
         let position = outline.sites[site].children.partition_point(|&child| outline.sites[child].tokens.start < last);
-        self.captures.push((site, position, functions.len()));
+        self.captures.push(Captures { site, children: position..position + functions.len() });
         last
     }
 }

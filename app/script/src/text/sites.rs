@@ -33,6 +33,11 @@ impl Site {
         Self { id: 0, parent, children: Vec::new(), name, hash: 0, own_hash: 0, tokens }
     }
 
+    /// The last part of its name; nothing for a callback, which is only named after the call around it.
+    pub fn word(&self) -> &str {
+        self.name.rsplit(['.', ':']).next().filter(|_| !self.name.ends_with(')')).unwrap_or_default()
+    }
+
     pub fn title(&self) -> &str {
         if self.name.is_empty() { "a function" } else { &self.name }
     }

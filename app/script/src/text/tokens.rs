@@ -6,6 +6,8 @@ use emmylua_parser::{LexerConfig, LuaLanguageLevel, LuaLexer, LuaTokenKind as Ki
 
 pub(super) const BYTE_ORDER_MARK: &[u8] = b"\xef\xbb\xbf";
 const NONE: u32 = u32::MAX;
+/// LuaJIT refuses a little less than this.
+const DEEPEST_NESTING: usize = 250;
 
 struct Token {
     kind: Kind,
@@ -27,7 +29,7 @@ pub struct Tokens<'a> {
 }
 
 impl<'a> Tokens<'a> {
-    /// `None` if brackets and blocks do not match up; the compiler says why.
+    /// `None` if brackets and blocks do not match up, or nest too deeply; the compiler says why.
     pub fn read(text: &'a [u8]) -> Option<Self> {
         let mut start = if text.starts_with(BYTE_ORDER_MARK) { BYTE_ORDER_MARK.len() } else { 0 };
         if text.get(start) == Some(&b'#') {
@@ -71,6 +73,9 @@ impl<'a> Tokens<'a> {
             if closer_of(kind).is_some() {
                 open.push(index);
             }
+            if open.len() > DEEPEST_NESTING {
+                return None;
+            }
         }
         (open.is_empty()).then_some(this)
     }
@@ -110,6 +115,23 @@ impl<'a> Tokens<'a> {
     pub(super) fn level(&self, first: usize) -> impl Iterator<Item = usize> {
         std::iter::successors(Some(first), |&index| Some(self.partner(index).max(index) + 1))
             .take_while(|&index| index < self.len() && self.partner(index) >= index)
+    }
+
+    /// The `do` that ends the header of a loop, from a token in it.
+    pub(super) fn loop_body(&self, first: usize) -> Option<usize> {
+        let ends_search = |&index: &usize| matches!(self.kind(index), Kind::TkDo | Kind::TkFor | Kind::TkWhile);
+        self.level(first + 1).find(ends_search).filter(|&index| self.kind(index) == Kind::TkDo)
+    }
+
+    /// Whether a `goto` starts a statement. To LuaJIT it may also be a name.
+    pub(super) fn is_jump(&self, index: usize) -> bool {
+        let needs_operand = self.bytes(index.wrapping_sub(1)).last().is_some_and(|byte| b"+-*/%^#=<>,".contains(byte));
+        let before = self.kind_before(index);
+        !needs_operand
+            && !matches!(
+                before,
+                Kind::TkDot | Kind::TkConcat | Kind::TkAnd | Kind::TkOr | Kind::TkNot | Kind::TkLocal | Kind::TkUntil
+            )
     }
 
     pub(super) fn spell(&self, tokens: Range<usize>) -> String {

@@ -55,6 +55,7 @@ impl Play {
                 let without = rest.split_once("--without ").map(|(_, name)| name.to_owned()).into_iter().collect();
                 self.boot(Options { without, reloadable: false, ..Options::default() });
             }
+            "trust" => self.boot(Options { trust: true, ..Options::default() }),
             "shows" | "keeps" => {
                 let game = self.game();
                 let shown = game.frame().unwrap_or_else(|failure| failure.to_string());
@@ -110,6 +111,16 @@ fn engine() {
 #[test]
 fn loading() {
     check(include_str!("cases/loading.cases"));
+}
+
+#[test]
+fn order() {
+    check(include_str!("cases/order.cases"));
+}
+
+#[test]
+fn ffi() {
+    check(include_str!("cases/ffi.cases"));
 }
 
 #[test]

@@ -5,6 +5,7 @@ use std::collections::BTreeMap;
 use std::rc::Rc;
 
 use cartwright_script::{Failure, Options, Report, Script};
+use proptest::test_runner::{Config, RngAlgorithm, TestRng, TestRunner};
 use rlua::{Function, MultiValue, Table, Value};
 use source::{Change, Project};
 
@@ -125,6 +126,13 @@ impl Game {
     pub fn eval(&self, code: &str) -> String {
         self.script.eval(None, code).unwrap().join(" ")
     }
+}
+
+/// Tries the same cases each time. `PROPTEST_CASES` asks for more.
+pub fn seeded_runner(cases: u32) -> TestRunner {
+    let cases = std::env::var("PROPTEST_CASES").ok().and_then(|cases| cases.parse().ok()).unwrap_or(cases);
+    let config = Config { cases, failure_persistence: None, ..Config::default() };
+    TestRunner::new_with_rng(config, TestRng::deterministic_rng(RngAlgorithm::ChaCha))
 }
 
 pub fn replace_once(text: &[u8], old: &str, new: &str) -> Vec<u8> {

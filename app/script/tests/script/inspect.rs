@@ -106,3 +106,17 @@ fn a_file_can_be_reset_on_request() {
     assert_eq!(game.frame().unwrap(), "3 3000");
     assert_eq!(rows(&game, &path("M", &["kinds", "rat"])), ["speed 2"]);
 }
+
+#[test]
+fn a_large_table_is_shown_page_by_page_in_order() {
+    let game = Game::of(
+        "@write game.lua\nlocal big = { __a = 1, act = print, b = 1, a = 1 } for i = -500, 500 do big[i] = i end big.a = nil\nreturn {}\n",
+    );
+    game.script.eval(Some("game.lua"), "big.b, big.c = nil, 1").unwrap();
+    let labels = |rows| -> Vec<String> {
+        game.script.values(&path("big", &[]), rows).unwrap().into_iter().map(|row| row.label).collect()
+    };
+    assert_eq!(labels(0..2), ["[-500]", "[-499]"]);
+    assert_eq!(labels(1000..usize::MAX), ["[500]", "b", "c", "act", "__a"]);
+    assert_eq!(labels(2000..2100), [""; 0]);
+}

@@ -6,4 +6,5 @@ mod guard;
 mod inspect;
 mod property;
 mod report;
+mod rewriting;
 mod scale;

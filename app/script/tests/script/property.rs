@@ -4,10 +4,9 @@ use std::collections::BTreeMap;
 
 use cartwright_script::{Options, Outcome};
 use proptest::prelude::*;
-use proptest::test_runner::{Config, RngAlgorithm, TestRng, TestRunner};
 use source::Change;
 
-use crate::fixture::{Files, Game};
+use crate::fixture::{Files, Game, seeded_runner};
 
 const FILES: usize = 3;
 const NAMES: [&str; 4] = ["bat", "cat", "elk", "rat"];
@@ -163,8 +162,5 @@ fn an_edit_applies_and_all_else_stays_as_play_left_it() {
         4 => (0..1000_usize).prop_map(Step::Play),
         1 => (0..FILES, any::<bool>()).prop_map(|(file, at_run_time)| Step::Break { file, at_run_time }),
     ];
-    let cases = std::env::var("PROPTEST_CASES").ok().and_then(|cases| cases.parse().ok()).unwrap_or(12);
-    let config = Config { cases, failure_persistence: None, ..Config::default() };
-    let mut runner = TestRunner::new_with_rng(config, TestRng::deterministic_rng(RngAlgorithm::ChaCha));
-    runner.run(&prop::collection::vec(step, 40..90), |steps| follow(&steps)).unwrap();
+    seeded_runner(12).run(&prop::collection::vec(step, 40..90), |steps| follow(&steps)).unwrap();
 }

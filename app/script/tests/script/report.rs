@@ -1,6 +1,6 @@
 //! A report says what a refresh did, and the edges are those that the game followed.
 
-use cartwright_script::{Outcome, Report};
+use cartwright_script::{FileRun, Outcome, Report, Why};
 use source::Change;
 
 use crate::fixture::Game;
@@ -69,4 +69,15 @@ fn edges_follow_edits() {
     );
     game.edit("app/main.lua", "import 'lib/a'\n", "");
     assert_eq!(edges(), ["app/main.lua:1 mount app/w", "app/w/y.lua:1 wire app/w/x.lua"]);
+}
+
+#[test]
+fn files_of_one_name_are_told_apart_by_their_folders() {
+    let run = |path: &str| FileRun { path: path.into(), why: Why::Saved };
+    let files = ["app/w/tuning.lua", "app/w/foes/config.lua", "app/w/config.lua", "app/ui/w/config.lua", "love.load"];
+    let report = Report { files: files.map(run).into(), ..Report::default() };
+    assert_eq!(
+        report.short_names().collect::<Vec<_>>(),
+        ["tuning", "foes/config", "app/w/config", "ui/w/config", "love.load"]
+    );
 }

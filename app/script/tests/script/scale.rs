@@ -76,3 +76,42 @@ fn refreshes_do_not_make_memory_grow() {
     let (early, late) = (used_after(0..10), used_after(10..300));
     assert!(late < early + 16_000, "{early} bytes became {late}");
 }
+
+/// A cart with a hundred mounted files, whose entry is not run again unless it must be.
+fn large_cart() -> Game {
+    let slot = |index: usize| format!("return function(base) return {{ size = base.size + {index}, hits = 0 }} end");
+    let mut files: Files = (0..100).map(|index| (format!("app/w/f{index}.lua"), slot(index).into())).collect();
+    let others = [
+        (
+            "app/main.lua",
+            "W = mount('w', { gift = 50 }) TWICE = W.f9.size * 2 import 'lib/a' on_reload(function() HOOKED = W.f7.size end)",
+        ),
+        ("app/w/base.lua", "return { size = 0 }"),
+        ("app/lib/a.lua", "A = 1"),
+        ("app/lib/b.lua", "B = 2"),
+    ];
+    files.extend(others.map(|(path, text)| (path.into(), text.into())));
+    Game::boot(files, Options::default())
+}
+
+#[test]
+fn a_large_cart_follows_each_kind_of_edit_to_a_leaf() {
+    let game = large_cart();
+    game.eval("W.f7.hits = 3");
+    let report = game.edit(
+        "app/w/f7.lua",
+        "return function(base) return { size = ",
+        "\nreturn function(base) return { size = 1 + ",
+    );
+    assert_eq!(report.files.iter().map(|file| &*file.path).collect::<Vec<_>>(), ["app/w/f7.lua", "app/main.lua"]);
+    assert!(game.script.edges().iter().any(|edge| (&*edge.from, edge.line, edge.kind) == ("app/w/f7.lua", 2, "wire")));
+    game.edit("app/w/f9.lua", "+ 9", "+ 10");
+    game.edit("app/w/f8.lua", "(base) return { size = base.size", "(gift) return { size = gift");
+    game.edit("app/w/f6.lua", "function(base) return { size = base.size + 6, hits = 0 } end", "66");
+    game.edit("app/lib/a.lua", "A = 1", "A = 1 requires 'b'");
+    assert!(!game.edit("app/w/f5.lua", "return {", "error 'no' return {").is_applied());
+    assert_eq!(game.eval("W.f7.size, W.f7.hits, HOOKED, TWICE, W.f8.size, W.f6, B"), "8 3 8 20 58 66 2");
+    game.edit("app/w/f5.lua", "error 'no'", "");
+    game.edit("app/w/base.lua", "0", "100");
+    assert_eq!(game.eval("W.f7.size, W.f7.hits, TWICE, W.f8.size"), "108 3 220 58");
+}
