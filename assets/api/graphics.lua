@@ -90,6 +90,12 @@ function love.graphics.setDefaultFilter() end
 --- ( -- min:string mag:string anisotropy:number ) The filter that new images, canvases and fonts get.
 function love.graphics.getDefaultFilter() end
 
+--- ( filter:string? sharpness:number? -- ) Sets the mipmap filter of the images and canvases with mipmaps that are made from now on.
+function love.graphics.setDefaultMipmapFilter() end
+
+--- ( -- filter:string sharpness:number ) The mipmap filter that new images and canvases get.
+function love.graphics.getDefaultMipmapFilter() end
+
 --- ( width:number -- ) Sets the width of lines and outlines.
 function love.graphics.setLineWidth() end
 
@@ -207,7 +213,7 @@ function love.graphics.transformPoint() end
 --- ( x:number y:number -- x:number y:number ) The point that would be drawn at this place on the target, such as the one under the mouse.
 function love.graphics.inverseTransformPoint() end
 
---- ( file settings:table? -- image:Image ) Makes an image from a file or an ImageData, with the settings `mipmaps` and `dpiscale`. One from a file changes when that is saved.
+--- ( file settings:table? -- image:Image ) Makes an image from a file or an ImageData, with the settings `mipmaps`, `linear` and `dpiscale`. One from a file changes when that is saved.
 function love.graphics.newImage() end
 
 --- ( x:number y:number width:number height:number full_width full_height:number? -- quad:Quad ) Marks a rectangle of a texture, given either that texture or its size.
@@ -267,7 +273,7 @@ function love.graphics.isActive() end
 --- ( -- created:boolean ) Whether there is a screen, which there always is.
 function love.graphics.isCreated() end
 
---- ( -- correct:boolean ) Whether colours are mixed in linear light, which they never are.
+--- ( -- correct:boolean ) Whether colours are mixed in linear light, as `t.gammacorrect` in conf.lua asks.
 function love.graphics.isGammaCorrect() end
 
 --- ( into:table? -- stats:table ) This frame's `drawcalls`, `canvasswitches` and `shaderswitches`, and the living `images`, `canvases`, `fonts` and `texturememory`.
@@ -276,37 +282,37 @@ function love.graphics.getStats() end
 --- ( -- name:string version:string vendor:string device:string ) The graphics interface, driver and adapter in use.
 function love.graphics.getRendererInfo() end
 
---- ( -- features:table ) The optional features, each with whether it works.
+--- ( into:table? -- features:table ) The optional features, each with whether it works.
 function love.graphics.getSupported() end
 
---- ( -- limits:table ) The limits, such as `texturesize`.
+--- ( into:table? -- limits:table ) The limits, such as `texturesize`.
 function love.graphics.getSystemLimits() end
 
---- ( -- types:table ) The types of texture, of which only "2d" works.
+--- ( into:table? -- types:table ) The types of texture, of which only "2d" works.
 function love.graphics.getTextureTypes() end
 
---- ( -- formats:table ) The pixel formats that images are kept in.
+--- ( into:table? -- formats:table ) The pixel formats that images can have.
 function love.graphics.getImageFormats() end
 
---- ( readable:boolean? -- formats:table ) The pixel formats that `newCanvas` takes, or only those that can be drawn.
+--- ( readable:boolean? into:table? -- formats:table ) The pixel formats that `newCanvas` takes, or only those that can be drawn.
 function love.graphics.getCanvasFormats() end
 
---- ( -- width:number ) Its width when drawn unscaled.
+--- ( mipmap:number? -- width:number ) Its width when drawn unscaled.
 function Texture:getWidth() end
 
---- ( -- height:number ) Its height when drawn unscaled.
+--- ( mipmap:number? -- height:number ) Its height when drawn unscaled.
 function Texture:getHeight() end
 
---- ( -- width:number height:number ) Its size when drawn unscaled.
+--- ( mipmap:number? -- width:number height:number ) Its size when drawn unscaled.
 function Texture:getDimensions() end
 
---- ( -- width:number ) Its width in its own pixels.
+--- ( mipmap:number? -- width:number ) Its width in its own pixels.
 function Texture:getPixelWidth() end
 
---- ( -- height:number ) Its height in its own pixels.
+--- ( mipmap:number? -- height:number ) Its height in its own pixels.
 function Texture:getPixelHeight() end
 
---- ( -- width:number height:number ) Its size in its own pixels.
+--- ( mipmap:number? -- width:number height:number ) Its size in its own pixels.
 function Texture:getPixelDimensions() end
 
 --- ( -- scale:number ) How many of its pixels make one unit.
@@ -345,10 +351,10 @@ function Texture:setWrap() end
 --- ( -- horizontal:string vertical:string depth:string ) What a Quad sees beyond its edges.
 function Texture:getWrap() end
 
---- ( filter:string? -- ) Sets whether mipmap levels are blended ("linear"), chosen ("nearest") or, with nil, unused.
+--- ( filter:string? sharpness:number? -- ) Sets whether mipmap levels are blended ("linear"), chosen ("nearest") or, with nil, unused. A sharpness above 0 prefers larger levels.
 function Texture:setMipmapFilter() end
 
---- ( -- filter:string? sharpness:number ) How its mipmap levels are used. The sharpness is always 0.
+--- ( -- filter:string sharpness:number ) How its mipmap levels are used.
 function Texture:getMipmapFilter() end
 
 --- ( data:ImageData slice? mipmap? x:number? y:number? -- ) Copies an ImageData into it at (x, y).
@@ -357,13 +363,13 @@ function Image:replacePixels() end
 --- ( -- compressed:boolean ) Always false, as compressed textures are not supported.
 function Image:isCompressed() end
 
---- ( -- linear:boolean ) Always false, as rendering is not gamma-correct.
+--- ( -- linear:boolean ) Whether it was made with `linear` while rendering is gamma-correct, so that its colours are read as they are.
 function Image:isFormatLinear() end
 
 --- ( draw:function ... -- ) Calls `draw` with this canvas as the target, then goes back to the one before.
 function Canvas:renderTo() end
 
---- ( slice? mipmap:number? x:number? y:number? width:number? height:number? -- data:ImageData ) Reads back its pixels, or a rectangle of them, with 8 bits a channel. This waits for the drawing to finish.
+--- ( slice? mipmap:number? x:number? y:number? width:number? height:number? -- data:ImageData ) Reads back its pixels, or a rectangle of them, in its own format. This waits for the drawing to finish.
 function Canvas:newImageData() end
 
 --- ( -- ) Makes its smaller levels anew from its pixels.

@@ -1,6 +1,7 @@
--- Moves 300,000 bullets, tests them against 200 moving targets and draws all of them, for as long as it is run.
+-- Moves 300,000 bullets, tests them against 200 moving targets and draws all of them. ./time runs it.
+local FRAMES = 600
 local WIDTH, HEIGHT, COUNT, TARGETS, REACH = 1920, 1080, 300000, 200, 14
-local pool, targets, hits, time = love.bullets.newPool(COUNT), {}, 0, 0
+local pool, targets, hits, frame = love.bullets.newPool(COUNT), {}, 0, 0
 
 function love.load()
   local dart = love.image.newImageData(6, 2)
@@ -13,9 +14,13 @@ function love.load()
 end
 
 function love.update()
-  time = time + 1 / 60
+  frame = frame + 1
+  if frame == FRAMES then
+    print(("%d bullets, %d hits, on %s"):format(pool:getCount(), hits, select(4, love.graphics.getRendererInfo())))
+    love.event.quit()
+  end
   for i, target in ipairs(targets) do
-    target.x, target.y = (i * 97 + time * 40) % WIDTH, (i * 61 + time * 25) % HEIGHT
+    target.x, target.y = (i * 97 + frame * 0.7) % WIDTH, (i * 61 + frame * 0.4) % HEIGHT
   end
   pool:update(1 / 60)
   hits = pool:touch("shots", targets)

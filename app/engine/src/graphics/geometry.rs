@@ -58,17 +58,28 @@ impl Region {
     #[inline(always)]
     pub(super) fn quad(&self, at: Vec2, axes: Mat2, color: [u8; 4]) -> Quad {
         let (across, down) = (axes.x_axis * self.size.x, axes.y_axis * self.size.y);
-        let [min, max] = self.uv;
-        let vertex = |position, uv| Vertex { position, uv, color };
-        let quad = [
-            vertex(at, min),
-            vertex(at + down, vec2(min.x, max.y)),
-            vertex(at + across, vec2(max.x, min.y)),
-            vertex(at + across + down, max),
-        ];
+        let quad = self.with_corners([at, at + down, at + across, at + across + down], color);
         // The last corner is the sum of everything, so it alone tells.
         if is_finite(quad[3].position) { quad } else { Quad::zeroed() }
     }
+
+    /// The same, neither turned nor scaled. If `at` is not finite no corner is, so nothing is drawn.
+    #[inline(always)]
+    pub(super) fn upright_quad(&self, at: Vec2, color: [u8; 4]) -> Quad {
+        self.with_corners(corners(at, at + self.size), color)
+    }
+
+    #[inline(always)]
+    fn with_corners(&self, [a, b, c, d]: [Vec2; 4], color: [u8; 4]) -> Quad {
+        let (vertex, uv) = (|position, uv| Vertex { position, uv, color }, corners(self.uv[0], self.uv[1]));
+        [vertex(a, uv[0]), vertex(b, uv[1]), vertex(c, uv[2]), vertex(d, uv[3])]
+    }
+}
+
+/// Those of a box, in a quad's order.
+#[inline(always)]
+fn corners(min: Vec2, max: Vec2) -> [Vec2; 4] {
+    [min, vec2(min.x, max.y), vec2(max.x, min.y), max]
 }
 
 #[inline(always)]

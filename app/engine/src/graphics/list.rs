@@ -152,6 +152,10 @@ impl Pass {
         geometry + size_of_val(&self.blocks[..]) + size_of_val(&self.draws[..]) + self.held_bytes
     }
 
+    fn samples(&self) -> usize {
+        self.canvases.iter().flatten().map(|canvas| canvas.sample_count()).sum()
+    }
+
     /// Returns the block's index.
     pub fn push_block(&mut self, globals: Globals) -> u32 {
         self.blocks.push(bytemuck::cast(globals));
@@ -159,7 +163,10 @@ impl Pass {
     }
 
     pub fn uses_depth_stencil(&self) -> bool {
-        self.draws.iter().any(|draw| draw.look.style.uses_depth_stencil())
+        let writes_depth = |effect: &Effect| effect.bindings.program.writes_depth;
+        self.draws
+            .iter()
+            .any(|Draw { look, .. }| look.style.uses_depth_stencil() || look.effect.iter().any(writes_depth))
     }
 
     /// Quads are appended without touching their draw, so its end is set when something else begins.
@@ -189,22 +196,27 @@ impl Pass {
     }
 }
 
-/// Past either limit the list is rendered, wanted or not, which bounds its memory.
+/// Past any of these the list is rendered, wanted or not, which bounds its memory and the wait for it.
 const MAX_BYTES: usize = 128 << 20;
 const MAX_PASSES: usize = 1024;
+/// In the canvases of all passes: about two seconds of work for a software adapter.
+const MAX_SAMPLES: usize = 256 << 20;
 
 #[derive(Default)]
 pub(super) struct DrawList {
     pub open: Pass,
     pub closed: Vec<Pass>,
     closed_bytes: usize,
+    closed_samples: usize,
     /// Emptied passes, with their allocations, stacked so that a steady frame gets each back in the same role.
     spare: Vec<Pass>,
 }
 
 impl DrawList {
     pub fn is_full(&self) -> bool {
-        self.closed.len() >= MAX_PASSES || self.closed_bytes + self.open.bytes() >= MAX_BYTES
+        self.closed.len() >= MAX_PASSES
+            || self.closed_samples >= MAX_SAMPLES
+            || self.closed_bytes + self.open.bytes() >= MAX_BYTES
     }
 
     /// Leaves an empty pass open, which draws to the screen.
@@ -214,6 +226,7 @@ impl DrawList {
         }
         self.open.close_batch();
         self.closed_bytes += self.open.bytes();
+        self.closed_samples += self.open.samples();
         self.closed.push(std::mem::replace(&mut self.open, self.spare.pop().unwrap_or_default()));
     }
 
@@ -258,5 +271,6 @@ impl DrawList {
             self.spare.push(pass);
         }
         self.closed_bytes = self.closed.iter().map(Pass::bytes).sum();
+        self.closed_samples = self.closed.iter().map(Pass::samples).sum();
     }
 }

@@ -5,77 +5,16 @@ use std::rc::Rc;
 
 use glam::{Affine2, Mat2, Vec2, Vec4, Vec4Swizzles};
 
+use super::attributes::{Attachments, Column, MAX_FORMAT_ATTRIBUTES};
 use super::geometry::Vertex;
-use super::list::{Draw, Feed, Geometry, Look, Primitive};
+use super::list::{Draw, Feed, Geometry, Primitive};
 use super::retained::Retained;
 use super::shader::STANDARD_ATTRIBUTES;
-use super::{AttributeStep, AttributeType, Graphics, MeshMode, Region, Result, Texture, pack, refuse};
+use super::{Attribute, AttributeStep, Graphics, MeshMode, Region, Result, Texture, pack, refuse};
 
 const MAX_VERTICES: usize = 4_000_000;
-const MAX_FORMAT_ATTRIBUTES: usize = 16;
+
 const MAX_INSTANCES: i64 = 16_000_000;
-
-#[derive(Debug, Clone, PartialEq)]
-pub struct Attribute {
-    pub name: String,
-    pub kind: AttributeType,
-    pub components: usize,
-}
-
-impl Attribute {
-    /// Position, texture coordinate and colour.
-    pub fn standard() -> Vec<Self> {
-        let layouts = [(AttributeType::Float, 2), (AttributeType::Float, 2), (AttributeType::Byte, 4)];
-        let attribute = |(name, (kind, components)): (&str, _)| Self { name: name.to_owned(), kind, components };
-        STANDARD_ATTRIBUTES.into_iter().zip(layouts).map(attribute).collect()
-    }
-
-    /// What a vertex holds once `value` is stored in this attribute.
-    fn stored(&self, value: Vec4) -> Vec4 {
-        let steps = |count: f32| (value.max(Vec4::ZERO).min(Vec4::ONE) * count).round() / count;
-        let mut stored = match self.kind {
-            AttributeType::Float => value,
-            AttributeType::Byte => steps(255.0),
-            AttributeType::Unorm16 => steps(65535.0),
-        };
-        (self.components..4).for_each(|missing| stored[missing] = Vec4::W[missing]);
-        stored
-    }
-}
-
-/// Shared with the meshes and batches that it is attached to.
-type Column = Rc<RefCell<Rc<Retained<Vec4>>>>;
-
-struct Attachment {
-    name: String,
-    column: Column,
-    step: AttributeStep,
-    enabled: bool,
-}
-
-/// The columns that feed a shader's attributes, by name.
-#[derive(Default)]
-pub(super) struct Attachments(Vec<Attachment>);
-
-impl Attachments {
-    pub fn attach(&mut self, name: &str, mesh: &Mesh, its_name: &str, step: AttributeStep) -> Result<()> {
-        let Some(index) = mesh.format.iter().position(|attribute| attribute.name == its_name) else {
-            return refuse(format!("The specified mesh does not have a vertex attribute named '{its_name}'"));
-        };
-        let enabled = self.0.iter().all(|old| old.name != name || old.enabled);
-        self.0.retain(|old| old.name != name);
-        if self.0.len() == 2 * MAX_FORMAT_ATTRIBUTES {
-            return refuse(format!("At most {} attributes can be attached at once.", self.0.len()));
-        }
-        self.0.push(Attachment { name: name.to_owned(), column: mesh.columns[index].clone(), step, enabled });
-        Ok(())
-    }
-
-    pub fn column(&self, name: &str) -> Option<(Rc<Retained<Vec4>>, AttributeStep)> {
-        let found = self.0.iter().find(|attachment| attachment.name == name && attachment.enabled)?;
-        Some((found.column.borrow().clone(), found.step))
-    }
-}
 
 pub struct Mesh {
     pub texture: Option<Rc<Texture>>,
@@ -197,12 +136,10 @@ impl Mesh {
 
     /// Returns whether another mesh's attribute was attached under this name.
     pub fn detach(&self, name: &str) -> bool {
-        let own = |attachment: &Attachment| self.columns.iter().any(|column| Rc::ptr_eq(column, &attachment.column));
         let mut attachments = self.attachments.borrow_mut();
-        let Some(index) = attachments.0.iter().position(|found| found.name == name && !own(found)) else {
+        if !attachments.detach(name, self.column(name)) {
             return false;
-        };
-        attachments.0.remove(index);
+        }
         // This fails only if the mesh has no attribute of that name to go back to.
         attachments.attach(name, self, name, AttributeStep::PerVertex).ok();
         true
@@ -210,12 +147,11 @@ impl Mesh {
 
     /// Returns whether the attribute is enabled, after setting that if `enable` is given.
     pub fn enable(&self, name: &str, enable: Option<bool>) -> Result<bool> {
-        let mut attachments = self.attachments.borrow_mut();
-        let Some(attachment) = attachments.0.iter_mut().find(|attachment| attachment.name == name) else {
-            return refuse(format!("Mesh does not have an attached vertex attribute named '{name}'"));
-        };
-        attachment.enabled = enable.unwrap_or(attachment.enabled);
-        Ok(attachment.enabled)
+        self.attachments.borrow_mut().enable(name, enable)
+    }
+
+    pub(super) fn column(&self, name: &str) -> Option<&Column> {
+        self.format.iter().position(|attribute| attribute.name == name).map(|index| &self.columns[index])
     }
 
     fn triangulate(&self) -> Vec<u32> {
@@ -280,31 +216,5 @@ impl Graphics {
             let uv = value(&uvs).unwrap_or_default().xy();
             self.push_quad(texture, square.quad(corner, Mat2::IDENTITY, color).map(|vertex| Vertex { uv, ..vertex }));
         }
-    }
-
-    /// Gives each attribute of the look's shader the column of its name, and returns where they start in the pass.
-    pub(super) fn feed(
-        &mut self,
-        look: &mut Look,
-        [vertices, instances]: [usize; 2],
-        column: impl Fn(&str) -> Option<(Rc<Retained<Vec4>>, AttributeStep)>,
-    ) -> Result<usize> {
-        let pass = &mut self.list.open;
-        let first = pass.columns.len();
-        let own = look.effect.iter().flat_map(|effect| &effect.bindings.program.attributes[3..]).map(String::as_str);
-        for (feed, name) in look.style.feeds.iter_mut().zip(STANDARD_ATTRIBUTES.into_iter().chain(own)) {
-            let Some((values, step)) = column(name) else { continue };
-            let needed;
-            (*feed, needed) = match step {
-                AttributeStep::PerVertex => (Feed::PerVertex, vertices),
-                AttributeStep::PerInstance => (Feed::PerInstance, instances),
-            };
-            if values.items.len() < needed {
-                return refuse(format!("The Mesh attached as '{name}' has too few vertices: {needed} are needed."));
-            }
-            pass.held_bytes += values.take_weight();
-            pass.columns.push(values);
-        }
-        Ok(first)
     }
 }

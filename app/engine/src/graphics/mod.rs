@@ -1,5 +1,7 @@
 //! 2D drawing with LÖVE's meanings: calls are recorded in one draw list, which wgpu renders when pixels are wanted.
 
+mod attributes;
+mod clear;
 mod frame;
 mod geometry;
 mod gpu;
@@ -18,14 +20,17 @@ mod stroke;
 mod swarm;
 mod text;
 mod texture;
+mod view;
 
+pub use attributes::Attribute;
+pub use clear::Clear;
 pub use frame::{Audience, Frame, Timing};
 pub use geometry::{Placement, Region, pack};
 pub use glam::{Affine2, Vec2, Vec4};
-pub use mesh::{Attribute, Mesh};
+pub use mesh::Mesh;
 pub use modes::*;
 pub use present::{Bloom, RendererInfo};
-pub use record::{Clear, Stats};
+pub use record::Stats;
 pub use shader::{Scalar, Shader, ShaderSource, UniformShape};
 pub use sprites::{Sprite, SpriteBatch};
 pub use state::{MAX_CANVASES, Scissor, State, Target};
@@ -55,8 +60,8 @@ pub struct Graphics {
     state: State,
     /// The current colour as it goes into vertices.
     packed_color: [u8; 4],
-    view: state::View,
-    stack: state::Stack,
+    view: view::View,
+    stack: view::Stack,
     /// Set while drawing goes to the stencil buffer.
     stencil_write: Option<(StencilAction, u8)>,
     list: list::DrawList,
@@ -77,8 +82,8 @@ impl Graphics {
         Self {
             state: State::default(),
             packed_color: [255; 4],
-            view: state::View::default(),
-            stack: state::Stack::default(),
+            view: view::View::default(),
+            stack: view::Stack::default(),
             stencil_write: None,
             list: list::DrawList::default(),
             open_batch: record::NO_BATCH,

@@ -148,9 +148,11 @@ impl Graphics {
         rendered
     }
 
-    /// Makes room in the list. Without an adapter the drawing is lost, but then no pixel can ever be read.
-    #[cold]
-    pub(super) fn render_unasked(&mut self) {
+    /// Renders the list if it is full. Without an adapter the drawing is lost, but then no pixel can ever be read.
+    pub(super) fn make_room(&mut self) {
+        if !self.list.is_full() {
+            return;
+        }
         let rendered = self.render(Output::Nothing, None);
         if let (Err(error), Some(Ok(_))) = (rendered, &self.gpu) {
             self.warnings.push(error.to_string());

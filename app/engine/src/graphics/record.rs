@@ -1,30 +1,15 @@
 //! The one funnel into the draw list: it turns the current state into batches and passes.
 
 use bytemuck::Zeroable;
-use glam::{Affine2, Mat2, Mat4, Vec2, Vec4, vec2, vec4};
+use glam::{Affine2, Mat4, Vec2, Vec4, vec2, vec4};
 
 use super::geometry::{Quad, to_linear};
 use super::list::{Draw, Effect, Feed, Geometry, Globals, Look, MAX_ATTRIBUTES, Primitive, Stencil, Style};
-use super::{BlendAlpha, BlendMode, Compare, Cull, StencilAction, Winding};
-use super::{Graphics, MAX_CANVASES, Mipmaps, Region, Result, Scissor, Texture, refuse};
+use super::{Cull, Graphics, Mipmaps, Result, Scissor, Texture, Winding, refuse};
 use crate::pixels::ImageData;
 
 pub(super) const NO_BATCH: u64 = u64::MAX;
 const UNTEXTURED: u64 = 0;
-
-/// What to clear, and to what. The default clears nothing.
-#[derive(Debug, Clone, Copy, Default, PartialEq)]
-pub struct Clear {
-    pub colors: [Option<Vec4>; MAX_CANVASES],
-    pub stencil: Option<u8>,
-    pub depth: Option<f32>,
-}
-
-impl Clear {
-    pub fn all(color: Vec4) -> Self {
-        Self { colors: [Some(color); MAX_CANVASES], stencil: Some(0), depth: Some(1.0) }
-    }
-}
 
 /// Counts since the last frame was presented.
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq)]
@@ -74,7 +59,7 @@ impl Graphics {
     }
 
     /// Starts a draw of the quads that are appended next.
-    fn push_stream(&mut self, look: Look) {
+    pub(super) fn push_stream(&mut self, look: Look) {
         let first = self.list.open.quads.len() as u32;
         self.push_draw(Draw { look, geometry: Geometry::Stream(first..first), first_column: 0 });
     }
@@ -106,9 +91,7 @@ impl Graphics {
 
     /// The look of a draw of quads made now. It may start a new pass, so it comes before anything else of the draw.
     pub(super) fn look(&mut self, texture: Option<&Texture>, transform: Affine2, color: Vec4) -> Look {
-        if self.list.is_full() {
-            self.render_unasked();
-        }
+        self.make_room();
         let globals_block = self.push_globals(transform, color, texture);
         let effect = self.state.shader.as_ref().map(|shader| shader.record(&mut self.list.open));
         let state = &self.state;
@@ -135,14 +118,14 @@ impl Graphics {
     }
 
     /// The target's size in pixels, and how many of them make a unit.
-    fn target_size(&self) -> ((u32, u32), f32) {
+    pub(super) fn target_size(&self) -> ((u32, u32), f32) {
         match &self.state.target().canvases[0] {
             Some(canvas) => (canvas.pixel_size(), canvas.dpi_scale()),
             None => (self.size(), 1.0),
         }
     }
 
-    fn scissor_in_target(&self) -> [u32; 4] {
+    pub(super) fn scissor_in_target(&self) -> [u32; 4] {
         let ((width, height), dpi_scale) = self.target_size();
         let whole = Scissor { x: 0, y: 0, width: width as i32, height: height as i32 };
         let Some(Scissor { x, y, width, height }) = self.state.scissor else { return [0, 0, width, height] };
@@ -170,7 +153,7 @@ impl Graphics {
     }
 
     /// A colour of the game's as the adapter mixes it.
-    pub fn corrected(&self, color: Vec4) -> Vec4 {
+    pub(super) fn corrected(&self, color: Vec4) -> Vec4 {
         if self.screen.gamma_correct { to_linear(color) } else { color }
     }
 
@@ -211,59 +194,11 @@ impl Graphics {
         self.open_batch = NO_BATCH;
     }
 
-    pub fn clear(&mut self, clear: Clear) {
-        if self.list.is_full() {
-            self.render_unasked();
-        }
-        let masked = self.state.color_mask != [true; 4] || self.stencil_write.is_some();
-        let ((width, height), _) = self.target_size();
-        if masked || self.scissor_in_target() != [0, 0, width, height] {
-            return self.clear_part(clear);
-        }
-        if !self.list.open.draws.is_empty() {
-            self.start_pass();
-        }
-        let colors = clear.colors.map(|color| color.map(|color| self.corrected(color)));
-        let pending = &mut self.list.open.clear;
-        for (pending, color) in pending.colors.iter_mut().zip(colors) {
-            *pending = color.or(*pending);
-        }
-        pending.stencil = clear.stencil.or(pending.stencil);
-        pending.depth = clear.depth.or(pending.depth);
-    }
-
-    /// A pass can only clear all of its target, so a clear within a scissor or a colour mask is drawn.
-    fn clear_part(&mut self, clear: Clear) {
-        let shader = self.state.shader.take();
-        let mut look = self.look(None, Affine2::IDENTITY, Vec4::ONE);
-        self.state.shader = shader;
-        // The projection maps a z of 10 to depth 0, and -10 to depth 1.
-        let z = 10.0 - 20.0 * clear.depth.unwrap_or(0.5).clamp(0.0, 0.999_999);
-        let mut globals = self.globals(Affine2::IDENTITY, clear.colors[0].unwrap_or_default(), None);
-        globals.clip_from_local *= Mat4::from_translation(glam::Vec3::Z * z);
-        look.globals_block = self.list.open.push_block(globals);
-        look.stencil_value = clear.stencil.unwrap_or(0);
-        look.style = Style {
-            blend: (BlendMode::None, BlendAlpha::Premultiplied),
-            color_mask: look.style.color_mask.map(|written| written && clear.colors[0].is_some()),
-            stencil: clear.stencil.map_or(Stencil::Test(Compare::Always), |_| Stencil::Write(StencilAction::Replace)),
-            depth: (Compare::Always, clear.depth.is_some()),
-            wireframe: false,
-            ..look.style
-        };
-        self.push_stream(look);
-        let ((width, height), dpi_scale) = self.target_size();
-        let all = Region::whole(vec2(width as f32, height as f32) / dpi_scale);
-        self.list.open.quads.push(all.quad(Vec2::ZERO, Mat2::IDENTITY, [255; 4]));
-    }
-
     pub fn generate_mipmaps(&mut self, canvas: &Texture) -> Result<()> {
         if canvas.mipmaps() == Mipmaps::None {
             return refuse("generateMipmaps can only be called on a Canvas which was created with mipmaps enabled.");
         }
-        if self.list.is_full() {
-            self.render_unasked();
-        }
+        self.make_room();
         self.list.close_pass();
         self.list.open.canvases[0] = Some(canvas.storage());
         self.list.open.makes_mipmaps = true;

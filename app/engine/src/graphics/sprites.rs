@@ -4,9 +4,9 @@ use std::rc::Rc;
 
 use glam::{Affine2, Mat2, Vec2, Vec4};
 
+use super::attributes::Attachments;
 use super::geometry::{Quad, pack, tint};
 use super::list::{Draw, Geometry};
-use super::mesh::Attachments;
 use super::retained::Retained;
 use super::{AttributeStep, Graphics, Mesh, Region, Result, Texture, refuse};
 

@@ -54,8 +54,11 @@ impl Storage {
     }
 
     pub fn bytes(&self) -> usize {
-        let texel = gpu::texture_format(self.format).block_copy_size(None).unwrap_or(4);
-        self.width as usize * self.height as usize * (texel * self.samples) as usize
+        self.sample_count() * gpu::texture_format(self.format).block_copy_size(None).unwrap_or(4) as usize
+    }
+
+    pub fn sample_count(&self) -> usize {
+        self.width as usize * self.height as usize * self.samples as usize
     }
 
     /// Its size the first time that it is used, then nothing: what the draw list may be alone in keeping alive.

@@ -8,10 +8,10 @@ use std::sync::atomic::{AtomicU64, Ordering};
 use glam::{Vec2, vec2};
 
 use super::storage::{Sampled, Storage};
-use super::{Filter, Format, Mipmaps, Result, Wrap, refuse};
+use super::{Filter, Format, Mipmaps, Result, Wrap, gpu, refuse};
 use crate::pixels::{ImageData, PixelFormat};
 
-/// The longest side of an image or a canvas, as on desktop adapters. One that allows less refuses the frame.
+/// The longest side of an image or a canvas that needs no asking, as desktop adapters all allow it.
 pub const MAX_TEXTURE_SIDE: u32 = 16_384;
 const MAX_PIXELS: u32 = 1 << 27;
 
@@ -78,10 +78,12 @@ fn next_key() -> u64 {
 }
 
 fn check_size(what: &str, width: f64, height: f64, dpi_scale: f32) -> Result<()> {
-    let sides = 1.0..=f64::from(MAX_TEXTURE_SIDE);
+    let is_long = width.max(height) > f64::from(MAX_TEXTURE_SIDE);
+    let longest = is_long.then(gpu::longest_side).flatten().unwrap_or(MAX_TEXTURE_SIDE);
+    let sides = 1.0..=f64::from(longest);
     if !(sides.contains(&width) && sides.contains(&height)) {
         return refuse(format!(
-            "Cannot create {what} of {width} by {height} pixels: each side must be from 1 to {MAX_TEXTURE_SIDE}."
+            "Cannot create {what} of {width} by {height} pixels: each side must be from 1 to {longest}."
         ));
     }
     if width * height > f64::from(MAX_PIXELS) {

@@ -10,7 +10,7 @@ pub use format::PixelFormat;
 use image::{ImageFormat, ImageReader, Limits};
 
 /// The longest side of a picture, in pixels.
-pub const MAX_SIDE: u32 = 16_384;
+pub const MAX_SIDE: u32 = 65_535;
 /// The most memory that one picture takes.
 pub const MAX_BYTES: usize = 1 << 30;
 

@@ -2,6 +2,7 @@
 
 mod allocations;
 mod batching;
+mod damage;
 mod layers;
 mod pixels;
 mod shaders;

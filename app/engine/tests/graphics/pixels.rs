@@ -105,6 +105,7 @@ fn geometry_that_is_not_finite_draws_nothing() {
         graphics.draw(&image(&[RED]), None, Affine2::from_scale(Vec2::new(2.0, bad)));
         graphics.polygon(DrawMode::Fill, [Vec2::ZERO, Vec2::X * 9.0, Vec2::splat(9.0), Vec2::new(0.0, bad)]);
         graphics.ellipse(DrawMode::Line, Vec2::ONE, Vec2::splat(bad), None);
+        graphics.print(&font(12.0), RichText::plain("W"), None, at(bad, -4.0));
         graphics.arc(DrawMode::Fill, ArcKind::Pie, Vec2::ONE, 5.0, Vec2::new(bad, bad), Some(i64::MAX));
     }
     assert_eq!(picture(&mut graphics), ["..", ".."]);

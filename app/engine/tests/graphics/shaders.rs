@@ -8,7 +8,7 @@ fn source(declarations: &str, body: &str) -> [ShaderSource; 1] {
 }
 
 pub fn pixel_shader(declarations: &str, body: &str) -> Rc<Shader> {
-    Shader::new(&source(declarations, body)).unwrap()
+    Shader::new(&source(declarations, body), false).unwrap()
 }
 
 /// Draws a red image over all of the screen.
@@ -40,6 +40,39 @@ fn what_drivers_accept_is_accepted() {
             "\u{feff}#pragma language glsl3\r\n// é\r\n#define G(x) vec4(0, x, 0, 1)\r\n",
             "return G(textureSize(texture, 0).x);",
         ),
+        (
+            "",
+            "float g = 0.; switch (int(uv.x)) { case 2: case 0: g += .5; case 1: { g += .5; break; } default: return color; } return vec4(0, g, 0, 1);",
+        ),
+        (
+            "void swap(inout float a, inout float b) { float c = a; a = b; b = c; }",
+            "vec4 c = Texel(texture, uv); swap(c.r, c.g); return c;",
+        ),
+        (
+            "float one(); float half_of(const in float x); float one() { return 2. * half_of(1.); } float half_of(const in float x) { return x / 2.; }",
+            "return vec4(0, one(), 0, 1);",
+        ),
+        (
+            "",
+            "const int r = 2; float w[r * 2 + 1]; w[4] = mat2(cos(uv.x * vec4(0)))[1].x; return vec4(0, min(1. / 0., w[4]), 0, 1);",
+        ),
+        (
+            "",
+            "ivec2 cell = ivec2(pixel + 5.) % 4; float whole; return vec4(modf(3., whole), cell.x, isnan(uv.x), normalize(whole));",
+        ),
+        (
+            "vec4 get(Image i) { return textureOffset(i, vec2(0), ivec2(1)); } float get(float x) { return x; }",
+            "float g = 1.; gl_FragDepth = .5; return get(texture).grba * get(g);",
+        ),
+        (
+            "float g; bool add(float x) { g += x; return true; }",
+            "bool b = uv.x > 9. && add(-1.) || add(1.) && (g > .5 || add(-1.)); return vec4(0, g * dot(1., float(b)), 0, 1);",
+        ),
+        ("uniform Image mask;", "vec4 mask = Texel(mask, uv); return vec4(0, length(mask) / 2., 0, 1);"),
+        (
+            "varying vec2 ends[2]; varying mat2 turn; vec4 position(mat4 m, vec4 p) { ends[1] = vec2(1, 0); turn = mat2(0, 1, 1, 0); return m * p; }",
+            "return vec4(turn * ends[1], 0, 1);",
+        ),
     ] {
         assert_eq!(through(&mut graphics, &pixel_shader(declarations, body)), ["g"], "{declarations} {body}");
     }
@@ -48,20 +81,35 @@ fn what_drivers_accept_is_accepted() {
 #[test]
 fn every_type_of_uniform_arrives() {
     let shader = pixel_shader(
-        "struct Light { bool on; vec3 tone; }; uniform Light lights[2]; uniform float w[3]; uniform vec3 v[2];
+        "struct Light { bool on; vec3 tone; }; uniform Light lights[2];
+         struct Pair { float a[2], b; }; uniform Pair pairs[2]; uniform float w[3]; uniform vec3 v[2];
          uniform ivec2 n; uniform bvec2 flags[2]; uniform mat2 m2; uniform mat3 m3[2]; uniform Image extra;",
         "bool ok = lights[1].on && !lights[0].on && lights[1].tone.z == 3. && w[2] == 3. && v[1].y == 5. && n.y == -2
-             && flags[1].x && !flags[1].y && m2[1].x == 3. && m3[1][1].z == 15.;
+             && pairs[1].a[1] == 2. && pairs[1].b == 1. && flags[1].x && !flags[1].y && m2[1].x == 3. && m3[1][1].z == 15.;
          return ok ? Texel(extra, uv) : vec4(1);",
     );
     let (mut graphics, counting) = (Graphics::new(1, 1), (1..20).map(f64::from).collect::<Vec<_>>());
-    ["lights[1].on", "lights[1].tone", "w", "v", "m2", "m3"]
+    ["lights[1].on", "lights[1].tone", "pairs[1].a", "pairs[1].b", "w", "v", "m2", "m3"]
         .iter()
         .for_each(|name| graphics.send(&shader, name, &counting));
     graphics.send(&shader, "n", &[1.0, -2.0]);
     graphics.send(&shader, "flags", &[0.0, 0.0, 1.0, 0.0]);
-    graphics.send_image(&shader, "extra", &image(&[BLUE])).unwrap();
+    graphics.send_image(&shader, "extra", 0, &image(&[BLUE])).unwrap();
     assert_eq!(through(&mut graphics, &shader), ["b"]);
+}
+
+#[test]
+fn images_in_arrays_and_structs_arrive() {
+    let shader = pixel_shader(
+        "const int LAST = 1; uniform Image pages[2]; struct Layer { float gain; Image art; }; uniform Layer layers[2];",
+        "return Texel(pages[LAST], uv) + Texel(layers[1].art, uv) * layers[1].gain;",
+    );
+    let mut graphics = Graphics::new(1, 1);
+    assert_eq!(["pages", "page", "layers", "layers[0].art"].map(|name| shader.image_count(name)), [2, 0, 0, 1]);
+    graphics.send_image(&shader, "pages", 1, &image(&[BLUE])).unwrap();
+    graphics.send_image(&shader, "layers[1].art", 0, &image(&[GREEN])).unwrap();
+    graphics.send(&shader, "layers[1].gain", &[1.0]);
+    assert_eq!(through(&mut graphics, &shader), ["c"]);
 }
 
 #[test]
@@ -93,7 +141,7 @@ fn errors_name_the_games_own_line() {
         ("\nuniform ArrayImage layers;", "return color;", "fx.glsl:2: "),
         ("\nuniform float a\nuniform float b;", "return color;", "fx.glsl:2: "),
     ] {
-        let message = Shader::new(&source(declarations, body)).err().unwrap().to_string();
+        let message = Shader::new(&source(declarations, body), false).err().unwrap().to_string();
         assert!(message.starts_with(place), "{message}");
     }
 }
@@ -102,7 +150,7 @@ fn errors_name_the_games_own_line() {
 fn code_that_nests_without_end_is_refused() {
     for (open, close) in [("(", ")"), ("- ", ""), ("color + ", "")] {
         let body = format!("return {}color{};", open.repeat(30_000), close.repeat(30_000));
-        assert!(Shader::new(&source("", &body)).is_err());
+        assert!(Shader::new(&source("", &body), false).is_err());
     }
 }
 
@@ -139,7 +187,8 @@ fn instances_of_a_mesh_take_attributes_from_another() {
     let spots = mesh(format("Spot"), MeshMode::Points, &[[0.0, 0.0], [2.0, 1.0]]);
     square.attach("Spot", &spots, "Spot", AttributeStep::PerInstance).unwrap();
     let mut graphics = Graphics::new(4, 1);
-    graphics.state_mut().shader = Some(Shader::new(&[ShaderSource { path: None, code: code.to_owned() }]).unwrap());
+    graphics.state_mut().shader =
+        Some(Shader::new(&[ShaderSource { path: None, code: code.to_owned() }], false).unwrap());
     graphics.draw_mesh(&square, at(1.0, 0.0), 2).unwrap();
     assert!(graphics.draw_mesh(&square, at(0.0, 0.0), 3).is_err());
     assert_eq!(picture(&mut graphics), [".r.m"]);

@@ -2,7 +2,7 @@
 local engine = ...
 local graphics, classes, private = engine.love.graphics, engine.classes, engine.private
 local newFont, setFont, setCanvas = graphics.newFont, graphics.setFont, graphics.setCanvas
-local getCanvas, getStats = graphics.getCanvas, graphics.getStats
+local getCanvas = graphics.getCanvas
 local encode, clone = classes.ImageData.encode, classes.ImageData.clone
 
 local function expect_function(value, position, name)
@@ -47,11 +47,15 @@ function classes.Canvas.renderTo(canvas, draw, ...)
   draw_between(canvas, { as_target(getCanvas()) }, draw, ...)
 end
 
-function graphics.getStats(into)
-  local stats = getStats()
-  if type(into) ~= "table" then return stats end
-  for name, value in pairs(stats) do into[name] = value end
-  return into
+-- Each of these fills the table that it is given, instead of making one.
+for name in ("Stats Supported SystemLimits TextureTypes ImageFormats CanvasFormats"):gmatch "%w+" do
+  local get = graphics["get" .. name]
+  graphics["get" .. name] = function(first, second)
+    local found, into = get(first), type(first) == "table" and first or second
+    if type(into) ~= "table" then return found end
+    for key, value in pairs(found) do into[key] = value end
+    return into
+  end
 end
 
 local waiting = {}
@@ -88,4 +92,7 @@ engine.leave_out(graphics, {
   newVolumeImage = "3D textures",
 })
 engine.leave_out(classes.SpriteBatch, { addLayer = ARRAYS, setLayer = ARRAYS })
-engine.leave_out(classes.Canvas, { setDepthSampleMode = "readable depth canvases" })
+engine.leave_out(classes.Quad, { getLayer = ARRAYS, setLayer = ARRAYS })
+for _, class in ipairs { classes.Canvas, classes.Image } do
+  engine.leave_out(class, { setDepthSampleMode = "readable depth canvases" })
+end

@@ -180,9 +180,9 @@ for name, axis in pairs { getWidth = 0, getHeight = 1 } do
   end)
 
   speed_up(Texture, name, "texture_size", function(binding, native)
-    return function(texture)
-      if not tape.on and is_texture(texture) and native(texture, results) then return results[axis] end
-      return binding(texture)
+    return function(texture, level)
+      if not (tape.on or level) and is_texture(texture) and native(texture, results) then return results[axis] end
+      return binding(texture, level)
     end
   end)
 end

@@ -4,7 +4,7 @@ use std::{cell::RefCell, rc::Rc};
 
 use engine::{
     graphics::{Scalar, Shader, ShaderSource, UniformShape},
-    math::Transform,
+    math::{Transform, gamma_to_linear},
 };
 
 use super::{follow, graphics, optional};
@@ -31,7 +31,8 @@ pub fn bind(api: &mut Api) {
         .make("newShader", new_shader)
         .get("validateShader", |call| {
             let sources: Vec<_> = read_sources(call, 2)?.into_iter().map(|(source, _)| source).collect();
-            out(Shader::new(&sources).map_or_else(|error| (false, error.to_string()).into(), |_| Out::Bool(true)))
+            out(Shader::new(&sources, graphics(call).is_gamma_correct())
+                .map_or_else(|error| (false, error.to_string()).into(), |_| Out::Bool(true)))
         })
         .draw("setShader", |call| {
             graphics(call).state_mut().shader = optional(call.arg(1), Arg::object)?;
@@ -43,7 +44,7 @@ pub fn bind(api: &mut Api) {
         .draw("sendColor", |call| send(call, true))
         .pure("hasUniform", |call| {
             let (shader, name) = (call.object::<Shader>(1)?, call.text(2)?);
-            out(shader.uniform(&name).is_some() || shader.has_image(&name))
+            out(shader.uniform(&name).is_some() || shader.image_count(&name) > 0)
         })
         .pure("getWarnings", |call| call.object::<Shader>(1).map(|_| "".into()));
 }
@@ -70,7 +71,7 @@ fn read_sources(call: &Call, first: usize) -> Result<Vec<(ShaderSource, Option<F
 
 fn new_shader(call: &Call) -> Result<Out> {
     let (sources, files): (Vec<_>, Vec<_>) = read_sources(call, 1)?.into_iter().unzip();
-    let shader = Shader::new(&sources)?;
+    let shader = Shader::new(&sources, graphics(call).is_gamma_correct())?;
     // This holds the latest text of both files, broken or not, so that edits to the two that need each other meet.
     let sources = Rc::new(RefCell::new(sources));
     for (index, file) in files.iter().enumerate() {
@@ -85,11 +86,23 @@ fn new_shader(call: &Call) -> Result<Out> {
     out(shader)
 }
 
+/// Kept from call to call, so that sending allocates nothing.
+#[derive(Default)]
+struct Numbers(RefCell<Vec<f64>>);
+
 fn send(call: &Call, is_color: bool) -> Result<Out> {
     let (shader, name) = (call.object::<Shader>(1)?, call.text(2)?);
-    if shader.has_image(&name) && !is_color {
-        graphics(call).send_image(&shader, &name, &call.object(3)?)?;
-        return out(Out::Keep(Box::new([Out::Argument(1), Out::Argument(2), Out::Argument(3)])));
+    if let count @ 1.. = shader.image_count(&name)
+        && !is_color
+    {
+        let mut kept = Vec::new();
+        for (element, position) in (3..=call.count().max(3)).take(count).enumerate() {
+            if graphics(call).send_image(&shader, &name, element, &call.object(position)?)? {
+                let key = format!("{name} {element}");
+                kept.push(Out::Keep(Box::new([Out::Argument(1), key.into(), Out::Argument(position)])));
+            }
+        }
+        return out(Out::Many(kept));
     }
     let Some(shape) = shader.uniform(&name) else {
         let names = shader.uniform_names();
@@ -101,16 +114,22 @@ fn send(call: &Call, is_color: bool) -> Result<Out> {
     if is_color && (shape.scalar != Scalar::Float || shape.rows < 3 || shape.columns > 1) {
         return fail("sendColor can only be used on vec3 or vec4 uniforms.");
     }
-    let mut numbers = read_values(call, shape, is_color)?;
-    if is_color {
-        numbers.iter_mut().for_each(|channel| *channel = channel.clamp(0.0, 1.0));
+    let (scratch, mut graphics) = (call.host.state::<Numbers>(), graphics(call));
+    let numbers = &mut *scratch.0.borrow_mut();
+    numbers.clear();
+    read_values(call, shape, is_color, numbers)?;
+    for (index, channel) in numbers.iter_mut().enumerate().filter(|_| is_color) {
+        *channel = channel.clamp(0.0, 1.0);
+        if graphics.is_gamma_correct() && index % shape.rows < 3 {
+            *channel = gamma_to_linear(*channel as f32).into();
+        }
     }
-    graphics(call).send(&shader, &name, &numbers);
+    graphics.send(&shader, &name, numbers);
     out(())
 }
 
 /// The values from the third argument on, with matrices turned to go column by column.
-fn read_values(call: &Call, shape: UniformShape, is_color: bool) -> Result<Vec<f64>> {
+fn read_values(call: &Call, shape: UniformShape, is_color: bool, numbers: &mut Vec<f64>) -> Result<()> {
     let UniformShape { scalar, rows, columns, count } = shape;
     let layout_at = (3..=4).find(|&position| columns > 1 && call.arg(position).is_string());
     let by_rows = layout_at
@@ -118,7 +137,7 @@ fn read_values(call: &Call, shape: UniformShape, is_color: bool) -> Result<Vec<f
     let place =
         |index: usize| if by_rows { (index % rows, index / rows, columns) } else { (index / rows, index % rows, rows) };
     let first = 3 + usize::from(layout_at == Some(3));
-    let mut numbers = Vec::new();
+
     if let Some(bytes) = call.arg(first).any_object().and_then(|object| object.bytes()) {
         let next = layout_at.map_or(4, |_| 5);
         let bytes =
@@ -130,7 +149,7 @@ fn read_values(call: &Call, shape: UniformShape, is_color: bool) -> Result<Vec<f
                 (0..rows * columns).map(place).map(|(line, at, length)| from_word(scalar, element[line * length + at])),
             );
         }
-        return Ok(numbers);
+        return Ok(());
     }
     let scalar_of = |value: Arg| if scalar == Scalar::Bool { value.boolean().map(f64::from) } else { value.number() };
     for value in (first..=call.count().max(first)).take(count).map(|position| call.arg(position)) {
@@ -150,7 +169,7 @@ fn read_values(call: &Call, shape: UniformShape, is_color: bool) -> Result<Vec<f
             }
         }
     }
-    Ok(numbers)
+    Ok(())
 }
 
 fn from_word(scalar: Scalar, word: [u8; 4]) -> f64 {

@@ -6,11 +6,11 @@ use std::{
 };
 
 use engine::{
-    graphics::{ImageSettings, Mipmaps, Named, Region, Sampling, Texture, Vec2},
+    graphics::{Filter, ImageSettings, Mipmaps, Named, Region, Sampling, Texture, Vec2},
     pixels::ImageData,
 };
 
-use super::{draw, follow, graphics, named, optional, point, system};
+use super::{draw, follow, graphics, named, point, system};
 use crate::{
     api::image::decode,
     bind::{Api, Arg, Call, Object, Out, Result, fail, out, unsupported},
@@ -43,6 +43,19 @@ fn get<T: Into<Out>>(call: &Call, read: fn(&Texture) -> T) -> Result<Out> {
     out(read(&*call.object(1)?))
 }
 
+fn units(texture: &Texture) -> (u32, u32) {
+    texture.size().as_uvec2().into()
+}
+
+/// The size of the mipmap level that is given, or else of the first.
+fn level_size(call: &Call, full_size: fn(&Texture) -> (u32, u32)) -> Result<[u32; 2]> {
+    let (texture, level) = (call.object::<Texture>(1)?, call.integer_or(2, 1)?);
+    if !(1..=texture.mipmap_count().into()).contains(&level) {
+        return fail(format!("Invalid mipmap index: {level}"));
+    }
+    Ok(<[u32; 2]>::from(full_size(&texture)).map(|side| (side >> (level - 1)).max(1)))
+}
+
 fn resample(call: &Call, change: fn(&Call, Sampling) -> Result<Sampling>) -> Result<Out> {
     let texture = call.object::<Texture>(1)?;
     texture.set_sampling(change(call, texture.sampling())?);
@@ -53,12 +66,12 @@ pub fn bind(api: &mut Api) {
     api.module("graphics").make("newImage", new_image).make("newQuad", new_quad);
     // Sizes are recorded, so that a refresh knows which top levels to run again when an image changes size.
     api.class("Texture", "Drawable")
-        .get("getWidth", |call| get(call, |texture| texture.size().x))
-        .get("getHeight", |call| get(call, |texture| texture.size().y))
-        .get("getDimensions", |call| get(call, |texture| texture.size().to_array()))
-        .get("getPixelWidth", |call| get(call, |texture| texture.pixel_size().0))
-        .get("getPixelHeight", |call| get(call, |texture| texture.pixel_size().1))
-        .get("getPixelDimensions", |call| get(call, Texture::pixel_size))
+        .get("getWidth", |call| out(level_size(call, units)?[0]))
+        .get("getHeight", |call| out(level_size(call, units)?[1]))
+        .get("getDimensions", |call| out(level_size(call, units)?))
+        .get("getPixelWidth", |call| out(level_size(call, Texture::pixel_size)?[0]))
+        .get("getPixelHeight", |call| out(level_size(call, Texture::pixel_size)?[1]))
+        .get("getPixelDimensions", |call| out(level_size(call, Texture::pixel_size)?))
         .pure("getDPIScale", |call| get(call, Texture::dpi_scale))
         .pure("getFormat", |call| get(call, |texture| texture.format().name()))
         .pure("getMipmapCount", |call| get(call, Texture::mipmap_count))
@@ -76,7 +89,9 @@ pub fn bind(api: &mut Api) {
         })
         .get("getWrap", |call| get(call, |texture| [0, 1, 0].map(|axis| texture.sampling().wrap[axis].name())))
         .draw("setMipmapFilter", |call| {
-            if !call.is_nil(2) && call.object::<Texture>(1)?.mipmaps() == Mipmaps::None {
+            if mipmap_filtered(call, 2, Sampling::default())?.mipmap.is_some()
+                && call.object::<Texture>(1)?.mipmaps() == Mipmaps::None
+            {
                 return fail("Non-mipmapped texture cannot have mipmap filtering.");
             }
             resample(call, |call, old| mipmap_filtered(call, 2, old))
@@ -113,12 +128,13 @@ pub fn filter_out(sampling: Sampling) -> Out {
 
 /// `old` with the mipmap filter and its sharpness that are given from `first` on.
 pub fn mipmap_filtered(call: &Call, first: usize, old: Sampling) -> Result<Sampling> {
-    let mipmap = optional(call.arg(first), |_| named(call.arg(first)))?;
+    let filters = [("linear", Some(Filter::Linear)), ("nearest", Some(Filter::Nearest)), ("none", None)];
+    let mipmap = call.arg(first).choice_or(Filter::WHAT, &filters, None)?;
     Ok(Sampling { mipmap, sharpness: (call.float_or(first + 1, 0.0)?.clamp(-15.0, 15.0) * 16.0).round() as i16, ..old })
 }
 
 pub fn mipmap_filter_out(sampling: Sampling) -> Out {
-    (sampling.mipmap.map(Named::name), f32::from(sampling.sharpness) / 16.0).into()
+    (sampling.mipmap.map_or("none", Named::name), f32::from(sampling.sharpness) / 16.0).into()
 }
 
 /// An ImageData, or else a picture file with what it decodes to.

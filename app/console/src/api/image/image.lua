@@ -3,7 +3,7 @@ local engine = ...
 local ImageData, class_of = engine.classes.ImageData, engine.class_of
 local read_pixel, write_pixel = engine.native.read_pixel, engine.native.write_pixel
 local getPixel, setPixel, getDimensions = ImageData.getPixel, ImageData.setPixel, ImageData.getDimensions
-local type, floor = type, math.floor
+local getFormat, type, floor = ImageData.getFormat, type, math.floor
 local color = ffi.new("double[4]")
 
 local function is_plain(image, x, y)
@@ -36,11 +36,16 @@ local function mapPixel(image, change, left, top, width, height)
   local fits = left and top and width and height and left >= 0 and top >= 0
     and floor(left) + floor(width) <= full_width and floor(top) + floor(height) <= full_height
   if not fits then raise("Invalid rectangle dimensions.") end
+  -- A format without these channels needs no value for them.
+  local green, blue
+  if getFormat(image):find "^rg?%d+f?$" then green, blue = 0, 0 end
   for y = floor(top), floor(top) + floor(height) - 1 do
     for x = floor(left), floor(left) + floor(width) - 1 do
       read_pixel(image, x, y, color)
       local r, g, b, a = change(x, y, color[0], color[1], color[2], color[3])
-      if not write(image, x, y, r, g, b, a) then raise("The function given to mapPixel must return r, g, b and a.") end
+      if not write(image, x, y, r, g or green, b or blue, a) then
+        raise("The function given to mapPixel must return r, g, b and a.")
+      end
     end
   end
 end

@@ -60,7 +60,7 @@ pub fn decode(name: &str, bytes: &[u8]) -> Result<ImageData> {
 }
 
 fn new_image_data(call: &Call) -> Result<Out> {
-    let image = if call.arg(1).is_number() {
+    let image = if call.number(1).is_ok() {
         let (width, height) = (call.number(1)? as u32, call.number(2)? as u32);
         let format = call.arg(3).choice_or("pixel format", PixelFormat::NAMED, PixelFormat::RGBA8)?;
         match call.is_nil(4) {

@@ -32,6 +32,10 @@ pub(super) fn adapter() -> Result<&'static wgpu::Adapter> {
     )
 }
 
+pub(in crate::graphics) fn longest_side() -> Option<u32> {
+    adapter().ok().map(|adapter| adapter.limits().max_texture_dimension_2d)
+}
+
 pub(super) fn open(features: Features, limits: wgpu::Limits) -> Result<(wgpu::Device, wgpu::Queue)> {
     let descriptor = wgpu::DeviceDescriptor {
         label: Some("game"),

@@ -18,6 +18,7 @@ mod worker;
 use std::rc::Rc;
 use std::sync::Arc;
 
+pub(super) use device::longest_side;
 use device::{FULL_FLOATS, Failure, attempt};
 pub(super) use pipelines::Pipelines;
 use readback::Readback;

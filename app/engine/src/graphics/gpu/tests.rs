@@ -39,8 +39,6 @@ fn fill(graphics: &mut Graphics) {
 
 #[test]
 fn the_vertex_shader_makes_the_same_sprites_as_the_processor() {
-    let atlas = image(ImageData::from_rgba8(4, 2, (0..32).map(|byte| 255 - byte * 7).collect()).unwrap());
-    let swarm = Swarm { texture: &atlas, region: Region::new(Vec2::X, Vec2::new(3.0, 2.0), atlas.size()), scale: 2.0 };
     let member = |index: u16| Member {
         position: Vec2::new((index % 20).into(), (index / 20).into()) * 6.1,
         heading: Vec2::from_angle(index.into()) * f32::from(index % 3),
@@ -49,6 +47,9 @@ fn the_vertex_shader_makes_the_same_sprites_as_the_processor() {
     let [by_adapter, by_processor] = [false, true].map(|is_software| {
         let mut graphics = on_adapter(128, Features::all(), |_| {});
         graphics.gpu.iter_mut().flatten().for_each(|gpu| gpu.is_software = is_software);
+        let atlas = image(ImageData::from_rgba8(4, 2, (0..32).map(|byte| 255 - byte * 7).collect()).unwrap());
+        let swarm =
+            Swarm { texture: &atlas, region: Region::new(Vec2::X, Vec2::new(3.0, 2.0), atlas.size()), scale: 2.0 };
         graphics.set_color(Vec4::new(0.8, 1.0, 1.0, 0.9));
         for half in [0..300, 300..600] {
             graphics.rotate(0.1);

@@ -4,7 +4,7 @@ void main() {
     love_start();
 #ifdef VERTEX
     VaryingTexCoord = VertexTexCoord;
-    VaryingColor = VertexColor * ConstantColor;
+    VaryingColor = gammaCorrectColor(VertexColor) * ConstantColor;
     vec4 love_clip = position(ClipSpaceFromLocal, VertexPosition);
     // From OpenGL's clip space to wgpu's.
     gl_Position = vec4(love_clip.x, -love_clip.y, (love_clip.z + love_clip.w) / 2.0, love_clip.w);
@@ -14,11 +14,12 @@ void main() {
 #else
     love_PixelColor = effect(VaryingColor, MainTex, MainTex_love_sampler, VaryingTexCoord.xy, love_PixelCoord);
 #endif
-#ifdef LOVE_CANVASES
+#ifdef LOVE_MULTI_CANVAS
     love_output0 = love_Canvases[0];
     love_output1 = love_Canvases[1];
     love_output2 = love_Canvases[2];
     love_output3 = love_Canvases[3];
 #endif
 #endif
+    love_end();
 }

@@ -1,9 +1,16 @@
 //! Games' shaders: a handle that holds a compiled program and the values sent to it.
 
 mod compile;
+mod components;
+mod functions;
+mod images;
 mod reflect;
+mod rewrite;
 mod syntax;
+mod tokens;
 mod translate;
+mod uniforms;
+mod wgsl;
 
 use std::cell::RefCell;
 use std::rc::Rc;
@@ -63,8 +70,12 @@ impl Values {
         sent[..numbers.len()].copy_from_slice(numbers);
     }
 
-    fn image_slot(&self, name: &str) -> Option<usize> {
-        self.program.images.iter().position(|image| image == name)
+    /// The slot of an image, or those of an array's elements.
+    fn image_slots(&self, name: &str) -> impl Iterator<Item = usize> {
+        let is_index = |end: &str| end.starts_with('[') && !end.contains('.');
+        let is_named =
+            move |image: &String| image.strip_prefix(name).is_some_and(|end| end.is_empty() || is_index(end));
+        self.program.images.iter().enumerate().filter(move |(_, image)| is_named(image)).map(|(slot, _)| slot)
     }
 }
 
@@ -72,14 +83,14 @@ pub struct Shader(RefCell<Values>);
 
 impl Shader {
     /// Needs no device. Errors name the line of the game's own code.
-    pub fn new(sources: &[ShaderSource]) -> Result<Rc<Self>> {
-        Ok(Rc::new(Self(RefCell::new(Values::new(Program::compile(sources)?)))))
+    pub fn new(sources: &[ShaderSource], gamma_correct: bool) -> Result<Rc<Self>> {
+        Ok(Rc::new(Self(RefCell::new(Values::new(Program::compile(sources, gamma_correct)?)))))
     }
 
     /// Swaps in new code, and keeps what was sent to each uniform whose type is the same. On an error nothing changes.
     pub fn reload(&self, sources: &[ShaderSource]) -> Result<()> {
-        let mut new = Values::new(Program::compile(sources)?);
         let old = self.0.borrow();
+        let mut new = Values::new(Program::compile(sources, old.program.gamma_correct)?);
         for (uniform, sent) in old.program.uniforms.iter().zip(&old.sent) {
             let alike = |&index: &usize| {
                 UniformShape { count: uniform.shape.count, ..new.program.uniforms[index].shape } == uniform.shape
@@ -89,7 +100,7 @@ impl Shader {
             }
         }
         for (name, image) in old.program.images.iter().zip(&old.images) {
-            if let Some(slot) = new.image_slot(name) {
+            if let Some(slot) = new.program.images.iter().position(|image| image == name) {
                 new.images[slot].clone_from(image);
             }
         }
@@ -104,8 +115,9 @@ impl Shader {
         values.find(name).map(|index| values.program.uniforms[index].shape)
     }
 
-    pub fn has_image(&self, name: &str) -> bool {
-        self.0.borrow().image_slot(name).is_some()
+    /// How many images go by this name: more than one for an array.
+    pub fn image_count(&self, name: &str) -> usize {
+        self.0.borrow().image_slots(name).count()
     }
 
     pub fn uniform_names(&self) -> Vec<String> {
@@ -149,15 +161,14 @@ impl Graphics {
         }
     }
 
-    pub fn send_image(&mut self, shader: &Shader, name: &str, image: &Rc<Texture>) -> Result<()> {
+    /// Sets an image, or one element of an array of them. Returns whether it was another before.
+    pub fn send_image(&mut self, shader: &Shader, name: &str, element: usize, image: &Rc<Texture>) -> Result<bool> {
         if image.format().is_depth_or_stencil() {
             return refuse("Textures with non-readable formats cannot be sampled from in a shader.");
         }
         let mut values = shader.0.borrow_mut();
-        if let Some(slot) = values.image_slot(name) {
-            values.images[slot] = Some(image.clone());
-            self.state_mut();
-        }
-        Ok(())
+        let Some(slot) = values.image_slots(name).nth(element) else { return Ok(false) };
+        self.state_mut();
+        Ok(values.images[slot].replace(image.clone()).as_ref() != Some(image))
     }
 }

@@ -16,11 +16,6 @@ layout(std140, set = 0, binding = 0) uniform LoveGlobals {
 layout(set = 1, binding = 0) uniform texture2D MainTex;
 layout(set = 1, binding = 1) uniform sampler MainTex_love_sampler;
 
-vec4 love_textureLod(texture2D t, sampler s, vec2 uv, float lod) { return textureLod(sampler2D(t, s), uv, lod); }
-vec4 love_textureGrad(texture2D t, sampler s, vec2 uv, vec2 dx, vec2 dy) { return textureGrad(sampler2D(t, s), uv, dx, dy); }
-ivec2 love_textureSize(texture2D t, sampler s, int lod) { return textureSize(sampler2D(t, s), lod); }
-vec4 love_texelFetch(texture2D t, sampler s, ivec2 at, int lod) { return texelFetch(sampler2D(t, s), at, lod); }
-
 #ifdef VERTEX
 layout(location = 0) in vec4 VertexPosition;
 layout(location = 1) in vec4 VertexTexCoord;
@@ -38,7 +33,7 @@ layout(location = 1) in vec4 VaryingColor;
 #define love_MaxCanvases 4
 
 layout(location = 0) out vec4 love_output0;
-#ifdef LOVE_CANVASES
+#ifdef LOVE_MULTI_CANVAS
 layout(location = 1) out vec4 love_output1;
 layout(location = 2) out vec4 love_output2;
 layout(location = 3) out vec4 love_output3;
@@ -52,22 +47,33 @@ vec4 love_texture(texture2D t, sampler s, vec2 uv) { return texture(sampler2D(t,
 vec4 love_texture(texture2D t, sampler s, vec2 uv, float bias) { return texture(sampler2D(t, s), uv, bias); }
 #endif
 
-// The sRGB transfer function, both ways.
-float gammaToLinear(float c) { return c <= 0.04045 ? c / 12.92 : pow((c + 0.055) / 1.055, 2.4); }
-vec3 gammaToLinear(vec3 c) { return vec3(gammaToLinear(c.r), gammaToLinear(c.g), gammaToLinear(c.b)); }
-vec4 gammaToLinear(vec4 c) { return vec4(gammaToLinear(c.rgb), c.a); }
-float linearToGamma(float c) { return c < 0.0031308 ? c * 12.92 : 1.055 * pow(c, 1.0 / 2.4) - 0.055; }
-vec3 linearToGamma(vec3 c) { return vec3(linearToGamma(c.r), linearToGamma(c.g), linearToGamma(c.b)); }
-vec4 linearToGamma(vec4 c) { return vec4(linearToGamma(c.rgb), c.a); }
-#define gammaToLinearPrecise gammaToLinear
-#define gammaToLinearFast gammaToLinear
-#define linearToGammaPrecise linearToGamma
-#define linearToGammaFast linearToGamma
+// The sRGB transfer function both ways, exactly and as LÖVE approximates it.
+#define LOVE_FOR_COLORS(f) \
+    vec3 f(vec3 c) { return vec3(f(c.r), f(c.g), f(c.b)); } \
+    vec4 f(vec4 c) { return vec4(f(c.rgb), c.a); }
+float gammaToLinearPrecise(float c) { return c <= 0.04045 ? c / 12.92 : pow((c + 0.055) / 1.055, 2.4); }
+float linearToGammaPrecise(float c) { return c < 0.0031308 ? c * 12.92 : 1.055 * pow(c, 1.0 / 2.4) - 0.055; }
+float gammaToLinearFast(float c) { return c * (c * (c * 0.305306011 + 0.682171111) + 0.012522878); }
+float linearToGammaFast(float c) { return max(1.055 * pow(max(c, 0.0), 0.41666666) - 0.055, 0.0); }
+LOVE_FOR_COLORS(gammaToLinearPrecise)
+LOVE_FOR_COLORS(linearToGammaPrecise)
+LOVE_FOR_COLORS(gammaToLinearFast)
+LOVE_FOR_COLORS(linearToGammaFast)
+#define gammaToLinear gammaToLinearFast
+#define linearToGamma linearToGammaFast
 
-// Rendering is never gamma-correct, so these do nothing.
+#ifdef LOVE_GAMMA_CORRECT
+#define gammaCorrectColor gammaToLinearFast
+#define gammaCorrectColorPrecise gammaToLinearPrecise
+#define gammaCorrectColorFast gammaToLinearFast
+#define unGammaCorrectColor linearToGammaFast
+#define unGammaCorrectColorPrecise linearToGammaPrecise
+#define unGammaCorrectColorFast linearToGammaFast
+#else
 #define gammaCorrectColor
 #define gammaCorrectColorPrecise
 #define gammaCorrectColorFast
 #define unGammaCorrectColor
 #define unGammaCorrectColorPrecise
 #define unGammaCorrectColorFast
+#endif

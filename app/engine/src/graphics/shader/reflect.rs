@@ -2,8 +2,9 @@
 
 use naga::{AddressSpace, ArraySize, Expression, Handle, Literal, Module, ScalarKind, Type, TypeInner};
 
-use super::syntax::{Fault, RENAMED, fault};
-use super::translate::{INITIAL, STORED_BOOL};
+use super::tokens::{Fault, RENAMED, fault};
+use super::uniforms::{FILLER, INITIAL, STORED_BOOL};
+use super::wgsl::Wgsl;
 use crate::graphics::list::Block;
 
 const MAX_BYTES: u32 = 256 << 10;
@@ -55,16 +56,21 @@ impl Uniform {
 }
 
 /// Adds the uniforms of a stage whose buffer starts at `first_block`, and returns how many blocks it takes.
-pub(super) fn add_uniforms(module: &Module, first_block: usize, uniforms: &mut Vec<Uniform>) -> Result<usize, Fault> {
-    let is_buffer = |global: &&naga::GlobalVariable| matches!(global.space, AddressSpace::Storage { .. });
-    let Some(buffer) = module.global_variables.iter().map(|(_, global)| global).find(is_buffer) else { return Ok(1) };
-    let bytes = module.types[buffer.ty].inner.size(module.to_ctx());
+pub(super) fn add_uniforms(wgsl: &Wgsl, first_block: usize, uniforms: &mut Vec<Uniform>) -> Result<usize, Fault> {
+    let buffer_of = |module: &Module| {
+        module
+            .global_variables
+            .iter()
+            .find_map(|(_, global)| matches!(global.space, AddressSpace::Storage { .. }).then_some(global.ty))
+    };
+    let Some(buffer) = buffer_of(&wgsl.as_written).zip(buffer_of(&wgsl.as_reread)) else { return Ok(1) };
+    let bytes = wgsl.as_reread.types[buffer.1].inner.size(wgsl.as_reread.to_ctx());
     if bytes > MAX_BYTES {
         return fault(0, format!("its uniforms take more than {} KiB", MAX_BYTES >> 10));
     }
     let mut found = Vec::new();
-    flatten(module, buffer.ty, String::new(), first_block * size_of::<Block>(), &mut found);
-    for uniform in found {
+    flatten(wgsl, buffer, String::new(), first_block * size_of::<Block>(), &mut found);
+    for uniform in found.into_iter().filter(|uniform| !uniform.name.ends_with(FILLER)) {
         match uniforms.iter_mut().find(|known| known.name == uniform.name) {
             Some(known) if known.shape == uniform.shape => known.starts.extend(uniform.starts),
             Some(known) => {
@@ -76,28 +82,35 @@ pub(super) fn add_uniforms(module: &Module, first_block: usize, uniforms: &mut V
     Ok((bytes as usize).div_ceil(size_of::<Block>()).max(1))
 }
 
-fn flatten(module: &Module, kind: Handle<Type>, path: String, offset: usize, found: &mut Vec<Uniform>) {
-    let (element, count) = match module.types[kind].inner {
-        TypeInner::Array { base, size: ArraySize::Constant(count), .. } => (base, count.get() as usize),
-        _ => (kind, 1),
-    };
-    let (scalar, rows, columns) = match (&module.types[element].inner, &module.types[kind].inner) {
-        (&TypeInner::Scalar(scalar), _) => (scalar, 1, 1),
-        (&TypeInner::Vector { scalar, size }, _) => (scalar, size as usize, 1),
-        (&TypeInner::Matrix { scalar, rows, columns }, _) => (scalar, rows as usize, columns as usize),
-        (_, &TypeInner::Array { stride, .. }) => {
-            let at = |index: usize| offset + index * stride as usize;
-            return (0..count).for_each(|index| flatten(module, element, format!("{path}[{index}]"), at(index), found));
-        }
-        (TypeInner::Struct { members, .. }, _) => {
-            for member in members {
+/// A type as written and as reread.
+type Twins = (Handle<Type>, Handle<Type>);
+
+fn flatten(wgsl: &Wgsl, kind: Twins, path: String, offset: usize, found: &mut Vec<Uniform>) {
+    let (module, laid_out) = (&wgsl.as_written, &wgsl.as_reread);
+    let (element, count, stride) = match (&module.types[kind.0].inner, &laid_out.types[kind.1].inner) {
+        (
+            &TypeInner::Array { base, .. },
+            &TypeInner::Array { base: twin, size: ArraySize::Constant(count), stride },
+        ) => ((base, twin), count.get() as usize, stride as usize),
+        (TypeInner::Struct { members, .. }, TypeInner::Struct { members: twins, .. }) => {
+            for (member, twin) in members.iter().zip(twins) {
                 let name = member.name.as_deref().unwrap_or_default();
                 let path = if path.is_empty() { name.to_owned() } else { format!("{path}.{name}") };
-                flatten(module, member.ty, path, offset + member.offset as usize, found);
+                flatten(wgsl, (member.ty, twin.ty), path, offset + twin.offset as usize, found);
             }
             return;
         }
-        _ => return,
+        _ => (kind, 1, 0),
+    };
+    let (scalar, rows, columns) = match module.types[element.0].inner {
+        TypeInner::Scalar(scalar) => (scalar, 1, 1),
+        TypeInner::Vector { scalar, size } => (scalar, size as usize, 1),
+        TypeInner::Matrix { scalar, rows, columns } => (scalar, rows as usize, columns as usize),
+        _ if element == kind => return,
+        _ => {
+            return (0..count)
+                .for_each(|index| flatten(wgsl, element, format!("{path}[{index}]"), offset + index * stride, found));
+        }
     };
     let scalar = match scalar.kind {
         ScalarKind::Float => Scalar::Float,

@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use glam::{Affine2, Vec2, Vec4, vec2};
+use glam::{Affine2, Mat2, Vec2, Vec4, vec2};
 
 use super::font::{Face, Font, Picture};
 use crate::graphics::geometry::{pack, tint};
@@ -157,6 +157,21 @@ impl Graphics {
     pub fn print(&mut self, font: &Font, text: RichText, wrapping: Option<Wrapping>, placement: Affine2) {
         self.stats.calls += 1;
         let (placed, current) = (self.view.transform * placement, self.packed_color);
+        // Most text is of one colour and only moved, which a loop of its own does in half the time.
+        if placed.matrix2 == Mat2::IDENTITY && text.colors.is_empty() {
+            font.face().place_text(
+                RichText::plain(text.text),
+                wrapping,
+                #[inline(always)]
+                |page, picture, _| {
+                    self.push_quad(
+                        Some(page),
+                        picture.region.upright_quad(placed.translation + picture.offset, current),
+                    )
+                },
+            );
+            return;
+        }
         font.face().place_text(
             text,
             wrapping,

@@ -4,6 +4,7 @@ mod bitmap;
 mod block;
 mod font;
 mod layout;
+mod monochrome;
 mod rasterizer;
 mod truetype;
 

@@ -9,6 +9,7 @@ use skrifa::raw::tables::kern::SubtableKind;
 use skrifa::{FontRef, GlyphId, MetadataProvider};
 use zeno::{Command, Mask, PathBuilder};
 
+use super::monochrome;
 use super::rasterizer::{GlyphImage, Metrics};
 use crate::graphics::{Error, Hinting, Result, refuse};
 use crate::pixels::ImageData;
@@ -88,9 +89,11 @@ impl TrueType {
         if path.0.is_empty() || bounds.width().max(bounds.height()) > MAX_GLYPH_SIDE {
             return Some(GlyphImage { advance, ..GlyphImage::default() });
         }
-        let (coverage, placement) = Mask::new(&path.0).render();
-        let alpha = |covered: u8| if self.monochrome { covered / 128 * 255 } else { covered };
-        let rgba = coverage.into_iter().flat_map(|covered| [255, 255, 255, alpha(covered)]).collect();
+        let (mut coverage, placement) = Mask::new(&path.0).render();
+        if self.monochrome {
+            monochrome::cut(&path.0, placement, &mut coverage);
+        }
+        let rgba = coverage.into_iter().flat_map(|covered| [255, 255, 255, covered]).collect();
         let pixels = ImageData::from_rgba8(placement.width, placement.height, rgba).ok();
         Some(GlyphImage { pixels, bearing: [placement.left, -placement.top], advance })
     }

@@ -3,7 +3,6 @@ return function(graphics, bullets, atlas, events, tuning)
   local backdrop = {}
   local field = tuning.field
   local nebula = graphics.newImage("sprites/nebula.png")
-  nebula:setFilter("linear", "linear")
 
   -- Stars are bullets that wrap round and never hit anything.
   local stars = bullets.newPool(300)

@@ -1,0 +1,80 @@
+// The parts of GLSL that naga lacks. A shader gets those that it uses and does not define itself.
+
+#define LOVE_IMAGE texture2D t, sampler s
+#define LOVE_TEXELS(offset) vec2(offset) / vec2(textureSize(sampler2D(t, s), 0))
+#define LOVE_FOR_EACH(test) \
+    bvec2 test(vec2 v) { return bvec2(test(v.x), test(v.y)); } \
+    bvec3 test(vec3 v) { return bvec3(test(v.xy), test(v.z)); } \
+    bvec4 test(vec4 v) { return bvec4(test(v.xy), test(v.zw)); }
+
+#ifdef LOVE_USES_love_textureLod
+vec4 love_textureLod(LOVE_IMAGE, vec2 uv, float lod) { return textureLod(sampler2D(t, s), uv, lod); }
+#endif
+#ifdef LOVE_USES_love_textureGrad
+vec4 love_textureGrad(LOVE_IMAGE, vec2 uv, vec2 dx, vec2 dy) { return textureGrad(sampler2D(t, s), uv, dx, dy); }
+#endif
+#ifdef LOVE_USES_love_textureProj
+vec4 love_textureProj(LOVE_IMAGE, vec3 uv) { return love_texture(t, s, uv.xy / uv.z); }
+vec4 love_textureProj(LOVE_IMAGE, vec4 uv) { return love_texture(t, s, uv.xy / uv.w); }
+#endif
+#ifdef LOVE_USES_love_textureSize
+ivec2 love_textureSize(LOVE_IMAGE, int lod) { return textureSize(sampler2D(t, s), lod); }
+#endif
+#ifdef LOVE_USES_love_texelFetch
+vec4 love_texelFetch(LOVE_IMAGE, ivec2 at, int lod) { return texelFetch(sampler2D(t, s), at, lod); }
+#endif
+#ifdef LOVE_USES_love_textureOffset
+vec4 love_textureOffset(LOVE_IMAGE, vec2 uv, ivec2 by) { return love_texture(t, s, uv + LOVE_TEXELS(by)); }
+#endif
+#ifdef LOVE_USES_love_textureLodOffset
+vec4 love_textureLodOffset(LOVE_IMAGE, vec2 uv, float lod, ivec2 by) {
+    return textureLod(sampler2D(t, s), uv + LOVE_TEXELS(by) * exp2(lod), lod);
+}
+#endif
+#ifdef LOVE_USES_love_texelFetchOffset
+vec4 love_texelFetchOffset(LOVE_IMAGE, ivec2 at, int lod, ivec2 by) { return texelFetch(sampler2D(t, s), at + by, lod); }
+#endif
+
+// The adapter's points are single pixels.
+#ifdef LOVE_USES_love_PointSize
+float love_PointSize;
+#endif
+#ifdef LOVE_USES_love_PointCoord
+const vec2 love_PointCoord = vec2(0.5);
+#endif
+
+#ifdef LOVE_USES_love_mat2
+mat2 love_mat2(vec4 v) { return mat2(v.xy, v.zw); }
+mat2 love_mat2(float x) { return mat2(x); }
+mat2 love_mat2(mat2 m) { return m; }
+mat2 love_mat2(mat3 m) { return mat2(m); }
+mat2 love_mat2(mat4 m) { return mat2(m); }
+#endif
+#ifdef LOVE_USES_matrixCompMult
+mat2 matrixCompMult(mat2 a, mat2 b) { return mat2(a[0] * b[0], a[1] * b[1]); }
+mat3 matrixCompMult(mat3 a, mat3 b) { return mat3(a[0] * b[0], a[1] * b[1], a[2] * b[2]); }
+mat4 matrixCompMult(mat4 a, mat4 b) { return mat4(a[0] * b[0], a[1] * b[1], a[2] * b[2], a[3] * b[3]); }
+#endif
+#ifdef LOVE_USES_outerProduct
+mat2 outerProduct(vec2 c, vec2 r) { return mat2(c * r.x, c * r.y); }
+mat3 outerProduct(vec3 c, vec3 r) { return mat3(c * r.x, c * r.y, c * r.z); }
+mat4 outerProduct(vec4 c, vec4 r) { return mat4(c * r.x, c * r.y, c * r.z, c * r.w); }
+#endif
+#ifdef LOVE_USES_dot
+float dot(float a, float b) { return a * b; }
+#endif
+#ifdef LOVE_USES_normalize
+float normalize(float x) { return sign(x); }
+#endif
+#ifdef LOVE_USES_modf
+#define LOVE_MODF(T) T modf(T x, out T whole) { whole = trunc(x); return x - whole; }
+LOVE_MODF(float) LOVE_MODF(vec2) LOVE_MODF(vec3) LOVE_MODF(vec4)
+#endif
+#ifdef LOVE_USES_isnan
+bool isnan(float x) { return (floatBitsToInt(x) & 0x7fffffff) > 0x7f800000; }
+LOVE_FOR_EACH(isnan)
+#endif
+#ifdef LOVE_USES_isinf
+bool isinf(float x) { return (floatBitsToInt(x) & 0x7fffffff) == 0x7f800000; }
+LOVE_FOR_EACH(isinf)
+#endif

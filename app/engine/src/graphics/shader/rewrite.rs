@@ -1,0 +1,130 @@
+//! Spells in another way what drivers accept and naga does not.
+
+use std::collections::BTreeSet;
+
+use super::syntax::{enclosed, split, with_depth};
+use super::tokens::{Fault, MAX_TOKENS, Token, fault};
+
+/// Gives each case of a `switch` a copy of those that it falls through to, and a `break` of its own.
+pub(super) fn close_cases(mut code: &[Token]) -> Result<Vec<Token>, Fault> {
+    let mut closed = Vec::new();
+    while let Some(at) = code.windows(2).position(|words| words == ["switch", "("]) {
+        let braces = enclosed(&code[at + 1..])?.1;
+        if braces.first().is_none_or(|open| *open != "{") {
+            break;
+        }
+        let (inside, rest) = enclosed(braces)?;
+        closed.extend_from_slice(&code[..=code.len() - braces.len()]);
+        let inside = close_cases(inside)?;
+        let cases = cases(&inside);
+        for (index, &(label, body)) in cases.iter().enumerate() {
+            closed.extend_from_slice(label);
+            if body.is_empty() && index + 1 < cases.len() {
+                continue;
+            }
+            // Behind a condition, its own ways out do not hide the last one from naga.
+            closed.extend(["if", "(", "true", ")", "{"].map(|text| label[0].with_text(text)));
+            let last = (index..cases.len()).find(|&later| leaves(cases[later].1)).unwrap_or(cases.len() - 1);
+            closed.extend(cases[index..=last].iter().flat_map(|case| case.1).cloned());
+            closed.extend(["}", "break", ";"].map(|text| label[0].with_text(text)));
+            if closed.len() > 2 * MAX_TOKENS {
+                return fault(label[0].line, "too many cases fall through here; end them with break");
+            }
+        }
+        closed.push(braces[0].with_text("}"));
+        code = rest;
+    }
+    closed.extend_from_slice(code);
+    Ok(closed)
+}
+
+/// Each label, with the statements that follow it.
+fn cases(inside: &[Token]) -> Vec<(&[Token], &[Token])> {
+    let labels =
+        with_depth(inside).filter(|&(_, token, depth)| depth == 0 && (*token == "case" || *token == "default"));
+    let starts: Vec<_> = labels.map(|(at, ..)| at).chain([inside.len()]).collect();
+    let case = |ends: &[usize]| {
+        let case = &inside[ends[0]..ends[1]];
+        case.split_at(case.iter().position(|token| *token == ":").map_or(case.len(), |colon| colon + 1))
+    };
+    starts.windows(2).map(case).collect()
+}
+
+/// Whether statements plainly never run to their end.
+fn leaves(statements: &[Token]) -> bool {
+    match statements {
+        [open, ..] if *open == "{" => enclosed(statements).is_ok_and(|(inside, rest)| leaves(inside) || leaves(rest)),
+        _ => split(statements, ";")
+            .iter()
+            .any(|words| ["break", "continue", "return", "discard"].contains(&words[0].text.as_str())),
+    }
+}
+
+/// naga works out both sides of `&&` and `||`, so one whose right side may change something becomes a `? :`.
+pub(super) fn short_circuit(mut code: Vec<Token>) -> Vec<Token> {
+    let is_header =
+        |&(at, _, depth): &(usize, &Token, i32)| depth == 0 && code.get(at + 1).is_some_and(|next| *next == "(");
+    let functions: BTreeSet<_> = with_depth(&code)
+        .filter(is_header)
+        .filter(|&(at, ..)| at > 0 && code[at - 1].text.starts_with(char::is_alphabetic))
+        .map(|(_, name, _)| name.text.clone())
+        .collect();
+    let has_effect =
+        |token: &Token| is_assignment(token) || *token == "++" || *token == "--" || functions.contains(&token.text);
+    let mut at = 0;
+    while let Some(found) = code[at..].iter().position(|token| *token == "&&" || *token == "||") {
+        at += found;
+        let operator = code[at].clone();
+        let end = at + 1 + operand_length(&operator, code[at + 1..].iter(), ["(", "["]);
+        if code[at..end].iter().any(has_effect) {
+            let start = at - operand_length(&operator, code[..at].iter().rev(), [")", "]"]);
+            let (middle, last) = if operator == "&&" { (") ? (", ") : false )") } else { (") ? true : (", ") )") };
+            for (place, words) in [(end..end, last), (at..at + 1, middle), (start..start, "( (")] {
+                code.splice(place, words.split(' ').map(|word| operator.with_text(word)));
+            }
+        }
+        at += 1;
+    }
+    code
+}
+
+fn is_assignment(token: &Token) -> bool {
+    token.text.ends_with('=') && !["==", "!=", "<=", ">="].contains(&token.text.as_str())
+}
+
+/// How many tokens belong to one side of `&&` or `||`, going away from it through brackets that open with `openers`.
+fn operand_length<'a>(operator: &Token, tokens: impl Iterator<Item = &'a Token>, openers: [&str; 2]) -> usize {
+    let binds_less = |token: &Token| {
+        let text = token.text.as_str();
+        ["||", "?", ":", ",", "return", "else"].contains(&text)
+            || *operator == "&&" && ["&&", "^^"].contains(&text)
+            || is_assignment(token)
+    };
+    let mut depth = 0;
+    let belongs = |token: &&Token| {
+        match token.text.as_str() {
+            text if openers.contains(&text) => depth += 1,
+            "(" | "[" | ")" | "]" => depth -= 1,
+            ";" | "{" | "}" => return false,
+            _ => return depth > 0 || !binds_less(token),
+        }
+        depth >= 0
+    };
+    tokens.take_while(belongs).count()
+}
+
+/// Changes that cost something, and so are made only to a shader that naga has refused.
+pub(super) fn loosen(code: &[Token]) -> Vec<Token> {
+    let may_be_a_vector =
+        |(inside, _): (&[Token], &[Token])| split(inside, ",").len() == 1 && inside[0].text.parse::<f32>().is_err();
+    let loosened = |(at, token): (usize, &Token)| match &code[at..] {
+        // naga has no infinite constants.
+        [zero, ..] if *zero == "0.0" && at > 0 && code[at - 1] == "/" => token.with_text("1e-30"),
+        // Nor can it make a matrix of one vector.
+        [name, open, ..] if *name == "mat2" && *open == "(" && enclosed(&code[at + 1..]).is_ok_and(may_be_a_vector) => {
+            token.with_text("love_mat2")
+        }
+        _ => token.clone(),
+    };
+    code.iter().enumerate().map(loosened).collect()
+}
