@@ -333,6 +333,9 @@ function Body:getContactList() end
 --- ( -- ) Destroys it with its fixtures and joints; in a contact callback, once the update is over.
 function Body:destroy() end
 
+--- ( -- released:boolean ) Gives up this handle. It stays in its world, which [Body:destroy] takes it out of.
+function Body:release() end
+
 --- ( -- destroyed:boolean ) Whether it has been destroyed, after which any other use is an error.
 function Fixture:isDestroyed() end
 
@@ -414,6 +417,9 @@ function Fixture:getMassData() end
 --- ( -- ) Takes it off its body; in a contact callback, once the update is over.
 function Fixture:destroy() end
 
+--- ( -- released:boolean ) Gives up this handle. It stays on its body, which [Fixture:destroy] takes it off.
+function Fixture:release() end
+
 --- ( -- destroyed:boolean ) Whether it has been destroyed, after which any other use is an error.
 function Joint:isDestroyed() end
 
@@ -446,6 +452,9 @@ function Joint:destroy() end
 
 --- ( -- kind:string ) "circle", "polygon", "edge" or "chain".
 function Shape:getType() end
+
+--- ( -- released:boolean ) Gives up this handle. A fixture keeps its own copy.
+function Shape:release() end
 
 --- ( -- radius:number ) A circle's radius, or another shape's thin skin.
 function Shape:getRadius() end
