@@ -7,7 +7,7 @@ use std::time::Duration;
 use rustc_hash::FxHashSet;
 use source::Diagnostic;
 
-use super::Recording;
+use super::{Recording, UnseenReads};
 use crate::luajit::{Anchor, Heap, Slot, Val};
 use crate::text::SiteId;
 
@@ -125,8 +125,8 @@ pub struct Effects {
     pub born: Vec<Born>,
     /// What `scans` and `born` point into.
     pub pairs: Vec<(Val, Val)>,
-    /// If it ran compiled, its reads were not seen. These are the names in the functions that ran.
-    pub unseen_reads: Option<FxHashSet<Val>>,
+    /// If it ran compiled, what it may have read besides.
+    pub unseen_reads: Option<UnseenReads>,
     pub anchor: Anchor,
 }
 
@@ -153,6 +153,7 @@ impl Effects {
 
     fn rename(&mut self, rename: impl Fn(Val) -> Val) {
         let rename_slot = |slot: &mut Slot| *slot = Slot::new(rename(slot.object), rename(slot.key));
+        self.unseen_reads.iter_mut().for_each(|unseen| unseen.rename(&rename));
         for (slot, value) in &mut self.reads {
             rename_slot(slot);
             *value = rename(*value);

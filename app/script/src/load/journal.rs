@@ -31,7 +31,8 @@ pub struct Journal {
     pub steps_left: usize,
     /// How many more keys it may have put in order.
     pub keys_left: usize,
-    pub is_compiled: bool,
+    /// Once it runs compiled: what it could get at without naming it.
+    pub in_hand: Option<Vec<Val>>,
     /// The function whose instruction was seen last, and its author.
     pub running: (Option<Proto>, Author),
     /// The code that has run, for the names in it.
@@ -57,7 +58,7 @@ impl Journal {
             pairs: Vec::new(),
             steps_left: WATCHED_STEPS + vm.heap.lua_bytes() / HEAP_BYTES_PER_STEP,
             keys_left: super::order::KEY_BUDGET,
-            is_compiled: false,
+            in_hand: None,
             running: (None, Author::Framework),
             protos: FxHashSet::default(),
         }
@@ -98,7 +99,7 @@ impl Journal {
             return;
         }
         if let Some(replay) = replay {
-            for slot in replay.keys_of(object).into_iter().map(|key| Slot::new(object, key)) {
+            for slot in replay.keys_to_rewind(object).into_iter().map(|key| Slot::new(object, key)) {
                 if !self.touches.contains_key(&slot) {
                     replay.rewind(vm, slot);
                 }

@@ -3,10 +3,11 @@
 use std::collections::VecDeque;
 use std::rc::Rc;
 
-use rustc_hash::{FxHashMap, FxHashSet};
+use rustc_hash::FxHashMap;
 use source::{Diagnostic, Place};
 
 use super::born::{Frames, record_born};
+use super::compiled::UnseenReads;
 use super::history::Write;
 use super::journal::Journal;
 use super::{Event, Facts, UnitKind, order};
@@ -113,9 +114,11 @@ impl Loads {
         let (Some(mut journal), Some(unit)) = (self.journal.take(), self.open.last_mut()) else { return };
         vm.heap.mark_new_objects();
         unit.frames.shared_cells.iter().for_each(|cell| cell.set_marked(false));
-        let unseen_reads = journal.is_compiled.then(|| names_that_ran(vm, &mut unit.facts, &mut journal));
+        let compiled = journal.in_hand.take().map(|in_hand| (journal.end_compiled(vm, &mut unit.facts), in_hand));
         let mut effects = journal.close(vm, &mut self.replay);
-        effects.unseen_reads = unseen_reads;
+        if let Some((names, in_hand)) = compiled {
+            effects.unseen_reads = Some(UnseenReads::new(vm, &unit.facts, &effects, names, in_hand));
+        }
         if next_key.is_none() {
             let result = roots.first().map(|&result| (Val::RETURNED, result));
             let write = |(key, after)| Write { slot: Slot::new(unit.facts.scope, key), before: Val::NIL, after };
@@ -148,26 +151,4 @@ impl Loads {
             "these files load each other in a cycle: {chain} → {start}. {remedy} one of them inside a function."
         ))
     }
-}
-
-/// Ends a spell of compiled loading, and gives the names in the functions that ran during it.
-fn names_that_ran(vm: &Vm, facts: &mut Facts, journal: &mut Journal) -> FxHashSet<Val> {
-    let heap = &vm.heap;
-    let ran = heap.field(vm.guard.table, "ran");
-    for (site, _) in ran.slots() {
-        facts.ran.extend(site.as_index().map(|site| site as u32));
-        heap.set(Slot::new(ran, site), Val::NIL);
-    }
-    vm.guard.set_compiled_load(heap, false);
-    heap.observe(vm);
-    let code = vm.code.borrow();
-    let sites = code.current.values().flat_map(|chunk| chunk.outline.sites.iter().zip(&chunk.protos));
-    let protos = sites
-        .filter(|(site, _)| facts.ran.contains(&site.id))
-        .map(|(_, &proto)| proto)
-        .chain(journal.protos.iter().copied());
-    let names: FxHashSet<Val> =
-        protos.flat_map(|proto| proto.strings().chain(proto.cell_names().map(|name| heap.string(name)))).collect();
-    names.iter().for_each(|&name| journal.anchor.keep(heap, name));
-    names
 }

@@ -4,6 +4,7 @@
 //! segments. For a segment, the journal notes what it read and wrote of older objects, and what it left of new ones.
 
 mod born;
+mod compiled;
 mod history;
 mod journal;
 mod loads;
@@ -14,6 +15,7 @@ mod recording;
 mod tape;
 mod units;
 
+pub use compiled::UnseenReads;
 pub use history::{Born, Effects, Event, Facts, Pairs, UnitKind, lookup, rename_pairs};
 pub use loads::Loads;
 pub use natives::NATIVES;

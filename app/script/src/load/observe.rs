@@ -1,6 +1,6 @@
 //! Turns what the hook sees a load do into touches of slots, following metatables as Lua will.
 
-use rustc_hash::{FxHashMap, FxHashSet};
+use rustc_hash::FxHashMap;
 
 use super::Loads;
 use super::journal::Journal;
@@ -154,37 +154,10 @@ impl Toucher<'_> {
     fn count_step(&mut self, thread: Thread) {
         self.journal.steps_left -= 1;
         if self.journal.steps_left == 0 {
-            self.run_compiled(thread);
+            self.journal.run_compiled(self.vm, self.replay, thread);
         } else if self.journal.steps_left.is_multiple_of(STEPS_PER_CHECK) && self.vm.guard.is_overdue() {
             self.vm.guard.raise_alarm();
         }
-    }
-
-    /// Stops watching a long load. Instead, all of the game's state is copied now and compared at the segment's end.
-    fn run_compiled(&mut self, thread: Thread) {
-        let vm = self.vm;
-        vm.heap.mark_new_objects();
-        let mut waiting: Vec<Val> = vm.roots.borrow().iter().map(|root| root.1).chain([vm.framework]).collect();
-        waiting.extend(thread.values_of_scripts());
-        let mut seen: FxHashSet<Val> =
-            [vm.guard.table, vm.tape.table].into_iter().chain(vm.trusted_globals.get().copied()).collect();
-        while let Some(value) = waiting.pop() {
-            if !value.is_object() || !seen.insert(value) {
-                continue;
-            }
-            if value.is_container() {
-                if !(value.is_cell() && thread.holds_open(value, 0)) {
-                    self.journal.touch_whole(vm, self.replay, value, false);
-                }
-                value
-                    .each_slot(|key, value| waiting.extend([key, value].into_iter().filter(|value| value.is_object())));
-            } else if value.proto().is_some_and(|proto| proto.author() != Author::Engine) {
-                waiting.extend(value.cells().chain([value.environment()]));
-            }
-        }
-        self.journal.is_compiled = true;
-        vm.guard.set_compiled_load(&vm.heap, true);
-        vm.heap.stop_observing();
     }
 }
 

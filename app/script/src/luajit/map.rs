@@ -34,7 +34,7 @@ fn page_and_place(object: Val) -> (usize, usize) {
 
 impl<V> ObjectMap<V> {
     /// `None` for whatever is no object, too.
-    #[inline]
+    #[inline(always)]
     pub fn get(&self, value: Val) -> Option<&V> {
         let (page, place) = value.is_object().then(|| page_and_place(value))?;
         self.entries.get(self.places[self.pages.get(&page)? + place] as usize).map(|entry| &entry.1)

@@ -76,17 +76,16 @@ impl Replay {
             };
             then.map_or_else(base, |then| then.1) != now.map_or_else(base, |now| self.twins.older(now.1))
         };
-        if let Some(names) = &effects.unseen_reads {
-            // A global, function or local is reached by its name, but other fields may be reached by any means.
+        if let Some(unseen) = &effects.unseen_reads {
             let may_read = |slot: &Slot| {
                 let is_function = self.new_value(*slot).is_some_and(|now| now.1.is_function());
-                let goes_by_name = slot.key.is_string() && (slot.object == vm.heap.globals() || is_function);
-                !slot.object.is_string() && (!goes_by_name || names.contains(&slot.key))
+                unseen.may_include(*slot, slot.object == vm.heap.globals() || is_function)
             };
             let objects =
                 self.suspects.keys().copied().chain(self.twins.old_objects()).map(|object| self.twins.older(object));
-            let slots =
-                objects.flat_map(|object| self.suspect_keys(object).into_iter().map(move |key| Slot::new(object, key)));
+            let slots = objects
+                .filter(|&object| unseen.may_reach(object))
+                .flat_map(|object| self.suspect_keys(object).into_iter().map(move |key| Slot::new(object, key)));
             let existed = |slot: &Slot| !self.new.is_born(slot.object);
             if let Some(slot) = slots.filter(existed).filter(may_read).find(differs) {
                 return Some(slot);

@@ -4,7 +4,7 @@ use std::borrow::Cow;
 use std::ops::Range;
 use std::rc::Rc;
 
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::{END, Replay, Timeline};
 use crate::load::{Effects, Pairs, lookup};
@@ -20,6 +20,8 @@ pub(super) struct Root {
     /// What it found in each slot the first time, and in each table that it scanned.
     found: FxHashMap<Slot, Val>,
     scanned: FxHashMap<Val, (Rc<Effects>, Range<u32>)>,
+    /// The objects of both.
+    touched: FxHashSet<Val>,
 }
 
 impl Root {
@@ -31,7 +33,10 @@ impl Root {
             let touched =
                 effects.reads.iter().copied().chain(effects.writes.iter().map(|write| (write.slot, write.before)));
             for (slot, value) in touched {
-                if !root.scanned.contains_key(&slot.object) && !root.has_made(old, slot.object) {
+                if !slot.object.is_string()
+                    && !root.has_made(old, slot.object)
+                    && !root.scanned.contains_key(&slot.object)
+                {
                     root.found.entry(slot).or_insert(value);
                 }
             }
@@ -39,6 +44,7 @@ impl Root {
                 root.scanned.entry(*object).or_insert_with(|| (effects.clone(), range.clone()));
             }
         }
+        root.touched = root.found.keys().map(|slot| slot.object).chain(root.scanned.keys().copied()).collect();
         root
     }
 
@@ -110,19 +116,34 @@ impl Replay {
     }
 
     pub fn rewind(&mut self, vm: &Vm, slot: Slot) {
-        if !self.new.is_born(slot.object) && !self.live.contains_key(&slot) {
-            let live = vm.heap.get(slot);
-            [slot.object, slot.key, live].into_iter().for_each(|value| self.anchor.keep(&vm.heap, value));
-            self.live.insert(slot, live);
-        }
         // A key that has a stand-in is found under that.
         let value = if self.twins.newer(slot.key) == slot.key { self.value_for_load(vm, slot) } else { Val::NIL };
-        let value = self.current(vm, value);
-        vm.heap.set(slot, value);
+        let (value, live) = (self.current(vm, value), vm.heap.get(slot));
+        if value != live {
+            self.note_written(vm, slot, live);
+            vm.heap.set(slot, value);
+        }
+    }
+
+    /// The keys at which a load may have to find something else in an object than it has now.
+    pub fn keys_to_rewind(&self, object: Val) -> Vec<Val> {
+        if self.old.state.knows(object) || self.new.knows(object) || self.root.touched.contains(&object) {
+            return self.keys_of(object);
+        }
+        // What play made stays as it is, but for what it refers to.
+        let (mut keys, is_replaced) =
+            (Vec::new(), |value: Val| value.is_function() || self.twins.newer(value) != value);
+        object.each_slot(|key, value| {
+            if is_replaced(key) || is_replaced(value) {
+                keys.extend([key, self.twins.newer(key)]);
+            }
+        });
+        keys.dedup();
+        keys
     }
 
     /// Every key at which an object has, or for a load is to have, a value.
-    pub fn keys_of(&self, object: Val) -> Vec<Val> {
+    fn keys_of(&self, object: Val) -> Vec<Val> {
         let old_object = self.twins.older(object);
         let mut keys = Vec::new();
         object.each_slot(|key, _| keys.push(key));
@@ -143,7 +164,7 @@ impl Replay {
         keys
     }
 
-    /// A slot that was written without having been rewound was empty, in an object whose slots all were.
+    /// Remembers a slot's live value, the first time that it is changed.
     pub fn note_written(&mut self, vm: &Vm, slot: Slot, before: Val) {
         if !self.new.is_born(slot.object) && !self.live.contains_key(&slot) {
             [slot.object, slot.key, before].into_iter().for_each(|value| self.anchor.keep(&vm.heap, value));

@@ -140,6 +140,11 @@ impl State {
         self.born.contains(object)
     }
 
+    /// Whether loading made an object or wrote to it.
+    pub fn knows(&self, object: Val) -> bool {
+        self.is_born(object) || self.writes.contains_key(&object)
+    }
+
     pub fn born_objects(&self) -> impl Iterator<Item = Val> {
         self.segments.iter().flat_map(|(_, effects)| &effects.born).map(|born| born.object)
     }
