@@ -100,7 +100,8 @@ fn every_command_switch_path_and_link_exists() {
 #[test]
 fn nothing_is_left_out_of_the_manual() {
     let (pages, readme, command_line) = (pages(), text_of("README"), text_of("command-line"));
-    let unlisted = pages.iter().map(|page| &page.path).filter(|path| *path != "README.md" && !readme.contains(*path));
+    let unlisted =
+        pages.iter().map(|page| &page.path).filter(|path| path.starts_with("docs/") && !readme.contains(*path));
     let is_told = |switch: &&str| pages.iter().any(|page| switches(&page.text).any(|told| told == *switch));
     let untold = HELP.iter().flat_map(|(_, help)| switches(help)).filter(|switch| !is_told(switch));
     let commands = HELP.iter().map(|(name, _)| format!("cartwright {name}")).filter(|it| !command_line.contains(it));

@@ -24,8 +24,11 @@ impl Page {
 }
 
 fn pages() -> Vec<Page> {
-    let names = fs::read_dir(repository("docs")).unwrap().map(|entry| entry.unwrap().file_name());
-    let paths = names.map(|name| format!("docs/{}", name.display())).filter(|path| path.ends_with(".md"));
+    let in_folder = |folder| {
+        let names = fs::read_dir(repository(folder)).unwrap().map(|entry| entry.unwrap().file_name());
+        names.map(move |name| format!("{folder}/{}", name.display()))
+    };
+    let paths = ["docs", "cookbook"].into_iter().flat_map(in_folder).filter(|path| path.ends_with(".md"));
     let read = |path: String| Page { text: fs::read_to_string(repository(&path)).unwrap(), path };
     paths.chain(["README.md".to_owned()]).map(read).collect()
 }

@@ -85,7 +85,13 @@ pub fn warn_of_unknown_names(project: &Project, without: &[String]) {
 fn index(project: &Project) -> Result<Arc<Index>, Fault> {
     let index = Arc::new(Index::build(project));
     std::mem::forget(index.clone());
-    index.refusal().cloned().map_or(Ok(index), |refusal| Err(refusal.into()))
+    if let Some(refusal) = index.refusal() {
+        return Err(refusal.clone().into());
+    }
+    if index.files().is_empty() {
+        log::line(format_args!("warning: there is no Lua in {}.", project.name()));
+    }
+    Ok(index)
 }
 
 fn report(mut diagnostics: Vec<Diagnostic>) -> ExitCode {

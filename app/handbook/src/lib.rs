@@ -2,7 +2,6 @@
 
 mod book;
 mod contents;
-mod coverage;
 mod crossings;
 mod export;
 mod links;
@@ -18,7 +17,6 @@ mod tests;
 
 pub use book::Handbook;
 pub use contents::Topic;
-pub use coverage::api_coverage;
 pub use export::{Export, Exported, Format};
 pub use links::preview;
 pub use markdown::slug;

@@ -55,7 +55,7 @@ pub(crate) struct Shelf {
 
 impl Shelf {
     pub fn new(origin: Origin, project: Project, index: Arc<Index>) -> Self {
-        let markdown = export::not_exported(&project, index.paths().iter().filter(|path| path.ends_with(".md")));
+        let markdown = export::not_exported(&project, index.paths().iter().filter(|path| paths::is_markdown(path)));
         let notes = markdown.iter().filter(|path| path.starts_with("docs/")).filter_map(|&path| {
             let text = read_text(&project, path).ok()?;
             let unlinked = Page::titled_by(markdown::parse(&text, &NoLinks), paths::file_name(path));
@@ -76,9 +76,8 @@ impl Shelf {
 
     /// The text of a folder's README, with its path.
     pub fn readme(&self, folder: &str) -> Option<(String, String)> {
-        let names = ["README.md", "Readme.md", "readme.md"].map(|name| paths::join(folder, name));
-        let path = names.into_iter().find(|path| self.index.paths().binary_search(path).is_ok())?;
-        Some((read_text(&self.project, &path).ok()?, path))
+        let path = self.index.in_any_case(&paths::join(folder, "readme.md"))?;
+        Some((read_text(&self.project, path).ok()?, path.clone()))
     }
 }
 
@@ -96,5 +95,5 @@ pub(crate) fn read_text(project: &Project, path: &str) -> Result<String, String>
 }
 
 pub(crate) fn decode(bytes: &[u8]) -> String {
-    String::from_utf8_lossy(bytes).trim_start_matches('\u{feff}').replace("\r\n", "\n")
+    String::from_utf8_lossy(bytes).trim_start_matches('\u{feff}').replace("\r\n", "\n").replace('\r', "\n")
 }

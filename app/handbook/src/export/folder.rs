@@ -9,6 +9,7 @@ use rayon::prelude::*;
 use serde::{Deserialize, Serialize};
 use source::{Project, paths};
 
+use super::Files;
 use crate::Error;
 
 const MANIFEST: &str = ".cartwright-export.json";
@@ -25,6 +26,14 @@ struct Manifest {
 impl Manifest {
     fn parse(bytes: &[u8]) -> Option<Self> {
         serde_json::from_slice(bytes).ok().filter(|manifest: &Self| manifest.version == VERSION)
+    }
+
+    /// An empty one if the folder has none; `None` if something else has its name.
+    fn read(folder: &Dir) -> Option<Self> {
+        match found_at(folder, MANIFEST).ok()? {
+            Some(_) => Self::parse(&folder.read(MANIFEST).ok()?),
+            None => Some(Self::default()),
+        }
     }
 
     fn write(&self, folder: &Dir) -> io::Result<()> {
@@ -55,25 +64,8 @@ fn found_at(folder: &Dir, path: &str) -> io::Result<Option<u32>> {
     }
 }
 
-/// Makes `out` hold `files`, and removes what an earlier export wrote besides. If anything is in the way, it writes nothing.
-pub(super) fn write(out: &Path, files: &super::Files) -> Result<(), Error> {
-    let fault = |path: &str, error: io::Error| Error(format!("Cannot write {}: {error}.", out.join(path).display()));
-    let in_the_way = |path: &str| {
-        let path = out.join(path);
-        Error(format!(
-            "{} is in the way: it is not as an export left it. Move it, or choose another folder.",
-            path.display()
-        ))
-    };
-    let opened = std::fs::create_dir_all(out).and_then(|()| Dir::open_ambient_dir(out, cap_std::ambient_authority()));
-    let folder = &opened.map_err(|error| fault("", error))?;
-    let old = match found_at(folder, MANIFEST).map_err(|_| in_the_way(MANIFEST))? {
-        Some(_) => {
-            folder.read(MANIFEST).ok().and_then(|bytes| Manifest::parse(&bytes)).ok_or_else(|| in_the_way(MANIFEST))?
-        }
-        None => Manifest::default(),
-    };
-
+/// The next manifest and the files that must be written for it, or else the path of one that is in the way.
+fn plan<'a>(folder: &Dir, old: &Manifest, files: &'a Files) -> Result<(Manifest, Vec<&'a String>), &'a str> {
     let surveyed: Vec<_> =
         files.par_iter().map(|(path, bytes)| (path, crc32fast::hash(bytes), found_at(folder, path))).collect();
     let (mut new, mut changed) = (Manifest { version: VERSION, ..Manifest::default() }, Vec::new());
@@ -85,10 +77,24 @@ pub(super) fn write(out: &Path, files: &super::Files) -> Result<(), Error> {
             Ok(None) => changed.push(path),
             // Somebody's identical file, such as a copy of the site without its manifest, stays theirs.
             Ok(Some(found)) if found == checksum => continue,
-            _ => return Err(in_the_way(path)),
+            _ => return Err(path),
         }
         new.files.insert((path.clone(), checksum));
     }
+    Ok((new, changed))
+}
+
+/// Makes `out` hold `files`, and removes what an earlier export wrote besides. If anything is in the way, it writes nothing.
+pub(super) fn write(out: &Path, files: &Files) -> Result<(), Error> {
+    let fault = |path: &str, error: io::Error| Error(format!("Cannot write {}: {error}.", out.join(path).display()));
+    let in_the_way = |path: &str| {
+        let remedy = "Move it, or choose another folder.";
+        Error(format!("{} is in the way: it is not as an export left it. {remedy}", out.join(path).display()))
+    };
+    let opened = std::fs::create_dir_all(out).and_then(|()| Dir::open_ambient_dir(out, cap_std::ambient_authority()));
+    let folder = &opened.map_err(|error| fault("", error))?;
+    let old = Manifest::read(folder).ok_or_else(|| in_the_way(MANIFEST))?;
+    let (new, changed) = plan(folder, &old, files).map_err(in_the_way)?;
 
     // Listed before they are written, so that an export that is cut short can be repeated.
     let both = Manifest { version: VERSION, files: old.files.union(&new.files).cloned().collect() };

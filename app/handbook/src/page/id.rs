@@ -57,7 +57,7 @@ impl PageId {
 
     /// The page about a file or a folder of the project. For one of its words, a recipe's page will not do.
     pub fn of_path(path: &str, for_word: bool) -> Self {
-        let (is_lua, is_markdown) = (paths::is_lua(path), path.ends_with(".md"));
+        let (is_lua, is_markdown) = (paths::is_lua(path), paths::is_markdown(path));
         match path.to_owned() {
             path if crate::recipe::is_recipe(&path) && !for_word => Self::Recipe(Origin::Project, path),
             path if is_lua => Self::Glossary(path),

@@ -149,3 +149,19 @@ fn a_built_in_recipe_is_copied_with_its_parts_and_over_nothing() {
     let expected = ["parts/arena/knight.lua", "parts/arena/tuning.lua", "sounds/chime.wav", "wire-a-module.lua"];
     assert!(files_in(&folder.path().join("cookbook")).keys().eq(expected));
 }
+
+#[test]
+fn a_recipe_reads_the_same_however_its_lines_end() {
+    for (path, text) in
+        [("cookbook/a.lua", "--- # Hi\n--- There.\nprint(1)\n"), ("cookbook/a.MD", "# Hi\n```lua\nx()\n```\n")]
+    {
+        let page = |text: String| {
+            let book = book_of(Project::from_files("game", [(path, text)]));
+            text_of(&book, &PageId::Recipe(Origin::Project, path.to_owned()))
+        };
+        assert!(page(text.to_owned()).starts_with("Hi\n"));
+        for variant in [text.replace('\n', "\r\n"), text.replace('\n', "\r"), format!("\u{feff}{text}")] {
+            assert_eq!(page(variant), page(text.to_owned()));
+        }
+    }
+}

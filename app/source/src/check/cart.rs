@@ -72,7 +72,7 @@ fn check_name(meanings: &Meanings<'_>, reference: &Reference, name: &str, checke
 pub fn check_wiring(linked: &Linked, problems: &mut Vec<Problem>) {
     let sources = &linked.sources;
     let at_name = |diagnostic: Diagnostic, name: &str| {
-        let file = sources.number(&diagnostic.place.path).map(|number| sources.file(number));
+        let file = sources.file_at(&diagnostic.place.path);
         let parameter = file.and_then(|file| {
             let mut parameters = file.facts.parameters(file.facts.factory()?.1);
             parameters.find(|(parameter, _)| *parameter == name).map(|(_, local)| local.span.range())

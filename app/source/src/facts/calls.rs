@@ -161,26 +161,13 @@ impl Walker<'_> {
         let first = call.argument(0);
         match (owner, self.facts.name(name)) {
             (ENV, "assert") => Some(first),
-            (ENV, "ipairs" | "pairs") => Some(self.push(Term::ItemOf(first))),
-            (ENV, "setmetatable") => {
-                let metatable = call.argument(1);
-                self.facts.delegates.push((first, metatable));
-                // An instance stands for its class, so that what its constructor sets is known to the methods.
-                let kinds: Vec<Kind> = call.arguments.iter().map(|(node, _)| node.kind()).collect();
-                let is_instance = self.frame.when == When::Play && kinds == [Kind::TableObjectExpr, Kind::NameExpr];
-                Some(
-                    if is_instance
-                        && self
-                            .facts
-                            .last_name(metatable)
-                            .is_some_and(|name| name == "self" || name.starts_with(char::is_uppercase))
-                    {
-                        metatable
-                    } else {
-                        first
-                    },
-                )
+            (ENV, "select") if self.is_own_name(call.argument(1)) => {
+                let position =
+                    self.bytes[call.arguments[0].0.span().range()].iter().filter(|byte| !b"'\"".contains(byte));
+                position.eq(b"1").then(|| call.argument(1))
             }
+            (ENV, "ipairs" | "pairs") => Some(self.push(Term::ItemOf(first))),
+            (ENV, "setmetatable") => Some(self.with_metatable(call)),
             (ENV, "module") if self.outer_frames.is_empty() => {
                 self.facts.has_own_env = true;
                 Some(UNKNOWN)
@@ -199,6 +186,18 @@ impl Walker<'_> {
             }
             _ => None,
         }
+    }
+
+    /// An instance stands for its class, so that what its constructor sets is known to the methods.
+    fn with_metatable(&mut self, call: &Call<'_>) -> TermId {
+        let (table, metatable) = (call.argument(0), call.argument(1));
+        self.facts.delegates.push((table, metatable));
+        let kinds = call.arguments.iter().map(|(node, _)| node.kind());
+        let is_class = |name: &str| name == "self" || name.starts_with(char::is_uppercase);
+        let is_instance = self.frame.when == When::Play
+            && kinds.eq([Kind::TableObjectExpr, Kind::NameExpr])
+            && self.facts.last_name(metatable).is_some_and(is_class);
+        if is_instance { metatable } else { table }
     }
 
     fn is_own_name(&self, term: TermId) -> bool {

@@ -99,6 +99,11 @@ impl Walker<'_> {
                 joined.dedup();
                 joined
             }
+            // `library = { path = ... }`, and then `library.path`.
+            Term::Field(owner, name) if self.facts.value(owner) != owner => {
+                let member = self.known_field(self.facts.value(owner), name).filter(|_| !writes.contains_key(&value));
+                member.map_or(vec![Spelling::COMPUTED], |member| self.spell(member, writes, steps))
+            }
             Term::ItemOf(list) => match self.lists.get(&self.facts.value(list)) {
                 Some(items) => items.iter().flat_map(|&item| self.spell(item, writes, &mut 1)).collect(),
                 None => vec![Spelling::COMPUTED],

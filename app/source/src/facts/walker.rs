@@ -153,6 +153,10 @@ impl<'a> Walker<'a> {
         })
     }
 
+    pub fn known_field(&self, owner: TermId, name: NameId) -> Option<TermId> {
+        self.fields.get(&(owner, name)).copied()
+    }
+
     /// The local or global that a name means here.
     pub fn variable(&mut self, span: Span) -> TermId {
         let name = self.name_at(span);

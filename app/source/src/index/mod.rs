@@ -93,6 +93,11 @@ impl Index {
         self.linked.sources.paths()
     }
 
+    /// The file whose path differs from `path` at most in letter case.
+    pub fn in_any_case(&self, path: &str) -> Option<&String> {
+        self.linked.sources.in_any_case(path)
+    }
+
     /// The Lua files, sorted by path. An unchanged file is the same `Arc` after an update.
     pub fn files(&self) -> &[Arc<File>] {
         &self.linked.sources.files

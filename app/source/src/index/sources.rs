@@ -141,6 +141,10 @@ impl Sources {
         &self.files[number as usize]
     }
 
+    pub fn file_at(&self, path: &str) -> Option<&File> {
+        self.number(path).map(|number| self.file(number))
+    }
+
     pub fn numbered(&self) -> impl Iterator<Item = (u32, &File)> {
         (0..).zip(self.files.iter().map(Arc::as_ref))
     }

@@ -79,7 +79,9 @@ impl Project {
             Self::new(&name, Store::Folder(Folder::new(location.clone())))
         } else {
             let folder = Folder::new(location.parent().unwrap_or(&location).to_owned());
-            Self::from_zip(&name, folder.read(location.file_name().unwrap_or_default().as_ref()).map_err(fault)?)?
+            let bytes = folder.read(location.file_name().unwrap_or_default().as_ref()).map_err(fault)?;
+            let packed = Packed::from_zip(bytes.into()).map_err(io::Error::other).map_err(fault)?;
+            Self::new(&name, Store::Packed(packed))
         };
         Ok(Self { location: Some(location.into()), ..project })
     }

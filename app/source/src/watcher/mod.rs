@@ -34,10 +34,16 @@ pub struct WatchError(pub String);
 
 impl From<notify::Error> for WatchError {
     fn from(error: notify::Error) -> Self {
-        Self(match error.kind {
+        Self(match &error.kind {
             notify::ErrorKind::MaxFilesWatch => {
                 "The system refuses to watch more folders, so some saves will not reload. \
                 Close other programs that watch files, or raise fs.inotify.max_user_watches."
+                    .to_owned()
+            }
+            #[cfg(unix)]
+            notify::ErrorKind::Io(error) if error.raw_os_error() == Some(libc::EMFILE) => {
+                "The system refuses one more program that watches files, so saves will not reload. \
+                Close another, or raise fs.inotify.max_user_instances."
                     .to_owned()
             }
             _ => format!("Cannot watch the project, so saves may not reload: {error}."),

@@ -103,23 +103,6 @@ impl Tracer<'_> {
             port.presence = port.sibling.map_or(port.presence, |sibling| presence[sibling]);
         }
 
-        let slot = |(member, filled): (&Member, &Vec<Filled>)| {
-            let is_factory =
-                || sources.number(&member.path).is_some_and(|file| sources.file(file).facts.factory().is_some());
-            let kind = if member.is_module {
-                SlotKind::Module
-            } else if is_factory() {
-                SlotKind::Factory
-            } else {
-                SlotKind::Data
-            };
-            Slot {
-                name: member.name.clone(),
-                path: member.path.clone(),
-                kind,
-                ports: filled.iter().map(|filled| filled.port.clone()).collect(),
-            }
-        };
         let granted = grants.named.iter().filter(|(_, value)| value.presence == Presence::There);
         let grant = |(name, value): &(String, Value)| Grant {
             name: name.clone(),
@@ -133,27 +116,43 @@ impl Tracer<'_> {
             grants: granted.map(grant).collect(),
             is_known: !grants.is_open && !is_opaque && wires().all(|(_, wire)| wire.is_certain),
             config: folder.layout.config.as_ref().map(|config| self.config_slot(config, grants)),
-            slots: folder.layout.members.iter().zip(&filled).map(slot).collect(),
+            slots: folder
+                .layout
+                .members
+                .iter()
+                .zip(&filled)
+                .map(|(member, filled)| self.slot(member, filled))
+                .collect(),
         });
 
         for (member, ports) in folder.layout.members.iter().zip(filled).filter(|(member, _)| member.is_module) {
-            let grant = |Filled { port, presence, .. }| {
-                (wanted_name(&port.parameter).0.to_owned(), Value { origin: port.origin, presence })
-            };
-            let config = sources.number(&paths::join(&member.path, CONFIG)).map(|config| sources.file(config));
-            let is_open = config.is_some_and(|file| file.error.is_some() || file.facts.factory().is_none());
-            self.module(
-                &member.path,
-                &Grants { named: ports.into_iter().map(grant).collect(), is_open },
-                Some(position),
-                mounted_at,
-            );
+            self.module(&member.path, &self.grants_of_sub_module(member, ports), Some(position), mounted_at);
         }
+    }
+
+    fn slot(&self, member: &Member, filled: &[Filled]) -> Slot {
+        let kind = match self.sources.file_at(&member.path) {
+            _ if member.is_module => SlotKind::Module,
+            Some(file) if file.facts.factory().is_some() => SlotKind::Factory,
+            _ => SlotKind::Data,
+        };
+        let ports = filled.iter().map(|filled| filled.port.clone()).collect();
+        Slot { name: member.name.clone(), path: member.path.clone(), kind, ports }
+    }
+
+    /// What filled the parameters of its config.
+    fn grants_of_sub_module(&self, member: &Member, ports: Vec<Filled>) -> Grants {
+        let grant = |Filled { port, presence, .. }| {
+            (wanted_name(&port.parameter).0.to_owned(), Value { origin: port.origin, presence })
+        };
+        let config = self.sources.file_at(&paths::join(&member.path, CONFIG));
+        let is_open = config.is_some_and(|file| file.error.is_some() || file.facts.factory().is_none());
+        Grants { named: ports.into_iter().map(grant).collect(), is_open }
     }
 
     /// The ports of the factory in a file, not yet filled. A config's first parameter is its module.
     fn ports(&self, path: &str) -> Vec<Port> {
-        let Some(file) = self.sources.number(path).map(|number| self.sources.file(number)) else { return Vec::new() };
+        let Some(file) = self.sources.file_at(path) else { return Vec::new() };
         let parameters = file.facts.factory().into_iter().flat_map(|(_, factory)| file.facts.parameters(factory));
         let port = |(parameter, local): (&str, &crate::facts::Local)| Port {
             parameter: parameter.to_owned(),

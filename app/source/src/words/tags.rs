@@ -1,6 +1,6 @@
 //! The pieces of LuaLS and LDoc tags: types, names, descriptions and references.
 
-use crate::{Item, links_in, standard};
+use crate::{Effect, Item, links_in, standard, wiring};
 
 /// Turns LDoc's `@{reference}` and `<code>` into their Markdown.
 pub fn as_markdown(text: String) -> String {
@@ -17,7 +17,7 @@ fn replace_between(text: String, open: &str, close: &str, replacement: impl Fn(&
     let mut done = pieces.next().unwrap_or_default().to_owned();
     let mut backticks = done.matches('`').count();
     for piece in pieces {
-        match piece.split_once(close).filter(|(inside, _)| backticks % 2 == 0 && !inside.contains('`')) {
+        match piece.split_once(close).filter(|(inside, _)| backticks.is_multiple_of(2) && !inside.contains('`')) {
             Some((inside, rest)) => done.extend([&replacement(inside), rest]),
             None => done.extend([open, piece]),
         }
@@ -89,7 +89,14 @@ pub fn typed(type_name: &str, item: Item) -> Item {
         || type_name.ends_with("|nil");
     let plain =
         if plain.starts_with("fun(") { "function".to_owned() } else { long_type(plain).split_whitespace().collect() };
-    Item { type_name: Some(plain).filter(|name| !name.is_empty()), optional, ..item }
+    // The quick fix writes it into a stack comment, which must read back the same.
+    let reads_back = |name: &String| {
+        Effect::parse(&format!("( x:{name} -- )")).is_some_and(|(effect, rest)| {
+            rest.is_empty() && effect.outputs.is_empty() && effect.inputs[0].type_name.as_ref() == Some(name)
+        })
+    };
+    let is_usable = |name: &String| wiring::is_identifier(name) || reads_back(name);
+    Item { type_name: Some(plain).filter(is_usable), optional, ..item }
 }
 
 pub fn described(name: &str, description: &str) -> Item {
@@ -122,7 +129,7 @@ pub fn results(mut text: &str, is_ldoc_typed: bool) -> Vec<Item> {
         let is_named = !is_ldoc_typed
             && !type_name.ends_with(',')
             && is_short
-            && crate::wiring::is_identifier(name.trim_end_matches(','));
+            && wiring::is_identifier(name.trim_end_matches(','));
         let (last, name, rest) = if is_named { (name, name, after) } else { (type_name, "", rest) };
         let continues = last.ends_with(',') && starts_with_type(rest);
         items.push(typed(type_name, described(name, if continues { "" } else { rest })));

@@ -140,3 +140,22 @@ fn capabilities_are_seen_through_aliases_and_grants() {
         .map(|used| format!("{} {} {:?} {}", used.from, used.capability, used.names, used.at_load));
     assert_lines(uses, "app/main.lua:1 audio [] true\napp/world/radio.lua:1 audio [\"newSource\"] false");
 }
+
+#[test]
+fn a_library_finds_its_files_through_a_field_or_select() {
+    let index = index(
+        "@write kit/init.lua
+        kit = { path = ..., later = 'kit' }
+        function pick(name) kit.later = name end
+        require(kit.path .. '.a')
+        require(select('1', ...) .. '.b')
+        require(kit.later .. '.a')
+        @write kit/a.lua
+        @write kit/b.lua",
+    );
+    assert_lines(
+        index.edges().iter().map(|edge| format!("{} {}", edge.from, edge.to)),
+        "kit/init.lua:3 kit/a.lua\nkit/init.lua:4 kit/b.lua",
+    );
+    assert_lines(index.unresolved().iter().map(|call| &call.from), "kit/init.lua:5");
+}

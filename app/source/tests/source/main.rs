@@ -1,5 +1,7 @@
 //! Tests of the `source` crate. Each reads as a small project, in one string, and what must follow from it.
 
+mod api;
+mod building;
 mod check;
 mod edges;
 mod editor;

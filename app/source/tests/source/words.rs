@@ -1,8 +1,6 @@
 //! Words in every idiom, their effects, their comments and their callers.
 
-use std::sync::Mutex;
-
-use cartwright_source::{Change, EffectOrigin, FileRole, Index, Project, Target, WordKind, api};
+use cartwright_source::{EffectOrigin, FileRole, Index, Project, Target, WordKind, api};
 
 use crate::{assert_lines, glossary, index};
 
@@ -258,53 +256,4 @@ fn ldocs_references_become_markdown() {
     assert_eq!(word.summary, "Like [List:map] or `table.sort`, e.g. on `t`.");
     assert_eq!(word.doc[word.summary.len()..], *" See the guide, not `@{this}`.\n\nSee [filter]");
     assert_eq!(word.effect.as_ref().unwrap().inputs[0].description, "a [List]");
-}
-
-#[test]
-fn a_build_tells_how_far_it_is_and_can_be_given_up() {
-    let (project, steps) =
-        (Project::from_fixture("game", "@write a.lua\n@write b.lua\n@write c.png"), Mutex::new(vec![]));
-    let note = |done, count| {
-        steps.lock().unwrap().push((done, count));
-        Ok(())
-    };
-    assert_eq!(Index::build_with(&project, &note).unwrap().files().len(), 2);
-    steps.lock().unwrap().sort();
-    assert_eq!(*steps.lock().unwrap(), [(0, 2), (1, 2), (2, 2)]);
-    assert!(Index::build_with(&project, &|_, _| Err(std::io::ErrorKind::Interrupted.into())).is_err());
-}
-
-#[test]
-fn an_update_parses_only_what_changed_and_equals_a_fresh_build() {
-    let before = index("@write main.lua\nrequire 'b'\nprint(B)\n@write a.lua\nA = 1\n@write z.lua\nfunction z() end");
-    let after = before.update(&[Change::write("b.lua", "B = 2"), Change::remove("a.lua"), Change::write("x.png", "")]);
-    let fresh = index(
-        "@write main.lua\nrequire 'b'\nprint(B)\n@write b.lua\nB = 2\n@write x.png\n@write z.lua\nfunction z() end",
-    );
-    assert!(std::sync::Arc::ptr_eq(before.file("z.lua").unwrap(), after.file("z.lua").unwrap()));
-    assert_eq!((after.paths(), after.edges(), glossary(&after)), (fresh.paths(), fresh.edges(), glossary(&fresh)));
-    assert_eq!((before.diagnostics().len(), after.diagnostics().len(), after.edges().len()), (1, 0, 2));
-}
-
-#[test]
-fn every_word_of_the_api_has_a_written_effect_and_a_definition_for_luals() {
-    for word in api().words().filter(|word| word.is_function()) {
-        assert_eq!(word.effect.as_ref().map(|effect| effect.origin), Some(EffectOrigin::Written), "{}", word.place);
-        assert!(!word.summary.is_empty(), "{} has no summary", word.name);
-    }
-    let definitions = Index::build(&Project::from_files("definitions", [("api.lua", api().luals_definitions())]));
-    assert_eq!(definitions.diagnostics(), []);
-    let defined = definitions.words().filter(|(_, word)| word.is_function()).map(|(_, word)| &word.name);
-    assert!(defined.eq(api().words().filter(|word| word.is_function()).map(|word| &word.name)));
-}
-
-#[test]
-fn the_api_is_read_as_the_parser_would_read_it() {
-    let description = concat!(env!("CARGO_MANIFEST_DIR"), "/../../assets/api");
-    let parsed = Index::build(&Project::open(description.as_ref()).unwrap());
-    assert_eq!(parsed.files().len(), api().modules().len());
-    for (file, module) in parsed.files().iter().zip(api().modules()) {
-        assert_eq!((file.doc.replace('\n', " "), file.words.len()), (module.summary.clone(), module.words.len()));
-        file.words.iter().zip(&module.words).for_each(|(parsed, read)| assert_eq!(parsed, read));
-    }
 }

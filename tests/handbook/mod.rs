@@ -2,15 +2,17 @@
 //!
 //! With `UPDATE=1`, the generated files are written anew instead.
 
+mod coverage;
+mod loads;
+
 use std::fs;
 use std::path::PathBuf;
 use std::sync::Arc;
 
-use console::{Event, Game, InputScript, Launch};
 use handbook::{Handbook, Origin};
-use source::{Index, Project, UnresolvedReason};
+use source::{Index, Project};
 
-use crate::support::{Scratch, mr_rescue, repository};
+use crate::support::{Scratch, repository};
 
 const STALE: &str = "is stale. Run `UPDATE=1 cargo test --test end_to_end handbook::`";
 
@@ -67,7 +69,7 @@ fn every_built_in_recipe_runs_and_gives_the_result_on_its_page() {
 
 #[test]
 fn the_coverage_page_lists_the_api_as_it_is() {
-    assert_fresh("docs/api.md", Some(handbook::api_coverage().as_bytes()), same_text);
+    assert_fresh("docs/api.md", Some(coverage::api_coverage().as_bytes()), same_text);
 }
 
 #[test]
@@ -85,46 +87,4 @@ fn the_platformer_passes_its_checks_and_tests_and_plays() {
     folder.write("input.txt", "1 press right\n20 press space\n50 release space\n70 press space\n");
     cartwright(&folder, "run . --headless --frames 200 --input input.txt");
     cartwright(&folder, "run . --headless --frames 200 --input input.txt --without graphics --without audio");
-}
-
-/// The loads that a game makes in its first seconds, which its source shows neither as an edge nor as a computed name.
-fn unforeseen_loads(project: Project) -> Vec<String> {
-    let (index, mut seen) = (Index::build(&project), Vec::new());
-    let input = InputScript::parse("input", include_str!("support/into_a_level.txt")).unwrap();
-    let launch = Launch { live: true, headless: true, temporary_saves: true, input, ..Launch::new(project) };
-    let game = Game::start(Launch { frames: Some(181), ..launch }, || {});
-    game.wait(|event| match event {
-        Event::Edges(edges) => seen = edges,
-        Event::Failed(_) => game.send(console::Command::Stop),
-        _ => {}
-    });
-    assert!(!seen.is_empty() || index.edges().iter().all(|edge| !edge.kind.loads() || !edge.at_load));
-    seen.retain(|load| {
-        let mut edges = index.edges().iter().filter(|edge| edge.from.path == load.from && edge.to == load.to);
-        let mut computed = index.unresolved().iter().filter(|call| call.reason == UnresolvedReason::Computed);
-        index.file(&load.to).is_some()
-            && !edges.any(|edge| edge.kind.name() == load.kind)
-            && !computed
-                .any(|call| call.from.path == load.from && load.to.starts_with(call.prefix.as_deref().unwrap_or("")))
-    });
-    let name = index.project().name();
-    seen.iter().map(|load| format!("{name}: {}:{} -> {} {}", load.from, load.line, load.to, load.kind)).collect()
-}
-
-/// `GAMES="path …"` tries other games.
-#[test]
-fn the_graph_foresees_every_load_of_a_running_game() {
-    let open = |path: &std::path::Path| Project::open(path).unwrap();
-    let games = match std::env::var("GAMES") {
-        Ok(paths) => paths.split_whitespace().map(|path| open(path.as_ref())).collect(),
-        Err(_) => [source::carts::samples(), vec![open(&mr_rescue())]].concat(),
-    };
-    let unforeseen: Vec<String> = std::thread::scope(|scope| {
-        let at_once = |games: &[Project]| {
-            let plays: Vec<_> = games.iter().cloned().map(|game| scope.spawn(|| unforeseen_loads(game))).collect();
-            plays.into_iter().flat_map(|play| play.join().unwrap()).collect::<Vec<_>>()
-        };
-        games.chunks(4).flat_map(at_once).collect()
-    });
-    assert!(unforeseen.is_empty(), "{}", unforeseen.join("\n"));
 }
