@@ -21,9 +21,9 @@ impl Compression {
         let level = u32::try_from(level).map_or(Default::default(), |level| flate2::Compression::new(level.min(9)));
         match self {
             Self::Lz4 => Ok(lz4_flex::compress_prepend_size(bytes)),
-            Self::Zlib => read_bounded(ZlibEncoder::new(bytes, level)),
-            Self::Gzip => read_bounded(GzEncoder::new(bytes, level)),
-            Self::Deflate => read_bounded(DeflateEncoder::new(bytes, level)),
+            Self::Zlib => read_bounded(|| ZlibEncoder::new(bytes, level)),
+            Self::Gzip => read_bounded(|| GzEncoder::new(bytes, level)),
+            Self::Deflate => read_bounded(|| DeflateEncoder::new(bytes, level)),
         }
     }
 
@@ -31,9 +31,9 @@ impl Compression {
         match self {
             Self::Lz4 => expand_lz4(bytes),
             // LÖVE takes either of these under either name, and games rely on it.
-            Self::Zlib | Self::Gzip if bytes.starts_with(b"\x1f\x8b") => read_bounded(GzDecoder::new(bytes)),
-            Self::Zlib | Self::Gzip => read_bounded(ZlibDecoder::new(bytes)),
-            Self::Deflate => read_bounded(DeflateDecoder::new(bytes)),
+            Self::Zlib | Self::Gzip if bytes.starts_with(b"\x1f\x8b") => read_bounded(|| GzDecoder::new(bytes)),
+            Self::Zlib | Self::Gzip => read_bounded(|| ZlibDecoder::new(bytes)),
+            Self::Deflate => read_bounded(|| DeflateDecoder::new(bytes)),
         }
     }
 }
@@ -48,9 +48,19 @@ fn expand_lz4(bytes: &[u8]) -> io::Result<Vec<u8>> {
     if expanded.len() == size { Ok(expanded) } else { Err(io::ErrorKind::UnexpectedEof.into()) }
 }
 
-fn read_bounded(reader: impl Read) -> io::Result<Vec<u8>> {
-    let mut bytes = Vec::new();
-    if reader.take(MAX_BYTES as u64 + 1).read_to_end(&mut bytes)? > MAX_BYTES { Err(too_large()) } else { Ok(bytes) }
+/// A large result is measured before it is kept, so that one past the limit takes no memory.
+fn read_bounded<R: Read>(open: impl Fn() -> R) -> io::Result<Vec<u8>> {
+    const SMALL: usize = 1 << 25;
+    let (mut reader, mut bytes) = (open().take(MAX_BYTES as u64 + 1), Vec::new());
+    if reader.by_ref().take(SMALL as u64).read_to_end(&mut bytes)? == SMALL {
+        let size = SMALL + io::copy(&mut reader, &mut io::sink())? as usize;
+        if size > MAX_BYTES {
+            return Err(too_large());
+        }
+        bytes = Vec::with_capacity(size);
+        open().read_to_end(&mut bytes)?;
+    }
+    Ok(bytes)
 }
 
 fn too_large() -> io::Error {

@@ -95,13 +95,14 @@ impl Format {
     }
 
     pub fn pack(&self, values: &[Value]) -> Result<Vec<u8>> {
+        let text_bytes = values.iter().map(|value| if let Value::Text(text) = value { text.len() } else { 0 });
+        if self.0.iter().map(|field| field.size).chain(text_bytes).sum::<usize>() > MAX_BYTES {
+            return Err("the result would be larger than 1 GiB".into());
+        }
         let (mut bytes, mut values) = (Vec::new(), values.iter());
         for field in &self.0 {
             bytes.resize(bytes.len().next_multiple_of(field.alignment), 0);
             let end = bytes.len() + field.size;
-            if end > MAX_BYTES {
-                return Err("the result would be larger than 1 GiB".into());
-            }
             match (field.kind, (field.kind != Kind::Padding).then(|| values.next()).flatten()) {
                 (Kind::Padding, _) => {}
                 (Kind::Signed | Kind::Unsigned | Kind::Float, Some(Value::Number(number))) => {

@@ -46,6 +46,12 @@ fn a_block_that_claims_more_than_the_limit_is_refused() {
     assert!(error.to_string().contains("1 GiB"));
 }
 
+#[test]
+fn a_large_result_comes_out_whole() {
+    let bytes = b"tile".repeat(9 << 20);
+    assert!(Compression::Deflate.decompress(&Compression::Deflate.compress(&bytes, 1).unwrap()).unwrap() == bytes);
+}
+
 proptest! {
     #![proptest_config(ProptestConfig { rng_seed: prop::test_runner::RngSeed::Fixed(1), ..Default::default() })]
 

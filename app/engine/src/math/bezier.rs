@@ -2,8 +2,9 @@
 
 use glam::Vec2;
 
-/// Keeps a mistyped depth from taking all memory.
+/// Keep a mistyped depth from taking all memory, or minutes. Each point takes as many steps as the curve's degree.
 const MAX_RENDERED_POINTS: usize = 1 << 22;
+const MAX_STEPS: usize = 1 << 27;
 
 type Result<T> = std::result::Result<T, &'static str>;
 
@@ -48,8 +49,8 @@ impl BezierCurve {
     pub fn render(&self, depth: i64) -> Result<Vec<Vec2>> {
         let mut line = self.drawable()?.to_vec();
         let degree = line.len() - 1;
-        if degree.saturating_mul(1 << depth.clamp(0, 32)) > MAX_RENDERED_POINTS {
-            return Err("That depth would give over four million points. The usual depth is 5.");
+        if degree.saturating_mul(1 << depth.clamp(0, 32)) > MAX_RENDERED_POINTS.min(MAX_STEPS / degree) {
+            return Err("That depth would give too many points for this curve. The usual depth is 5.");
         }
         for _ in 0..depth {
             let mut finer = vec![line[0]];

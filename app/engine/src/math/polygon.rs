@@ -7,7 +7,10 @@ pub fn is_convex(polygon: &[Vec2]) -> bool {
     polygon.len() >= 3 && (turns().all(|turn| turn >= 0.0) || turns().all(|turn| turn <= 0.0))
 }
 
-/// Clips ears until one triangle is left. `None` if the outline crosses itself so that no ear remains.
+/// A winding outline takes the cube of its length, and nothing can interrupt that.
+const MAX_TESTS: usize = 1 << 29;
+
+/// Clips ears until one triangle is left. `None` if the outline crosses itself, or takes too long.
 pub fn triangulate(polygon: &[Vec2]) -> Option<Vec<[Vec2; 3]>> {
     let count = polygon.len();
     if count <= 3 {
@@ -26,15 +29,15 @@ pub fn triangulate(polygon: &[Vec2]) -> Option<Vec<[Vec2; 3]>> {
     let mut dents: Vec<usize> = (0..count).filter(|&at| turn(points(corner(&links, at))) < 0.0).collect();
 
     let mut triangles = Vec::with_capacity(count - 2);
-    let (mut at, mut misses) = (1, 0);
+    let (mut at, mut misses, mut tests) = (1, 0, 0);
     while triangles.len() < count - 3 {
         let ear @ [before, _, after] = corner(&links, at);
         let blocks = |dent: &usize| !ear.contains(dent) && covers(points(ear), polygon[*dent]);
-        if turn(points(ear)) >= 0.0 && !dents.iter().any(blocks) {
+        if turn(points(ear)) >= 0.0 && !dents.iter().inspect(|_| tests += 1).any(blocks) {
             triangles.push(points(ear));
             (links[before][1], links[after][0], misses) = (after, before, 0);
             dents.retain(|&dent| dent != at);
-        } else if misses >= count - triangles.len() {
+        } else if misses >= count - triangles.len() || tests > MAX_TESTS {
             return None;
         } else {
             misses += 1;

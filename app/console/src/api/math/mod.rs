@@ -67,8 +67,8 @@ fn triangulate(call: &Call) -> Result<Out> {
     if !(3..=MAX_VERTICES).contains(&outline.len()) {
         return fail(format!("Need 3 to {MAX_VERTICES} vertices to triangulate."));
     }
-    let triangles =
-        polygon::triangulate(&outline).ok_or("Cannot triangulate polygon. Does its outline cross itself?")?;
+    let triangles = polygon::triangulate(&outline)
+        .ok_or("Cannot triangulate polygon. Its outline crosses itself, or is too intricate.")?;
     out(Out::list(triangles.into_iter().map(coordinates)))
 }
 
