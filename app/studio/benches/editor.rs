@@ -2,6 +2,8 @@
 //!
 //! A frame is timed from its input to its triangles. Lua files given as arguments are measured too.
 
+mod support;
+
 use std::path::Path;
 use std::time::{Duration, Instant};
 
@@ -9,6 +11,7 @@ use cartwright_studio::egui::{self, Event, Key, Modifiers, RawInput, Rect, Shape
 use cartwright_studio::{Options, Places, Studio};
 use eframe::App;
 use source::Project;
+use support::time_on_cpu;
 
 const GAME: &str = "local t = 0
 function love.update(dt) t = t + dt end
@@ -103,6 +106,8 @@ impl Window {
             self.wait_until("the palette answers", |window| !is_open(window) || window.shows("Nothing matches"));
             self.rest(3);
             if !is_open(self) {
+                self.wait_until("the file is read", |window| !window.shows("Reading…"));
+                self.rest(3);
                 return;
             }
             self.press(Modifiers::NONE, Key::Escape);
@@ -128,12 +133,6 @@ fn report(what: &str, costs: Vec<Cost>) {
     };
     let elapsed = spread(costs.iter().map(|cost| Some(cost.elapsed)).collect());
     println!("{what:<46} {elapsed}    {}", spread(costs.iter().map(|cost| cost.on_cpu).collect()));
-}
-
-/// How long this thread has run, on Linux. The figure is exact just after a sleep.
-fn time_on_cpu() -> Option<Duration> {
-    let statistics = std::fs::read_to_string("/proc/thread-self/schedstat").ok()?;
-    statistics.split(' ').next()?.parse().ok().map(Duration::from_nanos)
 }
 
 fn code(lines: usize) -> String {

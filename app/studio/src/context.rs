@@ -1,7 +1,7 @@
 //! What a panel may read, and the requests through which it changes anything outside itself.
 
 use std::path::PathBuf;
-use std::sync::Arc;
+use std::sync::{Arc, LazyLock};
 
 use source::{Change, Index, Place, Project};
 
@@ -78,10 +78,11 @@ impl Context {
     }
 
     pub fn unindexed(project: Project) -> Self {
-        let nothing = Project::from_files(project.name(), Vec::<(String, Vec<u8>)>::new());
+        // Made once, as even this waits for the indexer's threads, which a large project can keep busy.
+        static EMPTY: LazyLock<Arc<Index>> = LazyLock::new(|| Index::build(&Project::from_fixture("", "")).into());
         Self {
             project,
-            index: Arc::new(Index::build(&nothing)),
+            index: EMPTY.clone(),
             index_revision: 0,
             indexing: Progress::new("Reading the project"),
             is_trusted: false,

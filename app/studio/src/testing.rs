@@ -18,9 +18,14 @@ pub fn harness<P: 'static>(
     cx: Context,
     mut draw: impl FnMut(&mut P, &mut egui::Ui, &mut Context) + 'static,
 ) -> Harness<'static, (P, Context)> {
+    let mut has_fonts = false;
     let frame = move |ui: &mut egui::Ui, (panel, cx): &mut (P, Context)| {
-        if theme::ready(ui.ctx()) {
+        // The harness has begun its first frame before the theme can be installed.
+        if std::mem::replace(&mut has_fonts, true) {
             draw(panel, ui, cx);
+        } else {
+            theme::install(ui.ctx());
+            ui.ctx().request_repaint();
         }
     };
     Harness::builder()

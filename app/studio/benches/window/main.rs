@@ -5,6 +5,8 @@
 //! carts of 50, 500 and 5,000 files.
 
 mod session;
+#[path = "../support/mod.rs"]
+mod support;
 
 use std::collections::BTreeMap;
 use std::path::Path;

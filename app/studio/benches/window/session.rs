@@ -8,6 +8,8 @@ use egui_kittest::Harness;
 use egui_kittest::kittest::{NodeT, Queryable};
 use source::Project;
 
+use crate::support::time_on_cpu;
+
 const FRAME: Duration = Duration::from_millis(16);
 const PATIENCE: Duration = Duration::from_secs(60);
 /// What an action sets off may reach the window after it has ended.
@@ -17,12 +19,6 @@ pub struct Session {
     window: Harness<'static, Studio>,
     longest_frame: Duration,
     most_processor_time: Duration,
-}
-
-/// Of this thread so far, where the system tells. Unlike the clock, it leaves out waiting for a core or a disk.
-fn processor_time() -> Duration {
-    let statistics = std::fs::read_to_string("/proc/thread-self/schedstat").unwrap_or_default();
-    Duration::from_nanos(statistics.split(' ').next().and_then(|nanos| nanos.parse().ok()).unwrap_or(0))
 }
 
 impl Session {
@@ -35,11 +31,12 @@ impl Session {
     }
 
     fn frame(&mut self) {
-        let (used, start) = (processor_time(), Instant::now());
+        let (used, start) = (time_on_cpu(), Instant::now());
         self.window.step();
         self.longest_frame = self.longest_frame.max(start.elapsed());
-        self.most_processor_time = self.most_processor_time.max(processor_time() - used);
-        std::thread::sleep(FRAME.saturating_sub(start.elapsed()));
+        std::thread::sleep(FRAME.saturating_sub(start.elapsed()).max(Duration::from_micros(1)));
+        let used = time_on_cpu().zip(used).map(|(after, before)| after - before);
+        self.most_processor_time = self.most_processor_time.max(used.unwrap_or_default());
     }
 
     fn frames(&mut self, count: usize) {

@@ -38,6 +38,10 @@ impl Completer {
         self.0 = None;
     }
 
+    pub fn is_shown(&self) -> bool {
+        self.0.as_ref().is_some_and(|session| session.shown_for.is_some())
+    }
+
     pub fn invoke(&mut self, document: &Document, caret: usize) {
         let line = document.buffer.rope().byte_to_line(caret);
         self.0 = document.is_lua().then(|| Session { line, is_wanted: true, ..Session::default() });

@@ -125,6 +125,7 @@ impl Documents {
     }
 
     /// The text of an open file, as it stands in its buffer.
+    #[cfg(test)]
     pub fn text(&self, path: &str) -> Option<String> {
         self.open.get(path).map(|document| document.buffer.rope().to_string())
     }

@@ -60,7 +60,10 @@ impl EditorView {
                 brush.painter.rect_stroke(row.rect_of(bracket..bracket + 1), 2.0, outline, StrokeKind::Inside);
             }
             brush.painter.galley(row.text_origin(), row.galley.clone(), brush.theme.text);
-            let (problems, hidden) = (problems_on(document, &row.range), self.folds.hidden_under(row.line));
+            // A line whose word is being completed is bound to be wrong so far.
+            let is_unfinished = is_current && self.completer.is_shown();
+            let problems = if is_unfinished { Vec::new() } else { problems_on(document, &row.range) };
+            let hidden = self.folds.hidden_under(row.line);
             brush.marks(row, &problems);
             if !row.is_continued {
                 brush.afterword(row, problems.first().copied(), hidden);

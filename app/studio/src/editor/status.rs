@@ -37,7 +37,9 @@ impl EditorView {
                 });
                 return;
             }
-            let Some(problem) = here.or(desk.document.problems.first()) else { return };
+            let Some(problem) = here.or(desk.document.problems.first()).filter(|_| !self.completer.is_shown()) else {
+                return;
+            };
             let (tone, line) = (tone_of(problem), problem.diagnostic.place.line);
             let message = problem.diagnostic.message.lines().next().unwrap_or_default();
             let text = small(format!("{} Line {line}: {message}", tone.icon())).color(theme.tone(tone));

@@ -84,7 +84,7 @@ impl GraphView {
             Origin::File(path) => (paths::file_name(path).to_owned(), Key::File(path.clone())),
             Origin::Module(path) => (format!("{}/", paths::file_name(path)), Key::Folder(path.clone())),
             Origin::Value(place) => {
-                if ui.link(&format!("{}:{}", paths::file_name(&place.path), place.line)).clicked() {
+                if ui.link(format!("{}:{}", paths::file_name(&place.path), place.line)).clicked() {
                     cx.open_place(place);
                 }
                 return;

@@ -7,6 +7,7 @@ mod modules;
 mod preview;
 mod problems;
 mod reloads;
+mod report;
 mod values;
 
 pub use console::{Console, Voice};

@@ -16,7 +16,12 @@ pub fn show(ui: &mut Ui, diagram: &Diagram) -> (f32, Option<Link>) {
     let size = vec2(diagram.picture.size.width, diagram.picture.size.height);
     let scale = ((ui.available_width() - 2.0 * MARGIN.x) / size.x).clamp(Diagram::SMALLEST_SCALE, 1.0);
     let room = size * scale + 2.0 * MARGIN;
-    let area = ScrollArea::horizontal().scroll_source(ScrollSource::ALL);
+    let mut area = ScrollArea::horizontal().scroll_source(ScrollSource::ALL);
+    // Its root is in the middle, so that is where it starts.
+    if ui.ctx().read_response(ui.id().with("diagram")).is_none() {
+        area = area.horizontal_scroll_offset((room.x - ui.available_width()).max(0.0) / 2.0);
+    }
+    ui.interact(ui.max_rect(), ui.id().with("diagram"), Sense::hover());
     let shown = area.show(ui, |ui| {
         let (id, rect) = ui.allocate_space(room);
         paint(ui, id, &diagram.picture, rect.min + MARGIN, scale)

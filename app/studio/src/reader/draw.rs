@@ -70,7 +70,12 @@ impl Pen<'_> {
             Kind::Cells(cells) => self.cells(cells),
             Kind::Picture(description, image) => self.picture(description, image.key, &image.value),
             Kind::Diagram(diagram) => {
-                let room = self.rect(diagram.value.picture.size.height + ROW_HEIGHT);
+                // A wide one may use the room beside the column of prose.
+                let size = diagram.value.picture.size;
+                let column = self.rect(size.height + ROW_HEIGHT);
+                let beside =
+                    (column.left() - self.ui.max_rect().left() - PADDING).min((size.width - column.width()) / 2.0);
+                let room = column.expand2(vec2(beside.max(0.0), 0.0));
                 let (height, clicked) = super::diagram::show(&mut self.child(room), &diagram.value);
                 self.follow(clicked);
                 self.top += height;

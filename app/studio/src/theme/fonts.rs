@@ -1,6 +1,6 @@
 //! The embedded fonts, and which is used for what.
 
-use eframe::egui::{self, FontData, FontDefinitions, FontFamily, FontId};
+use eframe::egui::{FontData, FontDefinitions, FontFamily, FontId};
 
 use super::UI_SIZE;
 
@@ -43,10 +43,6 @@ pub fn code_font(size: f32) -> FontId {
     FontId::monospace(size)
 }
 
-pub(super) fn are_installed(ctx: &egui::Context) -> bool {
-    ctx.fonts(|fonts| fonts.definitions().font_data.contains_key(ICONS))
-}
-
 pub(super) fn definitions() -> FontDefinitions {
     let mut fonts = FontDefinitions::default();
     let faces = [
@@ -81,7 +77,7 @@ mod tests {
     /// A text font with private-use glyphs would draw one of those, of another width, in place of an icon.
     #[test]
     fn no_text_font_hides_an_icon() {
-        let mut fonts = egui::epaint::Fonts::new(Default::default(), definitions());
+        let mut fonts = eframe::epaint::Fonts::new(Default::default(), definitions());
         let mut fonts = fonts.with_pixels_per_point(1.0);
         for font in [ui_font(), strong_font(UI_SIZE), reading_font(UI_SIZE), italic_font(UI_SIZE)] {
             for (name, icon) in icon::ICONS {

@@ -121,13 +121,3 @@ pub fn install(ctx: &egui::Context) {
     ctx.style_mut_of(egui::Theme::Dark, |style| style::apply(&DARK, style));
     ctx.style_mut_of(egui::Theme::Light, |style| style::apply(&LIGHT, style));
 }
-
-/// For a host that cannot call [`install`] before its first frame, as a test harness cannot: draw only if this is true.
-pub fn ready(ctx: &egui::Context) -> bool {
-    let installed = fonts::are_installed(ctx);
-    if !installed {
-        install(ctx);
-        ctx.request_repaint();
-    }
-    installed
-}

@@ -11,6 +11,7 @@ mod layout;
 mod play;
 mod rewrites;
 mod tabs;
+mod tiles;
 mod trail;
 
 use std::collections::HashMap;

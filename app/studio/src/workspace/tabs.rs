@@ -1,99 +1,27 @@
-//! Draws the tiles of a workspace: tab bars, and each pane by the panel that it stands for.
-
-use std::collections::HashSet;
+//! Draws one tab: its title, what it says of its pane, its close button and its menu.
 
 use eframe::egui::{
-    self, Align2, Color32, FontId, Id, PointerButton, Rect, Response, Sense, Stroke, Style, Ui, Vec2, Visuals,
-    WidgetInfo, WidgetText, WidgetType, pos2, vec2,
+    self, Align2, Color32, FontId, Id, PointerButton, Rect, Response, Sense, Ui, Vec2, WidgetInfo, WidgetType, pos2,
+    vec2,
 };
-use egui_tiles::{Behavior, ResizeState, SimplificationOptions, TabState, Tabs, TileId, Tiles, UiResponse};
-use source::{Place, paths};
+use egui_tiles::{TabState, TileId, Tiles};
+use source::paths;
 
-use super::{Pane, Panels, Play, State, View, Workspace};
-use crate::editor::Documents;
-use crate::panels::{Inspector, Marks, game};
-use crate::theme::{GAP, ICON_SIZE, RADIUS, Theme, Tone, ui_font};
-use crate::widgets::{command_button, file_icon, icon};
-use crate::{Command, Context};
+use super::tiles::Painter;
+use super::{Pane, State};
+use crate::Command;
+use crate::theme::{ICON_SIZE, RADIUS, Tone, ui_font};
+use crate::widgets::{file_icon, icon};
 
-const BAR_HEIGHT: f32 = 30.0;
+pub(super) const BAR_HEIGHT: f32 = 30.0;
 const MARK_WIDTH: f32 = 16.0;
 
-struct Painter<'a> {
-    theme: &'static Theme,
-    cx: &'a mut Context,
-    documents: &'a mut Documents,
-    play: &'a mut Play,
-    panels: &'a mut Panels,
-    closing: &'a mut Vec<TileId>,
-    unsaved: HashSet<String>,
-    open_paths: Vec<String>,
-    current: Option<TileId>,
-    /// The current tab, if it was not so a frame ago and must be scrolled into view.
-    newly_current: Option<TileId>,
-    /// A tab that was clicked, and a pane that was clicked into.
-    chosen: Option<TileId>,
-    touched: Option<TileId>,
-    typed_in: Option<TileId>,
-    is_maximised: bool,
-    /// A tab whose group is to fill the window, or to stop doing so.
-    resized: Option<TileId>,
-}
-
-impl Workspace {
-    pub fn ui(&mut self, ui: &mut Ui) {
-        let unsaved: HashSet<String> = self.documents.dirty_paths().into_iter().collect();
-        self.panels.graph.set_editing(self.layout.current_path().filter(|path| unsaved.contains(*path)));
-        let mut painter = Painter {
-            theme: Theme::of(ui),
-            open_paths: self.open_paths(),
-            cx: &mut self.cx,
-            documents: &mut self.documents,
-            play: &mut self.play,
-            panels: &mut self.panels,
-            closing: &mut self.closing,
-            unsaved,
-            current: self.layout.current(),
-            newly_current: self.layout.take_newly_current(),
-            chosen: None,
-            touched: None,
-            typed_in: None,
-            is_maximised: self.layout.is_maximised(),
-            resized: None,
-        };
-        self.layout.tree.ui(&mut painter, ui);
-        let Painter { chosen, touched, typed_in, resized, .. } = painter;
-        typed_in.into_iter().for_each(|id| self.layout.visit(id));
-        if let Some(id) = touched.filter(|id| self.layout.pane(*id).is_some_and(Pane::is_document)) {
-            self.layout.visit(id);
-            if let Some(path) =
-                self.layout.current_path().filter(|path| self.cx.selection.path.as_deref() != Some(path))
-            {
-                self.cx.selection = crate::Selection::file(path);
-            }
-        }
-        if let Some(id) = chosen {
-            self.enter(id);
-        }
-        if let Some(id) = resized {
-            self.layout.toggle_maximised(id);
-            self.play.wants_focus |= self.layout.pane(id) == Some(&Pane::Game);
-            ui.ctx().request_repaint();
-        }
-        if let Some(View::Editor(editor)) = self.current_view()
-            && let Some(line) = editor.line()
-        {
-            self.trail.note(Place::new(editor.path(), line));
-        }
-    }
-}
-
 impl Painter<'_> {
-    fn surface(&self, pane: &Pane) -> Color32 {
+    pub fn surface(&self, pane: &Pane) -> Color32 {
         if pane.is_document() { self.theme.canvas } else { self.theme.panel }
     }
 
-    fn title(&self, pane: &Pane) -> (&'static str, String) {
+    pub fn title(&self, pane: &Pane) -> (&'static str, String) {
         let icon = match pane {
             Pane::Modules => icon::TREE_VIEW,
             Pane::Graph => icon::GRAPH,
@@ -169,50 +97,8 @@ impl Painter<'_> {
             }
         }
     }
-}
 
-impl Behavior<Pane> for Painter<'_> {
-    fn pane_ui(&mut self, ui: &mut Ui, id: TileId, pane: &mut Pane) -> UiResponse {
-        // The window is cleared to the documents' colour, and the game paints its own.
-        if !pane.is_document() && *pane != Pane::Game {
-            ui.painter().rect_filled(ui.max_rect(), 0, self.surface(pane));
-        }
-        ui.shrink_clip_rect(ui.max_rect());
-        if ui.rect_contains_pointer(ui.max_rect()) && ui.input(|input| input.pointer.any_pressed()) {
-            self.touched = Some(id);
-        }
-        let (panels, cx) = (&mut *self.panels, &mut *self.cx);
-        match pane {
-            Pane::Modules => panels.modules.ui(ui, cx, &Marks { problems: &panels.problems, unsaved: &self.unsaved }),
-            Pane::Graph => {
-                panels.graph.set_badges(|path| panels.problems.within(path), &self.unsaved);
-                panels.graph.ui(ui, cx);
-            }
-            Pane::Handbook => panels.reader.ui(ui, cx),
-            Pane::Game => game::ui(ui, cx, self.play),
-            Pane::Inspector => panels.inspector.ui(ui, cx, self.play.project.entry().map(|_| &*self.play)),
-            Pane::Reloads => panels.reloads.ui(ui, cx),
-            Pane::Problems => panels.problems.ui(ui, cx),
-            Pane::Console => panels.console.ui(ui, cx, self.play),
-            Pane::Search => panels.search.ui(ui, self.documents, cx),
-            Pane::File(path) => match panels.view(id, path, &cx.project, ui.ctx()) {
-                View::Editor(editor) => {
-                    editor.ui(ui, self.documents, cx);
-                    if editor.has_focus() {
-                        self.typed_in = Some(id);
-                    }
-                }
-                View::Preview(preview) => preview.ui(ui),
-            },
-        }
-        UiResponse::None
-    }
-
-    fn tab_title_for_pane(&mut self, pane: &Pane) -> WidgetText {
-        self.title(pane).1.into()
-    }
-
-    fn tab_ui(&mut self, tiles: &mut Tiles<Pane>, ui: &mut Ui, id: Id, tile: TileId, state: &TabState) -> Response {
+    pub fn tab(&mut self, tiles: &Tiles<Pane>, ui: &mut Ui, id: Id, tile: TileId, state: &TabState) -> Response {
         let theme = self.theme;
         let pane = tiles.get_pane(&tile);
         let (icon, title) = pane.map_or((icon::COLUMNS, "Split".to_owned()), |pane| self.title(pane));
@@ -277,66 +163,5 @@ impl Behavior<Pane> for Painter<'_> {
         let Some(path) = path else { return response };
         response.context_menu(|ui| self.tab_menu(ui, tiles, tile));
         response.on_hover_text(path)
-    }
-
-    fn top_bar_right_ui(&mut self, tiles: &Tiles<Pane>, ui: &mut Ui, _: TileId, tabs: &Tabs, _: &mut f32) {
-        ui.spacing_mut().item_spacing.x = GAP / 4.0;
-        ui.add_space(GAP / 2.0);
-        let pane = tabs.active.and_then(|id| tiles.get_pane(&id));
-        if self.is_maximised || pane.is_some_and(|pane| pane.is_document() || *pane == Pane::Game) {
-            let (command, name) = match pane {
-                Some(Pane::Game) => (Command::MaximiseGame, "Maximise"),
-                _ => (Command::MaximiseTab, "Maximise these tabs"),
-            };
-            let (icon, label) =
-                if self.is_maximised { (icon::CORNERS_IN, "Restore") } else { (icon::CORNERS_OUT, name) };
-            if command_button(ui, icon, label, command, self.is_maximised).clicked() {
-                self.resized = tabs.active;
-            }
-        }
-        match pane {
-            Some(Pane::Game) => game::controls(ui, self.cx, self.play),
-            Some(Pane::Inspector) => Inspector::controls(ui, self.cx),
-            Some(Pane::Reloads) => self.panels.reloads.controls(ui, self.cx),
-            Some(Pane::Console) => self.panels.console.controls(ui),
-            _ => {}
-        }
-    }
-
-    fn tab_bar_height(&self, _: &Style) -> f32 {
-        BAR_HEIGHT
-    }
-
-    fn tab_bar_color(&self, _: &Visuals) -> Color32 {
-        self.theme.chrome
-    }
-
-    /// A tab that was dropped beside the others would land among hidden ones.
-    fn is_tile_draggable(&self, _: &Tiles<Pane>, _: TileId) -> bool {
-        !self.is_maximised
-    }
-
-    fn min_size(&self) -> f32 {
-        BAR_HEIGHT
-    }
-
-    fn resize_stroke(&self, _: &Style, state: ResizeState) -> Stroke {
-        if state == ResizeState::Idle {
-            Stroke::new(1.0, self.theme.border)
-        } else {
-            Stroke::new(2.0, self.theme.accent)
-        }
-    }
-
-    fn drag_preview_stroke(&self, _: &Visuals) -> Stroke {
-        Stroke::new(1.0, self.theme.accent)
-    }
-
-    fn drag_preview_color(&self, _: &Visuals) -> Color32 {
-        self.theme.selected
-    }
-
-    fn simplification_options(&self) -> SimplificationOptions {
-        SimplificationOptions { all_panes_must_have_tabs: true, flatten_tabs_in_tabs: true, ..Default::default() }
     }
 }
