@@ -126,6 +126,11 @@ impl<'a> Arg<'a> {
         })
     }
 
+    /// As [`Self::text`], without the copy that a table's item needs to outlive this.
+    pub fn borrowed_text(&self) -> Result<Cow<'_, str>> {
+        if self.is_string() { Ok(String::from_utf8_lossy(self.call.stack.string(self.index))) } else { self.text() }
+    }
+
     pub fn choice<T: Copy>(&self, what: &str, names: &[(&str, T)]) -> Result<T> {
         let given = self.text()?;
         match names.iter().find(|(name, _)| *name == given) {

@@ -1,10 +1,12 @@
 //! The one funnel into the draw list: it turns the current state into batches and passes.
 
+use std::rc::Rc;
+
 use bytemuck::Zeroable;
 use glam::{Affine2, Mat4, Vec2, Vec4, vec2, vec4};
 
 use super::geometry::{Quad, to_linear};
-use super::list::{Draw, Effect, Feed, Geometry, Globals, Look, MAX_ATTRIBUTES, Primitive, Stencil, Style};
+use super::list::{Draw, Effect, Feed, Geometry, Globals, Look, MAX_ATTRIBUTES, Pass, Primitive, Stencil, Style};
 use super::{Cull, Graphics, Mipmaps, Result, Scissor, Texture, Winding, refuse};
 use crate::pixels::ImageData;
 
@@ -210,6 +212,10 @@ impl Graphics {
     pub fn replace_pixels(&mut self, image: &Texture, x: i64, y: i64, patch: &ImageData) -> Result<()> {
         // The open batch may sample it through the shader.
         self.open_batch = NO_BATCH;
-        image.replace_pixels(x, y, patch)
+        let storage = image.storage();
+        // Two owners are the handle and `storage`. Any other is a draw, or a shader that the image was sent to.
+        let mut reads = self.list.closed.iter().chain([&self.list.open]).flat_map(Pass::sampled);
+        let is_drawn = Rc::strong_count(&storage) > 2 && reads.any(|read| Rc::ptr_eq(&read.storage, &storage));
+        image.replace_pixels([x, y], patch, is_drawn)
     }
 }

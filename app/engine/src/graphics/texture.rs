@@ -190,8 +190,8 @@ impl Texture {
         Ok(())
     }
 
-    /// Changes a part of an image. What was drawn before keeps the old pixels.
-    pub(super) fn replace_pixels(&self, x: i64, y: i64, patch: &ImageData) -> Result<()> {
+    /// Changes a part of an image: of a copy, if a waiting draw must keep the old pixels.
+    pub(super) fn replace_pixels(&self, [x, y]: [i64; 2], patch: &ImageData, is_drawn: bool) -> Result<()> {
         let old = self.storage();
         let fits = |at: i64, length: u32, side: u32| (0..=i64::from(side) - i64::from(length)).contains(&at);
         if !(fits(x, patch.width(), old.width) && fits(y, patch.height(), old.height)) {
@@ -203,8 +203,8 @@ impl Texture {
                 old.height
             ));
         }
-        // Two owners are the handle and `old`; any other is a draw.
-        if let Some(pixels) = old.pixels.as_ref().filter(|_| Rc::strong_count(&old) > 2) {
+
+        if let Some(pixels) = old.pixels.as_ref().filter(|_| is_drawn) {
             self.set_storage(Storage::image(pixels.borrow().clone(), old.format, old.mipmaps));
         }
         self.storage().write([x as u32, y as u32], patch);

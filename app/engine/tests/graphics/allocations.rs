@@ -56,7 +56,8 @@ fn our_allocations() -> Vec<String> {
 #[test]
 fn a_steady_frame_allocates_nothing() {
     let (mut graphics, sprite, layer, font) = (Graphics::new(64, 64), image(&[RED]), canvas(8.0, 8.0), font(12.0));
-    let shader = shaders::pixel_shader("uniform float t;", "return vec4(t);");
+    let shader = shaders::pixel_shader("uniform float t; uniform Image map;", "return Texel(map, uv) * t;");
+    let (maps, patch) = ([image(&[RED]), image(&[GREEN])], row_of(&[BLUE]));
     let (mut batch, watcher) = (SpriteBatch::new(sprite.clone(), 100).unwrap(), Arc::new(Watcher));
     let wrapping = Some(Wrapping { limit: 30.0, align: Align::Center });
     let swarm = Swarm { texture: &sprite, region: Region::whole(Vec2::ONE), scale: 1.0 };
@@ -64,6 +65,7 @@ fn a_steady_frame_allocates_nothing() {
     let mut frame = |number: u64| {
         graphics.clear(Clear::all(BLUE));
         batch.clear();
+        graphics.replace_pixels(&maps[0], 0, 0, &patch).unwrap();
         for index in 0..10 {
             let place = Vec2::splat(index as f32);
             graphics.push(StackKind::All).unwrap();
@@ -72,6 +74,7 @@ fn a_steady_frame_allocates_nothing() {
             graphics.print(&font, RichText::plain("two words"), wrapping, at(0.0, 0.0));
             graphics.state_mut().shader = Some(shader.clone());
             graphics.send(&shader, "t", &[index.into()]);
+            graphics.send_image(&shader, "map", 0, &maps[index as usize % 2]).unwrap();
             graphics.fill_rectangle(place, place);
             graphics.pop().unwrap();
             batch.add(None, at(place.x, 0.0)).unwrap();

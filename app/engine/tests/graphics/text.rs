@@ -27,6 +27,24 @@ fn lines_break_after_spaces_and_within_words_that_are_too_long() {
     assert!(font(12.0).wrap("äbc", f32::NAN).iter().all(|line| line.bytes.is_empty()));
 }
 
+#[test]
+fn a_glyph_without_shades_keeps_strokes_that_are_thinner_than_a_pixel() {
+    let font = Rasterizer::true_type(None, 5.0, Hinting::Mono, 1.0).unwrap();
+    let slash = font.glyph('/').pixels.unwrap();
+    let alphas: Vec<_> = slash.bytes().chunks(4).map(|pixel| pixel[3]).collect();
+    assert!(alphas.iter().all(|alpha| matches!(alpha, 0 | 255)));
+    assert!(alphas.chunks(slash.width() as usize).filter(|row| row.contains(&255)).count() >= 4, "{alphas:?}");
+}
+
+#[test]
+fn text_at_half_a_pixel_takes_the_later_row_as_in_love() {
+    let sampling = Sampling { min: Filter::Nearest, mag: Filter::Nearest, ..Sampling::default() };
+    let (mut graphics, layer, font) =
+        (Graphics::new(1, 1), canvas(3.0, 3.0), Font::new(strip_font(RED), sampling, false));
+    paint(&mut graphics, &layer, |graphics| graphics.print(&font, RichText::plain("a"), None, at(0.5, 0.5)));
+    assert_eq!(rows(&graphics.read_canvas(&layer, 0).unwrap()), ["...", ".rr", "..."]);
+}
+
 fn strip_font(a: Vec4) -> Rasterizer {
     Rasterizer::image(&row_of(&[BLUE, a, a, BLUE, BLUE, Vec4::ONE]), "ab", 1, 1.0).unwrap()
 }

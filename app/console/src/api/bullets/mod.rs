@@ -61,7 +61,7 @@ fn new_pool(call: &Call) -> Result<Out> {
 }
 
 fn group(pool: &Pool, name: &Arg) -> Result<usize> {
-    let text = name.text()?;
+    let text = name.borrowed_text()?;
     pool.find(&text).ok_or_else(|| {
         let hint = source::did_you_mean(&text, pool.groups().iter().map(|group| &group.name));
         let remedy = if hint.is_empty() { " Make it with setGroup first." } else { &hint };

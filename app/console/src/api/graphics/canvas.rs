@@ -91,9 +91,9 @@ fn set_canvas(call: &Call) -> Result<Out> {
 
 fn get_canvas(call: &Call) -> Result<Out> {
     let Target { canvases, depth_stencil } = graphics(call).state().target().clone();
-    let canvases: Vec<_> = canvases.into_iter().flatten().collect();
+    let (is_several, mut canvases) = (canvases[1].is_some(), canvases.into_iter().flatten());
     out(match depth_stencil {
-        _ if canvases.is_empty() => Out::Nil,
+        None if !is_several => canvases.next().into(),
         None => Out::many(canvases),
         // graphics.lua makes LÖVE's table of these.
         Some(depth_stencil) => (false, Out::list(canvases), depth_stencil).into(),

@@ -68,7 +68,8 @@ fn clear(call: &Call) -> Result<Out> {
     if call.arg(1).is_table() {
         next = (1..next).find(|&at| call.arg(at).is_number() || call.arg(at).is_boolean()).unwrap_or(next);
         let color_at = |at: usize| {
-            call.table(at).ok().filter(|table| at < next && !table.is_empty()).map(|table| color_in(&table))
+            let table = (at < next && call.arg(at).is_table()).then(|| call.table(at).ok()).flatten();
+            table.filter(|table| !table.is_empty()).map(|table| color_in(&table))
         };
         for index in 0..MAX_CANVASES {
             clear.colors[index] = color_at(if next == 2 { 1 } else { index + 1 }).transpose()?;
@@ -78,7 +79,10 @@ fn clear(call: &Call) -> Result<Out> {
     } else if !call.is_nil(1) {
         (clear.colors, next) = ([Some(color(call, 1)?); MAX_CANVASES], 5);
     }
-    let value = |at: usize, default: f64| call.boolean_or(at, true).then(|| call.number(at).unwrap_or(default));
+    let value = |at: usize, default: f64| match call.arg(at).is_number() {
+        true => call.number(at).ok(),
+        false => call.boolean_or(at, true).then_some(default),
+    };
     clear.stencil = value(next, 0.0).map(|stencil| stencil as u8);
     clear.depth = value(next + 1, 1.0).map(|depth| depth as f32);
     graphics(call).clear(clear);

@@ -1,6 +1,11 @@
 //! The calls that set and read the drawing state and the transform.
 
-use engine::graphics::{BlendMode, Compare, Named, Scissor, State, Vec2};
+use std::cell::RefCell;
+
+use engine::{
+    graphics::{BlendMode, Compare, Named, Scissor, State, Vec2},
+    math::Transform,
+};
 
 use super::{color, graphics, named, named_or_default, point, texture, transform_object};
 use crate::bind::{Api, Call, Out, Result, fail, out};
@@ -89,8 +94,8 @@ fn bind_transform(api: &mut Api) {
         .draw("push", |call| {
             let mut graphics = graphics(call);
             graphics.push(named_or_default(call.arg(1))?)?;
-            if let Ok(transform) = transform_object(call.arg(2)) {
-                let applied = graphics.transform() * transform;
+            if call.arg(2).is::<RefCell<Transform>>() {
+                let applied = graphics.transform() * transform_object(call.arg(2))?;
                 graphics.set_transform(applied);
             }
             out(())

@@ -169,7 +169,7 @@ fn with_text<T>(call: &Call, position: usize, work: impl FnOnce(RichText) -> Res
         if part.is_table() {
             colors.push((text.len(), color_in(&part.table()?)?))
         } else {
-            text.push_str(&part.text()?)
+            text.push_str(&part.borrowed_text()?)
         }
     }
     work(RichText { text, colors })

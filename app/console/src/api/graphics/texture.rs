@@ -103,8 +103,8 @@ pub fn bind(api: &mut Api) {
         .draw("replacePixels", replace_pixels);
     api.class("Quad", "Object")
         .get("getViewport", |call| {
-            let region = call.object::<Quad>(1)?.0.get();
-            out((region.position.to_array(), region.size.to_array()))
+            let Region { position, size, .. } = call.object::<Quad>(1)?.0.get();
+            out([position.x, position.y, size.x, size.y])
         })
         .get("getTextureDimensions", |call| out(call.object::<Quad>(1)?.0.get().texture_size.to_array()))
         .act("setViewport", |call| {

@@ -36,7 +36,19 @@ pub(in crate::graphics) fn longest_side() -> Option<u32> {
     adapter().ok().map(|adapter| adapter.limits().max_texture_dimension_2d)
 }
 
+/// A software driver keeps textures in the C heap, where glibc would hold on to more and more of what earlier games freed.
+#[cfg(all(target_os = "linux", target_env = "gnu"))]
+fn return_freed_memory() {
+    // SAFETY: this is the function's documented signature, and it takes no pointers.
+    unsafe extern "C" {
+        safe fn malloc_trim(kept_bytes: usize) -> std::ffi::c_int;
+    }
+    malloc_trim(0);
+}
+
 pub(super) fn open(features: Features, limits: wgpu::Limits) -> Result<(wgpu::Device, wgpu::Queue)> {
+    #[cfg(all(target_os = "linux", target_env = "gnu"))]
+    return_freed_memory();
     let descriptor = wgpu::DeviceDescriptor {
         label: Some("game"),
         required_features: features & WELCOME,

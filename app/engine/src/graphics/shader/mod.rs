@@ -22,6 +22,7 @@ use super::list::{Block, Effect, Pass};
 use super::storage::Sampled;
 use super::{Graphics, Result, Texture, refuse};
 
+const KEPT_BINDINGS: usize = 4;
 pub(super) const STANDARD_ATTRIBUTES: [&str; 3] = ["VertexPosition", "VertexTexCoord", "VertexColor"];
 
 /// Code in LÖVE's dialect of GLSL, with a `position` function, an `effect` function or both.
@@ -46,7 +47,8 @@ struct Values {
     /// For each of the program's uniforms, what the game has sent, element by element and column by column.
     sent: Vec<Vec<f64>>,
     images: Vec<Option<Rc<Texture>>>,
-    bindings: Option<Rc<Bindings>>,
+    /// The latest few, as a blur that goes back and forth between canvases needs the same ones each frame.
+    bindings: Vec<Rc<Bindings>>,
     last_recorded_block: usize,
 }
 
@@ -55,7 +57,7 @@ impl Values {
         let mut blocks = vec![[0; 64]; program.blocks.iter().sum()];
         program.uniforms.iter().for_each(|uniform| uniform.write(&mut blocks, &uniform.initial));
         let (sent, images) = (vec![Vec::new(); program.uniforms.len()], vec![None; program.images.len()]);
-        Self { program: Rc::new(program), blocks, sent, images, bindings: None, last_recorded_block: 0 }
+        Self { program: Rc::new(program), blocks, sent, images, bindings: Vec::new(), last_recorded_block: 0 }
     }
 
     fn find(&self, name: &str) -> Option<usize> {
@@ -137,16 +139,18 @@ impl Shader {
         let textures = || {
             values.images.iter().map(|image| image.as_deref().map(Texture::sampled).filter(|image| !is_target(image)))
         };
-        let bindings = match &values.bindings {
-            Some(bindings) if textures().eq(bindings.textures.iter().cloned()) => bindings.clone(),
-            _ => Rc::new(Bindings {
+        let known = values.bindings.iter().position(|bindings| textures().eq(bindings.textures.iter().cloned()));
+        let bindings = match known {
+            Some(index) => values.bindings.remove(index),
+            None => Rc::new(Bindings {
                 program: values.program.clone(),
                 textures: textures().collect(),
                 on_gpu: RefCell::default(),
             }),
         };
         pass.held_bytes += bindings.textures.iter().flatten().map(|image| image.storage.take_weight()).sum::<usize>();
-        values.bindings = Some(bindings.clone());
+        values.bindings.truncate(KEPT_BINDINGS - 1);
+        values.bindings.insert(0, bindings.clone());
         Effect { bindings, first_block: values.last_recorded_block as u32 }
     }
 }
