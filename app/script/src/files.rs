@@ -2,12 +2,18 @@
 
 use std::collections::BTreeMap;
 use std::rc::Rc;
-use std::sync::Arc;
+use std::sync::{Arc, OnceLock};
 
 use rustc_hash::{FxHashMap, FxHashSet};
 use source::{Project, limits, loads, paths};
 
 pub type Reader = Rc<dyn Fn(&str) -> Option<Vec<u8>>>;
+
+/// A file's text, from whichever thread gets to it first. `None` if it could not be read.
+type Awaited = Arc<OnceLock<Option<Arc<[u8]>>>>;
+
+/// Fewer files than this are not worth a thread.
+const MANY_FILES: usize = 32;
 
 pub struct Files {
     pub project: Project,
@@ -25,6 +31,11 @@ pub struct Files {
     /// The globals that were there before any script ran.
     pub given_globals: FxHashSet<String>,
     listed: FxHashMap<String, Vec<(String, bool)>>,
+    read_ahead: FxHashMap<String, Awaited>,
+}
+
+fn awaited<'a>(project: &Project, path: &str, text: &'a Awaited) -> &'a Option<Arc<[u8]>> {
+    text.get_or_init(|| project.read(path).ok().map(Into::into))
 }
 
 impl Files {
@@ -39,6 +50,19 @@ impl Files {
             used_in_play: FxHashSet::default(),
             given_globals: FxHashSet::default(),
             listed: FxHashMap::default(),
+            read_ahead: FxHashMap::default(),
+        }
+    }
+
+    /// Notes the files of a mounted folder. If many are new, they are read beside the script, which compiles them.
+    pub fn mount<'a>(&mut self, paths: impl Iterator<Item = &'a String>) {
+        let new: Vec<&String> = paths.filter(|&path| self.mounted.insert(path.clone())).collect();
+        if new.len() >= MANY_FILES {
+            let files: Vec<(String, Awaited)> =
+                new.into_iter().map(|path| (path.clone(), Awaited::default())).collect();
+            self.read_ahead.extend(files.iter().cloned());
+            let project = self.project.clone();
+            std::thread::spawn(move || files.iter().for_each(|(path, text)| _ = awaited(&project, path, text)));
         }
     }
 
@@ -48,8 +72,10 @@ impl Files {
 
     /// A script's text, or why there is none; `Ok(None)` if the file is not there.
     pub fn read(&self, path: &str) -> Result<Option<Arc<[u8]>>, String> {
-        let text = match self.saved.get(path) {
-            Some(saved) => saved.clone(),
+        let ahead =
+            || self.read_ahead.get(path).map(|text| awaited(&self.project, path, text)).filter(|text| text.is_some());
+        let text = match self.saved.get(path).or_else(ahead) {
+            Some(text) => text.clone(),
             None => match self.project.read(path) {
                 Ok(bytes) => Some(bytes.into()),
                 Err(_) if !self.project.is_file(path) => None,

@@ -60,7 +60,7 @@ fn layout(vm: &Vm, _: Thread, arguments: &[Val]) -> Result<Values, Val> {
     let Layout { config, members, faults } = Layout::new(&folder, vm.list_folder(&folder));
     faults.into_iter().for_each(|fault| vm.notice(fault));
     let files = members.iter().filter(|member| !member.is_module).map(|member| &member.path);
-    vm.files.borrow_mut().mounted.extend(files.chain(&config).cloned());
+    vm.files.borrow_mut().mount(config.iter().chain(files));
     let by_name = heap.table();
     let slots = heap.list(members.iter().enumerate().map(|(index, member)| {
         let slot = vm.record(&[

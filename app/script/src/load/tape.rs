@@ -172,7 +172,9 @@ impl Vm {
     fn follow_user_data(&self, name: &str, arguments: &[Val]) -> Val {
         let slot = Slot::new(self.tape.user_data, argument(arguments, 0));
         if !slot.key.is_userdata() {
-        } else if name.ends_with(":setUserData") {
+            return Val::NIL;
+        }
+        if name.ends_with(":setUserData") {
             self.announce_write(slot);
             self.heap.set(slot, argument(arguments, 1));
         } else if name.ends_with(":getUserData") && !self.loads.borrow().open.iter().any(|unit| unit.facts.in_play) {
@@ -242,7 +244,6 @@ pub(super) fn record(vm: &Vm, thread: Thread, call: &[Val]) -> Result<Values, Va
             line: vm.line_in(&mut unit.facts.recording, thread),
             values: 0..0,
         };
-
         let answer = loads
             .replay
             .as_mut()

@@ -40,8 +40,8 @@ impl Attic {
             .get(&list)
             .into_iter()
             .flatten()
-            .filter(|(key, removed)| **key == removed.loaded)
-            .map(|(&row, _)| row)
+            .filter(|(key, removed)| **key == removed.loaded || key.as_index().is_some())
+            .map(|(_, removed)| removed.loaded)
     }
 
     pub fn contents(&self, object: Val) -> Option<&Pairs> {

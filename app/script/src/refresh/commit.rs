@@ -54,6 +54,7 @@ impl Vm {
         edges.extend(self.edges.take());
         self.edges.replace(edges);
 
+        replay.match_leftovers(self);
         replay.finish_unasked(self);
         let (mut patched, leftovers, objects) = self.land(&mut replay);
         let (twins, engine, files, notices, _kept) = replay.into_remains();
@@ -101,7 +102,7 @@ impl Vm {
         let attic = &mut self.carried.borrow_mut().attic;
         let patched = Patcher::new(&self.heap, replay, attic).patch();
         let made_again: FxHashSet<Val> = replay.twins.old_objects().filter(|object| object.is_function()).collect();
-        let mut objects: Vec<Val> = self.heap.objects().collect();
+        let mut objects: Vec<Val> = self.heap.objects().filter(|object| object.can_be_marked()).collect();
         let leftovers = replay.upgrade_all(self, &objects);
 
         let rename = |value: Val| replay.twins.survivor(value);

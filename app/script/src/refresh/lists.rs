@@ -51,8 +51,8 @@ pub fn steps(old: &[Val], new: &[Val]) -> Vec<Step> {
 /// Where each row of the old list is in the live one, if play has not removed it.
 pub fn locate(old: &[Val], live: &[Val]) -> Vec<Option<usize>> {
     let mut places = vec![None; old.len()];
-    let (mut unplaced, mut changed): (FxHashMap<Val, Vec<usize>>, _) = Default::default();
-    let changed: &mut Vec<(usize, usize)> = &mut changed;
+    let mut unplaced: FxHashMap<Val, Vec<usize>> = FxHashMap::default();
+    let mut changed: Vec<(usize, usize)> = Vec::new();
     for change in diff(old, live) {
         let pairs = change.old_range().zip(change.new_range());
         if matches!(change, DiffOp::Equal { .. }) {

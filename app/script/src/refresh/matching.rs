@@ -165,11 +165,33 @@ impl Scene<'_> {
             && self.signature(Side::New, new, ROW_DEPTH) == self.signature(Side::Old, old, ROW_DEPTH)
     }
 
+    /// Pairs the first rows for as long as they hold just the same, as nearly all of a long list do. Gives how many.
+    fn propose_unedited(&self, new: &Pairs, holder: Val, proposals: &mut Proposals) -> usize {
+        let (old, start) = (self.contents(Side::Old, holder), proposals.equal_rows.len());
+        let is_same = |&(new, old): &(Val, Val)| {
+            new.is_table() && old.is_table() && self.is_candidate(old) && {
+                let (new, old) = (self.contents(Side::New, new), self.contents(Side::Old, old));
+                let older = |&(key, value): &(Val, Val)| (key, self.replay.twins.older(value));
+                new.iter().map(older).eq(old.iter().copied())
+            }
+        };
+        let in_place = new.iter().zip(old.iter()).take_while(|(new, old)| new.0 == old.0);
+        proposals.equal_rows.extend(in_place.map(|(new, old)| (new.1, old.1)).take_while(is_same));
+        proposals.equal_rows.len() - start
+    }
+
     /// Looks among the rows that the list had at this moment, then those that it got later, then those that edits removed.
     fn propose_rows(&self, new: &Pairs, holder: Val, proposals: &mut Proposals) {
+        let unedited = self.propose_unedited(new, holder, proposals);
+        let new = &new[unedited..];
+        if new.is_empty() {
+            return;
+        }
         let rows_until = |until: usize| -> Vec<Val> {
             let old = self.old_contents(holder, until);
-            old.iter()
+            old.get(unedited..)
+                .unwrap_or_default()
+                .iter()
                 .filter(|pair| pair.0.as_index().is_some() && self.is_candidate(pair.1))
                 .map(|pair| pair.1)
                 .collect()

@@ -4,6 +4,7 @@
 //! on slots that are rewound as they are touched, and make stand-ins for their old objects. The live values then come
 //! back, stand-ins are matched to old objects, and only slots on which the two histories end differently are written.
 
+mod answers;
 mod attic;
 mod closures;
 mod commit;
@@ -27,8 +28,9 @@ mod telling;
 mod timeline;
 mod twins;
 
+pub use answers::Answer;
 pub use names::{describe, key_label, quote};
-pub use playback::Answer;
+
 pub use replay::Replay;
 pub use timeline::{END, Timeline};
 

@@ -1,4 +1,4 @@
-//! Answers the engine calls of a unit that runs again, from its recording, and queues the effects that are new.
+//! The recorded engine calls of a unit that runs again: which have been made again, and what becomes of the rest.
 
 use std::rc::Rc;
 
@@ -6,11 +6,10 @@ use rustc_hash::{FxHashMap, FxHashSet};
 use smallvec::{SmallVec, smallvec};
 use source::Place;
 
-use super::Replay;
-use super::getters::{MOST_WATCHED, Recorded, Watched, is_steady};
+use super::getters::Watched;
 use super::plan::Plan;
 use super::repaint::{self, Stroke};
-use crate::load::{Call, Declared, Facts, Line};
+use crate::load::{Call, Declared, Facts, Line, Recording};
 use crate::luajit::{Anchor, Val, Values};
 use crate::vm::Vm;
 use crate::{TapeKind, Unapplied, UnappliedKind};
@@ -18,13 +17,6 @@ use crate::{TapeKind, Unapplied, UnappliedKind};
 /// Calls on these add up, and others copy what they hold; so when the calls change, the object is made anew.
 const ACCUMULATING: [&str; 9] =
     ["File:", "file:", "ImageData:", "Mesh:", "SoundData:", "SpriteBatch:", "Text:", "Transform:", "BezierCurve:"];
-
-pub enum Answer {
-    /// Really make the call.
-    Run,
-    /// These results, and the files that it had read.
-    Given(Values, Vec<String>),
-}
 
 /// What a refresh has in store for the engine.
 #[derive(Default)]
@@ -34,7 +26,7 @@ pub struct Engine {
     /// Calls that end objects which the text no longer makes. They may have been ended already.
     pub retirements: Vec<(Val, Values)>,
     retired: FxHashSet<Val>,
-    has_new_effects: bool,
+    pub has_new_effects: bool,
     pub watched: Vec<Watched>,
     /// Objects that this attempt has made.
     pub made: FxHashSet<Val>,
@@ -48,6 +40,11 @@ impl Engine {
     pub fn new(remaking: FxHashSet<Val>) -> Self {
         Self { remaking, ..Self::default() }
     }
+
+    fn retire(&mut self, vm: &Vm, objects: &[Val]) {
+        self.retired.extend(objects);
+        self.retirements.extend(objects.iter().filter_map(|&object| method_call(vm, object, "destroy")));
+    }
 }
 
 /// A function, a hash of its arguments, and a hash of its line unless that line has been edited.
@@ -56,25 +53,17 @@ type CallKey = (u32, u64, Option<u64>);
 #[derive(Default)]
 pub struct Playback {
     old: Option<Rc<Facts>>,
-    shows_output: bool,
+    pub shows_output: bool,
     is_spent: Vec<bool>,
     /// Recorded calls that may not answer: they read a file that has changed, or made what is to be made anew.
     void: FxHashSet<usize>,
     /// The call after the last that was answered, which is nearly always the one wanted.
     next: usize,
     by_key: Option<FxHashMap<CallKey, SmallVec<[u32; 2]>>>,
-    is_reseeded: bool,
+    pub is_reseeded: bool,
     /// The function and receiver of each new effect.
-    new_effects: FxHashSet<(u32, Val)>,
-    strokes: Vec<Stroke>,
-}
-
-fn is_setter(name: &str) -> bool {
-    name.contains(":set") || name.contains(".set")
-}
-
-fn accumulates(name: &str) -> bool {
-    ACCUMULATING.iter().any(|prefix| name.starts_with(prefix))
+    pub new_effects: FxHashSet<(u32, Val)>,
+    pub strokes: Vec<Stroke>,
 }
 
 /// A call of an engine object's method, if it has that method.
@@ -116,7 +105,7 @@ impl Playback {
     }
 
     /// The recorded call that this one repeats: from a line with the same text, or else from one that was edited.
-    fn find(&mut self, vm: &Vm, call: &Call, line_hash: u64) -> Option<usize> {
+    pub fn find(&mut self, vm: &Vm, call: &Call, line_hash: u64) -> Option<usize> {
         let recording = &self.old.as_ref()?.recording;
         let is_next = recording.calls.get(self.next).is_some_and(|next| {
             (next.function, next.arguments, recording.lines[next.line as usize].hash)
@@ -148,144 +137,79 @@ impl Playback {
         Some(index).filter(|index| !self.void.contains(index))
     }
 
-    fn has_made(&self, vm: &Vm, object: Val) -> bool {
-        let Some(recording) = self.old.as_ref().map(|facts| &facts.recording).filter(|_| object.is_userdata()) else {
-            return false;
+    fn recording(&self) -> Option<&Recording> {
+        self.old.as_ref().map(|facts| &facts.recording)
+    }
+
+    /// Whether a change to this call means that its object must be made anew.
+    pub fn builds_up(&self, vm: &Vm, name: &str, object: Val) -> bool {
+        let has_made = |recording: &Recording| {
+            let makes = |call: &Call| vm.tape.declared(call.function).kind == TapeKind::Make;
+            recording.calls.iter().any(|call| recording.results(call).contains(&object) && makes(call))
         };
-        recording.calls.iter().any(|call| {
-            recording.results(call).contains(&object) && vm.tape.declared(call.function).kind == TapeKind::Make
-        })
+        object.is_userdata()
+            && ACCUMULATING.iter().any(|prefix| name.starts_with(prefix))
+            && self.recording().is_some_and(has_made)
+    }
+
+    /// The results of a recorded call, and the files that it had read.
+    pub fn recorded(&self, index: usize) -> Option<(Values, Vec<String>)> {
+        let recording = self.recording()?;
+        let reads = &recording.reads[recording.reads.partition_point(|read| (read.0 as usize) < index)..];
+        let reads = reads.iter().take_while(|read| read.0 as usize == index).map(|read| read.1.clone());
+        Some((recording.results(&recording.calls[index]).into(), reads.collect()))
     }
 
     /// What a call that is only queued gives back: what the function gave before, or else `true`.
-    fn likely_results(&self, function: u32) -> Values {
-        let recording = self.old.as_ref().map(|facts| &facts.recording);
-        let earlier = recording.and_then(|recording| {
+    pub fn likely_results(&self, function: u32) -> Values {
+        let earlier = self.recording().and_then(|recording| {
             recording.calls.iter().find(|call| call.function == function).map(|call| recording.results(call))
         });
         earlier.map_or_else(|| smallvec![Val::TRUE], Values::from)
     }
 
-    /// Deals with the recorded calls that were not made again.
-    pub fn finish(mut self, vm: &Vm, engine: &mut Engine, anchor: &mut Anchor) {
-        let old = self.old.take();
-        engine.queue.extend(repaint::calls_for(vm, anchor, old.as_ref().map(|facts| &facts.recording), &self.strokes));
-        let Some(recording) = old.as_ref().map(|facts| &facts.recording) else { return };
-        self.old = old.clone();
+    /// Repaints, and deals with the recorded calls that were not made again.
+    pub fn finish(self, vm: &Vm, engine: &mut Engine, anchor: &mut Anchor) {
+        engine.queue.extend(repaint::calls_for(vm, anchor, self.recording(), &self.strokes));
+        let Some(recording) = self.recording() else { return };
         let mut told = FxHashSet::default();
-        for (_, call) in
-            recording.calls.iter().enumerate().filter(|(index, _)| !self.is_spent[*index] || self.void.contains(index))
-        {
+        let unmade =
+            recording.calls.iter().enumerate().filter(|(index, _)| !self.is_spent[*index] || self.void.contains(index));
+        for (_, call) in unmade {
             let (Declared { name, kind, .. }, receiver) = (vm.tape.declared(call.function), recording.receiver(call));
-            if kind == TapeKind::Make && &*name != "ffi.cdef" {
-                engine.retired.extend(recording.results(call));
-                engine
-                    .retirements
-                    .extend(recording.results(call).iter().filter_map(|&object| method_call(vm, object, "destroy")));
-            } else if !matches!(kind, TapeKind::Act | TapeKind::Make) || !told.insert((call.function, receiver)) {
-            } else if name.ends_with(":play") || name.ends_with(".play") {
-                engine.retirements.extend(method_call(vm, receiver, "stop"));
-            } else if engine.retired.contains(&receiver) {
-            } else if accumulates(&name) && self.has_made(vm, receiver) {
-                engine.remake.insert(receiver);
-            } else if kind == TapeKind::Make || !self.new_effects.contains(&(call.function, receiver)) {
+            let needs_restart = match kind {
+                TapeKind::Make if &*name == "ffi.cdef" => true,
+                TapeKind::Make => {
+                    engine.retire(vm, recording.results(call));
+                    false
+                }
+                TapeKind::Act if told.insert((call.function, receiver)) => {
+                    !self.undo(vm, engine, &name, receiver) && !self.new_effects.contains(&(call.function, receiver))
+                }
+                _ => false,
+            };
+            if needs_restart {
                 let line = &recording.lines[call.line as usize];
-                let message = format!("the call of {name} was removed, but cannot be undone");
-                engine.unapplied.push(Unapplied {
-                    kind: UnappliedKind::NeedsRestart,
-                    place: Place::new(&*line.path, line.number),
-                    message,
-                });
+                let (place, message) = (
+                    Place::new(&*line.path, line.number),
+                    format!("the call of {name} was removed, but cannot be undone"),
+                );
+                engine.unapplied.push(Unapplied { kind: UnappliedKind::NeedsRestart, place, message });
             }
         }
     }
-}
 
-impl Replay {
-    pub fn answer(&mut self, vm: &Vm, unit: &Facts, declared: &Declared, call: &Call, arguments: &[Val]) -> Answer {
-        let line_hash = unit.recording.lines[call.line as usize].hash;
-        let Self { running, engine, anchor, .. } = self;
-        let Some(playback) = running.last_mut().map(|running| &mut running.playback) else { return Answer::Run };
-        let Declared { name, kind, function } = declared;
-        let receiver = vm.receiver_among(arguments);
-        let is_random = || name.ends_with("random") || name.ends_with("randomNormal");
-        let found = playback.find(vm, call, line_hash).filter(|_| !(playback.is_reseeded && is_random()));
-        let is_seed = found.is_none() && (name.ends_with("randomseed") || name.ends_with("Seed"));
-        playback.is_reseeded |= is_seed;
-        let is_on_new_object = name.contains(':') && engine.made.contains(&receiver) && !name.ends_with(":play");
-        let changes_object = *kind == TapeKind::Act || name.starts_with("File:") || name.starts_with("file:");
-        if found.is_none()
-            && changes_object
-            && accumulates(name)
-            && !is_on_new_object
-            && !engine.remake.contains(&receiver)
-            && playback.has_made(vm, receiver)
-        {
-            engine.remake.insert(receiver);
+    /// Takes an effect back, if there is a way.
+    fn undo(&self, vm: &Vm, engine: &mut Engine, name: &str, receiver: Val) -> bool {
+        if name.ends_with(":play") || name.ends_with(".play") {
+            engine.retirements.extend(method_call(vm, receiver, "stop"));
+            return true;
         }
-        if *kind == TapeKind::Get
-            && engine.has_new_effects
-            && engine.watched.len() < MOST_WATCHED
-            && is_steady(name)
-            && arguments.iter().all(|value| value.is_userdata() || !value.is_object())
-        {
-            let call = Recorded { unit: unit.key.clone(), position: unit.recording.calls.len(), name: name.clone() };
-            engine.watched.push(Watched {
-                call,
-                function: *function,
-                arguments: keep_arguments(vm, anchor, arguments, true),
-            });
+        if engine.retired.contains(&receiver) {
+            return true;
         }
-        engine.has_new_effects |=
-            found.is_none() && matches!(kind, TapeKind::Act | TapeKind::Draw) && !is_on_new_object;
-        let is_due = match kind {
-            TapeKind::Say => found.is_none() || playback.shows_output,
-            TapeKind::Draw => false,
-            _ if found.is_none() && (*kind != TapeKind::Act || is_seed || is_on_new_object) => {
-                playback.new_effects.insert((call.function, receiver));
-                return Answer::Run;
-            }
-            // A recorded setter must still have the last word after a new one.
-            _ => found.is_none() || is_setter(name) && playback.new_effects.contains(&(call.function, receiver)),
-        };
-        if is_due || *kind == TapeKind::Draw {
-            let arguments = keep_arguments(vm, anchor, arguments, *kind == TapeKind::Draw);
-            if is_due {
-                playback.new_effects.insert((call.function, receiver));
-                engine.queue.push((*function, arguments));
-            } else {
-                playback.strokes.push(Stroke {
-                    function: call.function,
-                    hash: call.arguments,
-                    arguments,
-                    is_new: found.is_none(),
-                });
-            }
-        }
-        match found.zip(playback.old.as_ref()) {
-            Some((index, facts)) => {
-                let reads =
-                    &facts.recording.reads[facts.recording.reads.partition_point(|read| (read.0 as usize) < index)..];
-                let reads = reads.iter().take_while(|read| read.0 as usize == index).map(|read| read.1.clone());
-                Answer::Given(facts.recording.results(&facts.recording.calls[index]).into(), reads.collect())
-            }
-            None if *kind == TapeKind::Act => Answer::Given(playback.likely_results(call.function), Vec::new()),
-            None => Answer::Given(Values::new(), Vec::new()),
-        }
+        let is_remade = self.builds_up(vm, name, receiver);
+        engine.remake.extend(is_remade.then_some(receiver));
+        is_remade
     }
-
-    pub fn note_made(&mut self, vm: &Vm, results: &[Val]) {
-        for &object in results.iter().filter(|result| result.is_userdata()) {
-            self.anchor.keep(&vm.heap, object);
-            self.engine.made.insert(object);
-        }
-    }
-}
-
-/// Drawing takes a table's values as they are now, whereas an effect may hold on to the table itself.
-fn keep_arguments(vm: &Vm, anchor: &mut Anchor, arguments: &[Val], copies: bool) -> Values {
-    let arguments: Values =
-        arguments.iter().map(|&value| if copies { vm.copy_plain(value, 0) } else { value }).collect();
-    arguments.iter().for_each(|&value| anchor.keep(&vm.heap, value));
-    arguments
 }

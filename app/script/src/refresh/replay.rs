@@ -73,6 +73,8 @@ pub struct Replay {
     pub(super) notices: Vec<Diagnostic>,
     pub(super) reset_segments: Vec<Rc<Effects>>,
     pub(super) moves: Vec<Move>,
+    /// What units that have ended wrote, and had no twin then.
+    pub(super) unmatched: Vec<(Slot, Val)>,
 }
 
 impl Replay {
@@ -99,6 +101,7 @@ impl Replay {
             notices: Vec::new(),
             reset_segments: Vec::new(),
             moves: Vec::new(),
+            unmatched: Vec::new(),
         }
     }
 
@@ -188,6 +191,7 @@ impl Replay {
         self.notices.extend(
             facts.notices.iter().filter(|notice| unit.is_none_or(|unit| !unit.facts.notices.contains(notice))).cloned(),
         );
+        self.unmatched.extend(running.unmatched);
         running.playback.finish(vm, &mut self.engine, &mut self.anchor);
         if let Some(why) = running.why.filter(|_| facts.kind != UnitKind::Boot) {
             self.files.push(FileRun { path: facts.title().into(), why });

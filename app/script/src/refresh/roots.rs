@@ -44,7 +44,9 @@ impl Vm {
             let facts = &old.units[number].facts;
             position = old.units[number].events.end;
             if self.with_replay(|replay, loads| replay.keep_whole(self, loads, number)) {
-            } else if self.with_replay(|replay, _| replay.may_step_through(self, number)) {
+                continue;
+            }
+            if self.with_replay(|replay, _| replay.may_step_through(self, number)) {
                 self.with_replay(|replay, loads| {
                     replay.root = Root::new(old, Some(number), loads.history.len());
                     replay.stepped_root = Some(facts.kind);

@@ -6,7 +6,7 @@ use super::matching::Moment;
 use super::replay::Fate;
 use super::{END, Replay};
 use crate::load::{Effects, Facts};
-use crate::luajit::Val;
+use crate::luajit::{Slot, Val};
 use crate::vm::Vm;
 
 impl Replay {
@@ -52,16 +52,33 @@ impl Replay {
     }
 
     fn match_written(&mut self, vm: &Vm, pairs: Vec<(Val, Val)>, moment: Moment) {
-        let Some(mut writes) = self.running.last_mut().map(|running| std::mem::take(&mut running.written)) else {
-            return;
-        };
+        let Some(running) = self.running.last_mut() else { return };
+        let writes = std::mem::take(&mut running.written);
+        let unmatched = self.match_writes(vm, writes, pairs, moment);
+        if let Some(running) = self.running.last_mut() {
+            running.unmatched.extend(unmatched);
+        }
+    }
+
+    /// What an edit has moved to an earlier unit finds its old self only once the later one has run without it.
+    pub(super) fn match_leftovers(&mut self, vm: &Vm) {
+        let writes = std::mem::take(&mut self.unmatched);
+        self.match_writes(vm, writes, Vec::new(), Moment::at(END));
+    }
+
+    /// Gives the writes that still have no twin.
+    fn match_writes(
+        &mut self,
+        vm: &Vm,
+        mut writes: Vec<(Slot, Val)>,
+        pairs: Vec<(Val, Val)>,
+        moment: Moment,
+    ) -> Vec<(Slot, Val)> {
         writes.retain(|&(slot, value)| self.new.value(slot, END).is_some_and(|last| last.1 == value));
         writes.sort_unstable();
         writes.dedup();
         self.settle(vm, &writes, pairs, moment);
         writes.retain(|&(slot, value)| self.is_newborn(value) || self.is_newborn(slot.key));
-        if let Some(running) = self.running.last_mut() {
-            running.unmatched.extend(writes);
-        }
+        writes
     }
 }

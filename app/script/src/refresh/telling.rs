@@ -60,7 +60,7 @@ impl Vm {
                     "play has replaced or removed what holds `{name}`, so the edit applies to the next one made"
                 ))
             } else {
-                let is_copied = is_tuning && self.has_copy(&timeline, &name, edit.old, survey);
+                let is_copied = is_tuning && !edit.new.is_nil() && self.has_copy(&timeline, &name, edit.old, survey);
                 is_copied.then(|| {
                     format!("play has made objects with a copy of `{name}`, so the edit applies to the next ones made")
                 })
@@ -107,11 +107,7 @@ impl Vm {
         }
         let slot = Slot::new(live, edit.slot.key);
         let is_by_name = !path.iter().any(|slot| slot.key.as_index().is_some());
-        let is_copy = live.is_table()
-            && is_by_name
-            && !timeline.state.is_born(live)
-            && !edit.new.is_object()
-            && self.heap.get(slot) == edit.old;
+        let is_copy = live.is_table() && is_by_name && !timeline.state.is_born(live) && self.heap.get(slot) == edit.old;
         if is_copy {
             self.heap.set(slot, edit.new);
         }

@@ -8,7 +8,7 @@ use std::time::Duration;
 use rustc_hash::FxHashMap;
 use smallvec::SmallVec;
 
-use crate::load::{Born, Effects, Event, Facts, Pairs, lookup};
+use crate::load::{Effects, Event, Facts, Pairs, lookup};
 use crate::luajit::{ObjectMap, Slot, Val};
 
 /// A position after every event.
@@ -44,8 +44,8 @@ pub struct Writes {
 pub struct State {
     /// Those in which something was born, with their positions.
     segments: Vec<(usize, Rc<Effects>)>,
-    /// An index of `segments`, and one of its births.
-    born: ObjectMap<(u32, u32)>,
+    /// An index of `segments`, and a copy of the birth's order and slots, since each further lookup misses the cache.
+    born: ObjectMap<(u32, u32, Range<u32>)>,
     writes: FxHashMap<Val, FxHashMap<Val, Writes>>,
 }
 
@@ -120,7 +120,7 @@ impl State {
         if !effects.born.is_empty() {
             let segment = self.segments.len() as u32;
             self.segments.push((position, effects.clone()));
-            self.born.extend(effects.born.iter().zip(0..).map(|(born, index)| (born.object, (segment, index))));
+            self.born.extend(effects.born.iter().map(|born| (born.object, (segment, born.order, born.slots.clone()))));
         }
     }
 
@@ -150,9 +150,8 @@ impl State {
     }
 
     pub fn birth(&self, object: Val) -> Option<Birth<'_>> {
-        let &(segment, index) = self.born.get(object)?;
-        let (position, effects) = &self.segments[segment as usize];
-        let Born { order, slots, .. } = &effects.born[index as usize];
+        let (segment, order, slots) = self.born.get(object)?;
+        let (position, effects) = &self.segments[*segment as usize];
         Some(Birth { position: *position, order: *order, slots: effects.slots(slots) })
     }
 
