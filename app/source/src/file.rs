@@ -17,7 +17,7 @@ pub struct File {
     pub role: FileRole,
     /// The file's leading comment, as Markdown.
     pub doc: String,
-    /// The first sentence of `doc`.
+    /// The first sentence of `doc` that says what the file is.
     pub summary: String,
     /// In source order, which is also the outline.
     pub words: Vec<Word>,
@@ -66,7 +66,7 @@ impl File {
         Self {
             path: path.to_owned(),
             role: roles::role(path, library.is_some(), is_data),
-            summary: words::first_sentence(&glossary.doc),
+            summary: words::summary::of_file(&glossary.doc),
             doc: glossary.doc,
             words: glossary.words,
             resets: around.comments.iter().any(says_reset),

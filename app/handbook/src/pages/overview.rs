@@ -101,12 +101,13 @@ fn child_row(book: &Handbook, folder: &str, files: &[Arc<File>]) -> Vec<Text> {
     vec![vec![link], if is_blank { vec![Span::plain(otherwise).muted()] } else { about }]
 }
 
-/// For a file that does not say what it is: how many words it has, and the first few of its weightiest kind.
+/// For a file that does not say what it is: how many words it has, and the weightiest few.
 pub(super) fn sample_of_words(file: &File) -> String {
-    let weight = |word: &Word| (word.kind == WordKind::Class, !word.is_local, word.is_function());
-    let (weightiest, mut seen) = (file.words.iter().map(weight).max(), BTreeSet::new());
-    let names = file.words.iter().filter(|word| Some(weight(word)) == weightiest).map(|word| word.name.as_str());
-    let names: Vec<&str> = names.filter(|name| seen.insert(*name)).take(3).collect();
+    let mut words: Vec<&Word> = file.words.iter().filter(|word| !word.short_name().starts_with('_')).collect();
+    words.sort_by_key(|word| (word.kind != WordKind::Class, word.is_local, !word.is_function()));
+    let mut seen = BTreeSet::from([paths::stem(&file.path).to_lowercase()]);
+    let names = words.into_iter().map(Word::short_name).filter(|name| seen.insert(name.to_lowercase()));
+    let names: Vec<&str> = names.take(4).collect();
     let count = counted(file.words.len(), "word");
     match names.len() {
         0 => count,

@@ -123,6 +123,7 @@ fn names_of(used: &MembersUsed<'_>, source: Term) -> Vec<String> {
 
 fn add_loads(meanings: &Meanings<'_>, used: &MembersUsed<'_>, found: &mut Dependencies) {
     let (linked, file) = (meanings.linked, meanings.file);
+    let mut mounted = BTreeSet::new();
     for (number, load, target) in linked.targets.in_file(&linked.sources, meanings.number) {
         let edge = |to: &String| Edge {
             from: file.place(load.call),
@@ -138,6 +139,7 @@ fn add_loads(meanings: &Meanings<'_>, used: &MembersUsed<'_>, found: &mut Depend
         };
         match target {
             LoadTarget::File(to) => found.edges.push(edge(&linked.sources.file(*to).path)),
+            LoadTarget::Folder(folder) if !mounted.insert(folder) => {}
             LoadTarget::Folder(folder) => {
                 found.edges.extend(linked.sources.under(folder).iter().filter(|path| paths::is_lua(path)).map(edge))
             }

@@ -16,7 +16,7 @@ pub enum EdgeKind {
     Include,
     /// `love.filesystem.load`, `loadfile` or `dofile`.
     Load,
-    /// From the file that calls `mount` to every file of the folder and its sub-folders.
+    /// From a file's first `mount` of a folder to every file of the folder and its sub-folders.
     Mount,
     /// From a factory to the file that fills one of its parameters.
     Wire,

@@ -2,7 +2,7 @@
 
 use super::Source;
 use super::doc::{Doc, Line};
-use crate::facts::Draft;
+use crate::facts::{Draft, DraftKind};
 use crate::syntax::Span;
 
 pub struct Comments<'a> {
@@ -60,7 +60,14 @@ impl<'a> Comments<'a> {
         let above = if follows(b"return {") { &[] } else { self.above(start) };
         let mut lines = self.lines(above);
         let first_above = lines.iter().find(|line| !line.text.trim().is_empty()).map(|line| line.span);
-        lines.extend(self.lines(self.after(start)));
+        let mut trailing = self.lines(self.after(start));
+        // A plain comment above a constant that has its own is mostly the heading of a group.
+        if matches!(draft.kind, DraftKind::Constant { .. }) && !trailing.is_empty() && !lines.iter().any(|it| it.is_doc)
+        {
+            trailing.push(Line { text: "".into(), span: Span::default(), is_doc: false });
+            std::mem::swap(&mut lines, &mut trailing);
+        }
+        lines.append(&mut trailing);
         let doc = Doc::read(&lines, self.source.bytes);
         Doc { prose_start: doc.prose_start.filter(|start| Some(*start) == first_above), ..doc }
     }

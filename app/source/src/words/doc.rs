@@ -6,11 +6,6 @@ use super::tags::{as_markdown, described, parameter, parameter_named, results, s
 use crate::syntax::Span;
 use crate::{Effect, Item, links_in};
 
-/// The most characters in a summary.
-const SUMMARY_CHARS: usize = 200;
-/// The full stop of these ends no sentence.
-const ABBREVIATIONS: [&str; 7] = ["e.g.", "i.e.", "ie.", "eg.", "etc.", "Mr.", "vs."];
-
 /// A line of a comment, without its dashes.
 pub struct Line<'a> {
     pub text: Cow<'a, str>,
@@ -198,22 +193,4 @@ fn is_code(text: &str) -> bool {
         || is_call
         || (text.starts_with("local ") && text.contains('='))
         || (text.starts_with("function ") && text.ends_with(')'))
-}
-
-/// The first sentence of some Markdown, on one line.
-pub fn first_sentence(prose: &str) -> String {
-    let paragraph = prose.lines().map(str::trim).take_while(|line| !line.is_empty() && !line.starts_with("```"));
-    let mut text = String::new();
-    for word in paragraph.take(8).flat_map(str::split_whitespace) {
-        text.extend([if text.is_empty() { "" } else { " " }, word]);
-        let is_short = || ABBREVIATIONS.contains(&word.trim_start_matches('(')) || word.ends_with("...");
-        if (word.ends_with('.') && !is_short()) || text.len() > 4 * SUMMARY_CHARS {
-            break;
-        }
-    }
-    let sentence = text.trim_start_matches(['#', '%', '=', ' ']).trim_end_matches(['%', '=', '-', ' ']);
-    match sentence.char_indices().nth(SUMMARY_CHARS) {
-        Some((cut, _)) => format!("{}…", sentence[..cut].trim_end()),
-        None => sentence.to_owned(),
-    }
 }

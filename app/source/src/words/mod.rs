@@ -4,6 +4,7 @@ mod comments;
 mod declarations;
 mod doc;
 pub mod effects;
+pub mod summary;
 mod tags;
 
 use rustc_hash::{FxHashMap, FxHashSet};
@@ -15,7 +16,7 @@ use crate::{Place, Word, WordKind};
 use comments::Comments;
 pub use declarations::declarations;
 use doc::Doc;
-pub use doc::first_sentence;
+use summary::first_sentence;
 
 /// The most characters of a constant's value that are kept.
 const VALUE_CHARS: usize = 80;

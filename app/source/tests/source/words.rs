@@ -257,3 +257,31 @@ fn ldocs_references_become_markdown() {
     assert_eq!(word.doc[word.summary.len()..], *" See the guide, not `@{this}`.\n\nSee [filter]");
     assert_eq!(word.effect.as_ref().unwrap().inputs[0].description, "a [List]");
 }
+
+#[test]
+fn a_summary_passes_over_banners_credits_and_headings() {
+    let index = index(
+        "@write ball.lua
+        --[[ Course 101
+             Tennis
+
+             Author: A. Student
+             student@example.org
+
+             Bounces off a
+             Paddle and the walls. It speeds up. ]]
+
+        local ball = {}
+        -- Speeds
+        SLOW = 1 -- at the serve
+        -- Hits it back
+        -- Call this after the paddle has moved
+        function ball.hit() end
+        @write net.lua
+        -- net.lua
+        -- made by a friend",
+    );
+    assert_lines(glossary(&index), "SLOW = 1 at the serve\nball.hit ( -- ) Hits it back");
+    let summaries: Vec<_> = index.files().iter().map(|file| &file.summary).collect();
+    assert_eq!(summaries, ["Bounces off a Paddle and the walls.", ""]);
+}
