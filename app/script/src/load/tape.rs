@@ -135,9 +135,10 @@ impl Vm {
         }
     }
 
-    /// The same for two calls that would do the same. Functions count by their text, and objects not at all.
+    /// The same for two calls that would do the same. Functions count by their text, and trailing nils not at all.
     pub fn hash_arguments(&self, arguments: &[Val]) -> u64 {
-        arguments.iter().fold(0, |hash, &argument| hash_of((hash, self.hash_argument(argument, 0))))
+        let given = arguments.iter().rposition(|argument| !argument.is_nil()).map_or(0, |last| last + 1);
+        arguments[..given].iter().fold(0, |hash, &argument| hash_of((hash, self.hash_argument(argument, 0))))
     }
 
     fn hash_argument(&self, value: Val, depth: usize) -> u64 {
