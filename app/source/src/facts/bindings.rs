@@ -117,6 +117,13 @@ impl<'a> Walker<'a> {
             } else {
                 at_load && self.frame.branches == 0 && is_literal(value, self.bytes)
             };
+        if !is_constant
+            && at_load
+            && label.role == Role::Field
+            && matches!(value.kind(), Kind::NameExpr | Kind::IndexExpr)
+        {
+            return Some(DraftKind::Alias);
+        }
         if matches!(self.facts.term(self.facts.unalias(term)), Term::Table { .. } | Term::Call(_))
             && value.kind() != Kind::NameExpr
         {

@@ -27,6 +27,8 @@ pub enum DraftKind {
     Constant {
         value: Span,
     },
+    /// A field that is given what another variable holds. It is a word only if its comment says so.
+    Alias,
 }
 
 /// A definition that may become a word, once the whole file is known.

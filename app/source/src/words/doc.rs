@@ -4,7 +4,7 @@ use std::borrow::Cow;
 
 use super::tags::{as_markdown, described, parameter, parameter_named, results, split_word, starts_with_type, typed};
 use crate::syntax::Span;
-use crate::{Effect, Item, links_in};
+use crate::{Effect, Item, WordKind, links_in};
 
 /// A line of a comment, without its dashes.
 pub struct Line<'a> {
@@ -26,6 +26,12 @@ pub struct Doc {
     pub results: Vec<Item>,
     pub deprecated: Option<String>,
     pub links: Vec<Span>,
+    /// What its effect or its tags say that it describes.
+    pub subject: Option<WordKind>,
+    /// After the colon of `@class`.
+    pub base: Option<String>,
+    /// Each `@field`, as an item of a Markdown list.
+    pub fields: String,
 }
 
 /// What a line without a tag continues.
@@ -35,6 +41,7 @@ enum Open {
     Parameter,
     Result,
     Usage,
+    Field,
     Ignored,
 }
 
@@ -70,6 +77,7 @@ impl Doc {
                 (_, Some(item)) if !text.is_empty() => {
                     item.description.extend([if item.description.is_empty() { "" } else { " " }, text.trim()]);
                 }
+                (Open::Field, _) if !text.is_empty() => doc.fields.extend([" ", text.trim()]),
                 (Open::Usage, _) => usage.extend([text, "\n"]),
                 (Open::Prose, _) => {
                     doc.prose_start = doc.prose_start.or((!text.is_empty()).then_some(line.span));
@@ -90,7 +98,7 @@ impl Doc {
         for item in self.parameters.iter_mut().chain(&mut self.results) {
             item.description = as_markdown(std::mem::take(&mut item.description));
         }
-        self.prose = as_markdown(self.prose.trim().to_owned());
+        self.prose = as_markdown([self.prose.trim(), "\n", &self.fields].concat().trim().to_owned());
         if self.prose.contains(|c: char| c.is_control() && c != '\n') {
             self.prose = self.prose.replace('\t', "    ").replace(|c: char| c.is_control() && c != '\n', " ");
         }
@@ -107,7 +115,7 @@ impl Doc {
             .filter(|_| self.effect.is_none() && (line.is_doc || text[1..].starts_with([' ', '\t'])))?;
         let start = line.span.start as usize + memchr::memchr(b'(', &bytes[line.span.range()])?;
         self.effect_span = Some(Span::new(start, (start + text.len() - rest.len()).min(line.span.end as usize)));
-        self.effect = Some(effect);
+        (self.effect, self.subject) = (Some(effect), Some(WordKind::Function));
         Some(rest)
     }
 
@@ -148,6 +156,22 @@ impl Doc {
                 *self = Self::default();
                 return Open::Ignored;
             }
+            "field" => {
+                let is_scoped = matches!(split_word(rest).0, "public" | "protected" | "private");
+                let (name, about) = split_word(if is_scoped { split_word(rest).1 } else { rest });
+                self.fields.extend(["\n- `", name, "` ", about]);
+                return Open::Field;
+            }
+            "function" => {
+                self.subject = Some(WordKind::Function);
+                return Open::Prose;
+            }
+            // LuaDoc has a tag of this name for what kind of thing follows.
+            "class" if !matches!(rest, "table" | "function" | "module") => {
+                self.subject = Some(WordKind::Class);
+                self.base = rest.split_once(':').map(|(_, bases)| split_word(bases).0.trim_end_matches(',').to_owned());
+                return Open::Prose;
+            }
             "class" | "end" | "reload" | "meta" | "diagnostic" | "nodiscard" | "generic" | "type" => {
                 return Open::Prose;
             }
@@ -155,6 +179,7 @@ impl Doc {
         };
         item.optional |= modifier.starts_with("opt");
         self.parameters.push(item);
+        self.subject.get_or_insert(WordKind::Function);
         Open::Parameter
     }
 }

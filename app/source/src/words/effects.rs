@@ -39,6 +39,21 @@ pub(super) fn of(bytes: &[u8], facts: &Facts, function: &Function, doc: &Doc) ->
     Effect { origin: EffectOrigin::Tags, ..effect }
 }
 
+/// The effect of a function whose code is elsewhere.
+pub(super) fn of_comment(doc: &Doc) -> Effect {
+    let named =
+        |tag: &Item| Item { name: if tag.name.is_empty() { "result" } else { &tag.name }.into(), ..tag.clone() };
+    let items = |tags: &[Item]| tags.iter().take(Effect::MOST_ITEMS).map(named).collect();
+    let any = || vec![Item::named("...")];
+    match &doc.effect {
+        Some(written) => written.clone(),
+        None if doc.parameters.is_empty() && doc.results.is_empty() => {
+            Effect { inputs: any(), outputs: any(), origin: EffectOrigin::Inferred }
+        }
+        None => Effect { inputs: items(&doc.parameters), outputs: items(&doc.results), origin: EffectOrigin::Tags },
+    }
+}
+
 /// The values of a return, without the nils at its end, which are the same as none.
 fn given(result: &Return) -> &[Returned] {
     &result.values[..result.values.iter().rposition(|value| *value != Returned::Nil).map_or(0, |last| last + 1)]

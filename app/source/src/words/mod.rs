@@ -6,10 +6,11 @@ mod doc;
 pub mod effects;
 pub mod summary;
 mod tags;
+mod usage;
 
-use rustc_hash::{FxHashMap, FxHashSet};
+use rustc_hash::FxHashSet;
 
-use crate::facts::{Access, Draft, DraftKind, Facts, PLAIN, Term, TermId, is_shouted};
+use crate::facts::{Draft, DraftKind, Facts, TermId};
 use crate::lines::Lines;
 use crate::syntax::{Span, Surroundings};
 use crate::{Place, Word, WordKind};
@@ -17,6 +18,7 @@ use comments::Comments;
 pub use declarations::declarations;
 use doc::Doc;
 use summary::first_sentence;
+use usage::Usage;
 
 /// The most characters of a constant's value that are kept.
 const VALUE_CHARS: usize = 80;
@@ -58,9 +60,17 @@ pub struct Source<'a> {
 /// Decides which drafts are words, and renumbers the facts to match.
 pub fn glossary(source: &Source<'_>, facts: &mut Facts, drafts: &[Draft]) -> Glossary {
     let usage = Usage::new(facts, drafts);
-    let mut named = FxHashSet::default();
+    let (comments, mut named) = (Comments::new(source), FxHashSet::default());
+    let kind_of = |draft: &Draft| {
+        let by_use = usage.kind_of(facts, draft);
+        let is_open_to_comments = matches!(draft.kind, DraftKind::Table { .. } | DraftKind::Alias) && !source.is_data;
+        match by_use {
+            None | Some(WordKind::Constant) if is_open_to_comments => comments.of(draft).subject.or(by_use),
+            _ => by_use,
+        }
+    };
     let mut chosen: Vec<(usize, WordKind)> = (drafts.iter().enumerate())
-        .filter_map(|(number, draft)| Some((number, usage.kind_of(facts, draft)?)))
+        .filter_map(|(number, draft)| Some((number, kind_of(draft)?)))
         .filter(|&(number, kind)| {
             let name = &drafts[number].name;
             kind != WordKind::Constant || (!(source.is_data && name.contains('.')) && named.insert(name))
@@ -68,14 +78,13 @@ pub fn glossary(source: &Source<'_>, facts: &mut Facts, drafts: &[Draft]) -> Glo
         .collect();
     chosen.sort_by_key(|&(number, _)| drafts[number].name_span.start);
 
-    let comments = Comments::new(source);
     let mut glossary = Glossary::default();
     let mut numbers = vec![None; drafts.len()];
     let mut shares_leading_comment = true;
     for (number, kind) in chosen {
         let draft = &drafts[number];
         numbers[number] = Some(glossary.words.len() as u32);
-        if kind != WordKind::Constant {
+        if kind != WordKind::Constant && !matches!(draft.kind, DraftKind::Alias) {
             facts.word_of.entry(facts.value(draft.value)).or_insert(glossary.words.len() as u32);
         }
         let mut doc = comments.of(draft);
@@ -114,7 +123,7 @@ fn word(source: &Source<'_>, facts: &Facts, draft: &Draft, kind: WordKind, doc: 
         links: doc.links.clone(),
         prose: doc.prose_start,
     };
-    let (mut effect, mut value, mut base) = (doc.effect.clone(), None, None);
+    let (mut effect, mut value, mut base) = (doc.effect.clone(), None, doc.base.clone());
     match draft.kind {
         DraftKind::Function { number, .. } => {
             notes.function = Some(number);
@@ -126,8 +135,10 @@ fn word(source: &Source<'_>, facts: &Facts, draft: &Draft, kind: WordKind, doc: 
                 Some(format!("the stack comment of `{}` {fault}. The code says `{mended}`.", draft.name))
             });
         }
-        DraftKind::Class { base: span } => base = span.map(one_line),
+        DraftKind::Class { base: span } => base = span.map(one_line).or(base),
+        _ if kind == WordKind::Function => effect = Some(effects::of_comment(&doc)),
         DraftKind::Table { .. } if kind == WordKind::Class => {}
+        DraftKind::Alias => {}
         DraftKind::Table { value: span } => value = span.map(one_line),
         DraftKind::Constant { value: span } => value = Some(one_line(span)),
     }
@@ -167,73 +178,5 @@ fn one_line(source: &Source<'_>, span: Span) -> String {
     match text.char_indices().nth(VALUE_CHARS) {
         Some((cut, _)) => format!("{}…", text[..cut].trim_end()),
         None => text,
-    }
-}
-
-/// How the file uses its tables and variables, which tells classes and constants from the rest.
-struct Usage {
-    /// How often each variable, and each field of each table, is assigned.
-    writes: FxHashMap<(TermId, u32), u32>,
-    with_functions: FxHashSet<TermId>,
-    delegated_to: FxHashSet<TermId>,
-    /// The first other table that each table delegates to.
-    delegate_of: FxHashMap<TermId, TermId>,
-    exported: FxHashSet<TermId>,
-}
-
-impl Usage {
-    fn new(facts: &Facts, drafts: &[Draft]) -> Self {
-        let mut writes = FxHashMap::default();
-        for reference in facts.references.iter().filter(|reference| reference.access == Access::Write) {
-            *writes.entry(Self::slot(facts, reference.term)).or_default() += 1;
-        }
-        let functions = drafts.iter().filter(|draft| matches!(draft.kind, DraftKind::Function { .. }));
-        let owner = |draft: &Draft| match facts.term(draft.target) {
-            Term::Field(owner, name) if !facts.name(name).starts_with("__") => Some(facts.value(owner)),
-            _ => None,
-        };
-        let returned = facts.returned.map(|returned| facts.value(returned)).filter(|&returned| returned > PLAIN);
-        let members = facts.definitions.iter().filter(|it| Some(facts.value(it.owner)) == returned).map(|it| it.value);
-        let built = facts.factory().map(|(_, factory)| factory.result);
-        let exported = facts.returned.into_iter().chain(members).chain(built).map(|term| facts.value(term));
-        Self {
-            writes,
-            with_functions: functions.filter_map(owner).collect(),
-            delegated_to: facts.delegates.iter().map(|(_, to)| facts.value(*to)).collect(),
-            delegate_of: (facts.delegates.iter().rev())
-                .map(|&(from, to)| (facts.value(from), to))
-                .filter(|&(from, to)| from != facts.value(to))
-                .collect(),
-            exported: exported.filter(|&term| term > PLAIN).collect(),
-        }
-    }
-
-    fn slot(facts: &Facts, target: TermId) -> (TermId, u32) {
-        match facts.term(target) {
-            Term::Field(owner, name) => (facts.value(owner), name),
-            _ => (target, u32::MAX),
-        }
-    }
-
-    /// The name that a hand-made class's metatable leads to.
-    fn base_of(&self, facts: &Facts, class: &Draft) -> Option<String> {
-        let metatable = self.delegate_of.get(&facts.value(class.value))?;
-        facts.last_name(*self.delegate_of.get(metatable).unwrap_or(metatable)).map(str::to_owned)
-    }
-
-    fn kind_of(&self, facts: &Facts, draft: &Draft) -> Option<WordKind> {
-        let value = facts.value(draft.value);
-        let is_steady = || is_shouted(&draft.name) || self.writes.get(&Self::slot(facts, draft.target)) == Some(&1);
-        match draft.kind {
-            DraftKind::Function { is_method, .. } => {
-                Some(if is_method { WordKind::Method } else { WordKind::Function })
-            }
-            DraftKind::Class { .. } => Some(WordKind::Class),
-            DraftKind::Table { .. } if self.with_functions.contains(&value) => {
-                self.delegated_to.contains(&value).then_some(WordKind::Class)
-            }
-            DraftKind::Table { value: None } => None,
-            DraftKind::Table { .. } | DraftKind::Constant { .. } => is_steady().then_some(WordKind::Constant),
-        }
     }
 }

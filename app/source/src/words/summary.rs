@@ -36,7 +36,8 @@ pub fn of_file(prose: &str) -> String {
 /// Up to the first full stop. Without one, up to the first line that seems to start afresh.
 fn up_to_an_end<'a>(lines: impl Iterator<Item = &'a str>) -> String {
     let (mut text, mut previous, mut first_break) = (String::new(), "", None);
-    for line in lines.take_while(|line| !line.is_empty() && !line.starts_with("```")).take(MOST_LINES) {
+    let is_prose = |line: &&str| !line.is_empty() && !line.starts_with("```") && !line.starts_with("- `");
+    for line in lines.take_while(is_prose).take(MOST_LINES) {
         let follows_a_whole_line = previous.len() < SHORT_LINE_BYTES && previous.ends_with(char::is_alphanumeric);
         if follows_a_whole_line && line.starts_with(char::is_uppercase) {
             first_break.get_or_insert(text.len());

@@ -15,7 +15,7 @@ const OTHERS: &str =
 const CODE: &str = "end ¦(¦)¦{¦}¦function ¦--[[¦]]¦'¦\u{ff}¦é¦.¦:¦=¦,¦\r¦\n¦[[¦local ¦...¦--[=[x]]¦return ¦a ¦A ¦self¦..¦\
                     import 'a' ¦require(...) ¦mount('.') ¦class 'A' ¦setmetatable(a, A) ¦__index¦if a then ¦pcall¦1 ¦_ENV";
 const COMMENT: &str = "\n--- ¦\n-- ¦\r\n--- ¦( ¦ )¦(¦ -- ¦--¦a¦b ¦...¦?¦:¦|¦,¦ ¦\t¦[¦]¦[f]¦[a.b]¦`¦```¦é¦\u{ff}¦\u{a0}¦<¦>¦\
-                       @param ¦@tparam[opt] ¦@return ¦@treturn ¦@usage ¦@see ¦@deprecated¦@{¦}¦<code>¦</code>¦number ¦fun(";
+                       @param ¦@tparam[opt] ¦@return ¦@treturn ¦@usage ¦@field ¦@class ¦@see ¦@deprecated¦@{¦}¦<code>¦</code>¦number ¦fun(";
 
 static SAMPLES: LazyLock<Vec<Vec<u8>>> = LazyLock::new(|| {
     let files = carts::samples().into_iter().flat_map(|sample| Index::build(&sample).files().to_vec());

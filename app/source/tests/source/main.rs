@@ -8,6 +8,7 @@ mod editor;
 mod fuzz;
 mod limits;
 mod projects;
+mod roles;
 mod watching;
 mod wiring;
 mod words;

@@ -1,6 +1,6 @@
 //! Words in every idiom, their effects, their comments and their callers.
 
-use cartwright_source::{EffectOrigin, FileRole, Index, Project, Target, WordKind, api};
+use cartwright_source::{EffectOrigin, Index, Project, Target, WordKind, api};
 
 use crate::{assert_lines, glossary, index};
 
@@ -67,6 +67,35 @@ fn classes_are_found_in_all_four_styles() {
         "Bird < Animal\nCat < Animal\nDog < Animal\nElk < Animal",
     );
     assert!(glossary(&index).iter().any(|line| line.starts_with("Bird.init ( self x -- )")));
+}
+
+#[test]
+fn a_comment_makes_a_word_of_what_code_alone_would_not() {
+    let index = index(
+        "@write ease.lua
+        local Ease = {}
+        --- ( t -- eased ) Slows down. See [Ease.root].
+        Ease.out = flip(math.sqrt)
+        --- Speeds up.
+        -- @number t
+        -- @return the eased time
+        Ease.root = math.sqrt
+        -- Only a note.
+        Ease.other = math.abs
+
+        --- A curve.
+        ---@class Curve: Path
+        ---@field length number in pixels
+        local Curve = {}
+        Ease.out(Ease.root(1))",
+    );
+    assert_lines(
+        glossary(&index),
+        "Ease.out ( t -- eased ) Slows down.\nEase.root ( t:number -- result ) Speeds up.\nCurve A curve.",
+    );
+    let curve = &index.files()[0].words[2];
+    assert_eq!((curve.base.as_deref(), &*curve.doc), (Some("Path"), "A curve.\n\n- `length` number in pixels"));
+    assert!(index.diagnostics().is_empty() && index.words().take(2).all(|(id, _)| index.uses(id).len() == 1));
 }
 
 #[test]
@@ -204,43 +233,6 @@ fn a_file_as_people_save_it_gives_the_same_glossary() {
     assert_eq!(of(clean.replace("  ", "\t").as_bytes()), expected);
     assert_eq!(of(format!("\u{feff}{clean}").as_bytes()), expected);
     assert_eq!(of(&[clean.as_bytes(), b"\x0c-- caf\xe9 \0 \xff\nprint('\xe9')"].concat()), expected);
-}
-
-#[test]
-fn libraries_and_maps_are_told_from_the_games_own_code() {
-    let map = format!("return {{ data = {{ {} }} }}", "0, ".repeat(200));
-    let index = index(&format!(
-        "@write main.lua
-        @write lib/hump/timer.lua
-        @write push.lua
-        -- Permission is hereby granted, free of charge
-        @write maps/one.lua
-        {map}
-        @write tuning.lua
-        return {{ speed = 1 }}"
-    ));
-    let roles: Vec<_> = index.files().iter().map(|file| (file.role, file.library())).collect();
-    use FileRole::{Code, Data, Vendored};
-    assert_eq!(
-        roles,
-        [(Vendored, Some("lib/hump")), (Code, None), (Data, None), (Vendored, Some("push.lua")), (Code, None)]
-    );
-}
-
-#[test]
-fn a_games_own_code_in_lib_is_not_taken_for_a_library() {
-    let index = index(
-        "@write main.lua
-        @write lib/Player.lua
-        @write lib/states/menu.lua
-        @write lib/camera.lua
-        -- Copyright (c) 2010 somebody else
-        @write lib/splash/src/fade.lua
-        @write lib/splash/LICENSE
-        @write vendor/timer.lua",
-    );
-    let libraries: Vec<_> = index.files().iter().filter_map(|file| file.library()).collect();
-    assert_eq!(libraries, ["lib/camera.lua", "lib/splash", "vendor/timer.lua"]);
 }
 
 #[test]
