@@ -168,7 +168,7 @@ function love.graphics.setShader() end
 --- ( -- shader:Shader? ) The current shader, if any.
 function love.graphics.getShader() end
 
---- ( ... -- ) Draws into one canvas or several from now on, or without arguments to the screen. A table of them may name a `depthstencil` canvas.
+--- ( ... -- ) Draws into one canvas or several from now on, or without arguments to the screen. A number after a canvas is its mipmap level. A table of them may name a `depthstencil` canvas.
 function love.graphics.setCanvas() end
 
 --- ( -- ... ) The canvases being drawn into, or nil for the screen.

@@ -10,7 +10,7 @@ use super::geometry::Quad;
 use super::retained::Retained;
 use super::shader::Bindings;
 use super::storage::{Sampled, Storage};
-use super::{BlendAlpha, BlendMode, Clear, Compare, Cull, MAX_CANVASES, Member, StencilAction, Winding};
+use super::{BlendAlpha, BlendMode, Clear, Compare, Cull, MAX_CANVASES, Member, Mipmaps, StencilAction, Winding};
 
 /// Position, texture coordinate and colour, then a shader's own.
 pub(super) const MAX_ATTRIBUTES: usize = 7;
@@ -131,6 +131,7 @@ pub(super) struct Draw {
 pub(super) struct Pass {
     pub canvases: [Option<Rc<Storage>>; MAX_CANVASES],
     pub depth_stencil: Option<Rc<Storage>>,
+    pub level: u32,
     pub clear: Clear,
     pub makes_mipmaps: bool,
     pub draws: Vec<Draw>,
@@ -248,9 +249,10 @@ impl DrawList {
             if unseen && !leaves_stencil {
                 return false;
             }
-            let keeps_stencil = pass.clear.stencil.is_none() && pass.uses_depth_stencil();
-            for (canvas, color) in pass.canvases.iter().zip(pass.clear.colors) {
-                canvas.iter().for_each(|canvas| canvas.overwritten.set(color.is_some() && !keeps_stencil));
+            let keeps_some = pass.level > 0 || pass.clear.stencil.is_none() && pass.uses_depth_stencil();
+            for (canvas, color) in pass.canvases.iter().flatten().zip(pass.clear.colors) {
+                // A clear does not reach mipmaps that are made by hand.
+                canvas.overwritten.set(color.is_some() && !keeps_some && canvas.mipmaps != Mipmaps::Manual);
             }
             pass.sampled().for_each(|read| read.storage.overwritten.set(false));
             true

@@ -7,7 +7,7 @@ use glam::{Affine2, Mat4, Vec2, Vec4, vec2, vec4};
 
 use super::geometry::{Quad, to_linear};
 use super::list::{Draw, Effect, Feed, Geometry, Globals, Look, MAX_ATTRIBUTES, Pass, Primitive, Stencil, Style};
-use super::{Cull, Graphics, Mipmaps, Result, Scissor, Texture, Winding, refuse};
+use super::{Cull, Graphics, Mipmaps, Result, Scissor, Target, Texture, Winding, refuse};
 use crate::pixels::ImageData;
 
 pub(super) const NO_BATCH: u64 = u64::MAX;
@@ -121,8 +121,9 @@ impl Graphics {
 
     /// The target's size in pixels, and how many of them make a unit.
     pub(super) fn target_size(&self) -> ((u32, u32), f32) {
-        match &self.state.target().canvases[0] {
-            Some(canvas) => (canvas.pixel_size(), canvas.dpi_scale()),
+        let Target { canvases, level, .. } = self.state.target();
+        match &canvases[0] {
+            Some(canvas) => (canvas.storage().level_size(*level).into(), canvas.dpi_scale()),
             None => (self.size(), 1.0),
         }
     }
@@ -192,6 +193,7 @@ impl Graphics {
         let (pass, target) = (&mut self.list.open, self.state.target());
         pass.canvases = target.canvases.each_ref().map(|canvas| canvas.as_deref().map(Texture::storage));
         pass.depth_stencil = target.depth_stencil.as_deref().map(Texture::storage);
+        pass.level = target.level;
         pass.held_bytes = pass.canvases.iter().flatten().map(|canvas| canvas.take_weight()).sum();
         self.open_batch = NO_BATCH;
     }

@@ -32,11 +32,13 @@ impl Scissor {
 pub struct Target {
     pub canvases: [Option<Rc<Texture>>; MAX_CANVASES],
     pub depth_stencil: Option<Rc<Texture>>,
+    /// The mipmap level of the canvases, from 0.
+    pub level: u32,
 }
 
 impl Target {
     pub fn canvas(canvas: Rc<Texture>) -> Self {
-        Self { canvases: [Some(canvas), None, None, None], depth_stencil: None }
+        Self { canvases: [Some(canvas), None, None, None], ..Self::default() }
     }
 
     pub fn is_screen(&self) -> bool {
@@ -144,6 +146,9 @@ impl Graphics {
                     "Depth/stencil format Canvases must be used with the 'depthstencil' field of setCanvas.",
                 );
             }
+            if target.level >= canvas.mipmap_count() {
+                return refuse(format!("Invalid mipmap level {}.", u64::from(target.level) + 1));
+            }
             if target.canvases[..index].iter().flatten().any(|earlier| earlier == canvas) {
                 return refuse("The same Canvas cannot be drawn to twice at once.");
             }
@@ -155,6 +160,9 @@ impl Graphics {
             return refuse(
                 "Only depth/stencil format Canvases can be used with the 'depthstencil' field of setCanvas.",
             );
+        }
+        if target.level > 0 && target.depth_stencil.is_some() {
+            return refuse("A depth/stencil Canvas cannot be used with a smaller mipmap level.");
         }
         self.set_stencil_write(None);
         self.switch_target(target);

@@ -49,6 +49,10 @@ impl Storage {
         [self.width, self.height]
     }
 
+    pub fn level_size(&self, level: u32) -> [u32; 2] {
+        self.size().map(|side| (side >> level).max(1))
+    }
+
     pub fn levels(&self) -> u32 {
         if self.mipmaps == Mipmaps::None { 1 } else { self.width.max(self.height).ilog2() + 1 }
     }

@@ -53,56 +53,65 @@ fn new_canvas(call: &Call) -> Result<Out> {
     out(system::counted_texture(call.host, canvas))
 }
 
-fn check_level(level: &Arg) -> Result<()> {
-    if level.integer_or(1)? == 1 { Ok(()) } else { unsupported("drawing into a smaller mipmap level") }
+/// A mipmap level of Lua's, counted from 0.
+fn level(argument: &Arg) -> Result<u32> {
+    Ok(argument.integer_or(1)?.saturating_sub(1).try_into().unwrap_or(u32::MAX))
 }
 
-/// A canvas, alone or first in a table of its settings.
-fn entry(argument: Arg) -> Result<Rc<Texture>> {
+/// A canvas, alone or first in a table of its settings, with its mipmap level.
+fn entry(argument: Arg) -> Result<(Rc<Texture>, u32)> {
     if !argument.is_table() {
-        return canvas(&argument);
+        return Ok((canvas(&argument)?, 0));
     }
     let settings = argument.table()?;
-    check_level(&settings.field("mipmap"))?;
-    canvas(&settings.item(1))
+    let level = level(&settings.field("mipmap"))?;
+    Ok((canvas(&settings.item(1))?, level))
+}
+
+fn add_canvas(target: &mut Target, (canvas, level): (Rc<Texture>, u32)) -> Result<()> {
+    if !target.is_screen() && level != target.level {
+        return fail("All canvases must be drawn to at the same mipmap level.");
+    }
+    let Some(place) = target.canvases.iter_mut().find(|place| place.is_none()) else {
+        return fail(format!("At most {MAX_CANVASES} canvases can be drawn to at once."));
+    };
+    (*place, target.level) = (Some(canvas), level);
+    Ok(())
 }
 
 fn set_canvas(call: &Call) -> Result<Out> {
-    let (mut target, mut count) = (Target::default(), 0);
-    let mut add = |canvas| match target.canvases.get_mut(count) {
-        Some(place) => Ok((*place, count) = (Some(canvas), count + 1)),
-        None => fail(format!("At most {MAX_CANVASES} canvases can be drawn to at once.")),
-    };
+    let mut target = Target::default();
     if call.arg(1).is_table() {
         let setup = call.table(1)?;
-        setup.items().try_for_each(|item| add(entry(item)?))?;
+        setup.items().try_for_each(|item| add_canvas(&mut target, entry(item)?))?;
         // Every canvas has a stencil and a depth buffer of its own once it needs them, so `true` asks for nothing.
         let depth_stencil = setup.field("depthstencil");
-        if !depth_stencil.is_nil() && !depth_stencil.is_boolean() && count > 0 {
-            target.depth_stencil = Some(entry(depth_stencil)?);
+        if !depth_stencil.is_nil() && !depth_stencil.is_boolean() && !target.is_screen() {
+            target.depth_stencil = Some(entry(depth_stencil)?.0);
         }
     } else if !call.is_nil(1) {
-        for (index, argument) in call.rest(1).enumerate() {
-            if index > 0 && argument.is_number() { check_level(&argument)? } else { add(canvas(&argument)?)? }
+        // A number is the level of the canvas before it.
+        for position in (1..=call.count()).filter(|&position| position == 1 || !call.arg(position).is_number()) {
+            let level = if call.arg(position + 1).is_number() { level(&call.arg(position + 1))? } else { 0 };
+            add_canvas(&mut target, (canvas(&call.arg(position))?, level))?;
         }
     }
     out(graphics(call).set_target(target)?)
 }
 
 fn get_canvas(call: &Call) -> Result<Out> {
-    let Target { canvases, depth_stencil } = graphics(call).state().target().clone();
+    let Target { canvases, depth_stencil, level } = graphics(call).state().target().clone();
     let (is_several, mut canvases) = (canvases[1].is_some(), canvases.into_iter().flatten());
-    out(match depth_stencil {
-        None if !is_several => canvases.next().into(),
-        None => Out::many(canvases),
+    out(match (depth_stencil, level) {
+        (None, 0) if !is_several => canvases.next().into(),
+        (None, 0) => Out::many(canvases),
         // graphics.lua makes LÖVE's table of these.
-        Some(depth_stencil) => (false, Out::list(canvases), depth_stencil).into(),
+        (depth_stencil, _) => (false, Out::list(canvases), level + 1, depth_stencil).into(),
     })
 }
 
 fn new_image_data(call: &Call) -> Result<Out> {
-    let level = call.integer_or(3, 1)?.saturating_sub(1).try_into().unwrap_or(u32::MAX);
-    let mut image = graphics(call).read_canvas(&*canvas(&call.arg(1))?, level)?;
+    let mut image = graphics(call).read_canvas(&*canvas(&call.arg(1))?, level(&call.arg(3))?)?;
     if !call.is_nil(4) {
         let [x, y, width, height] =
             [call.number(4)?, call.number(5)?, call.number(6)?, call.number(7)?].map(|number| number as i32);

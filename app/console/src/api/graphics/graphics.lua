@@ -26,9 +26,9 @@ end
 
 local function as_target(first, ...)
   if first ~= false then return first, ... end
-  local canvases, depth_stencil = ...
-  local setup = { depthstencil = { depth_stencil, mipmap = 1 } }
-  for index, canvas in ipairs(canvases) do setup[index] = { canvas, mipmap = 1 } end
+  local canvases, level, depth_stencil = ...
+  local setup = { depthstencil = depth_stencil and { depth_stencil, mipmap = 1 } }
+  for index, canvas in ipairs(canvases) do setup[index] = { canvas, mipmap = level } end
   return setup
 end
 

@@ -21,12 +21,16 @@ fn find_adapter(backends: wgpu::Backends) -> Option<wgpu::Adapter> {
     pollster::block_on(wgpu::Instance::new(descriptor.with_env()).request_adapter(&options)).ok()
 }
 
-/// All games share it, and it is never dropped. That would unload the driver, which crashes NVIDIA's and leaks Mesa's.
-pub(super) fn adapter() -> Result<&'static wgpu::Adapter> {
-    static ADAPTER: OnceLock<Option<wgpu::Adapter>> = OnceLock::new();
-    let found = ADAPTER
-        .get_or_init(|| find_adapter(wgpu::Backends::PRIMARY).or_else(|| find_adapter(wgpu::Backends::SECONDARY)));
-    found.as_ref().map_or_else(
+/// The first one is never dropped, as a driver that is unloaded can crash the threads that have used it.
+pub(super) fn adapter() -> Result<wgpu::Adapter> {
+    static FIRST: OnceLock<Option<wgpu::Adapter>> = OnceLock::new();
+    let find = || find_adapter(wgpu::Backends::PRIMARY).or_else(|| find_adapter(wgpu::Backends::SECONDARY));
+    let adapter = match FIRST.get_or_init(find) {
+        // The devices of one OpenGL adapter would share a context, and upset each other's state.
+        Some(first) if first.get_info().backend == wgpu::Backend::Gl => find_adapter(wgpu::Backends::GL),
+        first => first.clone(),
+    };
+    adapter.map_or_else(
         || refuse("No graphics adapter was found. Install a Vulkan driver (on Debian, mesa-vulkan-drivers)."),
         Ok,
     )
@@ -46,7 +50,11 @@ fn return_freed_memory() {
     malloc_trim(0);
 }
 
-pub(super) fn open(features: Features, limits: wgpu::Limits) -> Result<(wgpu::Device, wgpu::Queue)> {
+pub(super) fn open(
+    adapter: &wgpu::Adapter,
+    features: Features,
+    limits: wgpu::Limits,
+) -> Result<(wgpu::Device, wgpu::Queue)> {
     #[cfg(all(target_os = "linux", target_env = "gnu"))]
     return_freed_memory();
     let descriptor = wgpu::DeviceDescriptor {
@@ -55,7 +63,7 @@ pub(super) fn open(features: Features, limits: wgpu::Limits) -> Result<(wgpu::De
         required_limits: limits,
         ..Default::default()
     };
-    pollster::block_on(adapter()?.request_device(&descriptor))
+    pollster::block_on(adapter.request_device(&descriptor))
         .map_err(|why| Error(format!("The graphics adapter could not be opened: {why}")))
 }
 

@@ -67,11 +67,12 @@ impl Gpu {
         let surfaces = targets.map(|target| target.map(|target| self.surface(target)));
         let color_attachments: [_; MAX_CANVASES] = std::array::from_fn(|index| {
             let surface = surfaces[index]?;
+            let level = &surface.levels[pass.level as usize].view;
             let color = pass.clear.colors[index].map(|color| color.as_dvec4().to_array());
             Some(wgpu::RenderPassColorAttachment {
-                view: surface.multisampled.as_ref().unwrap_or(&surface.first_level),
+                view: surface.multisampled.as_ref().unwrap_or(level),
                 depth_slice: None,
-                resolve_target: surface.multisampled.as_ref().map(|_| &surface.first_level),
+                resolve_target: surface.multisampled.as_ref().map(|_| level),
                 ops: load(color.map(|[r, g, b, a]| wgpu::Color { r, g, b, a })),
             })
         });
@@ -103,7 +104,8 @@ impl Gpu {
             }
         }
         drop(commands);
-        for canvas in pass.canvases.iter().flatten().filter(|canvas| canvas.mipmaps == Mipmaps::Auto) {
+        for canvas in pass.canvases.iter().flatten().filter(|canvas| canvas.mipmaps == Mipmaps::Auto && pass.level == 0)
+        {
             self.make_mipmaps(encoder, canvas);
         }
     }
@@ -113,16 +115,18 @@ impl Gpu {
         pass: &Pass,
         owner: &'a Storage,
     ) -> Option<wgpu::RenderPassDepthStencilAttachment<'a>> {
-        let surface = self.surface(owner);
-        let (stencil, depth) = surface.pending_clear.take();
+        let level = &self.surface(owner).levels[pass.level as usize];
+        let (stencil, depth) = level.pending_clear.take();
         let (stencil, depth) = (pass.clear.stencil.or(stencil), pass.clear.depth.or(depth));
         if !pass.uses_depth_stencil() {
-            surface.pending_clear.set((stencil, depth));
+            level.pending_clear.set((stencil, depth));
             return None;
         }
-        let make = || level_view(&create_texture(&self.device, owner.size(), DEPTH_STENCIL, 1, owner.samples), 0);
+        let make = || {
+            level_view(&create_texture(&self.device, owner.level_size(pass.level), DEPTH_STENCIL, 1, owner.samples), 0)
+        };
         Some(wgpu::RenderPassDepthStencilAttachment {
-            view: surface.depth_stencil.get_or_init(make),
+            view: level.depth_stencil.get_or_init(make),
             depth_ops: Some(load(depth.map(|depth| if depth < 1.0 { depth.max(0.0) } else { 1.0 }))),
             stencil_ops: Some(load(stencil.map(u32::from))),
         })

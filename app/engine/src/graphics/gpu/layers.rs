@@ -64,7 +64,7 @@ impl Gpu {
         for pass in passes {
             let target = pass.canvases[0].as_ref().unwrap_or(&self.screen);
             let (size, pixels) = (target.size(), target.width as usize * target.height as usize);
-            if target.samples > 1 || pixels > MAX_LAYER_PIXELS {
+            if target.samples > 1 || pass.level > 0 || pixels > MAX_LAYER_PIXELS {
                 continue;
             }
             for index in 0..pass.draws.len() {

@@ -77,11 +77,11 @@ pub(super) struct Gpu {
 impl Gpu {
     pub fn open() -> Result<Self> {
         let adapter = device::adapter()?;
-        Self::with(adapter.features(), adapter.limits())
+        Self::with(&adapter, adapter.features(), adapter.limits())
     }
 
-    fn with(features: wgpu::Features, limits: wgpu::Limits) -> Result<Self> {
-        let (device, queue) = device::open(features, limits)?;
+    fn with(adapter: &wgpu::Adapter, features: wgpu::Features, limits: wgpu::Limits) -> Result<Self> {
+        let (device, queue) = device::open(adapter, features, limits)?;
         let (failure, layouts) = (Failure::of(&device), pipelines::Layouts::new(&device));
         Ok(Self {
             is_software: device.adapter_info().device_type == wgpu::DeviceType::Cpu,

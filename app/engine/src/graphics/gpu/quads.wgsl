@@ -3,7 +3,9 @@
 struct Globals {
     clip_from_local: mat4x4<f32>,
     color: vec4<f32>,
-    @size(144) screen_size: vec4<f32>,
+    screen_size: vec4<f32>,
+    view_from_local: mat4x4<f32>,
+    clip_from_view: mat4x4<f32>,
     sprite_uv: vec4<f32>,
     sprite_size: vec2<f32>,
     gamma_correct: f32,

@@ -47,13 +47,19 @@ pub(in crate::graphics) struct Surface {
     pub(super) texture: wgpu::Texture,
     /// All levels.
     pub(super) view: wgpu::TextureView,
-    pub(super) first_level: wgpu::TextureView,
+    pub(super) levels: Vec<Level>,
     pub(super) multisampled: Option<wgpu::TextureView>,
-    pub(super) depth_stencil: OnceCell<wgpu::TextureView>,
-    /// Clears of the stencil and depth that wait for a pass that uses them, so that other passes pay nothing.
-    pub(super) pending_clear: Cell<(Option<u8>, Option<f32>)>,
+
     mipmap_steps: OnceCell<Vec<Step>>,
     bind_groups: RefCell<Vec<(Sampling, wgpu::BindGroup)>>,
+}
+
+/// One mipmap level, as a pass draws into it.
+pub(super) struct Level {
+    pub view: wgpu::TextureView,
+    pub depth_stencil: OnceCell<wgpu::TextureView>,
+    /// Clears of the stencil and depth that wait for a pass that uses them, so that other passes pay nothing.
+    pub pending_clear: Cell<(Option<u8>, Option<f32>)>,
 }
 
 pub(super) struct Shared {
@@ -116,12 +122,15 @@ impl Gpu {
             let (size, format) = if format == DEPTH_STENCIL { ([1, 1], Texel::R8Unorm) } else { (size, format) };
             let texture = create_texture(&self.device, size, format, storage.levels(), 1);
             let multisampled = || level_view(&create_texture(&self.device, size, format, 1, storage.samples), 0);
-            Surface {
-                view: texture.create_view(&Default::default()),
-                first_level: level_view(&texture, 0),
-                multisampled: (storage.samples > 1).then(multisampled),
+            let level = |level| Level {
+                view: level_view(&texture, level),
                 depth_stencil: OnceCell::new(),
                 pending_clear: Cell::new((Some(0), Some(1.0))),
+            };
+            Surface {
+                view: texture.create_view(&Default::default()),
+                levels: (0..storage.levels()).map(level).collect(),
+                multisampled: (storage.samples > 1).then(multisampled),
                 mipmap_steps: OnceCell::new(),
                 bind_groups: RefCell::default(),
                 texture,
@@ -148,14 +157,9 @@ impl Gpu {
     }
 
     pub(super) fn make_mipmaps(&mut self, encoder: &mut wgpu::CommandEncoder, storage: &Storage) {
-        let Surface { texture, mipmap_steps, .. } = self.surface(storage);
-        let step = |level| {
-            self.filters.step("resample", &[&level_view(texture, level - 1)], &level_view(texture, level), false)
-        };
-        mipmap_steps
-            .get_or_init(|| (1..storage.levels()).map(step).collect())
-            .iter()
-            .for_each(|step| step.run(encoder));
+        let Surface { levels, mipmap_steps, .. } = self.surface(storage);
+        let step = |pair: &[Level]| self.filters.step("resample", &[&pair[0].view], &pair[1].view, false);
+        mipmap_steps.get_or_init(|| levels.windows(2).map(step).collect()).iter().for_each(|step| step.run(encoder));
     }
 
     pub(super) fn sampler(&mut self, sampling: Sampling) -> wgpu::Sampler {

@@ -14,7 +14,7 @@ fn on_adapter(side: u32, features: Features, change: impl FnOnce(&mut Limits)) -
     let adapter = device::adapter().unwrap();
     let (mut graphics, mut limits) = (Graphics::new(side, side), adapter.limits());
     change(&mut limits);
-    graphics.gpu = Some(Ok(Gpu::with(adapter.features() & features, limits).unwrap()));
+    graphics.gpu = Some(Ok(Gpu::with(&adapter, adapter.features() & features, limits).unwrap()));
     graphics
 }
 

@@ -61,7 +61,10 @@ impl Worker {
         let ((jobs, inbox), (outbox, done)) = (mpsc::sync_channel(1), mpsc::sync_channel(1));
         let work = move || {
             let (mut pixels, spares) = Default::default();
-            inbox.iter().try_for_each(|job| outbox.send(run(&device, &queue, &mut pixels, &spares, job))).ok();
+            for job in inbox {
+                // The worker outlives this thread, so somebody always listens.
+                outbox.send(run(&device, &queue, &mut pixels, &spares, job)).ok();
+            }
         };
         let thread = std::thread::Builder::new().name("render".to_owned()).spawn(work);
         let thread = thread.map_err(|why| Error(format!("The renderer could not start: {why}")))?;
