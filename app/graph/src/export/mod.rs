@@ -99,7 +99,8 @@ fn json(graph: &Graph, what_if: &WhatIf) -> Value {
         graph.links.iter().filter(|link| (link.kind == LinkKind::Capability) == of_engine).map(describe).collect()
     };
     let cycles = graph.cycles().into_iter().map(|cycle| {
-        json!({ "files": cycle.members.iter().map(|&node| graph.name(node)).collect::<Vec<_>>(), "at_load": cycle.at_load })
+        let files: Vec<&str> = cycle.members.iter().map(|&node| graph.name(node)).collect();
+        json!({ "files": files, "at_load": cycle.at_load })
     });
     let outcomes = what_if.outcomes.iter().map(|(&node, outcome)| {
         let (needs, at) = outcome.cause.clone().unzip();

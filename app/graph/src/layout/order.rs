@@ -44,7 +44,7 @@ impl Columns {
             for column in first + trunk.len()..last {
                 let bend = this.column_of.len();
                 this.column_of.push(column);
-                // Starting in the middle keeps a trunk through a folded layer straight, where at one end it would make stairs.
+                // From the middle, a trunk through a folded layer runs straight. From one end it would make stairs.
                 let middle = this.cells[column].len() / 2;
                 this.cells[column].insert(middle, bend);
                 this.sides.iter_mut().for_each(|side| side.push(Vec::new()));

@@ -84,7 +84,8 @@ fn plan<'a>(folder: &Dir, old: &Manifest, files: &'a Files) -> Result<(Manifest,
     Ok((new, changed))
 }
 
-/// Makes `out` hold `files`, and removes what an earlier export wrote besides. If anything is in the way, it writes nothing.
+/// Makes `out` hold `files`, and removes what an earlier export wrote besides.
+/// If anything is in the way, it writes nothing.
 pub(super) fn write(out: &Path, files: &Files) -> Result<(), Error> {
     let fault = |path: &str, error: io::Error| Error(format!("Cannot write {}: {error}.", out.join(path).display()));
     let in_the_way = |path: &str| {

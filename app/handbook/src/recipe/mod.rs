@@ -93,7 +93,8 @@ impl Recipe {
             Diagnostic::error(self.place.clone(), format!("The recipe is outdated: {change}. {remedy}"))
         }));
         if !self.is_accepted && !self.words.is_empty() {
-            let message = "The recipe has not been accepted, so changes to its words go unnoticed. Run `cartwright docs --accept`.";
+            let message = "The recipe has not been accepted, so changes to its words go unnoticed. \
+                           Run `cartwright docs --accept`.";
             all.push(Diagnostic::warning(self.place.clone(), message));
         }
         all

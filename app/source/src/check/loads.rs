@@ -4,7 +4,7 @@ use std::cell::LazyCell;
 
 use super::MOST_SEARCHES;
 use crate::diagnostic::NEEDS_TRUST;
-use crate::facts::{Load, Term, When};
+use crate::facts::{Facts, Load, Term, When};
 use crate::index::{Linked, LoadTarget};
 use crate::{EdgeKind, FileRole, Place, Problem, Severity};
 
@@ -44,11 +44,11 @@ fn surely_runs(load: &Load) -> bool {
 /// Whether some file may give `require` modules that are no files.
 fn preloads(linked: &Linked) -> bool {
     let tables = ["preload", "loaders", "searchers", "loaded", "cpath"];
-    linked.sources.files.iter().any(|file| {
-        let facts = &file.facts;
-        let is_hook = |term: &Term| matches!(*term, Term::Field(owner, name) if facts.global(owner) == Some("package") && tables.contains(&facts.name(name)));
-        facts.terms.iter().any(is_hook)
-    }) || linked.members.global("require").is_some()
+    let has_hook = |facts: &Facts| {
+        let is_hook = |owner, name| facts.global(owner) == Some("package") && tables.contains(&facts.name(name));
+        facts.terms.iter().any(|term| matches!(*term, Term::Field(owner, name) if is_hook(owner, name)))
+    };
+    linked.sources.files.iter().any(|file| has_hook(&file.facts)) || linked.members.global("require").is_some()
 }
 
 fn lacking_module(name: &str) -> String {

@@ -100,7 +100,8 @@ impl<'a> Meanings<'a> {
         }
     }
 
-    /// Each mention at these positions that reads or calls, with the word that it names. The `Gun` of `function Gun:fire` is none.
+    /// Each mention at these positions that reads or calls, with the word that it names.
+    /// The `Gun` of `function Gun:fire` is none.
     pub fn uses(&self, positions: Range<usize>) -> impl Iterator<Item = (&'a Reference, Option<Target>)> {
         let facts = &self.file.facts;
         let is_use = move |&(position, reference): &(usize, &Reference)| {

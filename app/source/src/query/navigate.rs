@@ -1,7 +1,7 @@
 //! What is under the cursor: its description, its definition and its uses.
 
 use super::{Hover, Location};
-use crate::facts::{Access, ENV, Reference, Term};
+use crate::facts::{ENV, Reference, Term};
 use crate::index::{Entity, LoadTarget, Meanings, Member};
 use crate::syntax::Span;
 use crate::wiring::{Fill, Origin, Port};
@@ -167,13 +167,13 @@ impl Index {
         for (other, file) in linked.sources.numbered().filter(|(other, _)| is_shared || *other == number) {
             let meanings = Meanings::new(linked, other);
             let is_same = |reference: &&Reference| {
+                let is_global = || matches!(file.facts.term(reference.term), Term::Field(ENV, _));
+                let may_call = |id| meanings.candidates(reference).binary_search(&id).is_ok();
                 (other == number && Some(reference.term) == term && facts.term(reference.term) != Term::Unknown)
-                    || (global.is_some()
-                        && matches!(file.facts.term(reference.term), Term::Field(ENV, name) if Some(file.facts.name(name)) == global))
+                    || (global.is_some() && is_global() && file.facts.last_name(reference.term) == global)
                     || (member.is_some() && meanings.of(reference.term).member == member)
                     || (target.is_some() && meanings.target(reference) == target)
-                    || (reference.access == Access::Call
-                        && matches!(target, Some(Target::Project(id)) if meanings.candidates(reference).binary_search(&id).is_ok()))
+                    || matches!(target, Some(Target::Project(id)) if may_call(id))
             };
             found.extend(file.facts.references.iter().filter(is_same).map(|reference| location(file, reference.span)));
         }
