@@ -150,10 +150,6 @@ impl Trial {
 
     pub fn listing(mut self) -> BTreeSet<String> {
         self.watch_state();
-        self.current_listing()
-    }
-
-    pub fn current_listing(&mut self) -> BTreeSet<String> {
         self.lines("listing").into_iter().collect()
     }
 }

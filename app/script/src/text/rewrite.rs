@@ -3,7 +3,7 @@
 //! Debug hooks do not fire in compiled code, so the text itself must look up now and then. Reading the guard's flag
 //! is nearly free, but the compiler hoists it out of a loop; only what may loop for ever pays for a counter.
 //!
-//! Each added statement starts with a keyword and ends with `;`, so that it cannot complete a half-written one.
+//! Each added statement starts with `if` and ends with `;`, so that it cannot complete a half-written one.
 
 use std::ops::Range;
 
@@ -113,7 +113,7 @@ impl Rewriter<'_> {
         let counter = format!("{guard}.steps_to_poll");
         self.insertions.push((
             offset,
-            format!(" do {counter}={counter}-1 end if {counter}<0 then {guard}.poll() end;").into_bytes(),
+            format!(" if true then {counter}={counter}-1 end if {counter}<0 then {guard}.poll() end;").into_bytes(),
         ));
     }
 
@@ -166,7 +166,7 @@ impl Rewriter<'_> {
             self.insertions
                 .push((offset, [b" if ", tokens.bytes(first + 1), format!(">{LONG_COUNT} then").as_bytes()].concat()));
             self.count(offset);
-            self.insertions.push((offset, b"end".into()));
+            self.insertions.push((offset, b"end;".into()));
             self.check_flag(offset, 0);
         } else if is_endless {
             self.count(offset);
@@ -272,7 +272,8 @@ impl Rewriter<'_> {
             .chunks(LOCALS_PER_CAPTURE)
             .map(|names| [b"function()return ", &names.join(&b',')[..], b" end"].concat())
             .collect();
-        let call = [format!(" do {}.scope(", self.guard).as_bytes(), &functions.join(&b','), b") end;"].concat();
+        let call =
+            [format!(" if true then {}.scope(", self.guard).as_bytes(), &functions.join(&b','), b") end;"].concat();
         let offset = if last == tokens.len() { tokens.range(last - 1).end } else { tokens.range(last).start };
         self.insertions.push((offset, call));
         let position = outline.sites[site].children.partition_point(|&child| outline.sites[child].tokens.start < last);

@@ -166,8 +166,16 @@ fn damaged_programs_are_refused_alike() {
             text[cut..].to_vec(),
         ]
     };
-    let half_written =
-        ["local x =", "local x = 1 +", "local a a, return f()", ";", "for k in next, do end", "f = function() ; end"];
+    let half_written = [
+        "local x =",
+        "local a while a",
+        "while f return f()",
+        "local x = 1 +",
+        "local a a, return f()",
+        ";",
+        "for k in next, do end",
+        "f = function() ; end",
+    ];
     let texts: Vec<Vec<u8>> =
         programs().into_iter().enumerate().flat_map(damage).chain(half_written.map(Vec::from)).collect();
     assert_eq!(assert_unchanged(&texts, COMPILE), "");
