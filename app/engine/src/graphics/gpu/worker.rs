@@ -75,7 +75,7 @@ impl Worker {
     pub fn begin(&mut self, job: Job) {
         self.is_busy = true;
         // If the thread has gone, `finish` says so.
-        self.jobs.as_ref().map(|jobs| jobs.send(job));
+        self.jobs.as_ref().and_then(|jobs| jobs.send(job).ok());
     }
 
     /// Waits for the job in hand, if there is one.

@@ -8,7 +8,7 @@ use glam::{Vec2, vec2};
 use rustc_hash::FxHashMap;
 
 use super::{GlyphImage, Rasterizer};
-use crate::graphics::{ImageSettings, MAX_TEXTURE_SIDE, Region, Result, Sampling, Texture, Wrap, refuse};
+use crate::graphics::{ImageSettings, Region, Result, Sampling, Texture, Wrap, refuse};
 use crate::pixels::ImageData;
 
 const SPACES_PER_TAB: i32 = 4;
@@ -138,8 +138,8 @@ impl Face {
     fn add_page(&mut self, least_side: u32) -> Option<&mut BucketedAtlasAllocator> {
         let own = &self.rasterizers[0];
         let wanted = ((own.metrics().height.clamp(1, 200) as u32 + 2 * MARGIN) * 10) << self.pages.len().min(4);
-        let side = wanted.min(2048).max(least_side + 64).next_power_of_two().min(MAX_TEXTURE_SIDE);
-        if self.pages.iter().map(|page| page.bytes()).sum::<usize>() > MAX_ATLAS_BYTES {
+        let side = wanted.min(2048).max(least_side + 64).next_power_of_two();
+        if self.pages.iter().map(|page| page.bytes()).sum::<usize>() + (side as usize).pow(2) * 4 > MAX_ATLAS_BYTES {
             return None;
         }
         // Clear white around outline glyphs keeps filtered edges from going grey.
