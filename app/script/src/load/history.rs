@@ -8,7 +8,7 @@ use rustc_hash::FxHashSet;
 use source::Diagnostic;
 
 use super::{Recording, UnseenReads};
-use crate::luajit::{Anchor, Heap, Slot, Val};
+use crate::luajit::{Anchor, Heap, ObjectMap, Slot, Val};
 use crate::text::SiteId;
 
 /// An object's slots, sorted by key.
@@ -98,6 +98,8 @@ pub struct Facts {
     /// Folders of scripts that it listed, with a hash of what it found.
     pub listings: Vec<(String, u64)>,
     pub notices: Vec<Diagnostic>,
+    /// The new tables whose addresses it took, in order, each with the table whose address it was given.
+    pub addressed: ObjectMap<Val>,
     pub recording: Recording,
     pub anchor: Anchor,
 }
@@ -194,11 +196,14 @@ impl Facts {
             files: Vec::new(),
             listings: Vec::new(),
             notices: Vec::new(),
+            addressed: ObjectMap::default(),
             recording: Recording::default(),
         }
     }
 
     fn rename(&mut self, rename: impl Fn(Val) -> Val) {
+        let addressed = std::mem::take(&mut self.addressed);
+        self.addressed.extend(addressed.entries().iter().map(|&(table, address)| (rename(table), rename(address))));
         for value in self.call.iter_mut().chain([&mut self.result]).chain(&mut self.recording.values) {
             *value = rename(*value);
         }

@@ -4,6 +4,7 @@ use std::rc::Rc;
 
 use smallvec::smallvec;
 
+use super::journal::is_fresh;
 use super::{Event, UnitKind, order, tape};
 use crate::errors::user_frames;
 use crate::luajit::{Native, Thread, Val, Values};
@@ -20,6 +21,7 @@ pub const NATIVES: &[(&str, Native<Vm>)] = &[
     ("is_loading", is_loading),
     ("add_hook", add_hook),
     ("order_keys", order::order_keys),
+    ("address_of", address_of),
     ("declare", tape::declare),
     ("record", tape::record),
 ];
@@ -62,6 +64,21 @@ fn queue(vm: &Vm, _: Thread, arguments: &[Val]) -> Result<Values, Val> {
 fn is_loading(vm: &Vm, _: Thread, arguments: &[Val]) -> Result<Values, Val> {
     let path = argument(arguments, 0).text();
     Ok(smallvec![Val::boolean(vm.loads.borrow().open.iter().any(|unit| unit.facts.path.as_deref() == Some(&path)))])
+}
+
+/// `(table)`: the table whose address `tostring` is to show for it.
+fn address_of(vm: &Vm, _: Thread, arguments: &[Val]) -> Result<Values, Val> {
+    let (loads, table) = (&mut *vm.loads.borrow_mut(), argument(arguments, 0));
+    let is_new = loads.journal.is_some()
+        && is_fresh(vm, table)
+        && !loads.open.iter().any(|unit| unit.facts.addressed.contains(table));
+    let place = loads.recorded_facts().filter(|_| is_new).map(|facts| facts.addressed.entries().len());
+    let address = loads.replay.as_mut().map_or(table, |replay| replay.address_of(table, place));
+    if let Some(facts) = loads.recorded_facts().filter(|_| is_new) {
+        [table, address].into_iter().for_each(|value| facts.anchor.keep(&vm.heap, value));
+        facts.addressed.insert(table, address);
+    }
+    Ok(smallvec![address])
 }
 
 /// `(function, weight)`

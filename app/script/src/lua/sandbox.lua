@@ -121,6 +121,16 @@ if options.reloadable then
     if tape.on then order_keys(t) end
     return pairs(t)
   end
+
+  local tostring, type, address_of = tostring, type, native.address_of
+
+  function game.tostring(...)
+    local value = ...
+    if tape.on and type(value) == "table" and not rawget(debug.getmetatable(value) or {}, "__tostring") then
+      return ("table: %p"):format(address_of(value))
+    end
+    return tostring(...)
+  end
 end
 
 -- Declaring a C type a second time is an error, or makes another type.

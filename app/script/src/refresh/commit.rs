@@ -54,7 +54,6 @@ impl Vm {
         edges.extend(self.edges.take());
         self.edges.replace(edges);
 
-        replay.match_leftovers(self);
         replay.finish_unasked(self);
         let (mut patched, leftovers, objects) = self.land(&mut replay);
         let (twins, engine, files, notices, _kept) = replay.into_remains();

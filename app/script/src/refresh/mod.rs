@@ -4,6 +4,7 @@
 //! on slots that are rewound as they are touched, and make stand-ins for their old objects. The live values then come
 //! back, stand-ins are matched to old objects, and only slots on which the two histories end differently are written.
 
+mod addresses;
 mod answers;
 mod attic;
 mod closures;
@@ -42,6 +43,7 @@ use std::time::{Duration, Instant};
 use rustc_hash::FxHashSet;
 use source::{Change, Place, paths};
 
+use self::addresses::Addresses;
 use self::attic::Attic;
 use self::getters::Recorded;
 use self::plan::Plan;
@@ -54,7 +56,7 @@ use crate::{Failure, Outcome, Report};
 /// A refresh is given up once it has taken both this long, and `SLOWDOWN` times what loading took before.
 const PATIENCE: Duration = Duration::from_secs(2);
 const SLOWDOWN: u32 = 5;
-/// Each further attempt makes anew the engine objects that the one before found it could not patch.
+/// Each further attempt makes anew the engine objects that the one before could not patch, or corrects addresses.
 const ATTEMPTS: usize = 4;
 
 /// What one refresh leaves for the next.
@@ -188,14 +190,18 @@ impl Vm {
 
     /// Replays the history and lands the edit. Gives the recorded getters that its effects have outdated.
     fn carry_out(&self, mut plan: Plan, revisions: &[Revision], report: &mut Report) -> Result<Vec<Recorded>, Failure> {
-        let mut remake = FxHashSet::default();
+        let (mut remake, mut addresses) = (FxHashSet::default(), Vec::new());
         for attempt in 1.. {
-            let before = self.begin_replay(Replay::new(self, plan.clone(), remake.clone()));
+            let before =
+                self.begin_replay(Replay::new(self, plan.clone(), remake.clone(), Addresses::new(addresses.clone())));
             let outcome = self.replay_roots(&plan.timeline);
             let Some(mut replay) = self.loads.borrow_mut().replay.take() else { break };
             self.guard.deadline.set(None);
             replay.restore_live_values(self);
-            let is_stuck = !replay.engine.remake.is_empty() && attempt < ATTEMPTS;
+            replay.match_leftovers(self);
+            let corrected = outcome.is_ok().then(|| replay.corrected_addresses()).flatten();
+            let is_stuck = (!replay.engine.remake.is_empty() || corrected.is_some()) && attempt < ATTEMPTS;
+            addresses = corrected.unwrap_or(addresses);
             if outcome.is_ok() && !is_stuck {
                 drop(plan);
                 return Ok(self.commit(replay, before, revisions, report));

@@ -5,6 +5,7 @@ use std::rc::Rc;
 use rustc_hash::{FxHashMap, FxHashSet};
 use source::Diagnostic;
 
+use super::addresses::Addresses;
 use super::closures::Upgrader;
 use super::matching::Moment;
 use super::plan::Plan;
@@ -73,12 +74,13 @@ pub struct Replay {
     pub(super) notices: Vec<Diagnostic>,
     pub(super) reset_segments: Vec<Rc<Effects>>,
     pub(super) moves: Vec<Move>,
+    pub(super) addresses: Addresses,
     /// What units that have ended wrote, and had no twin then.
     pub(super) unmatched: Vec<(Slot, Val)>,
 }
 
 impl Replay {
-    pub(super) fn new(vm: &Vm, plan: Plan, remake: FxHashSet<Val>) -> Self {
+    pub(super) fn new(vm: &Vm, plan: Plan, remake: FxHashSet<Val>, addresses: Addresses) -> Self {
         let old = plan.timeline.clone();
         Self {
             fates: vec![Fate::Waiting; old.units.len()],
@@ -101,6 +103,7 @@ impl Replay {
             notices: Vec::new(),
             reset_segments: Vec::new(),
             moves: Vec::new(),
+            addresses,
             unmatched: Vec::new(),
         }
     }

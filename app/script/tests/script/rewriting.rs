@@ -74,7 +74,7 @@ const STATEMENTS: &[&str] = &[
     "local const , global , continue = E;",
     "pcall(function() error(E) end);",
     "f(select(2 , pcall(error , 'here' , 2)));",
-    "do local function next(x) return x end f(next(E)) end",
+    "do local function next(x) return x end f(next(a)) end",
 ];
 const GAPS: &[&str] = &[
     " ",
