@@ -42,6 +42,9 @@ local function find_loader(name)
   raise(("module '%s' not found:%s"):format(name, tried))
 end
 
+local required_in_play = {}
+framework.required_in_play = required_in_play
+
 function game.require(name)
   if type(name) ~= "string" and type(name) ~= "number" then
     raise(("bad argument #1 to 'require' (string expected, got %s)"):format(type(name)))
@@ -49,7 +52,7 @@ function game.require(name)
   name = tostring(name)
   local value = loaded[name]
   if not value then return run_unit("require", name, run_module, name, find_loader(name)) end
-  if tape.on then native.note_required(name) end
+  if tape.on then native.note_required(name) else required_in_play[name] = true end
   return value
 end
 

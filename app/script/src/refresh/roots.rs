@@ -57,6 +57,28 @@ impl Vm {
                 self.ask_for(old, number).map_err(Halt::Failed)?;
             }
         }
+        self.keep_what_play_requires(old).map_err(Halt::Failed)
+    }
+
+    /// A module that loading no longer requires, but play does, stays loaded.
+    fn keep_what_play_requires(&self, old: &Timeline) -> Result<(), Failure> {
+        let required = self.framework("required_in_play");
+        for (number, unit) in old.units.iter().enumerate().filter(|(_, unit)| unit.facts.kind == UnitKind::Require) {
+            let is_wanted = self.with_replay(|replay, _| {
+                let is_gone = |path: &str| replay.plan.gone.iter().any(|gone| gone == path);
+                let is_wanted = replay.fates[number] == Fate::Dropped
+                    && self.heap.field(required, &unit.facts.name).is_truthy()
+                    && !unit.facts.path.as_deref().is_some_and(is_gone);
+                let family = replay.fates[unit.family.clone()].iter_mut();
+                if is_wanted {
+                    family.filter(|fate| **fate == Fate::Dropped).for_each(|fate| *fate = Fate::Waiting);
+                }
+                is_wanted
+            });
+            if is_wanted {
+                self.ask_for(old, number)?;
+            }
+        }
         Ok(())
     }
 
