@@ -23,7 +23,7 @@ pub fn name(key: Key) -> Option<&'static str> {
         Key::Quote => "'",
         Key::IntlBackslash => "nonusbackslash",
         Key::BrowserBack => "appback",
-        _ => return console::key_named(&key.symbol_or_name().to_lowercase()),
+        _ => return console::key_named(key.symbol_or_name().to_lowercase()),
     })
 }
 

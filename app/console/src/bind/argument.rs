@@ -1,10 +1,10 @@
 //! Reads one Lua value as the type that a binding wants, with LÖVE's conversions and messages.
 
-use std::{any::Any, borrow::Cow, ffi::c_int, rc::Rc};
+use std::{borrow::Cow, ffi::c_int, rc::Rc};
 
 use rlua::ffi::{LUA_TBOOLEAN, LUA_TFUNCTION, LUA_TNIL, LUA_TNONE, LUA_TNUMBER, LUA_TSTRING, LUA_TTABLE};
 
-use super::{Call, Error, Object, Result, fail};
+use super::{Call, Error, Object, Result, fail, object::Proxy};
 
 /// An argument, or a value read from one.
 pub struct Arg<'a> {
@@ -18,6 +18,7 @@ pub struct Arg<'a> {
 }
 
 impl Drop for Arg<'_> {
+    #[inline]
     fn drop(&mut self) {
         if self.owned {
             self.call.stack.pop_if_top(self.index);
@@ -26,6 +27,7 @@ impl Drop for Arg<'_> {
 }
 
 impl<'a> Arg<'a> {
+    #[inline]
     pub(super) fn at(call: &'a Call<'a>, position: usize) -> Self {
         Self { call, index: if position <= call.count { position as c_int } else { 0 }, position, owned: false }
     }
@@ -34,10 +36,12 @@ impl<'a> Arg<'a> {
         Self { call, index, position, owned: true }
     }
 
+    #[inline]
     fn lua_type(&self) -> c_int {
         if self.index == 0 { LUA_TNONE } else { self.call.stack.type_at(self.index) }
     }
 
+    #[inline]
     pub fn is_nil(&self) -> bool {
         matches!(self.lua_type(), LUA_TNIL | LUA_TNONE)
     }
@@ -63,7 +67,7 @@ impl<'a> Arg<'a> {
     }
 
     pub fn is<T: Object>(&self) -> bool {
-        self.any_object().is_some_and(|object| (object as Rc<dyn Any>).is::<T>())
+        self.call.stack.proxy(self.index).and_then(Proxy::get::<T>).is_some()
     }
 
     pub fn is_truthy(&self) -> bool {
@@ -71,6 +75,7 @@ impl<'a> Arg<'a> {
     }
 
     /// A string that spells a number counts as one, as everywhere in Lua.
+    #[inline(always)]
     pub fn number(&self) -> Result<f64> {
         match (self.index != 0).then(|| self.call.stack.number(self.index)).flatten() {
             Some(number) => Ok(number),
@@ -78,19 +83,23 @@ impl<'a> Arg<'a> {
         }
     }
 
+    #[inline(always)]
     pub fn number_or(&self, default: f64) -> Result<f64> {
         if self.is_nil() { Ok(default) } else { self.number() }
     }
 
+    #[inline(always)]
     pub fn float(&self) -> Result<f32> {
         Ok(self.number()? as f32)
     }
 
+    #[inline(always)]
     pub fn float_or(&self, default: f32) -> Result<f32> {
         if self.is_nil() { Ok(default) } else { self.float() }
     }
 
     /// Truncated toward zero.
+    #[inline]
     pub fn integer(&self) -> Result<i64> {
         Ok(self.number()? as i64)
     }
@@ -109,6 +118,7 @@ impl<'a> Arg<'a> {
     }
 
     /// A number counts as the string that Lua would make of it.
+    #[inline(always)]
     pub fn bytes(&self) -> Result<Cow<'a, [u8]>> {
         match self.lua_type() {
             // Only an argument is sure to stay on the stack for the whole call.
@@ -132,10 +142,11 @@ impl<'a> Arg<'a> {
     }
 
     pub fn choice<T: Copy>(&self, what: &str, names: &[(&str, T)]) -> Result<T> {
-        let given = self.text()?;
-        match names.iter().find(|(name, _)| *name == given) {
+        let given = self.bytes()?;
+        match names.iter().find(|(name, _)| name.as_bytes() == &*given) {
             Some((_, value)) => Ok(*value),
             None => {
+                let given = self.text()?;
                 let expected: Vec<_> = names.iter().map(|(name, _)| format!("'{name}'")).collect();
                 fail(format!("Invalid {what} '{given}', expected one of: {}", expected.join(", ")))
             }
@@ -156,8 +167,9 @@ impl<'a> Arg<'a> {
     }
 
     /// A mismatch names the Rust type, so name that as the script knows it, or check with [`Self::is`] first.
+    #[inline(always)]
     pub fn object<T: Object>(&self) -> Result<Rc<T>> {
-        match self.any_object().and_then(|object| (object as Rc<dyn Any>).downcast().ok()) {
+        match self.call.stack.proxy(self.index).and_then(Proxy::get) {
             Some(object) => Ok(object),
             None => self.mismatch(std::any::type_name::<T>().rsplit("::").next().unwrap_or("").trim_end_matches('>')),
         }
@@ -168,6 +180,7 @@ impl<'a> Arg<'a> {
         self.call.stack.release(self.index)
     }
 
+    #[cold]
     pub fn mismatch<T>(&self, expected: &str) -> Result<T> {
         let found = match (self.call.stack.proxy(self.index), self.any_object()) {
             (Some(_), None) => return fail("Cannot use object after it has been released."),

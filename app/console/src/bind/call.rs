@@ -19,6 +19,7 @@ impl Call<'_> {
     }
 
     /// Nil past the last argument.
+    #[inline]
     pub fn arg(&self, position: usize) -> Arg<'_> {
         Arg::at(self, position)
     }
@@ -33,26 +34,32 @@ impl Call<'_> {
         (first..=self.count).map(|position| self.arg(position))
     }
 
+    #[inline]
     pub fn is_nil(&self, position: usize) -> bool {
         self.arg(position).is_nil()
     }
 
+    #[inline]
     pub fn number(&self, position: usize) -> Result<f64> {
         self.arg(position).number()
     }
 
+    #[inline]
     pub fn number_or(&self, position: usize, default: f64) -> Result<f64> {
         self.arg(position).number_or(default)
     }
 
+    #[inline]
     pub fn float(&self, position: usize) -> Result<f32> {
         self.arg(position).float()
     }
 
+    #[inline]
     pub fn float_or(&self, position: usize, default: f32) -> Result<f32> {
         self.arg(position).float_or(default)
     }
 
+    #[inline]
     pub fn integer(&self, position: usize) -> Result<i64> {
         self.arg(position).integer()
     }
@@ -87,6 +94,7 @@ impl Call<'_> {
         self.arg(position).table()
     }
 
+    #[inline]
     pub fn object<T: Object>(&self, position: usize) -> Result<Rc<T>> {
         self.arg(position).object()
     }

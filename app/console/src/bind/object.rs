@@ -1,7 +1,7 @@
 //! Engine objects: the trait that they implement, and the userdata through which Lua holds one.
 
 use std::{
-    any::Any,
+    any::{Any, TypeId},
     cell::{Cell, RefCell},
     panic::{AssertUnwindSafe, catch_unwind},
     rc::Rc,
@@ -56,6 +56,26 @@ pub(super) struct Proxy {
     /// `None` once released.
     pub object: RefCell<Option<Rc<dyn Object>>>,
     pub charge: Cell<Option<script::Charge>>,
+    /// That of the object, which would take a virtual call to ask.
+    type_id: TypeId,
+}
+
+impl Proxy {
+    pub fn new(object: Rc<dyn Object>, charge: Cell<Option<script::Charge>>) -> Self {
+        let type_id = <dyn Any>::type_id(&*object);
+        Self { mark: PROXY_MARK, object: RefCell::new(Some(object)), charge, type_id }
+    }
+
+    /// `None` for a released object or another type.
+    #[inline(always)]
+    pub fn get<T: Object>(&self) -> Option<Rc<T>> {
+        if self.type_id != TypeId::of::<T>() {
+            return None;
+        }
+        let object = self.object.try_borrow().ok()?.clone()?;
+        // SAFETY: this is `Rc::downcast`, with the type checked above.
+        Some(unsafe { Rc::from_raw(Rc::into_raw(object).cast::<T>()) })
+    }
 }
 
 pub(super) const PROXY_MARK: u64 = u64::from_be_bytes(*b"cartwrig");
@@ -68,10 +88,9 @@ pub struct Handle<'a>(Option<&'a Proxy>);
 
 impl Handle<'_> {
     /// `None` for nil, a released object or another type.
-    #[inline]
+    #[inline(always)]
     pub fn get<T: Object>(self) -> Option<Rc<T>> {
-        let object: Rc<dyn Any> = self.0?.object.try_borrow().ok()?.clone()?;
-        object.downcast().ok()
+        self.0?.get()
     }
 
     #[inline]

@@ -27,6 +27,7 @@ pub enum Out {
     Keep(Box<[Out; 3]>),
 }
 
+#[inline]
 pub fn out(value: impl Into<Out>) -> Result<Out> {
     Ok(value.into())
 }
@@ -40,6 +41,7 @@ impl Out {
         Self::Many(values.into_iter().map(Into::into).collect())
     }
 
+    #[inline]
     fn several<const N: usize>(values: [Out; N]) -> Self {
         let mut numbers = [0.0; 4];
         for (place, value) in values.iter().enumerate() {

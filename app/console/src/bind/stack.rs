@@ -4,9 +4,10 @@
 //! is whatever allocates, runs outside the binding or in [`Stack::protected`].
 
 use std::{
-    cell::RefCell,
     ffi::{CStr, c_int, c_void},
+    mem::ManuallyDrop,
     panic::{AssertUnwindSafe, catch_unwind},
+    ptr::NonNull,
     rc::Rc,
 };
 
@@ -32,6 +33,7 @@ pub(super) struct Stack<'a> {
 type Step<'s> = &'s dyn Fn(Stack) -> Result<c_int>;
 
 impl<'a> Stack<'a> {
+    #[inline]
     pub fn type_at(self, index: c_int) -> c_int {
         // SAFETY: see `Stack`.
         unsafe { ffi::lua_type(self.state, index) }
@@ -47,6 +49,7 @@ impl<'a> Stack<'a> {
         unsafe { ffi::lua_toboolean(self.state, index) != 0 }
     }
 
+    #[inline]
     pub fn number(self, index: c_int) -> Option<f64> {
         // SAFETY: see `Stack`; neither call allocates.
         unsafe {
@@ -73,11 +76,13 @@ impl<'a> Stack<'a> {
         Ok(bytes)
     }
 
+    #[inline]
     pub fn length(self, table: c_int) -> usize {
         // SAFETY: see `Stack`.
         unsafe { ffi::lua_objlen(self.state, table) }
     }
 
+    #[inline]
     fn top(self) -> c_int {
         // SAFETY: the state is running.
         unsafe { ffi::lua_gettop(self.state) }
@@ -120,14 +125,17 @@ impl<'a> Stack<'a> {
         self.top()
     }
 
+    #[inline]
     pub fn proxy(self, index: c_int) -> Option<&'a Proxy> {
-        if index == 0 || self.type_at(index) != ffi::LUA_TUSERDATA || self.length(index) != size_of::<Proxy>() {
+        if index == 0 {
             return None;
         }
-        // SAFETY: the payload has a proxy's size, and scripts cannot write the mark into userdata of their own.
+        // SAFETY: only a full userdata has both a payload and a length. One of a proxy's size can be read as a number,
+        // and scripts cannot write the mark into userdata of their own.
         unsafe {
-            let payload = ffi::lua_touserdata(self.state, index);
-            (payload.cast::<u64>().read() == PROXY_MARK).then(|| &*payload.cast::<Proxy>())
+            let payload = NonNull::new(ffi::lua_touserdata(self.state, index))?;
+            let is_ours = self.length(index) == size_of::<Proxy>() && payload.cast::<u64>().read() == PROXY_MARK;
+            is_ours.then(|| payload.cast::<Proxy>().as_ref())
         }
     }
 
@@ -193,17 +201,12 @@ impl<'a> Stack<'a> {
         // SAFETY: there is room for the few slots that each arm uses, and each table is one that it just pushed.
         unsafe {
             match value {
-                Out::Nothing => return Ok(0),
-                Out::Nil => ffi::lua_pushnil(state),
-                Out::Bool(value) => ffi::lua_pushboolean(state, c_int::from(*value)),
-                Out::Number(value) => ffi::lua_pushnumber(state, *value),
+                Out::Nothing | Out::Nil | Out::Bool(_) | Out::Number(_) | Out::Numbers(..) => {
+                    return Ok(self.push_plain(value).unwrap_or_default());
+                }
                 Out::Bytes(bytes) => ffi::lua_pushlstring_(state, bytes.as_ptr().cast(), bytes.len()),
                 Out::Object(object) => self.push_object(object)?,
                 Out::Many(values) => return values.iter().map(|value| self.push(value)).sum(),
-                Out::Numbers(numbers, count) => {
-                    numbers[..(*count).into()].iter().for_each(|number| ffi::lua_pushnumber(state, *number));
-                    return Ok((*count).into());
-                }
                 Out::List(values) => {
                     ffi::lua_createtable(state, values.len() as c_int, 0);
                     for (value, key) in values.iter().zip(1..) {
@@ -241,6 +244,26 @@ impl<'a> Stack<'a> {
             }
         }
         Ok(1)
+    }
+
+    /// Pushes values that need no memory and returns their number; `None` for any others.
+    #[inline(always)]
+    fn push_plain(self, value: &Out) -> Option<c_int> {
+        // SAFETY: callers make room first.
+        unsafe {
+            match value {
+                Out::Nothing => return Some(0),
+                Out::Nil => ffi::lua_pushnil(self.state),
+                Out::Bool(value) => ffi::lua_pushboolean(self.state, c_int::from(*value)),
+                Out::Number(value) => ffi::lua_pushnumber(self.state, *value),
+                Out::Numbers(numbers, count) => {
+                    numbers[..(*count).into()].iter().for_each(|number| ffi::lua_pushnumber(self.state, *number));
+                    return Some((*count).into());
+                }
+                _ => return None,
+            }
+        }
+        Some(1)
     }
 
     fn push_one(self, value: &Out) -> Result<()> {
@@ -287,7 +310,7 @@ impl<'a> Stack<'a> {
                 ffi::lua_pop(state, 1);
                 let charge = self.charge(object.byte_size())?.into();
                 let payload = ffi::lua_newuserdata(state, size_of::<Proxy>()).cast::<Proxy>();
-                payload.write(Proxy { mark: PROXY_MARK, object: RefCell::new(Some(object.clone())), charge });
+                payload.write(Proxy::new(object.clone(), charge));
                 ffi::lua_rawgeti_(state, ffi::LUA_REGISTRYINDEX, self.bridge.refs.classes);
                 self.push_text(object.class());
                 ffi::lua_rawget_(state, -2);
@@ -398,9 +421,23 @@ unsafe extern "C-unwind" fn trampoline(state: *mut lua_State) -> c_int {
         return stack.top();
     }
     let call = Call { host: &bridge.host, stack, name: function.name, count: count as usize };
-    let result = catch_unwind(AssertUnwindSafe(|| (function.binding)(&call)))
-        .unwrap_or_else(|_| fail(format!("'{}' failed inside Cartwright; please report this", function.name)));
-    result.and_then(|values| stack.push(&values)).unwrap_or_else(|error| stack.raise(error))
+    let mut unpushed = None;
+    let pushed = catch_unwind(AssertUnwindSafe(|| {
+        // A plain result is read where it was written: moving it takes as long as the rest of a short call. The spare
+        // slots that a C function starts with hold it, so pushing it cannot raise.
+        let result = ManuallyDrop::new((function.binding)(&call));
+        let pushed = result.as_ref().ok().filter(|_| stack.top() == count).and_then(|plain| stack.push_plain(plain));
+        if pushed.is_none() {
+            unpushed = Some(ManuallyDrop::into_inner(result));
+        }
+        pushed
+    }));
+    if let Ok(Some(pushed)) = pushed {
+        return pushed;
+    }
+    let panicked = || fail(format!("'{}' failed inside Cartwright; please report this", function.name));
+    drop(pushed);
+    unpushed.unwrap_or_else(panicked).and_then(|values| stack.push(&values)).unwrap_or_else(|error| stack.raise(error))
 }
 
 /// `new_binding(bridge, function)` in Lua: the closure that calls one binding.

@@ -8,7 +8,7 @@ pub use mapping::{Control, HAT_DIRECTIONS, Mapping, PadInput};
 
 use std::sync::LazyLock;
 
-use rustc_hash::FxHashSet;
+use rustc_hash::FxHashMap;
 
 /// LÖVE's key constants, then the scancodes that are not among them.
 const KEY_NAMES: &str = r##"a b c d e f g h i j k l m n o p q r s t u v w x y z 0 1 2 3 4 5 6 7 8 9
@@ -31,7 +31,8 @@ pub fn key_names() -> impl Iterator<Item = &'static str> {
 }
 
 /// The key or scancode of that name, if there is one.
-pub fn key_named(name: &str) -> Option<&'static str> {
-    static KEYS: LazyLock<FxHashSet<&str>> = LazyLock::new(|| key_names().collect());
-    KEYS.get(name).copied()
+pub fn key_named(name: impl AsRef<[u8]>) -> Option<&'static str> {
+    static KEYS: LazyLock<FxHashMap<&[u8], &str>> =
+        LazyLock::new(|| key_names().map(|name| (name.as_bytes(), name)).collect());
+    KEYS.get(name.as_ref()).copied()
 }

@@ -2,7 +2,7 @@
 
 use engine::input::{key_named, key_names};
 
-use crate::bind::{Api, Arg, Call, Out, Result, out};
+use crate::bind::{Api, Arg, Call, Out, Result, fail, out};
 
 pub fn bind(api: &mut Api) {
     api.module("keyboard")
@@ -25,9 +25,11 @@ pub fn bind(api: &mut Api) {
 }
 
 fn key(argument: &Arg) -> Result<&'static str> {
+    if let Some(key) = key_named(argument.bytes()?) {
+        return Ok(key);
+    }
     let name = argument.text()?;
-    Ok(key_named(&name)
-        .ok_or_else(|| format!("Invalid key constant: {name}.{}", source::did_you_mean(&name, key_names())))?)
+    fail(format!("Invalid key constant: {name}.{}", source::did_you_mean(&name, key_names())))
 }
 
 fn any_down(call: &Call, name_of: fn((&'static str, &'static str)) -> &'static str) -> Result<Out> {
