@@ -77,7 +77,7 @@ fn look_around(session: &mut Session) {
         session.until_it_stops_showing("Its handbook appears here");
     });
     session.measure("search the handbook", |session| {
-        session.fill("Search the handbook", "zzzz");
+        session.fill("Search the handbook", "qxjq");
         session.until_it_shows("Nothing matches");
     });
 }

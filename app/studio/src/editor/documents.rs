@@ -2,6 +2,7 @@
 
 use std::collections::BTreeMap;
 use std::collections::btree_map::Entry;
+use std::path::Path;
 use std::task::Poll;
 
 use eframe::egui;
@@ -186,7 +187,12 @@ impl Documents {
     pub fn moves_among(&self, changes: &[Change]) -> Vec<Move> {
         let moves = changes.iter().filter(|change| change.bytes.is_none()).filter_map(|gone| {
             let bytes = self.open.get(&gone.path)?.saved.encode();
-            let is_twin = |new: &&Change| new.bytes.as_deref() == Some(&bytes) && !self.open.contains_key(&new.path);
+            // One with another extension is an editor's backup.
+            let is_twin = |new: &&Change| {
+                new.bytes.as_deref() == Some(&bytes)
+                    && Path::new(&new.path).extension() == Path::new(&gone.path).extension()
+                    && !self.open.contains_key(&new.path)
+            };
             let mut twins: Vec<&Change> = changes.iter().filter(is_twin).collect();
             if twins.len() > 1 {
                 twins.retain(|twin| paths::file_name(&twin.path) == paths::file_name(&gone.path));

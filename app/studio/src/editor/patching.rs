@@ -50,10 +50,9 @@ impl Documents {
             let Some(change) = done.files.get(&document.path) else { continue };
             // A tab that is behind the disk hears of it as of any other program's save.
             let is_abreast = document.saved == change.on_disk.before;
-            let Some(patch) = change.onto(document.buffer.contents()) else { continue };
-            if is_abreast || document.is_dirty() {
-                document.buffer.patch(patch);
-            }
+            let patch = (is_abreast || document.is_dirty()).then(|| change.onto(document.buffer.contents()));
+            let Some(patch) = patch.flatten() else { continue };
+            document.buffer.patch(patch);
             if is_abreast {
                 document.agree_on(change.on_disk.after.clone());
             }

@@ -105,3 +105,11 @@ fn undoing_keeps_later_edits_and_follows_a_tab_that_was_saved_since() {
     assert_eq!(project.read("z.lua").unwrap(), b"-- my gun\nreturn require 'gun'");
     assert_eq!(project.read("gun.lua").unwrap(), b"-- bow\nreturn { gun = 1 }");
 }
+
+#[test]
+fn nothing_moves_onto_the_unsaved_edits_of_a_deleted_file() {
+    let (folder, project) = project();
+    let unsaved = Unsaved::from([("arms/long/rifle.lua".into(), Contents::default())]);
+    assert!(renaming(&project).write(&project, &unsaved, GO_ON).is_err_and(|why| why.contains("unsaved edits")));
+    assert_untouched(&folder);
+}

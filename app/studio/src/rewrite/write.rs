@@ -64,6 +64,10 @@ impl Rewrite {
         unsaved: &Unsaved,
         checkpoint: Checkpoint<'_>,
     ) -> Result<Vec<Staged<'_>>, String> {
+        let is_in_the_way = |path: &&String| self.moved.as_ref().is_some_and(|moved| paths::is_within(path, &moved.to));
+        if let Some(path) = unsaved.keys().filter(is_in_the_way).min() {
+            return Err(format!("A tab has unsaved edits to {path}. Save or close it first."));
+        }
         let count = AtomicUsize::new(0);
         let go_on = || checkpoint(count.fetch_add(1, Relaxed), self.files.len() + 1).map_err(|error| error.to_string());
         let stage_all = || {

@@ -81,9 +81,6 @@ impl Workspace {
         if target.symlink_metadata().is_ok() {
             return Err(format!("{path} is already there. Choose another name."));
         }
-        if let Some(orphan) = self.documents.dirty_paths().iter().find(|open| paths::is_within(open, &path)) {
-            return Err(format!("{orphan} has unsaved edits in a tab. Save or close that first."));
-        }
         let existing = target.ancestors().find_map(|folder| folder.canonicalize().ok());
         if !existing.is_some_and(|folder| folder.starts_with(root)) {
             return Err("That is outside the project.".to_owned());

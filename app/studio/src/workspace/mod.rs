@@ -280,6 +280,14 @@ impl Drop for Workspace {
     fn drop(&mut self) {
         self.finish_saving();
         let nothing = Context::unindexed(self.cx.project.clone());
-        crate::task::discard((std::mem::replace(&mut self.cx, nothing), self.undo.take()));
+        let Panels { modules, reader, problems, search, .. } = std::mem::take(&mut self.panels);
+        crate::task::discard((
+            std::mem::replace(&mut self.cx, nothing),
+            self.undo.take(),
+            modules,
+            reader,
+            problems,
+            search,
+        ));
     }
 }

@@ -4,7 +4,7 @@ use std::collections::HashSet;
 
 use eframe::egui::{Color32, Id, Response, Stroke, Style, Ui, Visuals, WidgetText};
 use egui_tiles::{Behavior, ResizeState, SimplificationOptions, TabState, Tabs, TileId, Tiles, UiResponse};
-use source::Place;
+use source::{Place, paths};
 
 use super::tabs::BAR_HEIGHT;
 use super::{Pane, Panels, Play, View, Workspace};
@@ -38,7 +38,9 @@ pub(super) struct Painter<'a> {
 impl Workspace {
     pub fn ui(&mut self, ui: &mut Ui) {
         let unsaved: HashSet<String> = self.documents.dirty_paths().into_iter().collect();
-        self.panels.graph.set_editing(self.layout.current_path().filter(|path| unsaved.contains(*path)));
+        self.panels
+            .graph
+            .set_editing(self.layout.current_path().filter(|path| paths::is_lua(path) && unsaved.contains(*path)));
         let mut painter = Painter {
             theme: Theme::of(ui),
             open_paths: self.open_paths(),
