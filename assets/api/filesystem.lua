@@ -150,6 +150,9 @@ function File:getMode() end
 --- ( -- path:string ) The path that it was made with.
 function File:getFilename() end
 
+--- ( -- extension:string ) What follows the last dot of its name.
+function File:getExtension() end
+
 --- ( -- mode:string size:integer ) What [File:setBuffer] was given.
 function File:getBuffer() end
 

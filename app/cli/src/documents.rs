@@ -3,7 +3,7 @@
 use std::{collections::HashSet, process::ExitCode, sync::Arc};
 
 use handbook::{Export, Format, Handbook};
-use source::{Diagnostic, Index, Project, loads, wiring::CAPABILITIES};
+use source::{Diagnostic, Index, Project, carts, loads, wiring::CAPABILITIES};
 
 use crate::{
     Fault, Outcome,
@@ -11,8 +11,23 @@ use crate::{
     log, print,
 };
 
+/// A folder of carts is checked cart by cart.
 pub fn check(project: &Project, runs_recipes: bool, without: &[String]) -> Outcome {
     warn_of_unknown_names(project, without);
+    let Some(root) = project.root().filter(|_| project.entry().is_none() && project.is_dir("carts")) else {
+        return Ok(report(problems(project, runs_recipes, without)?));
+    };
+    let mut all = Vec::new();
+    for cart in carts::list(root) {
+        for mut found in problems(&cart.project, runs_recipes, without)? {
+            found.place.path = format!("carts/{}/{}", cart.name, found.place.path);
+            all.push(found);
+        }
+    }
+    Ok(report(all))
+}
+
+fn problems(project: &Project, runs_recipes: bool, without: &[String]) -> Result<Vec<Diagnostic>, Fault> {
     let index = index(project)?;
     let mut handbook = Handbook::new(project.clone(), index.clone());
     if runs_recipes {
@@ -20,7 +35,7 @@ pub fn check(project: &Project, runs_recipes: bool, without: &[String]) -> Outco
     }
     let mut diagnostics = [index.diagnostics_without(without), handbook.diagnostics()].concat();
     diagnostics.retain(|found| !found.asks_for_trust() || !console::storage::is_trusted(project));
-    Ok(report(diagnostics))
+    Ok(diagnostics)
 }
 
 pub fn graph(project: &Project, format: graph::Format, without: &[String]) -> Outcome {
@@ -58,13 +73,20 @@ pub fn docs(project: &Project, docs: &Docs) -> Outcome {
     print(format!("{}\n", exported.front_page.display()))
 }
 
-/// Players would be the first to meet the error.
-pub fn refuse_syntax_errors(project: &Project) -> Result<(), Fault> {
+/// Players would be the first to meet an error. Only one of syntax is sure to stop the game, and so stops the build.
+pub fn check_before_publishing(project: &Project) -> Result<(), Fault> {
     let index = index(project)?;
     let loaded: HashSet<&str> = index.edges().iter().map(|edge| edge.to.as_str()).chain(index.roots()).collect();
     let matters = |fault: &Diagnostic| !fault.is_error() || loaded.contains(fault.place.path.as_str());
     let errors = index.syntax_diagnostics().into_iter().filter(matters).collect();
-    if report(errors) == ExitCode::SUCCESS { Ok(()) } else { Err("Nothing was published. Fix that first.".into()) }
+    if report(errors) != ExitCode::SUCCESS {
+        return Err("Nothing was published. Fix that first.".into());
+    }
+    let others = index.diagnostics().iter().filter(|fault| fault.is_error() && matters(fault));
+    if report(others.cloned().collect()) != ExitCode::SUCCESS {
+        log::line("warning: the game is published with these faults. Play the build before you share it.");
+    }
+    Ok(())
 }
 
 /// A misspelt `--without` would otherwise withhold nothing, and say nothing.

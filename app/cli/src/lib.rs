@@ -44,7 +44,7 @@ fn carry_out(arguments: Arguments) -> Outcome {
         Some(Command::New { name }) => new(&name),
         Some(Command::Publish { cart, out }) => {
             let project = choose(cart.as_deref())?;
-            documents::refuse_syntax_errors(&project)?;
+            documents::check_before_publishing(&project)?;
             let built = console::publish(&project, &out)
                 .map_err(|error| format!("Cannot publish {}: {error}.", project.name()))?;
             print(format!("{}\n", built.display()))
@@ -85,6 +85,7 @@ fn choose(wanted: Option<&str>) -> Result<Project, Fault> {
 fn new(name: &str) -> Outcome {
     let folder = if carts::is_path(name) { PathBuf::from(name) } else { Path::new("carts").join(name) };
     console::new_cart(&folder).map_err(|error| format!("Cannot start a cart: {error}."))?;
+    let name = shlex::try_quote(name)?;
     print(format!("Made {}. Open it with `cartwright {name}`.\n", folder.display()))
 }
 

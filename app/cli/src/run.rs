@@ -41,8 +41,9 @@ fn list(carts: Vec<(String, String)>) -> Outcome {
 
 fn launch(project: Project, run: &Run) -> Result<Launch, Fault> {
     let read_input = |path: &Path| -> Result<_, Fault> {
-        let text = fs::read_to_string(path).map_err(|error| format!("Cannot read {}: {error}.", path.display()))?;
-        Ok(InputScript::parse(&path.to_string_lossy(), &text).map_err(|fault| fault.to_string())?)
+        let bytes = fs::read(path).map_err(|error| format!("Cannot read {}: {error}.", path.display()))?;
+        Ok(InputScript::parse(&path.to_string_lossy(), &String::from_utf8_lossy(&bytes))
+            .map_err(|fault| fault.to_string())?)
     };
     crate::documents::warn_of_unknown_names(&project, &run.without);
     Ok(Launch {

@@ -202,6 +202,11 @@ impl Files {
         if self.project.is_dir(paths::parent(&path)) {
             saves.create_dir_all(paths::parent(&path))?;
         }
+        let folder = paths::parent(&path);
+        if !folder.is_empty() && !saves.is_dir(folder) {
+            let message = format!("the save folder has no `{folder}`. Make it with filesystem.createDirectory");
+            return Err(io::Error::new(io::ErrorKind::NotFound, message));
+        }
         Ok(saves.open_with(path, options)?.into_std())
     }
 

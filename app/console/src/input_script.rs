@@ -36,6 +36,9 @@ impl InputScript {
 }
 
 fn parse_line(line: &str) -> Result<Vec<(u64, Input)>, String> {
+    if line.contains('\0') {
+        return Err("This file is UTF-16. Save it as UTF-8.".into());
+    }
     let words: Vec<&str> = line.split_whitespace().collect();
     let frame = words[0].parse::<u64>().map_err(|_| format!("`{}` is no frame number. {FORMS}", words[0]))?.max(1);
     let number =

@@ -44,7 +44,8 @@ end
 
 -- Nil while the entry is still running.
 local function declarations()
-  local cart = stage.cart or engine.entry_value()
+  local entry = engine.entry_value()
+  local cart = stage.cart or entry
   return type(cart) == "table" and (cart.assets or {}) or nil
 end
 

@@ -1,7 +1,7 @@
 -- The life of a cart: bare capabilities, the entry's hooks, scenes, and a fixed timestep.
 local engine = ...
 local love, modules, stage = engine.love, engine.modules, engine.stage
-local life = {}
+local life, warn = {}, engine.private.warn
 
 local STEP_SECS = 1 / 60
 -- A frame this close to one step is taken as one, so that a steady game never updates twice or not at all.
@@ -14,7 +14,7 @@ if love.graphics then love.graphics.setDefaultFilter("nearest", "nearest") end
 
 -- What loading defines is on the stage, where a refresh patches it. Which scene is on is play.
 stage.scenes = {}
-local current, pending, started
+local current, current_hooks, pending, started
 
 function game.scene(name, hooks)
   if type(name) ~= "string" or type(hooks) ~= "table" then
@@ -50,15 +50,36 @@ local function scene() return current and stage.scenes[current] end
 local function change_scene()
   if not current and not pending and stage.first then pending = { name = stage.first, n = 0 } end
   while pending do
-    local wanted, leaving = pending, scene()
-    pending = nil
+    local wanted = pending
     if not stage.scenes[wanted.name] then
+      pending = nil
       error(("%s:%d: %s"):format(wanted.path or engine.entry, wanted.line or 1, no_such_scene(wanted.name)), 0)
     end
-    current = wanted.name
-    call(leaving, "leave")
+    -- After an error in either hook, the change goes on from that hook.
+    wanted.has_begun = true
+    if not wanted.has_left then call(scene(), "leave") end
+    wanted.has_left, current, current_hooks = true, wanted.name, stage.scenes[wanted.name]
     call(scene(), "enter", unpack(wanted, 1, wanted.n))
+    if pending == wanted then pending = nil end
   end
+end
+
+local scenes_before = {}
+
+-- An edit may have renamed the scene that is on, or removed it.
+local function follow_scene()
+  local added = {}
+  for name, hooks in pairs(stage.scenes) do
+    if current and not scene() and hooks == current_hooks then current = name end
+    if not scenes_before[name] then added[#added + 1] = name end
+  end
+  if current and not scene() then
+    local heir = #added == 1 and added[1] or stage.first
+    warn(("the scene `%s` is gone%s"):format(current, heir and (", so `%s` starts"):format(heir) or ""))
+    current, pending = nil, pending or heir and { name = heir, n = 0 }
+  end
+  current_hooks, scenes_before = scene(), {}
+  for name in pairs(stage.scenes) do scenes_before[name] = true end
 end
 
 local function entry_value()
@@ -93,11 +114,22 @@ function life.prepare()
     title = wanted
     modules.window.setTitle(title)
   end
-  engine.load_assets()
   return stage.cart
 end
 
-life.refreshed = life.prepare
+life.load_assets = engine.load_assets
+
+function life.refreshed()
+  local had_instance = stage.cart ~= nil and not rawequal(stage.cart, stage.entry)
+  if stage.cart and life.entry_is_class() ~= had_instance then
+    warn(engine.entry .. " has changed between a table and a class, so its own fields start afresh")
+    life.instantiate()
+    call(stage.cart, "setup")
+  end
+  life.prepare()
+  engine.load_assets()
+  follow_scene()
+end
 
 local function handle(name, ...)
   if name == "quit" then return end
@@ -113,7 +145,7 @@ end
 local owed_secs
 
 local function frame()
-  if not current then change_scene() end
+  if not current or pending and pending.has_begun then change_scene() end
   local status = engine.dispatch(modules.event, handle, life.quit)
   if status then return status end
 
@@ -136,6 +168,7 @@ end
 
 function life.play()
   started = true
+  follow_scene()
   return engine.loop(frame)
 end
 

@@ -39,7 +39,12 @@ pub fn internal(error: rlua::Error) -> Failure {
 impl Machine {
     pub fn new(launch: Launch, controls: Rc<Controls>, link: Arc<Link>) -> Result<Rc<Self>, Failure> {
         if launch.project.entry().is_none() {
-            let message = "There is no game here. A cart has app/main.lua, and a LÖVE project has main.lua.";
+            let nested =
+                launch.project.list("").into_iter().find(|name| launch.project.is_file(&format!("{name}/main.lua")));
+            let hint =
+                nested.map(|name| format!(" There is one in `{name}/`: open that, or archive what is inside it."));
+            let message = "There is no game here. A cart has app/main.lua, and a LÖVE project has main.lua.".to_owned()
+                + &hint.unwrap_or_default();
             return Err(Failure::new(message, None));
         }
         let options = Options {
@@ -134,6 +139,8 @@ impl Machine {
                 self.script.run_as_load("init", self.life()?, "instantiate", MultiValue::new())?;
             }
             let Value::Table(cart) = self.step("prepare", ())? else { return Ok(()) };
+            // As a load of its own, so that an edited path reaches `setup`.
+            self.script.run_as_load("assets", self.life()?, "load_assets", MultiValue::new())?;
             let arguments = MultiValue::from_vec(vec![Value::Table(cart.clone())]);
             return self.script.run_as_load("setup", cart, "setup", arguments);
         }

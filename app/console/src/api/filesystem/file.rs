@@ -6,7 +6,7 @@ use std::{
     rc::Rc,
 };
 
-use super::{contents, declined, done, size_limit, sized_data, stream::Stream, wants_data};
+use super::{contents, declined, done, extension, size_limit, sized_data, stream::Stream, wants_data};
 use crate::bind::{Api, Call, Object, Out, Result, fail, out};
 
 const MODES: [(&str, &str); 4] = [("r", "r"), ("w", "w"), ("a", "a"), ("c", "c")];
@@ -74,6 +74,7 @@ pub fn bind(api: &mut Api) {
         .get("getSize", size)
         .get("getMode", |call| out(this(call)?.mode.get()))
         .pure("getFilename", |call| out(this(call)?.name.clone()))
+        .pure("getExtension", |call| extension(&this(call)?.name))
         .get("getBuffer", |call| out(this(call)?.buffer.get()))
         .act("setBuffer", |call| {
             this(call)?.buffer.set((call.choice(2, "file buffer mode", &BUFFER_MODES)?, call.number_or(3, 0.0)?));

@@ -50,10 +50,7 @@ pub fn bind(api: &mut Api) {
     api.private().get("file_info", info).pure("project_name", |call| out(call.host.launch.project.name().to_owned()));
     api.class("FileData", "Data")
         .pure("getFilename", |call| out(call.object::<FileData>(1)?.name.clone()))
-        .pure("getExtension", |call| {
-            let name = &call.object::<FileData>(1)?.name;
-            out(name.rsplit_once('.').map_or("", |(_, extension)| extension).to_owned())
-        })
+        .pure("getExtension", |call| extension(&call.object::<FileData>(1)?.name))
         .make("clone", |call| out(Rc::new(FileData::clone(&*call.object(1)?))));
     file::bind(api);
     standard::bind(api);
@@ -101,6 +98,10 @@ pub fn content_of(call: &Call, position: usize) -> Result<FileContent> {
         Some(bytes) => Ok(FileContent { path: None, name: "data".into(), bytes }),
         None => argument.mismatch("filename, File, or FileData"),
     }
+}
+
+fn extension(name: &str) -> Result<Out> {
+    out(name.rsplit_once('.').map_or("", |(_, extension)| extension).to_owned())
 }
 
 /// How LÖVE and Lua both report a fault that a script is expected to handle.

@@ -101,8 +101,8 @@ impl Stream {
             self.position += 1;
         }
         let ahead = self.read(NUMBER_BYTES)?;
-        let plausible = ahead.iter().take_while(|byte| byte.is_ascii_digit() || b"+-.eE".contains(byte)).count();
-        let parsed = |length| Some((str::from_utf8(&ahead[..length]).ok()?.parse().ok()?, length));
+        let plausible = ahead.iter().take_while(|byte| byte.is_ascii_hexdigit() || b"+-.xX".contains(byte)).count();
+        let parsed = |length| Some((parse_number(str::from_utf8(&ahead[..length]).ok()?)?, length));
         let (number, length) = (1..=plausible).rev().find_map(parsed).unzip();
         let unused = ahead.len() - length.unwrap_or(0);
         self.content.seek_relative(-(unused as i64))?;
@@ -127,5 +127,14 @@ impl Stream {
         self.content.get_mut().write_all(bytes)?;
         (self.position, self.size) = (end, self.size.max(end));
         Ok(())
+    }
+}
+
+fn parse_number(text: &str) -> Option<f64> {
+    match text.split_once(['x', 'X']) {
+        Some((zero @ ("0" | "+0" | "-0"), digits)) => {
+            Some(u64::from_str_radix(digits, 16).ok()? as f64 * if zero == "-0" { -1.0 } else { 1.0 })
+        }
+        _ => text.parse().ok(),
     }
 }

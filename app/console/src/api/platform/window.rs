@@ -66,7 +66,11 @@ pub fn bind(api: &mut Api) {
             call.host.link.window().icon = Some(picture(call, 1)?);
             out(true)
         })
-        .pure("as_text", |call| out(call.text(1)?.into_owned()));
+        .pure("as_text", |call| out(call.text(1)?.into_owned()))
+        .act("warn", |call| {
+            call.host.warn(call.text(1)?);
+            out(())
+        });
 }
 
 /// An ImageData, or an image file.
