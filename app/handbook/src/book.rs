@@ -67,10 +67,10 @@ impl Handbook {
         }
     }
 
-    /// What is wrong with the project's recipes: broken links and includes, outdated words, failed runs. Sorted.
+    /// Unreadable notes, and recipes' broken links and includes, outdated words and failed runs. Sorted.
     pub fn diagnostics(&self) -> Vec<Diagnostic> {
         let of_recipes = self.own.recipes.iter().flat_map(Recipe::diagnostics);
-        let mut all: Vec<_> = of_recipes.chain(self.lock_fault.clone()).collect();
+        let mut all: Vec<_> = of_recipes.chain(self.lock_fault.clone()).chain(self.own.unread.clone()).collect();
         all.sort();
         all.dedup();
         all

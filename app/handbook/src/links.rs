@@ -58,8 +58,7 @@ impl Resolve for Scope<'_> {
                 line.map_or(PageId::Glossary(path.clone()).into(), |line| Link::Source(Place::new(path, line))),
             );
         }
-        let is_readme = paths::file_name(&path).eq_ignore_ascii_case("readme.md");
-        let folder = if is_readme { paths::parent(&path) } else { &path };
+        let folder = if paths::is_readme(&path) { paths::parent(&path) } else { &path };
         (!shelf.files_under(folder).is_empty()).then(|| PageId::Overview(folder.to_owned()).into())
     }
 

@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 use std::sync::{Arc, LazyLock};
 
 use include_dir::{Dir, DirEntry, include_dir};
-use source::{Index, Project, limits, paths};
+use source::{Diagnostic, Index, Place, Project, limits, paths};
 
 use crate::export;
 use crate::links::Pictures;
@@ -48,6 +48,8 @@ pub(crate) struct Shelf {
     pub index: Arc<Index>,
     /// By path.
     pub notes: BTreeMap<String, Note>,
+    /// A warning for each note and README that is left out.
+    pub unread: Vec<Diagnostic>,
     /// Sorted by id.
     pub recipes: Vec<Recipe>,
     pub pictures: Pictures,
@@ -56,13 +58,20 @@ pub(crate) struct Shelf {
 impl Shelf {
     pub fn new(origin: Origin, project: Project, index: Arc<Index>) -> Self {
         let markdown = export::not_exported(&project, index.paths().iter().filter(|path| paths::is_markdown(path)));
-        let notes = markdown.iter().filter(|path| path.starts_with("docs/")).filter_map(|&path| {
-            let text = read_text(&project, path).ok()?;
-            let unlinked = Page::titled_by(markdown::parse(&text, &NoLinks), paths::file_name(path));
-            Some((path.clone(), Note { text, unlinked }))
-        });
-        let (notes, recipes) = (notes.collect(), recipe::find_all(origin, &project, &index, &markdown));
-        Self { origin, project, index, notes, recipes, pictures: Pictures::default() }
+        let (mut notes, mut unread) = (BTreeMap::new(), Vec::new());
+        for &path in &markdown {
+            let is_note = path.starts_with("docs/");
+            match (is_note || paths::is_readme(path)).then(|| read_text(&project, path)) {
+                Some(Ok(text)) if is_note => {
+                    let unlinked = Page::titled_by(markdown::parse(&text, &NoLinks), paths::file_name(path));
+                    notes.insert(path.clone(), Note { text, unlinked });
+                }
+                Some(Err(why)) => unread.push(Diagnostic::warning(Place::new(path, 1), why)),
+                _ => {}
+            }
+        }
+        let recipes = recipe::find_all(origin, &project, &index, &markdown);
+        Self { origin, project, index, notes, unread, recipes, pictures: Pictures::default() }
     }
 
     pub fn recipe(&self, id: &str) -> Option<&Recipe> {
@@ -87,9 +96,11 @@ pub(crate) fn read_text(project: &Project, path: &str) -> Result<String, String>
         Some(info) if info.size > limits::SOURCE_BYTES => {
             Err(format!("`{path}` is larger than the limit of {} MiB. Split it.", limits::SOURCE_BYTES >> 20))
         }
-        Some(info) if !info.is_dir => {
-            project.read(path).map(|bytes| decode(&bytes)).map_err(|error| format!("Cannot read `{path}`: {error}."))
-        }
+        Some(info) if !info.is_dir => match project.read(path).as_deref() {
+            Ok([0xFF, 0xFE, ..] | [0xFE, 0xFF, ..]) => Err(format!("`{path}` is UTF-16. Save it as UTF-8.")),
+            Ok(bytes) => Ok(decode(bytes)),
+            Err(error) => Err(format!("Cannot read `{path}`: {error}.")),
+        },
         _ => Err(project.explain_missing(path)),
     }
 }

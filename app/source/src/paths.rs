@@ -58,6 +58,10 @@ pub fn is_lua(path: &str) -> bool {
     path.ends_with(".lua")
 }
 
+pub fn is_readme(path: &str) -> bool {
+    file_name(path).eq_ignore_ascii_case("readme.md")
+}
+
 pub fn is_markdown(path: &str) -> bool {
     path.rsplit_once('.').is_some_and(|(_, extension)| extension.eq_ignore_ascii_case("md"))
 }

@@ -109,6 +109,6 @@ fn writable(project: &Project) -> Result<Dir, Error> {
 }
 
 pub(crate) fn is_recipe(path: &str) -> bool {
-    let is_markdown = paths::is_markdown(path) && !path.eq_ignore_ascii_case("cookbook/readme.md");
+    let is_markdown = paths::is_markdown(path) && !paths::is_readme(path);
     paths::parent(path) == "cookbook" && (paths::is_lua(path) || is_markdown)
 }

@@ -165,3 +165,12 @@ fn a_recipe_reads_the_same_however_its_lines_end() {
         }
     }
 }
+
+#[test]
+fn prose_in_utf16_is_refused_by_name() {
+    let paths = ["README.md", "cookbook/a.md", "docs/a.md"];
+    let book = book_of(Project::from_files("game", paths.map(|path| (path, b"\xff\xfeH\0i\0"))));
+    let refused = book.diagnostics().into_iter().filter(|found| found.message.contains("UTF-16"));
+    assert_eq!(refused.map(|found| found.place.path).collect::<Vec<_>>(), paths);
+    assert!(!text_of(&book, &PageId::HOME).contains('\0'));
+}
