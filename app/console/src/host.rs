@@ -96,6 +96,7 @@ impl Host {
     /// Has [`Object::reload`] called whenever the file is saved, for as long as the object lives.
     pub fn follow<T: Object>(&self, file: &FileContent, object: &Rc<T>) {
         if let Some(path) = file.path.as_ref().filter(|_| self.launch.live) {
+            self.script().iter().for_each(|script| script.tape().note_followed(path));
             let mut followers = self.followers.borrow_mut();
             let objects = followers.entry(path.clone()).or_default();
             if objects.len() == objects.capacity() {

@@ -5,7 +5,10 @@ use std::rc::Rc;
 
 use rustc_hash::FxHashMap;
 
-use crate::luajit::{Proto, Val};
+use crate::luajit::{Proto, Val, Values};
+
+/// A function's number on the tape, and a hash of its arguments.
+pub type CallId = (u32, u64);
 
 #[derive(Clone)]
 pub struct Call {
@@ -20,6 +23,7 @@ pub struct Call {
 }
 
 /// The line from which a call was made.
+#[derive(Clone)]
 pub struct Line {
     pub path: Rc<str>,
     pub number: u32,
@@ -33,7 +37,15 @@ pub struct Recording {
     pub lines: Vec<Line>,
     /// The files that calls read, by the position of the call.
     pub reads: Vec<(u32, String)>,
+    /// For each push of a body, by position, the numbers with which the same function takes it back.
+    pub recoils: Vec<(u32, Values)>,
     pub(super) known_lines: FxHashMap<(Option<Proto>, u32), u32>,
+}
+
+impl Call {
+    pub fn id(&self) -> CallId {
+        (self.function, self.arguments)
+    }
 }
 
 impl Recording {
@@ -43,6 +55,20 @@ impl Recording {
 
     pub fn results(&self, call: &Call) -> &[Val] {
         &self.values[call.values.start as usize + 1..call.values.end as usize]
+    }
+
+    pub fn recoil(&self, position: usize) -> Option<&Values> {
+        let found = self.recoils.binary_search_by_key(&(position as u32), |recoil| recoil.0);
+        found.ok().map(|index| &self.recoils[index].1)
+    }
+
+    /// Notes how to take back the call that is about to be added, if it is a force or an impulse.
+    pub(super) fn note_recoil(&mut self, name: &str, arguments: &[Val]) {
+        let Some(push) = name.strip_prefix("Body:apply") else { return };
+        let axes = if matches!(push, "Force" | "LinearImpulse") { 2 } else { 1 };
+        let numbers = arguments.iter().filter_map(|argument| argument.as_number()).enumerate();
+        let recoil = numbers.map(|(index, number)| Val::number(if index < axes { -number } else { number }));
+        self.recoils.push((self.calls.len() as u32, recoil.collect()));
     }
 
     pub(super) fn finish(&mut self) {

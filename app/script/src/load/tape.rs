@@ -4,11 +4,10 @@ use std::cell::{Cell, RefCell};
 use std::rc::Rc;
 
 use rlua::{Function, Lua};
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 use smallvec::smallvec;
 
-use super::recording::Line;
-use super::{Call, Recording};
+use super::{Call, CallId, Line, Recording};
 use crate::Script;
 use crate::errors::user_frames;
 use crate::luajit::{Heap, Slot, Thread, Val, Values};
@@ -29,7 +28,7 @@ pub enum TapeKind {
     Make,
     /// Effects: muted if recorded, queued if new.
     Act,
-    /// Graphics state and drawing: replayed as a group.
+    /// Graphics state and drawing: replayed as a group. A method that changes its object is also an effect.
     Draw,
     /// Output (`print`, `io.write`), which shows again when its file runs again. It is queued until the
     /// refresh has succeeded, so declare an inner function that takes the finished text first.
@@ -63,6 +62,12 @@ struct Shared {
     numbers: RefCell<FxHashMap<Val, u32>>,
     /// The files that the running call has read.
     reads: RefCell<Vec<String>>,
+    /// The files that the objects of the running call follow. `None` between calls.
+    follows: RefCell<Option<Vec<String>>>,
+    /// The files with which an object that loading made changes behind its handle.
+    origins: RefCell<FxHashMap<Val, Vec<String>>>,
+    /// Queued calls that failed, though the record has them.
+    failed: RefCell<FxHashSet<CallId>>,
 }
 
 impl Tape {
@@ -113,13 +118,34 @@ impl Tape {
         self.shared.functions.borrow()[number as usize].clone()
     }
 
-    pub(crate) fn function_named(&self, name: &str) -> Option<Val> {
-        self.shared
-            .functions
-            .borrow()
-            .iter()
-            .rfind(|declared| &*declared.name == name)
-            .map(|declared| declared.function)
+    pub(crate) fn number_of(&self, name: &str) -> Option<u32> {
+        self.shared.functions.borrow().iter().rposition(|declared| &*declared.name == name).map(|number| number as u32)
+    }
+
+    /// Says that what the running call makes will change behind its handle when this file is saved.
+    pub fn note_followed(&self, path: &str) {
+        self.shared.follows.borrow_mut().iter_mut().for_each(|paths| paths.push(path.into()));
+    }
+
+    pub(crate) fn follows_any(&self, object: Val, is_wanted: impl Fn(&str) -> bool) -> bool {
+        self.shared.origins.borrow().get(&object).is_some_and(|paths| paths.iter().any(|path| is_wanted(path)))
+    }
+
+    /// An object also follows what the one it was made from does, as a sprite batch does its image.
+    fn note_origins(&self, results: &[Val], made_from: Val, mut paths: Vec<String>) {
+        let Some(&object) = results.first().filter(|result| result.is_userdata()) else { return };
+        let mut origins = self.shared.origins.borrow_mut();
+        paths.extend(origins.get(&made_from).into_iter().flatten().cloned());
+        _ = if paths.is_empty() { origins.remove(&object) } else { origins.insert(object, paths) };
+    }
+
+    pub(crate) fn note_outcome(&self, call: CallId, has_failed: bool) {
+        let mut failed = self.shared.failed.borrow_mut();
+        _ = if has_failed { failed.insert(call) } else { failed.remove(&call) };
+    }
+
+    pub(crate) fn has_failed(&self, call: CallId) -> bool {
+        self.shared.failed.borrow().contains(&call)
     }
 }
 
@@ -142,7 +168,10 @@ impl Vm {
     }
 
     fn hash_argument(&self, value: Val, depth: usize) -> u64 {
-        if value.is_table() && depth < TABLE_DEPTH && (depth == 0 || value.metatable().is_nil()) {
+        // A colour or vector may have a class. Any other object within an argument is only held, and not read.
+        let is_data =
+            || value.metatable().is_nil() || self.read_slot(Slot::new(value, Val::index(1))).as_number().is_some();
+        if value.is_table() && depth < TABLE_DEPTH && (depth == 0 || is_data()) {
             self.announce_scan(value);
             let mut sum = 0_u64;
             value.each_slot(|key, value| {
@@ -200,10 +229,19 @@ impl Vm {
         })
     }
 
+    /// Asks the engine something of our own while loading runs. `None` if that fails.
+    pub fn call_aside(&self, function: Val, arguments: &[Val]) -> Option<Values> {
+        self.off_tape(|| self.heap.running().call(function, arguments, None).ok())
+    }
+
     fn call_off_tape(&self, thread: Thread, function: Val, arguments: &[Val]) -> Result<Values, Val> {
+        self.off_tape(|| self.call_through(thread, function, arguments))
+    }
+
+    fn off_tape<T>(&self, work: impl FnOnce() -> T) -> T {
         let was_on = self.tape.is_on();
         self.tape.set_on(&self.heap, false);
-        let outcome = self.call_through(thread, function, arguments);
+        let outcome = work();
         self.tape.set_on(&self.heap, was_on);
         outcome
     }
@@ -256,9 +294,15 @@ pub(super) fn record(vm: &Vm, thread: Thread, call: &[Val]) -> Result<Values, Va
         Answer::Given(results, reads) => (results.into_iter().map(|result| vm.copy_plain(result, 0)).collect(), reads),
         Answer::Run => {
             vm.tape.shared.reads.take();
-            let results = vm.call_off_tape(thread, function, arguments)?;
-            if let Some(replay) = vm.loads.borrow_mut().replay.as_mut().filter(|_| declared.kind == TapeKind::Make) {
-                replay.note_made(vm, &results);
+            vm.tape.shared.follows.replace(Some(Vec::new()));
+            let outcome = vm.call_off_tape(thread, function, arguments);
+            let followed = vm.tape.shared.follows.take().unwrap_or_default();
+            let results = outcome?;
+            if declared.kind == TapeKind::Make || !followed.is_empty() {
+                vm.tape.note_origins(&results, vm.receiver_among(arguments), followed);
+            }
+            if let Some(replay) = &mut vm.loads.borrow_mut().replay {
+                replay.note_results(vm, &declared, &results);
             }
             (results, vm.tape.shared.reads.take())
         }
@@ -272,6 +316,7 @@ pub(super) fn record(vm: &Vm, thread: Thread, call: &[Val]) -> Result<Values, Va
     recording.values.extend(results.iter().map(|&result| vm.copy_plain(result, 0)));
     recording.values[start..].iter().for_each(|&value| anchor.keep(&vm.heap, value));
     recording.reads.extend(reads.into_iter().map(|path| (recording.calls.len() as u32, path)));
+    recording.note_recoil(&declared.name, arguments);
     call.values = start as u32..recording.values.len() as u32;
     recording.calls.push(call);
     Ok(results)

@@ -1,12 +1,16 @@
 //! Answers the engine calls of a unit that runs again, from its recording, and queues the effects that are new.
 
+use smallvec::smallvec;
+
 use super::Replay;
+use super::calls::{self, Made, Queued, is_destroyed, names};
 use super::getters::{MOST_WATCHED, Recorded, Watched, is_steady};
 use super::repaint::Stroke;
-use crate::TapeKind;
-use crate::load::{Call, Declared, Facts};
+use super::replay::Running;
+use crate::load::{Call, Declared, Facts, Line};
 use crate::luajit::{Anchor, Val, Values};
-use crate::vm::Vm;
+use crate::vm::{Vm, argument};
+use crate::{TapeKind, UnappliedKind};
 
 pub enum Answer {
     /// Really make the call.
@@ -15,59 +19,146 @@ pub enum Answer {
     Given(Values, Vec<String>),
 }
 
-fn is_setter(name: &str) -> bool {
-    name.contains(":set") || name.contains(".set")
+/// A call that a unit makes as it runs again.
+#[derive(Clone, Copy)]
+struct Asked<'a> {
+    declared: &'a Declared,
+    call: &'a Call,
+    arguments: &'a [Val],
+    line: &'a Line,
 }
 
-fn is_roll(name: &str) -> bool {
-    name.ends_with("random") || name.ends_with("randomNormal")
-}
-
-fn is_seed(name: &str) -> bool {
-    name.ends_with("randomseed") || name.ends_with("Seed")
+impl Asked<'_> {
+    fn queued(self, vm: &Vm, anchor: &mut Anchor) -> Queued {
+        let arguments = keep_arguments(vm, anchor, self.arguments, self.declared.kind == TapeKind::Draw);
+        Queued { id: self.call.id(), arguments, line: self.line.clone() }
+    }
 }
 
 impl Replay {
     pub fn answer(&mut self, vm: &Vm, unit: &Facts, declared: &Declared, call: &Call, arguments: &[Val]) -> Answer {
         self.watch_getter(vm, unit, declared, arguments);
-        let Self { running, engine, anchor, .. } = self;
-        let Some(playback) = running.last_mut().map(|running| &mut running.playback) else { return Answer::Run };
-        let (Declared { name, kind, function }, receiver) = (declared, vm.receiver_among(arguments));
-        let line_hash = unit.recording.lines[call.line as usize].hash;
-        let found = playback.find(vm, call, line_hash).filter(|_| !(playback.is_reseeded && is_roll(name)));
-        let (is_new, effect) = (found.is_none(), (call.function, receiver));
-        let is_on_new_object = name.contains(':') && engine.made.contains(&receiver) && !name.ends_with(":play");
-        playback.is_reseeded |= is_new && is_seed(name);
-        if is_new && !is_on_new_object {
-            engine.has_new_effects |= matches!(kind, TapeKind::Act | TapeKind::Draw);
-            let changes_object = *kind == TapeKind::Act || name.starts_with("File:") || name.starts_with("file:");
-            if changes_object && !engine.remake.contains(&receiver) && playback.builds_up(vm, name, receiver) {
-                engine.remake.insert(receiver);
-            }
+        let Some(Running { playback, .. }) = self.running.last_mut() else { return Answer::Run };
+        let (name, line) = (&*declared.name, &unit.recording.lines[call.line as usize]);
+        let asked = Asked { declared, call, arguments, line };
+        let repeats = playback.find(vm, call, line.hash);
+        let is_outdated = playback.is_reseeded && names::is_roll(name) || vm.tape.has_failed(call.id());
+        let mut found = repeats.filter(|&index| playback.may_answer(index) && !is_outdated);
+        if repeats.is_none() && name == names::NEW_WORLD {
+            found = self.keep_world(vm, asked);
         }
-        let is_due = match kind {
-            TapeKind::Say => is_new || playback.shows_output,
-            TapeKind::Draw => {
-                let arguments = keep_arguments(vm, anchor, arguments, true);
-                playback.strokes.push(Stroke { function: call.function, hash: call.arguments, arguments, is_new });
-                false
-            }
-            _ if is_new && (*kind != TapeKind::Act || is_seed(name) || is_on_new_object) => {
-                playback.new_effects.insert(effect);
-                return Answer::Run;
-            }
-            // A recorded setter must still have the last word after a new one.
-            _ => is_new || is_setter(name) && playback.new_effects.contains(&effect),
+        if found.is_none() {
+            self.note_new_call(vm, asked, repeats);
+        }
+        let runs = match declared.kind {
+            TapeKind::Draw => self.take_stroke(vm, asked, found.is_none()),
+            TapeKind::Act | TapeKind::Say => self.take_effect(vm, asked, found.is_none()),
+            _ => found.is_none(),
         };
-        if is_due {
-            playback.new_effects.insert(effect);
-            engine.queue.push((*function, keep_arguments(vm, anchor, arguments, false)));
+        let Some(Running { playback, .. }) = self.running.last().filter(|_| !runs) else { return Answer::Run };
+        let (results, reads) = found.and_then(|index| playback.recorded(index)).unwrap_or_else(|| {
+            let is_act = declared.kind == TapeKind::Act;
+            (if is_act { playback.likely_results(call.function) } else { Values::new() }, Vec::new())
+        });
+        self.reach_with_default_filter(declared, &results);
+        Answer::Given(results, reads)
+    }
+
+    /// A world holds what play has made, so an edit of its constructor is applied by its setters.
+    fn keep_world(&mut self, vm: &Vm, Asked { call, arguments, line, .. }: Asked<'_>) -> Option<usize> {
+        let playback = &mut self.running.last_mut()?.playback;
+        let axis = |index| Some(argument(arguments, index)).filter(|axis| !axis.is_nil()).unwrap_or(Val::number(0.0));
+        let (x, y, may_sleep) = (axis(0), axis(1), argument(arguments, 2) != Val::boolean(false));
+        x.as_number().and(y.as_number())?;
+        let index = playback.find_edited(vm, call.function, line.hash)?;
+        let world = *playback.recorded(index)?.0.first()?;
+        // Forbidding sleep for a moment wakes the bodies, which would not feel the new gravity otherwise.
+        let setters = [
+            ("World:setGravity", smallvec![world, x, y]),
+            ("World:setSleepingAllowed", smallvec![world, Val::boolean(false)]),
+            ("World:setSleepingAllowed", smallvec![world, Val::boolean(may_sleep)]),
+        ];
+        let setters = setters.into_iter().filter_map(|(name, arguments)| Queued::named(vm, name, arguments, line));
+        for setter in setters.filter(|_| !is_destroyed(vm, world)) {
+            playback.new_effects.insert((setter.id.0, world));
+            self.engine.queue.push(setter);
         }
-        match found.and_then(|index| playback.recorded(index)) {
-            Some((results, reads)) => Answer::Given(results, reads),
-            None if *kind == TapeKind::Act => Answer::Given(playback.likely_results(call.function), Vec::new()),
-            None => Answer::Given(Values::new(), Vec::new()),
+        self.engine.has_new_effects = true;
+        Some(index)
+    }
+
+    /// Notes what a call that the record cannot answer means for the objects that loading has made.
+    fn note_new_call(&mut self, vm: &Vm, Asked { declared, call, arguments, line }: Asked<'_>, repeats: Option<usize>) {
+        let Self { running, engine, old, .. } = self;
+        let Some(Running { playback, .. }) = running.last_mut() else { return };
+        let (name, kind, receiver) = (&*declared.name, declared.kind, vm.receiver_among(arguments));
+        playback.is_reseeded |= names::is_seed(name);
+        if kind == TapeKind::Make {
+            playback.made.push(Made { function: call.function, line: line.clone(), object: Val::NIL, repeats });
         }
+        let is_gone = |&object: &Val| {
+            !engine.made.contains(&object) && !engine.remake.contains(&object) && is_destroyed(vm, object)
+        };
+        if matches!(kind, TapeKind::Make | TapeKind::Get) && arguments.iter().any(is_gone) {
+            engine.remake_destroyed(vm, old);
+        }
+        let changes_object = kind == TapeKind::Act || name.starts_with("File:") || name.starts_with("file:");
+        let is_reused = !engine.made.contains(&receiver) && !engine.remake.contains(&receiver);
+        if changes_object && is_reused && playback.builds_up(vm, name, receiver) {
+            engine.remake.insert(receiver);
+        }
+        if let Some(constructors) = names::baked_into(name) {
+            let mut calls = old.units.iter().flat_map(|unit| &unit.facts.recording.calls);
+            if calls.any(|call| vm.tape.declared(call.function).name.starts_with(constructors)) {
+                let message = format!("what loading has made already was made under the old {name}");
+                engine.tell(UnappliedKind::NeedsRestart, line, message);
+            }
+        }
+    }
+
+    /// Queues an effect if it is due. Gives whether it is to run at once instead, since play cannot notice that.
+    fn take_effect(&mut self, vm: &Vm, asked: Asked<'_>, is_new: bool) -> bool {
+        let Self { running, engine, anchor, .. } = self;
+        let Some(Running { playback, .. }) = running.last_mut() else { return true };
+        let (name, receiver) = (&*asked.declared.name, vm.receiver_among(asked.arguments));
+        let (effect, uniform) = ((asked.call.function, receiver), (receiver, argument(asked.arguments, 1)));
+        let is_due = is_new
+            || match asked.declared.kind {
+                TapeKind::Say => playback.shows_output,
+                // A recorded setter must still have the last word after a new one.
+                _ if names::sends(name) => playback.new_uniforms.contains(&uniform),
+                _ => names::is_setter(name) && playback.new_effects.contains(&effect),
+            };
+        if !is_due {
+            return false;
+        }
+        playback.new_effects.insert(effect);
+        playback.new_uniforms.extend(names::sends(name).then_some(uniform));
+        let is_on_new_object = name.contains(':') && engine.made.contains(&receiver) && !name.ends_with(":play");
+        engine.has_new_effects |= !is_on_new_object && asked.declared.kind != TapeKind::Say;
+        let runs = is_new && (is_on_new_object || names::is_seed(name));
+        if !runs && !is_destroyed(vm, receiver) {
+            engine.queue.push(asked.queued(vm, anchor));
+        }
+        runs
+    }
+
+    /// Keeps a drawing call for the repainting. Gives whether it is to run at once.
+    fn take_stroke(&mut self, vm: &Vm, asked: Asked<'_>, is_new: bool) -> bool {
+        let Asked { declared, arguments, .. } = asked;
+        // A misspelt mode is left to raise its error at its line, which refuses the refresh.
+        let names_a_mode =
+            is_new && names::sets_brush(&declared.name) && arguments.iter().any(|value| value.is_string());
+        if names_a_mode && calls::is_refused(vm, declared.function, arguments) {
+            return true;
+        }
+        let call = asked.queued(vm, &mut self.anchor);
+        self.follow_default_filter(vm, &call, is_new);
+        if let Some(running) = self.running.last_mut() {
+            running.playback.strokes.push(Stroke { call, is_new });
+        }
+        self.engine.has_new_effects |= is_new;
+        names::restyles(declared) && self.take_effect(vm, asked, is_new)
     }
 
     /// A getter that comes after an effect which is only queued may have to be asked again.
@@ -82,7 +173,15 @@ impl Replay {
         }
     }
 
-    pub fn note_made(&mut self, vm: &Vm, results: &[Val]) {
+    /// Takes note of what a call that has really run gave.
+    pub fn note_results(&mut self, vm: &Vm, declared: &Declared, results: &[Val]) {
+        self.reach_with_default_filter(declared, results);
+        if declared.kind != TapeKind::Make {
+            return;
+        }
+        if let Some(made) = self.running.last_mut().and_then(|running| running.playback.made.last_mut()) {
+            made.object = argument(results, 0);
+        }
         for &object in results.iter().filter(|result| result.is_userdata()) {
             self.anchor.keep(&vm.heap, object);
             self.engine.made.insert(object);

@@ -5,15 +5,16 @@ use std::rc::Rc;
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
+use super::calls::{self, method_call};
 use super::closures::Leftovers;
 use super::getters::Recorded;
 use super::patch::{Patched, Patcher};
-use super::playback::{Playback, method_call};
+use super::playback::Playback;
 use super::replay::Fate;
 use super::telling::function_edits;
 use super::{Replay, Revision};
 use crate::load::Event;
-use crate::luajit::{Survey, Val, Values};
+use crate::luajit::{Survey, Val};
 use crate::vm::Vm;
 use crate::{Outcome, Report, SeenEdge};
 
@@ -47,6 +48,7 @@ impl Vm {
         revisions: &[Revision],
         report: &mut Report,
     ) -> Vec<Recorded> {
+        replay.end_ghosts(self);
         let is_saved = |path: &str| revisions.iter().any(|revision| &*revision.new.path == path);
         let Before { history, mut edges, .. } = before;
         drop(history);
@@ -55,8 +57,10 @@ impl Vm {
         self.edges.replace(edges);
 
         replay.finish_unasked(self);
+        let filters = replay.default_filter_calls(self);
+        replay.engine.retirements.extend(filters);
         let (mut patched, leftovers, objects) = self.land(&mut replay);
-        let (twins, engine, files, notices, _kept) = replay.into_remains();
+        let (twins, mut engine, files, notices, _kept) = replay.into_remains();
         let rename = |value: Val| twins.survivor(value);
         self.loads.borrow_mut().history.iter_mut().for_each(|event| event.rename(rename));
 
@@ -77,21 +81,14 @@ impl Vm {
         self.code.borrow_mut().forget_versions(|chunk| versions.contains(&Rc::as_ptr(chunk)));
         self.heap.flush_compiled_code();
 
-        let renamed = |calls: Vec<(Val, Values)>| -> Vec<(Val, Values)> {
-            calls
-                .into_iter()
-                .map(|(function, arguments)| (function, arguments.into_iter().map(rename).collect()))
-                .collect()
-        };
-        let (retirements, queue) = (renamed(engine.retirements), renamed(engine.queue));
-        let _retired = self.heap.anchored(retirements.iter().flat_map(|call| call.1.clone()));
+        let queued = engine.queue.iter_mut().map(|call| &mut call.arguments);
+        let arguments = queued.chain(engine.retirements.iter_mut().map(|call| &mut call.1));
+        arguments.flatten().for_each(|argument| *argument = rename(*argument));
+        let _retired = self.heap.anchored(engine.retirements.iter().flat_map(|call| call.1.clone()));
         notices.into_iter().for_each(|notice| self.send_notice(notice));
-        retirements.iter().for_each(|(function, arguments)| _ = self.call(*function, arguments));
         self.outdated_by(engine.watched, || {
-            for (function, arguments) in &queue {
-                let failure = self.call(*function, arguments).err();
-                report.aftermath = report.aftermath.take().or(failure);
-            }
+            engine.retirements.iter().for_each(|(function, arguments)| _ = self.call(*function, arguments));
+            calls::make_all(self, &engine.queue, &mut report.unapplied);
         })
     }
 
@@ -124,7 +121,7 @@ impl Replay {
             self.old.units.iter().zip(&self.fates).filter(|(_, fate)| matches!(fate, Fate::Waiting | Fate::Dropped));
         for (unit, _) in unasked {
             let playback = Playback::new(vm, Some(unit.facts.clone()), &self.plan, &self.engine, false, false);
-            playback.finish(vm, &mut self.engine, &mut self.anchor);
+            playback.finish(vm, &self.plan, &mut self.engine, &mut self.anchor);
         }
     }
 }

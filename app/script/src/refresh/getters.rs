@@ -1,15 +1,20 @@
-//! Finds recorded getters whose answers no longer hold: after a new effect, or after an image has been reloaded.
+//! Finds recorded getters whose answers no longer hold: after a new effect, or after a file has been saved.
 //!
 //! Play changes what getters give all the time, so only a change that the edit itself caused counts.
 
 use std::rc::Rc;
 
-use super::Timeline;
+use rustc_hash::FxHashMap;
+
+use super::plan::Plan;
 use crate::luajit::{Val, Values};
 use crate::vm::Vm;
 
 /// An image's size changes behind its handle.
-const SIZE_GETTERS: [&str; 3] = [":getWidth", ":getHeight", ":getDimensions"];
+const SIZE_GETTERS: [&str; 6] =
+    [":getWidth", ":getHeight", ":getDimensions", ":getPixelWidth", ":getPixelHeight", ":getPixelDimensions"];
+/// What `love.filesystem.getInfo` and its like call with a path.
+const FILE_INFO: &str = "file_info";
 /// No more than this many getters are asked again, twice each.
 pub const MOST_WATCHED: usize = 500;
 
@@ -52,12 +57,19 @@ impl Vm {
         changed.map(|(getter, _)| getter.call).collect()
     }
 
-    /// The sizes that loads have asked of objects, and that are different now.
-    pub(super) fn outdated_sizes(&self, timeline: &Timeline) -> Vec<Recorded> {
+    /// What loads have asked about the changed files, and the sizes that they asked of objects and are different now.
+    pub(super) fn outdated_by_files(&self, plan: &Plan) -> Vec<Recorded> {
+        let spellings =
+            plan.changed.iter().flat_map(|path| ["", "/", "./"].map(|start| (format!("{start}{path}"), path)));
+        let changed: FxHashMap<u64, &String> =
+            spellings.map(|(spelt, path)| (self.hash_arguments(&[self.heap.string(spelt)]), path)).collect();
         let mut outdated = Vec::new();
-        for facts in timeline.units.iter().map(|unit| &unit.facts) {
+        for facts in plan.timeline.units.iter().map(|unit| &unit.facts) {
             for (position, call) in facts.recording.calls.iter().enumerate() {
                 let (declared, receiver) = (self.tape.declared(call.function), facts.recording.receiver(call));
+                if let Some(path) = changed.get(&call.arguments).filter(|_| &*declared.name == FILE_INFO) {
+                    outdated.push(Recorded { unit: facts.key.clone(), position, name: path.as_str().into() });
+                }
                 let is_size = SIZE_GETTERS.iter().any(|name| declared.name.ends_with(name));
                 if is_size && call.arguments == self.hash_arguments(&[receiver]) {
                     let now = self

@@ -4,48 +4,14 @@ use std::rc::Rc;
 
 use rustc_hash::{FxHashMap, FxHashSet};
 use smallvec::{SmallVec, smallvec};
-use source::Place;
 
-use super::getters::Watched;
+use super::calls::{Engine, Made, method_call, names};
 use super::plan::Plan;
 use super::repaint::{self, Stroke};
-use crate::load::{Call, Declared, Facts, Line, Recording};
+use crate::load::{Call, Facts, Line, Recording};
 use crate::luajit::{Anchor, Val, Values};
 use crate::vm::Vm;
-use crate::{TapeKind, Unapplied, UnappliedKind};
-
-/// Calls on these add up, and others copy what they hold; so when the calls change, the object is made anew.
-const ACCUMULATING: [&str; 9] =
-    ["File:", "file:", "ImageData:", "Mesh:", "SoundData:", "SpriteBatch:", "Text:", "Transform:", "BezierCurve:"];
-
-/// What a refresh has in store for the engine.
-#[derive(Default)]
-pub struct Engine {
-    /// Calls to make once the edit has landed.
-    pub queue: Vec<(Val, Values)>,
-    /// Calls that end objects which the text no longer makes. They may have been ended already.
-    pub retirements: Vec<(Val, Values)>,
-    retired: FxHashSet<Val>,
-    pub has_new_effects: bool,
-    pub watched: Vec<Watched>,
-    /// Objects that this attempt has made.
-    pub made: FxHashSet<Val>,
-    /// Old objects that the next attempt must not reuse, and those that this one does not.
-    pub remake: FxHashSet<Val>,
-    remaking: FxHashSet<Val>,
-    pub unapplied: Vec<Unapplied>,
-}
-
-impl Engine {
-    pub fn new(remaking: FxHashSet<Val>) -> Self {
-        Self { remaking, ..Self::default() }
-    }
-
-    fn retire(&mut self, vm: &Vm, objects: &[Val]) {
-        self.retired.extend(objects);
-        self.retirements.extend(objects.iter().filter_map(|&object| method_call(vm, object, "destroy")));
-    }
-}
+use crate::{TapeKind, UnappliedKind};
 
 /// A function, a hash of its arguments, and a hash of its line unless that line has been edited.
 type CallKey = (u32, u64, Option<u64>);
@@ -54,6 +20,7 @@ type CallKey = (u32, u64, Option<u64>);
 pub struct Playback {
     old: Option<Rc<Facts>>,
     pub shows_output: bool,
+    resets: bool,
     is_spent: Vec<bool>,
     /// Recorded calls that may not answer: they read a file that has changed, or made what is to be made anew.
     void: FxHashSet<usize>,
@@ -63,13 +30,14 @@ pub struct Playback {
     pub is_reseeded: bool,
     /// The function and receiver of each new effect.
     pub new_effects: FxHashSet<(u32, Val)>,
+    /// The shader and name of each uniform that a new call sends.
+    pub new_uniforms: FxHashSet<(Val, Val)>,
     pub strokes: Vec<Stroke>,
+    pub made: Vec<Made>,
 }
 
-/// A call of an engine object's method, if it has that method.
-pub fn method_call(vm: &Vm, object: Val, name: &str) -> Option<(Val, Values)> {
-    let methods = Some(object.metatable()).filter(|methods| object.is_userdata() && methods.is_table())?;
-    Some(vm.heap.field(methods, name)).filter(|method| method.is_function()).map(|method| (method, smallvec![object]))
+fn survives(vm: &Vm, line: &Line) -> bool {
+    vm.code.borrow().current.get(&line.path).is_none_or(|chunk| chunk.has_line(line.hash))
 }
 
 impl Playback {
@@ -101,7 +69,7 @@ impl Playback {
             };
             void.extend(recording.calls.iter().enumerate().filter(|(_, call)| is_void(call)).map(|(index, _)| index));
         }
-        Self { is_spent: vec![false; recording.calls.len()], old, shows_output, void, ..Self::default() }
+        Self { is_spent: vec![false; recording.calls.len()], old, shows_output, resets, void, ..Self::default() }
     }
 
     /// The recorded call that this one repeats: from a line with the same text, or else from one that was edited.
@@ -115,10 +83,8 @@ impl Playback {
             self.next
         } else {
             let by_key = self.by_key.get_or_insert_with(|| {
-                let code = vm.code.borrow();
-                let survives = |line: &Line| code.current.get(&line.path).is_none_or(|chunk| chunk.has_line(line.hash));
                 let lines: Vec<Option<u64>> =
-                    recording.lines.iter().map(|line| survives(line).then_some(line.hash)).collect();
+                    recording.lines.iter().map(|line| survives(vm, line).then_some(line.hash)).collect();
                 let mut by_key: FxHashMap<CallKey, SmallVec<[u32; 2]>> = FxHashMap::default();
                 for (index, call) in recording.calls.iter().enumerate().rev() {
                     by_key
@@ -134,7 +100,23 @@ impl Playback {
             })?
         };
         (self.is_spent[index], self.next) = (true, index + 1);
-        Some(index).filter(|index| !self.void.contains(index))
+        Some(index)
+    }
+
+    pub fn may_answer(&self, index: usize) -> bool {
+        !self.void.contains(&index)
+    }
+
+    /// The first recorded call of which this one is an edit: the same function, from this line or an edited one.
+    pub fn find_edited(&mut self, vm: &Vm, function: u32, line_hash: u64) -> Option<usize> {
+        let recording = self.recording()?;
+        let index = recording.calls.iter().enumerate().position(|(index, call)| {
+            let line = &recording.lines[call.line as usize];
+            let is_free = !self.is_spent[index] && self.may_answer(index);
+            call.function == function && is_free && (line.hash == line_hash || !survives(vm, line))
+        })?;
+        self.is_spent[index] = true;
+        Some(index)
     }
 
     fn recording(&self) -> Option<&Recording> {
@@ -147,9 +129,7 @@ impl Playback {
             let makes = |call: &Call| vm.tape.declared(call.function).kind == TapeKind::Make;
             recording.calls.iter().any(|call| recording.results(call).contains(&object) && makes(call))
         };
-        object.is_userdata()
-            && ACCUMULATING.iter().any(|prefix| name.starts_with(prefix))
-            && self.recording().is_some_and(has_made)
+        object.is_userdata() && names::accumulates(name) && self.recording().is_some_and(has_made)
     }
 
     /// The results of a recorded call, and the files that it had read.
@@ -169,32 +149,49 @@ impl Playback {
     }
 
     /// Repaints, and deals with the recorded calls that were not made again.
-    pub fn finish(self, vm: &Vm, engine: &mut Engine, anchor: &mut Anchor) {
-        engine.queue.extend(repaint::calls_for(vm, anchor, self.recording(), &self.strokes));
+    pub fn finish(self, vm: &Vm, plan: &Plan, engine: &mut Engine, anchor: &mut Anchor) {
+        engine.queue.extend(repaint::calls_for(vm, plan, anchor, self.recording(), &self.strokes));
         let Some(recording) = self.recording() else { return };
+        let unmade: Vec<usize> =
+            (0..recording.calls.len()).filter(|&index| !self.is_spent[index] || !self.may_answer(index)).collect();
+        if !self.resets && !self.made.is_empty() {
+            engine.find_ghosts(vm, recording, &unmade, &self.made);
+        }
         let mut told = FxHashSet::default();
-        let unmade =
-            recording.calls.iter().enumerate().filter(|(index, _)| !self.is_spent[*index] || self.void.contains(index));
-        for (_, call) in unmade {
-            let (Declared { name, kind, .. }, receiver) = (vm.tape.declared(call.function), recording.receiver(call));
-            let needs_restart = match kind {
-                TapeKind::Make if &*name == "ffi.cdef" => true,
+        for index in unmade.into_iter().filter(|&index| !vm.tape.has_failed(recording.calls[index].id())) {
+            let call = &recording.calls[index];
+            let (declared, receiver) = (vm.tape.declared(call.function), recording.receiver(call));
+            let (name, effect, line) =
+                (&*declared.name, (call.function, receiver), &recording.lines[call.line as usize]);
+            let recoil = recording.recoil(index);
+            let is_removed = match declared.kind {
+                TapeKind::Make if name == "ffi.cdef" => true,
                 TapeKind::Make => {
                     engine.retire(vm, recording.results(call));
                     false
                 }
-                TapeKind::Act if told.insert((call.function, receiver)) => {
-                    !self.undo(vm, engine, &name, receiver) && !self.new_effects.contains(&(call.function, receiver))
+                TapeKind::Act if recoil.is_some() => {
+                    let arguments = [receiver].into_iter().chain(recoil.into_iter().flatten().copied());
+                    engine.retirements.push((declared.function, arguments.collect()));
+                    false
+                }
+                kind if kind == TapeKind::Act || names::restyles(&declared) => {
+                    let stays = told.insert(effect) && !self.undo(vm, engine, name, receiver);
+                    let is_edited = self.new_effects.contains(&effect);
+                    if stays && is_edited && names::adds(name) {
+                        let message = format!("the edited call of {name} was made, but what the old one did stays");
+                        engine.tell(UnappliedKind::Stale, line, message);
+                    }
+                    stays && !is_edited
+                }
+                TapeKind::Draw => {
+                    names::lasts(name) && !self.strokes.iter().any(|stroke| stroke.call.id.0 == call.function)
                 }
                 _ => false,
             };
-            if needs_restart {
-                let line = &recording.lines[call.line as usize];
-                let (place, message) = (
-                    Place::new(&*line.path, line.number),
-                    format!("the call of {name} was removed, but cannot be undone"),
-                );
-                engine.unapplied.push(Unapplied { kind: UnappliedKind::NeedsRestart, place, message });
+            if is_removed {
+                let message = format!("the call of {name} was removed, but cannot be undone");
+                engine.tell(UnappliedKind::NeedsRestart, line, message);
             }
         }
     }

@@ -5,11 +5,13 @@ use std::collections::BTreeMap;
 use rustc_hash::{FxHashMap, FxHashSet};
 use smallvec::smallvec;
 
-use crate::TapeKind;
-use crate::load::Recording;
+use super::calls::{Queued, names};
+use super::plan::Plan;
+use crate::load::{CallId, Recording};
 use crate::luajit::{Anchor, Val, Values};
 use crate::text::hash_of;
 use crate::vm::{Vm, argument};
+use crate::{TapeKind, Why};
 
 const MODULE: &str = "love.graphics.";
 /// Calls that start like this change the state; the others paint.
@@ -31,9 +33,7 @@ const STATE_CALLS: [&str; 13] = [
 
 /// A drawing call of a unit that has run again.
 pub struct Stroke {
-    pub function: u32,
-    pub hash: u64,
-    pub arguments: Values,
+    pub call: Queued,
     pub is_new: bool,
 }
 
@@ -41,11 +41,15 @@ pub struct Stroke {
 enum Role {
     Bind,
     State,
+    /// Changes a texture, font or shader.
+    Style,
     Paint,
 }
 
 fn role(vm: &Vm, function: u32) -> Role {
-    match vm.tape.declared(function).name.strip_prefix(MODULE) {
+    let declared = vm.tape.declared(function);
+    match declared.name.strip_prefix(MODULE) {
+        _ if names::restyles(&declared) => Role::Style,
         Some("setCanvas") => Role::Bind,
         Some(name) if STATE_CALLS.iter().any(|start| name.starts_with(start)) => Role::State,
         _ => Role::Paint,
@@ -59,63 +63,91 @@ struct Brush {
     transform: u64,
 }
 
-/// For each canvas, a hash of what was painted on it, and with what. `calls` give the canvas that they may bind.
-fn pictures(vm: &Vm, calls: impl Iterator<Item = (u32, u64, Val)>) -> FxHashMap<Val, u64> {
-    let (mut pictures, mut canvas) = (FxHashMap::default(), Val::NIL);
+/// For each canvas, a hash of what was painted on it, and with what. `calls` give the object that they are about.
+fn pictures(
+    vm: &Vm,
+    calls: impl Iterator<Item = (CallId, Val)>,
+    is_reloaded: impl Fn(Val) -> bool,
+) -> FxHashMap<Val, u64> {
+    let (mut pictures, mut styles) = (FxHashMap::<Val, u64>::default(), FxHashMap::<Val, u64>::default());
+    let (mut canvas, mut shader, mut font) = (Val::NIL, Val::NIL, Val::NIL);
     let (mut brush, mut pushed) = (Brush::default(), Vec::new());
-    for (function, hash, bound) in calls {
+    for (call @ (function, hash), object) in calls {
         match (role(vm, function), vm.tape.declared(function).name.strip_prefix(MODULE).unwrap_or_default()) {
-            (Role::Bind, _) => canvas = bound,
+            (Role::Bind, _) => canvas = object,
             (Role::State, "push") => pushed.push(brush.transform),
             (Role::State, "pop") => brush.transform = pushed.pop().unwrap_or_default(),
             (Role::State, "origin") => brush.transform = 0,
-            (Role::State, name) if name.starts_with("set") => _ = brush.settings.insert(function, hash),
-            (Role::State, _) => brush.transform = hash_of((brush.transform, function, hash)),
+            (Role::State, name) if name.starts_with("set") => {
+                shader = if name == "setShader" { object } else { shader };
+                font = if name == "setFont" { object } else { font };
+                brush.settings.insert(function, hash);
+            }
+            (Role::State, _) => brush.transform = hash_of((brush.transform, call)),
+            (Role::Style, _) => _ = styles.insert(object, hash_of((styles.get(&object), call))),
             (Role::Paint, _) if canvas.is_nil() => {}
-            (Role::Paint, _) => {
-                let picture = pictures.entry(canvas).or_default();
-                *picture = hash_of((*picture, &brush, function, hash));
+            (Role::Paint, name) => {
+                let tools = [object, shader, if name.starts_with("print") { font } else { Val::NIL }];
+                let looks = tools.map(|tool| (styles.get(&tool), pictures.get(&tool), is_reloaded(tool)));
+                pictures.insert(canvas, hash_of((pictures.get(&canvas), &brush, call, looks)));
             }
         }
     }
     pictures
 }
 
-/// The calls that repaint each canvas whose picture has changed, and then set the state that is new.
-pub fn calls_for(vm: &Vm, anchor: &mut Anchor, old: Option<&Recording>, strokes: &[Stroke]) -> Vec<(Val, Values)> {
-    if strokes.is_empty() {
-        return Vec::new();
-    }
-    let bound = |stroke: &Stroke| vm.receiver_among(&stroke.arguments);
-    let before = old.map(|old| {
-        let draws = old.calls.iter().filter(|call| vm.tape.declared(call.function).kind == TapeKind::Draw);
-        pictures(vm, draws.map(|call| (call.function, call.arguments, old.receiver(call))))
-    });
-    let after = pictures(vm, strokes.iter().map(|stroke| (stroke.function, stroke.hash, bound(stroke))));
-    let is_changed = |canvas: &Val| {
-        after.get(canvas).is_some_and(|picture| before.as_ref().and_then(|before| before.get(canvas)) != Some(picture))
-    };
+fn recorded_pictures(vm: &Vm, recording: &Recording, is_reloaded: impl Fn(Val) -> bool) -> FxHashMap<Val, u64> {
+    let draws = recording.calls.iter().filter(|call| vm.tape.declared(call.function).kind == TapeKind::Draw);
+    pictures(vm, draws.map(|call| (call.id(), recording.receiver(call))), is_reloaded)
+}
 
-    let named = |name: &str, arguments: Values| {
-        vm.tape.function_named(&format!("{MODULE}{name}")).map(|function| (function, arguments))
-    };
-    let (mut repaint, mut settings) = (Vec::new(), Vec::new());
+/// What a call that styles an object sets.
+fn property(vm: &Vm, call: &Queued) -> (u32, Val, Val) {
+    let uniform = if names::sends(&vm.tape.declared(call.id.0).name) { argument(&call.arguments, 1) } else { Val::NIL };
+    (call.id.0, argument(&call.arguments, 0), uniform)
+}
+
+/// The calls that repaint each canvas whose picture has changed, and then set the state that is new.
+pub fn calls_for(
+    vm: &Vm,
+    plan: &Plan,
+    anchor: &mut Anchor,
+    old: Option<&Recording>,
+    strokes: &[Stroke],
+) -> Vec<Queued> {
+    let Some(first) = strokes.first() else { return Vec::new() };
+    let object_of = |call: &Queued| vm.receiver_among(&call.arguments);
+    let before = old.map(|old| recorded_pictures(vm, old, |_| false)).unwrap_or_default();
+    let is_reloaded = |object| vm.tape.follows_any(object, |path| plan.outdates(path));
+    let after = pictures(vm, strokes.iter().map(|stroke| (stroke.call.id, object_of(&stroke.call))), is_reloaded);
+    let is_changed = |canvas: &Val| after.get(canvas).is_some_and(|picture| before.get(canvas) != Some(picture));
+    let mut times_set: FxHashMap<_, u32> = FxHashMap::default();
+    for Stroke { call, .. } in strokes.iter().filter(|stroke| role(vm, stroke.call.id.0) == Role::Style) {
+        *times_set.entry(property(vm, call)).or_default() += 1;
+    }
+
+    let named = |name: &str, arguments| Queued::named(vm, &format!("{MODULE}{name}"), arguments, &first.call.line);
+    let (mut repaint, mut settings) = (Vec::new(), Vec::<Queued>::new());
     let (mut canvas, mut cleared, mut depth) = (Val::NIL, FxHashSet::default(), 0);
-    for stroke in strokes {
-        let declared = vm.tape.declared(stroke.function);
-        let (role, call) = (role(vm, stroke.function), (declared.function, stroke.arguments.clone()));
-        depth += i32::from(declared.name.ends_with(".push")) - i32::from(declared.name.ends_with(".pop"));
+    for Stroke { call, is_new } in strokes {
+        let (name, role) = (vm.tape.declared(call.id.0).name, role(vm, call.id.0));
+        depth += i32::from(name.ends_with(".push")) - i32::from(name.ends_with(".pop"));
         if role == Role::Bind {
-            canvas = bound(stroke);
+            canvas = object_of(call);
         }
-        let is_setting = role == Role::State && canvas.is_nil() && depth == 0 && declared.name.contains(".set");
+        let is_setting = role == Role::State && canvas.is_nil() && depth == 0 && name.contains(".set");
         // A recorded setting must still have the last word after a new one.
-        if is_setting && (stroke.is_new || settings.iter().any(|(function, _)| *function == declared.function)) {
+        if is_setting && (*is_new || settings.iter().any(|setting| setting.id.0 == call.id.0)) {
             settings.push(call.clone());
         }
-        if role != Role::Paint || is_changed(&canvas) {
-            repaint.push(call);
-        }
+        let is_needed = match role {
+            Role::Bind | Role::State => true,
+            Role::Paint => is_changed(&canvas),
+            // What is set once has that value already, or else one from play, which is to stay.
+            Role::Style if name.ends_with("Mipmaps") => is_changed(&object_of(call)),
+            Role::Style => is_changed(&canvas) || times_set[&property(vm, call)] > 1,
+        };
+        repaint.extend(is_needed.then(|| call.clone()));
         if role == Role::Bind && is_changed(&canvas) && cleared.insert(canvas) {
             repaint.extend(named("clear", Values::new()));
         }
@@ -130,6 +162,21 @@ pub fn calls_for(vm: &Vm, anchor: &mut Anchor, old: Option<&Recording>, strokes:
 }
 
 impl Vm {
+    /// Makes each unit run again that painted a canvas with an image, font or shader whose file has been saved.
+    pub(super) fn plan_repaints(&self, plan: &mut Plan) {
+        for (number, unit) in plan.timeline.clone().units.iter().enumerate() {
+            let recording = &unit.facts.recording;
+            let as_painted = recorded_pictures(self, recording, |_| false);
+            let alters = |saved: &&String| {
+                let is_reloaded = |object| self.tape.follows_any(object, |path| path == *saved);
+                !as_painted.is_empty() && recorded_pictures(self, recording, is_reloaded) != as_painted
+            };
+            if let Some(path) = plan.changed.iter().find(alters).cloned() {
+                plan.mark(number, Why::Reads(path));
+            }
+        }
+    }
+
     /// The engine object that a call is about: its first argument, or the first item of that, as `setCanvas` takes it.
     pub fn receiver_among(&self, arguments: &[Val]) -> Val {
         let first = argument(arguments, 0);

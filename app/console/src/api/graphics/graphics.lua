@@ -17,6 +17,16 @@ function graphics.setNewFont(...)
   return font
 end
 
+-- Loading asks an image for its size, so that a refresh knows to make the quad anew when the image's file grows.
+local newQuad, getDimensions = graphics.newQuad, classes.Texture.getDimensions
+function graphics.newQuad(...)
+  if tape.on and engine.class_of((select(5, ...))) == classes.Image then
+    local x, y, width, height, image = ...
+    return newQuad(x, y, width, height, getDimensions(image))
+  end
+  return newQuad(...)
+end
+
 function graphics.stencil(draw, action, value, keep)
   expect_function(draw, 1, "stencil")
   private.begin_stencil(action, value, keep)

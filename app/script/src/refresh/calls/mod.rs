@@ -1,0 +1,102 @@
+//! What a refresh has in store for the engine: calls to make once the edit has landed, and objects to end.
+
+mod default_filter;
+mod ghosts;
+pub mod names;
+
+use rustc_hash::FxHashSet;
+use smallvec::smallvec;
+use source::Place;
+
+pub use self::default_filter::DefaultFilter;
+pub use self::ghosts::{Made, is_destroyed};
+use super::getters::Watched;
+use crate::load::{CallId, Line};
+use crate::luajit::{Val, Values};
+use crate::vm::Vm;
+use crate::{Unapplied, UnappliedKind};
+
+#[derive(Clone)]
+pub struct Queued {
+    pub id: CallId,
+    pub arguments: Values,
+    pub line: Line,
+}
+
+impl Queued {
+    /// A call that the text does not make itself, on behalf of one that it makes at `line`.
+    pub fn named(vm: &Vm, name: &str, arguments: Values, line: &Line) -> Option<Self> {
+        Some(Self { id: (vm.tape.number_of(name)?, 0), arguments, line: line.clone() })
+    }
+}
+
+#[derive(Default)]
+pub struct Engine {
+    pub queue: Vec<Queued>,
+    /// Calls that end or undo what the text no longer does. Their objects may have been ended already.
+    pub retirements: Vec<(Val, Values)>,
+    pub retired: FxHashSet<Val>,
+    pub has_new_effects: bool,
+    pub watched: Vec<Watched>,
+    /// Objects that this attempt has made.
+    pub made: FxHashSet<Val>,
+    /// New objects, each with the old one whose place it takes, and that play has destroyed.
+    pub ghosts: Vec<(Val, Val)>,
+    /// Old objects that the next attempt must not reuse, and those that this one does not.
+    pub remake: FxHashSet<Val>,
+    pub remaking: FxHashSet<Val>,
+    pub default_filter: Option<DefaultFilter>,
+    pub unapplied: Vec<Unapplied>,
+}
+
+impl Engine {
+    pub fn new(remaking: FxHashSet<Val>) -> Self {
+        Self { remaking, ..Self::default() }
+    }
+
+    pub fn retire(&mut self, vm: &Vm, objects: &[Val]) {
+        self.retired.extend(objects);
+        self.retirements.extend(objects.iter().filter_map(|&object| method_call(vm, object, "destroy")));
+    }
+
+    pub fn tell(&mut self, kind: UnappliedKind, line: &Line, message: String) {
+        add_once(&mut self.unapplied, kind, line, message);
+    }
+}
+
+fn add_once(all: &mut Vec<Unapplied>, kind: UnappliedKind, line: &Line, message: String) {
+    let place = Place::new(&*line.path, line.number);
+    if !all.iter().any(|told| told.place == place && told.kind == kind) {
+        all.push(Unapplied { kind, place, message });
+    }
+}
+
+/// A call of an engine object's method, if it has that method.
+pub fn method_call(vm: &Vm, object: Val, name: &str) -> Option<(Val, Values)> {
+    let methods = Some(object.metatable()).filter(|methods| object.is_userdata() && methods.is_table())?;
+    Some(vm.heap.field(methods, name)).filter(|method| method.is_function()).map(|method| (method, smallvec![object]))
+}
+
+/// Makes the calls, and tells of those that fail. The tape remembers them, so that the next refresh tries again.
+pub fn make_all(vm: &Vm, queue: &[Queued], unapplied: &mut Vec<Unapplied>) {
+    for Queued { id, arguments, line } in queue {
+        let declared = vm.tape.declared(id.0);
+        let failure = vm.call(declared.function, arguments).err();
+        vm.tape.note_outcome(*id, failure.is_some());
+        if let Some(failure) = failure {
+            let message = format!("the call of {} failed: {}", declared.name, failure.message);
+            add_once(unapplied, UnappliedKind::Stale, line, message);
+        }
+    }
+}
+
+/// Whether the graphics state refuses a setting. It is left as it was.
+pub fn is_refused(vm: &Vm, setter: Val, arguments: &[Val]) -> bool {
+    let named = |name| vm.tape.number_of(name).map(|number| vm.tape.declared(number).function);
+    let (Some(push), Some(pop)) = (named("love.graphics.push"), named("love.graphics.pop")) else { return false };
+    vm.call_aside(push, &[vm.heap.string("all")]).is_some() && {
+        let is_refused = vm.call_aside(setter, arguments).is_none();
+        vm.call_aside(pop, &[]);
+        is_refused
+    }
+}
