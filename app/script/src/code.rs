@@ -10,6 +10,7 @@ use source::{Diagnostic, Place};
 use crate::Failure;
 use crate::errors::split_place;
 use crate::luajit::{Anchor, Proto, Thread, Val};
+use crate::moved::MovedFiles;
 use crate::text::{self, Captures, Outline, Rewrite, Rewritten, SiteId, SiteIds, Tokens};
 use crate::vm::Vm;
 
@@ -36,6 +37,9 @@ pub struct Code {
     pub current: FxHashMap<Rc<str>, Rc<Chunk>>,
     /// Every version of which some function may still be alive.
     pub versions: Vec<Rc<Chunk>>,
+    /// Saved files that do not compile, and that nothing loads any longer.
+    pub broken: FxHashMap<Rc<str>, Failure>,
+    pub moves: MovedFiles,
     sites: FxHashMap<Proto, (Rc<Chunk>, usize)>,
     ids: SiteIds,
 }
@@ -82,8 +86,13 @@ impl Code {
         self.site_of(function).map(|(chunk, site)| chunk.outline.sites[site].id)
     }
 
+    /// The newest version of a chunk's file, wherever that has been moved.
+    pub fn latest(&self, chunk: &Chunk) -> &Rc<Chunk> {
+        &self.current[self.moves.follow(&chunk.path)]
+    }
+
     pub fn is_current(&self, chunk: &Rc<Chunk>) -> bool {
-        self.current.get(&chunk.path).is_some_and(|current| Rc::ptr_eq(current, chunk))
+        Rc::ptr_eq(self.latest(chunk), chunk)
     }
 
     /// The file that a message names, though Lua shortens a long name to `...` and its end.
@@ -103,7 +112,7 @@ impl Code {
     /// Forgets the versions that are neither current nor still needed.
     pub fn forget_versions(&mut self, is_needed: impl Fn(&Rc<Chunk>) -> bool) {
         for chunk in std::mem::take(&mut self.versions) {
-            if self.is_current(&chunk) || is_needed(&chunk) {
+            if Rc::ptr_eq(&self.current[&chunk.path], &chunk) || is_needed(&chunk) {
                 self.versions.push(chunk);
             } else {
                 for proto in &chunk.protos {
@@ -117,6 +126,9 @@ impl Code {
 impl Vm {
     /// The current version of a file, compiled if need be. `None` if there is no such file.
     pub fn chunk(&self, thread: Thread, path: &str) -> Result<Option<Rc<Chunk>>, Failure> {
+        if let Some(failure) = self.code.borrow().broken.get(path) {
+            return Err(failure.clone());
+        }
         let known = self.code.borrow().current.get(path).cloned();
         let text = match known {
             Some(chunk) if chunk.is_mounted || !self.files.borrow().mounted.contains(path) => return Ok(Some(chunk)),
@@ -133,6 +145,9 @@ impl Vm {
 
     /// Compiles a version of a file and makes it the current one.
     pub fn compile_file(&self, thread: Thread, path: &str, text: Arc<[u8]>) -> Result<Rc<Chunk>, Failure> {
+        if let Some(message) = source::encoding_fault(&text) {
+            return Err(Failure::new(message, Some(Place::new(path, 1))));
+        }
         let (is_mounted, is_cart) = {
             let files = self.files.borrow();
             (files.mounted.contains(path), files.project.is_cart())
@@ -147,9 +162,10 @@ impl Vm {
         let name = format!("@{path}");
         let tokens = (rewrite.guard || rewrite.loaders).then(|| Tokens::read(&text)).flatten();
         let mut outline = tokens.as_ref().map_or_else(Outline::top_level_only, Outline::new);
+        let moved_from = self.former_self(path, &outline);
         let last_older_id = {
             let Code { current, ids, .. } = &mut *self.code.borrow_mut();
-            ids.assign(current.get(path).map(|old| &old.outline), &mut outline)
+            ids.assign(current.get(path).or(moved_from.as_ref()).map(|old| &old.outline), &mut outline)
         };
         let rewritten = tokens.as_ref().map(|tokens| text::rewrite(tokens, &outline, rewrite));
         let (template, captures) = match rewritten.map(|new| (self.unwrap(thread, &new, name.as_bytes(), path), new)) {
@@ -187,7 +203,11 @@ impl Vm {
             line_set: OnceCell::new(),
             sites_by_id: OnceCell::new(),
         });
-        self.code.borrow_mut().adopt(&chunk);
+        let mut code = self.code.borrow_mut();
+        code.adopt(&chunk);
+        if let Some(old) = moved_from {
+            code.moves.insert(&old.path, &chunk.path);
+        }
         Ok(chunk)
     }
 

@@ -1,6 +1,6 @@
 //! The project's files as the game knows them: the disk, overlaid with what refreshes were given.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 use std::rc::Rc;
 use std::sync::{Arc, OnceLock};
 
@@ -24,6 +24,8 @@ pub struct Files {
     pub saved: BTreeMap<String, Option<Arc<[u8]>>>,
     /// Files that `mount` has found, which are compiled as slots.
     pub mounted: FxHashSet<String>,
+    /// Files and mounted folders that play has loaded again, unrecorded.
+    pub loaded_again: BTreeSet<String>,
     /// The file of each module that `require` has found.
     pub modules: FxHashMap<String, Rc<str>>,
     /// Files that play, rather than a load, has read, run, or looked for.
@@ -46,6 +48,7 @@ impl Files {
             require_path: loads::REQUIRE_PATH.into(),
             saved: BTreeMap::new(),
             mounted: FxHashSet::default(),
+            loaded_again: BTreeSet::new(),
             modules: FxHashMap::default(),
             used_in_play: FxHashSet::default(),
             given_globals: FxHashSet::default(),

@@ -10,6 +10,7 @@ mod load;
 mod loaders;
 mod luajit;
 mod mount;
+mod moved;
 mod options;
 mod refresh;
 mod report;

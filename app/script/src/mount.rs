@@ -104,11 +104,11 @@ fn spread_left_out(vm: &Vm, _: Thread, arguments: &[Val]) -> Result<Values, Val>
     Ok(smallvec![vm.heap.list(spread.into_iter().flat_map(|(slot, cause)| [Val::index(slot), Val::index(cause)]))])
 }
 
-/// `(slot, factory, name that it lacks, whether that is a sibling, slots by name, grants)`
+/// `(slot, factory, name that it lacks, whether that is left out, slots by name, grants)`
 fn note_left_out(vm: &Vm, _: Thread, arguments: &[Val]) -> Result<Values, Val> {
-    let [slot, factory, name, is_sibling, siblings, grants] = std::array::from_fn(|index| argument(arguments, index));
+    let [slot, factory, name, is_left_out, siblings, grants] = std::array::from_fn(|index| argument(arguments, index));
     let known = siblings.slots().into_iter().chain(grants.slots()).map(|(name, _)| name.text());
-    let supply = if is_sibling.is_truthy() { Supply::Sibling } else { Supply::Missing };
+    let supply = if is_left_out.is_truthy() { Supply::Sibling } else { Supply::Missing };
     let (slot_name, name) = (vm.heap.field(slot, "name").text(), name.text());
     let message = if vm.options.without.iter().any(|withheld| *withheld == name) {
         format!("`{slot_name}` is left out: it needs `{name}`, which is withheld.")

@@ -36,5 +36,6 @@ pub use model::word::{Target, Use, Word, WordId, WordKind, links_in};
 pub use project::{Checkpoint, FileInfo, Project, ProjectError, ProjectKind};
 pub use query::{Completion, CompletionKind, Completions, Hover, Location, Problem, QuickFix, TextEdit};
 pub use roles::FileRole;
+pub use syntax::encoding_fault;
 pub use watcher::{Change, WatchError, Watcher};
 pub use workers::on_workers;

@@ -7,6 +7,7 @@ use std::time::Duration;
 use rustc_hash::FxHashSet;
 use source::Diagnostic;
 
+use super::mounts::Mount;
 use super::{Recording, UnseenReads};
 use crate::luajit::{Anchor, Heap, ObjectMap, Slot, Val};
 use crate::text::SiteId;
@@ -56,14 +57,17 @@ pub enum UnitKind {
     Call,
     /// The loop that runs a cart's entry, queue and siblings.
     Boot,
+    /// A `mount` that play calls.
+    Mount,
 }
 
 impl UnitKind {
-    pub const ALL: [Self; 6] = [Self::Require, Self::Import, Self::Slot, Self::Build, Self::Call, Self::Boot];
+    pub const ALL: [Self; 7] =
+        [Self::Require, Self::Import, Self::Slot, Self::Build, Self::Call, Self::Boot, Self::Mount];
 
     /// What our Lua calls it.
     pub fn word(self) -> &'static str {
-        ["require", "import", "slot", "build", "call", "boot"][self as usize]
+        ["require", "import", "slot", "build", "call", "boot", "mount"][self as usize]
     }
 }
 
@@ -93,6 +97,7 @@ pub struct Facts {
     pub uses: Vec<Rc<str>>,
     /// Each file that it wired to a file or folder.
     pub wires: Vec<(Rc<str>, Rc<str>)>,
+    pub mounts: Vec<Mount>,
     /// Paths that it read as data, or looked for in vain.
     pub files: Vec<String>,
     /// Folders of scripts that it listed, with a hash of what it found.
@@ -193,6 +198,7 @@ impl Facts {
             ran: FxHashSet::default(),
             uses: Vec::new(),
             wires: Vec::new(),
+            mounts: Vec::new(),
             files: Vec::new(),
             listings: Vec::new(),
             notices: Vec::new(),

@@ -8,6 +8,7 @@ mod compiled;
 mod history;
 mod journal;
 mod loads;
+mod mounts;
 mod natives;
 mod observe;
 mod order;
@@ -20,5 +21,5 @@ pub use history::{Born, Effects, Event, Facts, Pairs, UnitKind, lookup, rename_p
 pub use loads::Loads;
 pub use natives::NATIVES;
 pub use observe::Builtins;
-pub use recording::{Call, Line, Recording};
+pub use recording::{Call, CallId, Line, Recording};
 pub use tape::{Declared, Tape, TapeKind};

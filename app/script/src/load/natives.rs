@@ -5,7 +5,7 @@ use std::rc::Rc;
 use smallvec::smallvec;
 
 use super::journal::is_fresh;
-use super::{Event, UnitKind, order, tape};
+use super::{Event, UnitKind, mounts, order, tape};
 use crate::errors::user_frames;
 use crate::luajit::{Native, Thread, Val, Values};
 use crate::refresh::Replay;
@@ -20,6 +20,7 @@ pub const NATIVES: &[(&str, Native<Vm>)] = &[
     }),
     ("is_loading", is_loading),
     ("add_hook", add_hook),
+    ("mount_suffix", mounts::suffix),
     ("order_keys", order::order_keys),
     ("address_of", address_of),
     ("declare", tape::declare),

@@ -5,7 +5,7 @@ use std::time::{Duration, Instant};
 
 use super::born::Frames;
 use super::loads::OpenUnit;
-use super::{Event, Facts, UnitKind, order};
+use super::{Event, Facts, UnitKind, mounts, order};
 use crate::errors::caller;
 use crate::luajit::{Thread, Val};
 use crate::vm::{Vm, argument};
@@ -32,14 +32,15 @@ impl Vm {
             return Err(message);
         }
         let path = match kind {
-            UnitKind::Call | UnitKind::Boot => None,
+            UnitKind::Call | UnitKind::Boot | UnitKind::Mount => None,
+            UnitKind::Slot | UnitKind::Build => Some(mounts::path_in(&name)),
             UnitKind::Require => self
                 .code
                 .borrow()
                 .site_of(call[call.len() - 1])
                 .filter(|site| site.1 == 0)
                 .map(|site| site.0.path.clone()),
-            _ => Some(name.clone()),
+            UnitKind::Import => Some(name.clone()),
         };
         let is_root = loads.open.is_empty();
         let mut in_play = is_root && kind != UnitKind::Call && !std::mem::take(&mut loads.is_booting);
@@ -47,10 +48,13 @@ impl Vm {
         // Play may load a file again and again. Only the first time is remembered.
         let is_recorded = self.options.reloadable
             && if is_root { !in_play || earlier_runs == 0 || loads.replay.is_some() } else { loads.journal.is_some() };
+        if let Some(path) = path.as_ref().filter(|_| kind == UnitKind::Require && !is_recorded && earlier_runs > 0) {
+            self.files.borrow_mut().loaded_again.insert(path.to_string());
+        }
         let key: Rc<str> = format!("{kind:?} {earlier_runs} {name}").into();
         loads.close_segment(self, call, Some(&key));
         if let Some(mut replay) = loads.replay.take() {
-            let kept = replay.keep_or_begin(self, loads, &key, path.as_ref(), call);
+            let kept = replay.keep_or_begin(self, loads, (kind, &key), path.as_ref(), call);
             in_play = is_root && replay.root_is_in_play();
             loads.replay = Some(replay);
             if let Some(result) = kept {

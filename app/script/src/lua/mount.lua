@@ -25,29 +25,29 @@ local function call(fn, ...)
   return (fn(...))
 end
 
-local function run_file(path)
-  return run_unit("slot", path, call, setfenv(native.file_chunk(path), environment))
+local function run_file(mounting, path)
+  return run_unit("slot", path .. mounting.suffix, call, setfenv(native.file_chunk(path), environment))
 end
 
 -- Runs a folder's config file, but not yet the function that it returns.
-local function open_folder(folder)
+local function open_folder(mounting, folder)
   local slots, by_name, config_path = native.layout(folder)
-  local config = config_path and run_file(config_path)
+  local config = config_path and run_file(mounting, config_path)
   if config_path and type(config) ~= "function" then
     fail(config_path, nil, "a config returns a function: return function(self, ...) end")
   end
   return { slots = slots, by_name = by_name, config = config, config_path = config_path, module = {} }
 end
 
-local function load_slot(scope, slot)
+local function load_slot(mounting, scope, slot)
   if slot.is_withheld then
     slot.state = "left out"
   elseif slot.is_module then
-    slot.inner = open_folder(slot.path)
+    slot.inner = open_folder(mounting, slot.path)
     slot.factory, slot.state = slot.inner.config, "waiting"
     slot.needs = native.needs(slot.name, slot.factory, 1, scope.by_name, scope.grants)
   else
-    local value = run_file(slot.path)
+    local value = run_file(mounting, slot.path)
     if value == nil then fail(slot.path, nil, native.returns_nothing_message(slot.name)) end
     if type(value) == "function" then
       slot.factory, slot.state = value, "waiting"
@@ -58,9 +58,9 @@ local function load_slot(scope, slot)
   end
 end
 
-local function leave_out(scope, slot, name, is_sibling)
+local function leave_out(scope, slot, name, is_left_out)
   slot.state, scope.module[slot.name] = "left out", nil
-  native.note_left_out(slot, slot.factory, name, is_sibling, scope.by_name, scope.grants)
+  native.note_left_out(slot, slot.factory, name, is_left_out, scope.by_name, scope.grants)
 end
 
 -- Decides, before any of them is built, which of the slots that `first` cannot do without are left out.
@@ -73,7 +73,7 @@ local function check(scope, first)
       local need = slot.needs[position]
       local sibling = need.sibling
       if not need.is_optional and (need.is_missing or sibling and sibling.state == "left out") then
-        leave_out(scope, slot, need.name, sibling ~= nil)
+        leave_out(scope, slot, need.name, sibling ~= nil or scope.left_out_above[need.name])
         left_out[#left_out + 1] = slot.index
         break
       elseif not need.is_optional and sibling then
@@ -132,11 +132,15 @@ local function build(mounting, scope, slot)
   end
   local value
   if slot.is_module then
-    local grants = {}
-    for position, need in ipairs(needs) do grants[need.name] = arguments[position] end
-    value = wire_folder(mounting, slot.inner, grants)
+    local grants, left_out = {}, {}
+    for position, need in ipairs(needs) do
+      grants[need.name] = arguments[position]
+      left_out[need.name] = need.sibling and need.sibling.state == "left out" or scope.left_out_above[need.name]
+    end
+    value = wire_folder(mounting, slot.inner, grants, left_out)
   else
-    value = run_unit("build", slot.path, call, slot.factory, unpack(arguments, 1, math.max(#needs, arguments.count)))
+    local count = math.max(#needs, arguments.count)
+    value = run_unit("build", slot.path .. mounting.suffix, call, slot.factory, unpack(arguments, 1, count))
     if value == nil then fail(slot.path, slot.factory, native.returns_nothing_message(slot.name)) end
   end
   slot.value, slot.state, scope.module[slot.name], chain[#chain] = value, "built", value, nil
@@ -174,19 +178,25 @@ local function run_config(mounting, scope)
   end
 end
 
-function wire_folder(mounting, scope, grants)
-  scope.grants = grants
-  for _, slot in ipairs(scope.slots) do load_slot(scope, slot) end
+function wire_folder(mounting, scope, grants, left_out_above)
+  scope.grants, scope.left_out_above = grants, left_out_above
+  for _, slot in ipairs(scope.slots) do load_slot(mounting, scope, slot) end
   if scope.config then run_config(mounting, scope) end
   for _, slot in ipairs(scope.slots) do build(mounting, scope, slot) end
   if scope.config then native.note_wired(scope.config_path) end
   return scope.module
 end
 
-function framework.mount(from, name, grants)
-  if type(grants or NOTHING) ~= "table" then raise 'mount takes a folder and a table: mount("world", { speed = 4 })' end
-  local mounting = { chain = {}, replaced = {} }
-  local module = wire_folder(mounting, open_folder(native.mount_folder(from, name)), grants or NOTHING)
+local function mount(folder, grants)
+  local suffix = native.mount_suffix(folder)
+  if not suffix then return run_unit("mount", folder, mount, folder, grants) end
+  local mounting = { chain = {}, replaced = {}, suffix = suffix }
+  local module = wire_folder(mounting, open_folder(mounting, folder), grants, NOTHING)
   if next(mounting.replaced) then native.replace(mounting.replaced) end
   return module
+end
+
+function framework.mount(from, name, grants)
+  if type(grants or NOTHING) ~= "table" then raise 'mount takes a folder and a table: mount("world", { speed = 4 })' end
+  return (mount(native.mount_folder(from, name), grants or NOTHING))
 end

@@ -119,6 +119,11 @@ impl Thread {
         (!name.is_null()).then(|| unsafe { CStr::from_ptr(name) }.to_string_lossy().into_owned())
     }
 
+    /// Whether an error has ended this coroutine.
+    pub fn has_failed(self) -> bool {
+        c_int::from(self.state().status) > ffi::LUA_YIELD
+    }
+
     /// How deep the running frame lies in the stack.
     pub fn depth(self) -> usize {
         self.state().base as usize - self.state().stack as usize

@@ -146,10 +146,13 @@ impl Replay {
     /// Keeps a drawing call for the repainting. Gives whether it is to run at once.
     fn take_stroke(&mut self, vm: &Vm, asked: Asked<'_>, is_new: bool) -> bool {
         let Asked { declared, arguments, .. } = asked;
-        // A misspelt mode is left to raise its error at its line, which refuses the refresh.
-        let names_a_mode =
-            is_new && names::sets_brush(&declared.name) && arguments.iter().any(|value| value.is_string());
-        if names_a_mode && calls::is_refused(vm, declared.function, arguments) {
+        // A misspelt mode or variable is left to raise its error at its line, which refuses the refresh.
+        let is_doubtful = arguments.is_empty() || arguments.iter().any(|value| value.is_string() || value.is_nil());
+        if is_new
+            && is_doubtful
+            && names::sets_brush(&declared.name)
+            && calls::is_refused(vm, declared.function, arguments)
+        {
             return true;
         }
         let call = asked.queued(vm, &mut self.anchor);

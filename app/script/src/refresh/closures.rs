@@ -100,7 +100,7 @@ impl Replay {
     }
 
     fn plan_upgrade(&self, code: &Code, old: &Chunk, old_site: usize) -> Upgrade {
-        let new = &code.current[&old.path];
+        let new = code.latest(old);
         let Some(site) = new.site_with(old.outline.sites[old_site].id) else { return Upgrade::Removed };
         let captured: Vec<(&[u8], Declaration)> = old.protos[old_site]
             .cell_names()
@@ -148,7 +148,7 @@ impl Replay {
     pub(super) fn upgrade_all(&mut self, vm: &Vm, objects: &[Val]) -> Leftovers {
         let code = vm.code.borrow();
         let mut leftovers = Leftovers::default();
-        if code.versions.len() == code.current.len() {
+        if code.versions.len() == code.current.len() && code.moves.is_empty() {
             return leftovers;
         }
         for &object in objects {
@@ -195,8 +195,11 @@ impl Leftovers {
         let code = vm.code.borrow();
         let mut found = Vec::new();
         let mut tell = |function: Val, holder: Val, kind, message: &dyn Fn(&str) -> String| {
-            let Some((old, site)) = code.site_of(function).filter(|(chunk, _)| is_saved(&chunk.path)) else { return };
-            let (new, old_site) = (&code.current[&old.path], &old.outline.sites[site]);
+            let Some((old, site)) = code.site_of(function).filter(|(chunk, _)| is_saved(&code.latest(chunk).path))
+            else {
+                return;
+            };
+            let (new, old_site) = (code.latest(old), &old.outline.sites[site]);
             let new_site = new.site_with(old_site.id);
             if new_site.is_none_or(|site| new.outline.sites[site].hash != old_site.hash) && survey.is_reachable(holder)
             {

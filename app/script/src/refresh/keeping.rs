@@ -15,6 +15,7 @@ impl Replay {
         self.plan.why[number].is_none()
             && (!unit.facts.failed || self.running.is_empty())
             && self.fates[unit.family.clone()].iter().all(|&fate| fate == Fate::Waiting)
+            && !self.engine.remakes_any(&self.old.units[unit.family.clone()])
             && call.iter().map(|&value| self.twins.older(value)).eq(unit.facts.call.iter().copied())
     }
 

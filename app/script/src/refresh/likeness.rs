@@ -71,6 +71,7 @@ impl Scene<'_> {
             && self.is_candidate(old)
             && new.cdata_type() == old.cdata_type()
             && match (new.coroutine(), old.coroutine()) {
+                (_, Some(old)) if Thread::of(old).has_failed() => false,
                 (Some(new), Some(old)) => Thread::of(new)
                     .body()
                     .zip(Thread::of(old).body())
@@ -85,8 +86,7 @@ impl Scene<'_> {
             (Some((new_chunk, new_site)), Some((old_chunk, old_site))) => {
                 let id = old_chunk.outline.sites[old_site].id;
                 let site = &new_chunk.outline.sites[new_site];
-                let is_gone =
-                    || self.code.current.get(&old_chunk.path).is_none_or(|current| current.site_with(id).is_none());
+                let is_gone = || self.code.latest(old_chunk).site_with(id).is_none();
                 site.id == id || !self.code.is_current(old_chunk) && new_chunk.is_new_site(site.id) && is_gone()
             }
             (None, None) => match (new.proto(), old.proto()) {

@@ -7,12 +7,14 @@
 mod addresses;
 mod answers;
 mod attic;
+mod calls;
 mod closures;
 mod commit;
 mod getters;
 mod keeping;
 mod likeness;
 mod lists;
+mod losses;
 mod matching;
 mod names;
 mod patch;
@@ -28,6 +30,7 @@ mod segments;
 mod telling;
 mod timeline;
 mod twins;
+mod unused;
 
 pub use answers::Answer;
 pub use names::{describe, key_label, quote};
@@ -48,10 +51,11 @@ use self::attic::Attic;
 use self::getters::Recorded;
 use self::plan::Plan;
 use self::roots::Halt;
+use self::unused::Broken;
 use crate::code::Chunk;
 use crate::text::is_blank;
 use crate::vm::Vm;
-use crate::{Failure, Outcome, Report};
+use crate::{Failure, FileRun, Outcome, Report, Why};
 
 /// A refresh is given up once it has taken both this long, and `SLOWDOWN` times what loading took before.
 const PATIENCE: Duration = Duration::from_secs(2);
@@ -80,15 +84,18 @@ impl Vm {
         self.take_in(changes);
         let waiting = self.carried.borrow().waiting.clone();
         let mut report = Report { saved: waiting.keys().cloned().collect(), ..Report::default() };
-        let mut revisions = Vec::new();
-        let outcome = self.heap.memory.unlimited(|| self.revise(&waiting, &mut revisions));
+        let (revisions, broken) = self.heap.memory.unlimited(|| self.revise(&waiting));
+        let outcome = self.set_aside(&broken, &revisions);
         if let Err(failure) = outcome.and_then(|()| self.apply(&waiting, &revisions, reset, &mut report)) {
             let mut code = self.code.borrow_mut();
             for Revision { old, .. } in &revisions {
                 code.current.insert(old.path.clone(), old.clone());
             }
+            broken.iter().for_each(|(old, _)| _ = code.broken.remove(&old.path));
             code.forget_versions(|chunk| !revisions.iter().any(|revision| Rc::ptr_eq(&revision.new, chunk)));
             report.outcome = Outcome::Refused(failure);
+        } else {
+            broken.iter().for_each(|broken| self.tell_of_unused(broken));
         }
         let mut carried = self.carried.borrow_mut();
         let is_refused = matches!(report.outcome, Outcome::Refused(_));
@@ -97,6 +104,9 @@ impl Vm {
         }
         if std::mem::replace(&mut carried.was_refused, is_refused) && !is_refused {
             report.outcome = Outcome::Applied;
+        }
+        if report.is_applied() && report.files.is_empty() {
+            report.files = report.saved.iter().map(|path| FileRun { path: path.clone(), why: Why::Saved }).collect();
         }
         report.elapsed = started.elapsed();
         report
@@ -125,27 +135,29 @@ impl Vm {
             let text = bytes.clone().map(|bytes| if is_script { bytes } else { Arc::default() });
             self.carried.borrow_mut().waiting.insert(path.clone(), text);
         }
+        let (files, code) = (self.files.borrow(), &mut *self.code.borrow_mut());
+        for Change { path, .. } in
+            changes.iter().filter(|change| change.bytes.as_deref().is_some_and(|text| !is_blank(text)))
+        {
+            code.broken.remove(path.as_str());
+            code.moves.note_return(path, |path| !files.exists(path));
+        }
     }
 
     /// Compiles the new text of each file that the game has loaded.
-    fn revise(
-        &self,
-        waiting: &BTreeMap<String, Option<Arc<[u8]>>>,
-        revisions: &mut Vec<Revision>,
-    ) -> Result<(), Failure> {
+    fn revise(&self, waiting: &BTreeMap<String, Option<Arc<[u8]>>>) -> (Vec<Revision>, Vec<Broken>) {
+        let (mut revisions, mut broken) = (Vec::new(), Vec::new());
         for (path, text) in waiting {
             let old = self.code.borrow().current.get(path.as_str()).cloned();
-            if let Some((old, _)) = old.zip(text.as_ref()).filter(|(old, text)| old.text != **text) {
-                let text = self
-                    .files
-                    .borrow()
-                    .read(path)
-                    .map_err(|message| Failure::new(message, Some(Place::new(path, 1))))?;
-                let new = self.compile_file(self.heap.running(), path, text.unwrap_or_default())?;
-                revisions.push(Revision { old, new });
+            let Some((old, _)) = old.zip(text.as_ref()).filter(|(old, text)| old.text != **text) else { continue };
+            let text =
+                self.files.borrow().read(path).map_err(|message| Failure::new(message, Some(Place::new(path, 1))));
+            match text.and_then(|text| self.compile_file(self.heap.running(), path, text.unwrap_or_default())) {
+                Ok(new) => revisions.push(Revision { old, new }),
+                Err(failure) => broken.push((old, failure)),
             }
         }
-        Ok(())
+        (revisions, broken)
     }
 
     fn apply(
@@ -167,9 +179,11 @@ impl Vm {
         let timeline = self.timeline().ok_or_else(still_loading)?;
         let mut plan = Plan::new(self, timeline, waiting, revisions, reset);
         if plan.changed.iter().any(|path| !paths::is_lua(path)) {
-            plan.ask_again(self.outdated_sizes(&plan.timeline));
+            plan.ask_again(self.outdated_by_files(&plan));
+            self.plan_repaints(&mut plan);
         }
-        let is_awaited = self.note_play_files(waiting, &plan, report);
+        let is_awaited =
+            self.note_play_files(waiting, &plan, report) | self.note_loaded_again(&plan, revisions, report);
         if plan.is_idle() && revisions.is_empty() && !is_awaited {
             return Ok(());
         }
@@ -194,7 +208,7 @@ impl Vm {
         for attempt in 1.. {
             let before =
                 self.begin_replay(Replay::new(self, plan.clone(), remake.clone(), Addresses::new(addresses.clone())));
-            let outcome = self.replay_roots(&plan.timeline);
+            let outcome = self.replay_roots(&plan.timeline).and_then(|()| self.confirm_unused().map_err(Halt::Failed));
             let Some(mut replay) = self.loads.borrow_mut().replay.take() else { break };
             self.guard.deadline.set(None);
             replay.restore_live_values(self);
@@ -204,6 +218,7 @@ impl Vm {
             addresses = corrected.unwrap_or(addresses);
             if outcome.is_ok() && !is_stuck {
                 drop(plan);
+                report.edits.extend(replay.losses(self));
                 return Ok(self.commit(replay, before, revisions, report));
             }
             remake.extend(replay.engine.remake.drain());

@@ -1,10 +1,18 @@
 //! Follows a variable that an edit has renamed, or has turned from a local into a global or back.
 
+use std::cmp::Reverse;
+
 use super::timeline::State;
 use super::{END, Replay};
 use crate::load::Facts;
 use crate::luajit::{Slot, Val};
+use crate::text::Usage;
 use crate::vm::Vm;
+
+/// The percentage of the text around their mentions that makes two names one variable.
+const USED_ALIKE: usize = 70;
+/// Enough pairs of names for all of the 200 locals that Lua allows.
+const MOST_TO_COMPARE: usize = 40_000;
 
 /// A played value that is to go to another slot, if loading leaves in that what it left in the old one.
 #[derive(Clone, Copy)]
@@ -42,6 +50,64 @@ fn only_in(own: (&State, &Facts), other: (&State, &Facts), globals: Val, mut nam
     variables.filter(|variable| !variable.value.is_nil() && !variable.value.is_function()).collect()
 }
 
+fn keys(state: &State, table: Val) -> Vec<Val> {
+    state.contents(table, END).iter().map(|pair| pair.0).collect()
+}
+
+/// A local that only one of the two runs of a unit has.
+struct Local {
+    name: Val,
+    cell: Val,
+    /// The nearest local before it that both have.
+    after: Option<Val>,
+    /// Those of the table that it holds.
+    keys: Vec<Val>,
+}
+
+impl Local {
+    fn only_in(facts: &Facts, other: &Facts, state: &State, until: usize) -> Vec<Self> {
+        let local = |(index, &name): (usize, &Val)| {
+            let cell = state.value(Slot::new(facts.scope, name), until)?.1;
+            let after = facts.locals[..index].iter().rfind(|name| other.locals.contains(name)).copied();
+            let table = state.value(Slot::new(cell, Val::CONTENT), until).filter(|found| found.1.is_table());
+            Some(Self { name, cell, after, keys: table.map_or_else(Vec::new, |found| keys(state, found.1)) })
+        };
+        facts.locals.iter().enumerate().filter(|(_, name)| !other.locals.contains(name)).filter_map(local).collect()
+    }
+}
+
+/// Pairs the positions of a unit's new names and its old ones: those that the text uses alike, then the plausible.
+fn pair_names(
+    vm: &Vm,
+    added: (&Facts, Vec<Val>),
+    removed: (&Facts, Vec<Val>),
+    is_plausible: impl Fn(usize, usize) -> bool,
+) -> Vec<(usize, usize)> {
+    if !(1..=MOST_TO_COMPARE).contains(&(added.1.len() * removed.1.len())) {
+        return Vec::new();
+    }
+    let code = vm.code.borrow();
+    let [added, removed] = [added, removed].map(|(facts, names)| -> Vec<Usage> {
+        let chunk = facts.call.iter().find_map(|&function| code.site_of(function)).map(|site| site.0);
+        let usage = |name: &Val| Some(chunk?.outline.usage(name.as_bytes()?));
+        names.iter().map(|name| usage(name).unwrap_or_default()).collect()
+    });
+    let mut candidates = Vec::new();
+    for (to, from) in (0..added.len()).flat_map(|to| (0..removed.len()).map(move |from| (to, from))) {
+        let likeness = Some(added[to].likeness(&removed[from])).filter(|&likeness| likeness >= USED_ALIKE);
+        let rating = (likeness, is_plausible(to, from));
+        candidates.extend((rating != (None, false)).then_some((Reverse(rating), to.abs_diff(from), to, from)));
+    }
+    candidates.sort_unstable();
+    let mut pairs: Vec<(usize, usize)> = Vec::new();
+    for (_, _, to, from) in candidates {
+        if pairs.iter().all(|pair| pair.0 != to && pair.1 != from) {
+            pairs.push((to, from));
+        }
+    }
+    pairs
+}
+
 impl Replay {
     /// Notes the moves of a unit that has written these globals, and gives the new and old value of each.
     pub(super) fn follow_moves(&mut self, vm: &Vm, facts: &Facts, globals: Vec<Val>, number: usize) -> Vec<(Val, Val)> {
@@ -53,23 +119,25 @@ impl Replay {
         }
         let old_globals = self.old.own_segments(number).flat_map(|(_, effects)| effects.writes_to(table)).collect();
         let removed = only_in(old, new, table, old_globals);
-        let keys = |state: &State, table: Val| state.contents(table, END).iter().map(|pair| pair.0).collect::<Vec<_>>();
-        let moved: Vec<(&Variable, &Variable)> = match (&added[..], &removed[..]) {
-            ([to], [from]) if to.is_global() && from.is_global() => {
-                (keys(new.0, to.value) == keys(old.0, from.value)).then_some((to, from)).into_iter().collect()
-            }
-            _ => {
-                let (added_locals, removed_locals) =
-                    (added.iter().filter(|to| !to.is_global()), removed.iter().filter(|from| !from.is_global()));
-                let to_locals =
-                    added_locals.filter_map(|to| Some((to, removed.iter().find(|from| from.name == to.name)?)));
-                to_locals
-                    .chain(
-                        removed_locals.filter_map(|from| Some((added.iter().find(|to| to.name == from.name)?, from))),
-                    )
-                    .collect()
-            }
+        let changes_scope = |to: &Variable, from: &Variable| to.name == from.name;
+        let mut moved: Vec<(&Variable, &Variable)> =
+            added.iter().filter_map(|to| Some((to, removed.iter().find(|from| changes_scope(to, from))?))).collect();
+        let [added, removed] = [&added, &removed].map(|variables| {
+            let is_left = |variable: &&Variable| moved.iter().all(|(to, _)| to.name != variable.name);
+            variables.iter().filter(|variable| variable.is_global()).filter(is_left).collect::<Vec<_>>()
+        });
+        let is_alike = |to: &Variable, from: &Variable| match to.value.is_object() {
+            true => keys(new.0, to.value) == keys(old.0, from.value),
+            false => to.value == from.value,
         };
+        let is_only_match = |to: usize, from: usize| {
+            is_alike(added[to], removed[from])
+                && added.iter().filter(|other| is_alike(other, removed[from])).count() == 1
+                && removed.iter().filter(|other| is_alike(added[to], other)).count() == 1
+        };
+        let names = |variables: &[&Variable]| variables.iter().map(|variable| variable.name).collect();
+        let renamed = pair_names(vm, (new.1, names(&added)), (old.1, names(&removed)), is_only_match);
+        moved.extend(renamed.into_iter().map(|(to, from)| (added[to], removed[from])));
         self.moves.extend(moved.iter().map(|(to, from)| Move { from: from.slot, to: to.slot }));
         moved.iter().map(|(to, from)| (to.value, from.value)).collect()
     }
@@ -81,25 +149,32 @@ impl Replay {
         is_gone && old.zip(new).is_some_and(|(old, new)| old.1 == self.twins.older(new.1))
     }
 
-    /// The new and old cell of each local whose name is new, and which stands where one that is gone stood.
-    pub(super) fn renamed_locals(&self, new: &Facts, old: &Facts, until: usize) -> Vec<(Val, Val)> {
-        let after = |facts: &Facts, index: usize, other: &Facts| {
-            facts.locals[..index].iter().rfind(|name| other.locals.contains(name)).copied()
+    /// The new and old cell of each local whose name is new, and which is used as one that is gone was, or stands
+    /// where that stood, or holds a table with the same keys.
+    pub(super) fn renamed_locals(&self, vm: &Vm, new: &Facts, old: &Facts, until: usize) -> Vec<(Val, Val)> {
+        let (added, removed) =
+            (Local::only_in(new, old, &self.new, END), Local::only_in(old, new, &self.old.state, until));
+        let in_gap = |locals: &[Local], gap| locals.iter().filter(|local| local.after == gap).count();
+        let rank = |locals: &[Local], index: usize| in_gap(&locals[..index], locals[index].after);
+        let is_plausible = |to: usize, from: usize| {
+            let gap = added[to].after;
+            let is_in_place = gap == removed[from].after
+                && in_gap(&added, gap) == in_gap(&removed, gap)
+                && rank(&added, to) == rank(&removed, from);
+            is_in_place || !added[to].keys.is_empty() && added[to].keys == removed[from].keys
         };
-        let only_in = |facts: &Facts, other: &Facts| -> Vec<(Option<Val>, Val)> {
-            let names = facts.locals.iter().enumerate().filter(|(_, name)| !other.locals.contains(name));
-            names.map(|(index, &name)| (after(facts, index, other), name)).collect()
+        let names = |locals: &[Local]| locals.iter().map(|local| local.name).collect();
+        let pairs = pair_names(vm, (new, names(&added)), (old, names(&removed)), is_plausible);
+        pairs.into_iter().map(|(to, from)| (added[to].cell, removed[from].cell)).collect()
+    }
+
+    /// The new and old result and cells of a unit whose file has another path now.
+    pub(super) fn moved_with_file(&self, new: &Facts, old: &Facts) -> Vec<(Val, Val)> {
+        let both = |name: Val| {
+            let now = self.new.value(Slot::new(new.scope, name), END)?;
+            Some((now.1, self.old.state.value(Slot::new(old.scope, name), END)?.1))
         };
-        let (added, removed) = (only_in(new, old), only_in(old, new));
-        let mut pairs = Vec::new();
-        for added in added.chunk_by(|a, b| a.0 == b.0) {
-            let removed: Vec<_> = removed.iter().filter(|removed| removed.0 == added[0].0).collect();
-            for (added, removed) in added.iter().zip(&removed).filter(|_| removed.len() == added.len()) {
-                let new_cell = self.new.value(Slot::new(new.scope, added.1), END);
-                let old_cell = self.old.state.value(Slot::new(old.scope, removed.1), until);
-                pairs.extend(new_cell.zip(old_cell).map(|(new, old)| (new.1, old.1)));
-            }
-        }
-        pairs
+        let names = new.locals.iter().copied().chain([Val::RETURNED]);
+        names.filter(|_| new.scope != old.scope).filter_map(both).collect()
     }
 }

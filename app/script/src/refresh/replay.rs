@@ -6,10 +6,11 @@ use rustc_hash::{FxHashMap, FxHashSet};
 use source::Diagnostic;
 
 use super::addresses::Addresses;
+use super::calls::Engine;
 use super::closures::Upgrader;
 use super::matching::Moment;
 use super::plan::Plan;
-use super::playback::{Engine, Playback};
+use super::playback::Playback;
 use super::renames::Move;
 use super::rewind::Root;
 use super::timeline::State;
@@ -122,6 +123,10 @@ impl Replay {
         self.stepped_root
     }
 
+    pub fn old_units(&self) -> impl Iterator<Item = &Facts> {
+        self.old.units.iter().map(|unit| &*unit.facts)
+    }
+
     pub fn root_is_in_play(&self) -> bool {
         self.root.in_play
     }
@@ -131,20 +136,20 @@ impl Replay {
         &mut self,
         vm: &Vm,
         loads: &mut Loads,
-        key: &Rc<str>,
+        (kind, key): (UnitKind, &Rc<str>),
         path: Option<&Rc<str>>,
         call: &[Val],
     ) -> Option<Val> {
         let old = self.old.clone();
-        let number =
-            old.by_key.get(key).copied().filter(|&number| matches!(self.fates[number], Fate::Waiting | Fate::Dropped));
+        let same = old.by_key.get(key).copied().filter(|&number| self.is_unasked(number));
+        let number = same.or_else(|| self.before_its_move(vm, kind, path?));
         let outer_until = self.running.last().map_or(END, |outer| outer.until);
         if let Some(unit) = number.map(|number| &old.units[number]) {
             let arguments = call.iter().copied().zip(unit.facts.call.iter().copied()).collect();
             self.settle(vm, &[], arguments, Moment::at(unit.events.start));
             self.suspect_disorder(unit.events.start);
         }
-        if let Some(number) = number.filter(|&number| self.may_keep(number, call) && self.keep(vm, loads, number)) {
+        if let Some(number) = same.filter(|&number| self.may_keep(number, call) && self.keep(vm, loads, number)) {
             return Some(self.current(vm, old.units[number].facts.result));
         }
         if self.running.is_empty() && self.stepped_root.is_none() {
@@ -156,7 +161,7 @@ impl Replay {
         }
         let asks_for_reset =
             |path: &Rc<str>| vm.code.borrow().current.get(path).is_some_and(|chunk| chunk.asks_for_reset);
-        let why = number.map_or(Some(Why::New), |number| self.plan.why[number].clone());
+        let why = same.map_or(Some(Why::New), |number| self.plan.why[number].clone());
         let is_seen = why.is_some() && !self.plan.is_sequel;
         let resets = is_seen && path.is_some_and(|path| self.plan.reset.as_ref() == Some(path) || asks_for_reset(path));
         let (facts, shows_output) = (number.map(|number| old.units[number].facts.clone()), is_seen && path.is_some());
@@ -179,6 +184,21 @@ impl Replay {
         None
     }
 
+    pub(super) fn is_unasked(&self, number: usize) -> bool {
+        matches!(self.fates[number], Fate::Waiting | Fate::Dropped)
+    }
+
+    /// The old unit of a file that was somewhere else then.
+    fn before_its_move(&self, vm: &Vm, kind: UnitKind, path: &str) -> Option<usize> {
+        let code = vm.code.borrow();
+        let has_moved_here = |old: &str| old != path && code.moves.follow(old) == path;
+        let is_it = |&number: &usize| {
+            let facts = &self.old.units[number].facts;
+            facts.kind == kind && self.is_unasked(number) && facts.path.as_deref().is_some_and(has_moved_here)
+        };
+        if code.moves.is_empty() { None } else { (0..self.old.units.len()).find(is_it) }
+    }
+
     /// A config is listed where its folder has been wired, though its top level ran before.
     pub fn note_wired(&mut self, config: &str) {
         self.files.extend(self.files.iter().rfind(|file| file.path == config).cloned());
@@ -195,7 +215,7 @@ impl Replay {
             facts.notices.iter().filter(|notice| unit.is_none_or(|unit| !unit.facts.notices.contains(notice))).cloned(),
         );
         self.unmatched.extend(running.unmatched);
-        running.playback.finish(vm, &mut self.engine, &mut self.anchor);
+        running.playback.finish(vm, &self.plan, &mut self.engine, &mut self.anchor);
         if let Some(why) = running.why.filter(|_| facts.kind != UnitKind::Boot) {
             self.files.push(FileRun { path: facts.title().into(), why });
         }

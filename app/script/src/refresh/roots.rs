@@ -153,7 +153,7 @@ impl Vm {
         };
         let is_factory = unit.facts.kind == UnitKind::Slot && result.is_function();
         if is_factory {
-            self.note_wires(&old.units[host].facts, &unit.facts.name, result);
+            self.note_wires(&old.units[host].facts, unit.facts.title(), result);
         }
         Ok(self.with_replay(|replay, loads| {
             replay.twins.older(result) == unit.facts.result

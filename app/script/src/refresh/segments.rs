@@ -45,7 +45,8 @@ impl Replay {
         if let Some(number) = running.old {
             let family = &mut self.fates[self.old.units[number].family.clone()];
             family.iter_mut().filter(|fate| **fate == Fate::Waiting).for_each(|fate| *fate = Fate::Dropped);
-            renamed = self.renamed_locals(facts, &self.old.units[number].facts, until);
+            renamed = self.renamed_locals(vm, facts, &self.old.units[number].facts, until);
+            renamed.extend(self.moved_with_file(facts, &self.old.units[number].facts));
             renamed.extend(self.follow_moves(vm, facts, globals, number));
         }
         self.match_written(vm, renamed, Moment::at(until));

@@ -4,13 +4,13 @@ use std::collections::BTreeMap;
 use std::sync::Arc;
 
 use rustc_hash::FxHashSet;
-use source::{Place, ProjectKind};
+use source::{Place, ProjectKind, paths};
 
 use super::names::{Names, describe};
 use super::patch::Edit;
 use super::plan::Plan;
 use super::{END, Revision, Timeline};
-use crate::load::Event;
+use crate::code::Chunk;
 use crate::luajit::{Slot, Survey, Val};
 use crate::vm::Vm;
 use crate::{FileRun, FunctionChange, FunctionEdit, Report, Unapplied, UnappliedKind, ValueEdit, Why};
@@ -141,13 +141,11 @@ impl Vm {
 
     pub(super) fn tell_of_restarts(&self, revisions: &[Revision], report: &mut Report) {
         let is_love = self.files.borrow().project.kind() == ProjectKind::Love;
-        let loads = self.loads.borrow();
         for Revision { old, new } in revisions {
             let mut tell =
                 |kind, place, message: &str| report.unapplied.push(Unapplied { kind, place, message: message.into() });
             let (top, old_top) = (&new.outline.sites[0], &old.outline.sites[0]);
-            let was_loaded =
-                loads.history.iter().any(|event| matches!(event, Event::Exit(facts) if facts.ran.contains(&top.id)));
+            let was_loaded = self.is_loaded(new);
             if is_love && &*new.path == "conf.lua" && top.hash != old_top.hash {
                 tell(UnappliedKind::NeedsRestart, new.place_of(0), "conf.lua is read only when the game starts");
             } else if !was_loaded
@@ -188,13 +186,34 @@ impl Vm {
         let is_new_to_code = |path: &&String| waiting[*path].is_some() && !code.current.contains_key(path.as_str());
         let used: Vec<&String> =
             waiting.keys().filter(is_new_to_code).filter(|path| files.used_in_play.contains(*path)).collect();
-        for &path in used.iter().filter(|path| !source::paths::is_lua(path)) {
+        for &path in used.iter().filter(|path| !paths::is_lua(path)) {
             if !plan.timeline.units.iter().any(|unit| unit.facts.files.contains(path)) {
                 let message = "play read this file, so the edit applies the next time it does".into();
                 report.unapplied.push(Unapplied { kind: UnappliedKind::Stale, place: Place::new(path, 1), message });
             }
         }
         !used.is_empty()
+    }
+
+    /// Tells of edits that do not reach a module which play has loaded anew. Returns whether there are any.
+    pub(super) fn note_loaded_again(&self, plan: &Plan, revisions: &[Revision], report: &mut Report) -> bool {
+        let (files, code, told) = (self.files.borrow(), self.code.borrow(), report.unapplied.len());
+        let loading = |chunk: &Chunk| {
+            let sites = &chunk.outline.sites;
+            (
+                sites[0].own_hash,
+                sites[0].children.last().filter(|_| chunk.is_mounted).map(|&factory| sites[factory].own_hash),
+            )
+        };
+        let edited = revisions.iter().filter(|Revision { old, new }| loading(old) != loading(new));
+        let added = plan.changed.iter().filter(|path| paths::is_lua(path) && !code.current.contains_key(path.as_str()));
+        for path in edited.map(|revision| &*revision.new.path).chain(added.chain(&plan.gone).map(String::as_str)) {
+            if let Some(module) = files.loaded_again.iter().find(|module| paths::is_within(path, module)) {
+                let message = format!("play has loaded `{module}` again, so its values apply the next time it does");
+                report.unapplied.push(Unapplied { kind: UnappliedKind::Stale, place: Place::new(path, 1), message });
+            }
+        }
+        report.unapplied.len() > told
     }
 }
 

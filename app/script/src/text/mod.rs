@@ -9,17 +9,20 @@ mod tokens;
 pub use literal::{first_mention, literals_named};
 pub use pairing::SiteIds;
 pub use rewrite::{Captures, LOADERS, Rewrite, Rewritten, rewrite};
-pub use sites::{Outline, SiteId};
+pub use sites::{Outline, SiteId, Usage};
 pub use tokens::Tokens;
 
 use std::hash::{BuildHasher, Hash};
 
 pub fn hash_of(value: impl Hash) -> u64 {
-    rustc_hash::FxBuildHasher.hash_one(value)
+    // Fx is nearly linear, so without this mixing, sums of its hashes would not tell `{1, 0}` from `{0, 1}`.
+    let hash = rustc_hash::FxBuildHasher.hash_one(value);
+    let product = u128::from(hash) * u128::from(hash.rotate_left(32) ^ 0x9e37_79b9_7f4a_7c15);
+    product as u64 ^ (product >> 64) as u64
 }
 
 /// The lines of a text, which LuaJIT ends at LF, CR, or one of each.
-fn lines(text: &[u8]) -> impl Iterator<Item = &[u8]> {
+pub fn lines(text: &[u8]) -> impl Iterator<Item = &[u8]> {
     let mut rest = Some(text);
     std::iter::from_fn(move || {
         let text = rest.take()?;

@@ -114,7 +114,7 @@ fn pair_children(old: &Outline, old_parent: usize, new: &Outline, new_parent: us
 }
 
 /// The percentage of tokens that two texts share, below 100.
-fn likeness(old: &[u64], new: &[u64]) -> usize {
+pub(super) fn likeness(old: &[u64], new: &[u64]) -> usize {
     let mut unmatched: FxHashMap<u64, isize> = FxHashMap::default();
     old.iter().for_each(|&word| *unmatched.entry(word).or_default() += 1);
     new.iter().for_each(|&word| *unmatched.entry(word).or_default() -= 1);

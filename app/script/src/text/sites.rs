@@ -4,7 +4,7 @@ use std::ops::Range;
 
 use emmylua_parser::LuaTokenKind as Kind;
 
-use super::{Tokens, hash_of};
+use super::{Tokens, hash_of, pairing};
 
 /// Names a site through all versions of its file. Zero is for code that no file holds.
 pub type SiteId = u32;
@@ -26,6 +26,17 @@ pub struct Outline {
     pub sites: Vec<Site>,
     /// A hash of each token.
     pub(super) words: Vec<u64>,
+}
+
+/// What stands around the mentions of a variable, by which it is known under another name.
+#[derive(Default)]
+pub struct Usage(Vec<u64>);
+
+impl Usage {
+    /// A percentage; nothing for a variable that is never used.
+    pub fn likeness(&self, other: &Self) -> usize {
+        if self.0.is_empty() { 0 } else { pairing::likeness(&self.0, &other.0) }
+    }
 }
 
 impl Site {
@@ -76,6 +87,22 @@ impl Outline {
     /// For text that is compiled as it is.
     pub fn top_level_only() -> Self {
         Self { sites: vec![Site::new(0, "the top level".into(), 0..0)], words: Vec::new() }
+    }
+
+    /// The percentage of tokens that two files share.
+    pub fn likeness(&self, other: &Self) -> usize {
+        pairing::likeness(&self.words, &other.words)
+    }
+
+    /// How a variable is used: the tokens around each mention but the first, which defines it.
+    pub fn usage(&self, name: &[u8]) -> Usage {
+        const REACH: [isize; 6] = [-3, -2, -1, 1, 2, 3];
+        let [name, dot, colon] = [name, b".", b":"].map(hash_of);
+        let word = |index: usize, offset: isize| self.words.get(index.checked_add_signed(offset)?).copied();
+        let is_field = |index| word(index, -1).is_some_and(|before| before == dot || before == colon);
+        let mentions = (0..self.words.len()).filter(|&index| self.words[index] == name && !is_field(index));
+        let around = |index| REACH.map(|offset| hash_of((offset, word(index, offset).filter(|&word| word != name))));
+        Usage(mentions.skip(1).flat_map(around).collect())
     }
 
     /// Whether this name occurs in the text of a site.

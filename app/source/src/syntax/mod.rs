@@ -91,16 +91,18 @@ impl Pieces<'_> {
     }
 }
 
+/// Why Lua cannot read a script in the encoding that it was saved in.
+pub fn encoding_fault(bytes: &[u8]) -> Option<&'static str> {
+    matches!(bytes, [0xFF, 0xFE, ..] | [0xFE, 0xFF, ..]).then_some("Lua cannot read UTF-16. Save this file as UTF-8.")
+}
+
 /// Hands the code in `bytes` to `read`. A file with errors still has trees; one past a limit is refused.
 pub fn parse<T: Send>(
     bytes: &[u8],
     read: impl FnOnce(&mut Pieces<'_>) -> T + Send,
 ) -> Result<(T, Surroundings), Fault> {
-    if matches!(bytes, [0xFF, 0xFE, ..] | [0xFE, 0xFF, ..]) {
-        return Err(Fault {
-            span: Span::default(),
-            message: "Lua cannot read UTF-16. Save this file as UTF-8.".into(),
-        });
+    if let Some(message) = encoding_fault(bytes) {
+        return Err(Fault { span: Span::default(), message: message.into() });
     }
     let (mut around, compact, outline) = prepare(bytes)?;
     let work = || {
