@@ -57,7 +57,7 @@ impl Vm {
         changed.map(|(getter, _)| getter.call).collect()
     }
 
-    /// What loads have asked about the changed files, and the sizes that they asked of objects and are different now.
+    /// What loads have asked about the changed files, the sizes that are different now, and calls worth another try.
     pub(super) fn outdated_by_files(&self, plan: &Plan) -> Vec<Recorded> {
         let spellings =
             plan.changed.iter().flat_map(|path| ["", "/", "./"].map(|start| (format!("{start}{path}"), path)));
@@ -69,6 +69,10 @@ impl Vm {
                 let (declared, receiver) = (self.tape.declared(call.function), facts.recording.receiver(call));
                 if let Some(path) = changed.get(&call.arguments).filter(|_| &*declared.name == FILE_INFO) {
                     outdated.push(Recorded { unit: facts.key.clone(), position, name: path.as_str().into() });
+                }
+                // A uniform may have been sent before the shader's file had it.
+                if self.tape.has_failed(call.id()) && self.tape.follows_any(receiver, |path| plan.outdates(path)) {
+                    outdated.push(Recorded { unit: facts.key.clone(), position, name: declared.name.clone() });
                 }
                 let is_size = SIZE_GETTERS.iter().any(|name| declared.name.ends_with(name));
                 if is_size && call.arguments == self.hash_arguments(&[receiver]) {

@@ -44,7 +44,7 @@ impl Engine {
         let old_lines: FxHashSet<u64> = old.lines.iter().map(|line| line.hash).collect();
         let shared: FxHashSet<u64> = made.iter().map(|new| new.line.hash).filter(|at| old_lines.contains(at)).collect();
 
-        let mut groups: FxHashMap<(u32, Option<&u64>), (Vec<&Made>, Vec<Val>)> = FxHashMap::default();
+        let mut groups: FxHashMap<_, (Vec<&Made>, Vec<Val>)> = FxHashMap::default();
         for new in made.iter().filter(|new| new.repeats.is_none()) {
             groups.entry((new.function, shared.get(&new.line.hash))).or_default().0.push(new);
         }

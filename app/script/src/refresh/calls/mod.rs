@@ -11,6 +11,7 @@ use source::Place;
 pub use self::default_filter::DefaultFilter;
 pub use self::ghosts::{Made, is_destroyed};
 use super::getters::Watched;
+use super::timeline::Unit;
 use crate::load::{CallId, Line};
 use crate::luajit::{Val, Values};
 use crate::vm::Vm;
@@ -52,6 +53,12 @@ pub struct Engine {
 impl Engine {
     pub fn new(remaking: FxHashSet<Val>) -> Self {
         Self { remaking, ..Self::default() }
+    }
+
+    /// Whether one of these units had a hand in an object that this attempt makes anew.
+    pub fn remakes_any(&self, units: &[Unit]) -> bool {
+        let mut values = units.iter().flat_map(|unit| &unit.facts.recording.values);
+        !self.remaking.is_empty() && values.any(|value| self.remaking.contains(value))
     }
 
     pub fn retire(&mut self, vm: &Vm, objects: &[Val]) {
