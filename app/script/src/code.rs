@@ -237,6 +237,8 @@ fn syntax_failure(path: &str, message: &str) -> Failure {
     let (line, message) = split_place(message).map_or((1, message), |(_, line, rest)| (line, rest));
     let message = if message.contains("wrong mode") {
         "this is compiled Lua, which is not run. Use its source."
+    } else if message.contains("too many syntax levels") {
+        "blocks, brackets and operators are nested too deep for Lua. Close or flatten them."
     } else {
         message
     };
