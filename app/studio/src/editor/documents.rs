@@ -225,5 +225,6 @@ impl Documents {
 impl Drop for Documents {
     fn drop(&mut self) {
         self.open.values_mut().for_each(|document| self.recovery.note(document));
+        discard(std::mem::take(&mut self.analysis));
     }
 }

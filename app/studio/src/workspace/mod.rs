@@ -280,14 +280,8 @@ impl Drop for Workspace {
     fn drop(&mut self) {
         self.finish_saving();
         let nothing = Context::unindexed(self.cx.project.clone());
-        let Panels { modules, reader, problems, search, .. } = std::mem::take(&mut self.panels);
-        crate::task::discard((
-            std::mem::replace(&mut self.cx, nothing),
-            self.undo.take(),
-            modules,
-            reader,
-            problems,
-            search,
-        ));
+        let Panels { modules, reader, inspector, reloads, problems, search, .. } = std::mem::take(&mut self.panels);
+        let cx = std::mem::replace(&mut self.cx, nothing);
+        crate::task::discard((cx, self.undo.take(), modules, reader, inspector, reloads, problems, search));
     }
 }
