@@ -2,6 +2,7 @@
 
 use std::{ops::Range, path::PathBuf};
 
+use engine::graphics::Timing;
 use script::{Failure, LiveValue, Report, SeenEdge, SourceEdit, ValuePath};
 use source::{Change, Diagnostic, Place, Project};
 
@@ -203,9 +204,5 @@ pub enum Event {
 /// A finished frame.
 pub struct Shown {
     pub frame: Frame,
-    /// Counts from 1.
-    pub number: u64,
-    /// Time in the script, and from the frame before.
-    pub script_ms: f32,
-    pub frame_ms: f32,
+    pub timing: Timing,
 }

@@ -38,8 +38,8 @@ impl Default for Pace {
 }
 
 impl Audience for Link {
-    fn receive(&self, frame: Frame, Timing { number, script_ms, frame_ms }: Timing) {
-        self.show(Shown { frame, number, script_ms, frame_ms });
+    fn receive(&self, frame: Frame, timing: Timing) {
+        self.show(Shown { frame, timing });
     }
 }
 

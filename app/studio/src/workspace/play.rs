@@ -131,9 +131,9 @@ impl Play {
         if self.times.len() == TIMED_FRAMES {
             self.times.pop_front();
         }
-        self.times.push_back(FrameTime { script_ms: shown.script_ms, frame_ms: shown.frame_ms });
+        self.times.push_back(FrameTime { script_ms: shown.timing.script_ms, frame_ms: shown.timing.frame_ms });
         self.epoch += 1;
-        Some(shown.number)
+        Some(shown.timing.number)
     }
 
     pub fn has_picture(&self) -> bool {
