@@ -22,6 +22,7 @@ mod vm;
 pub use failure::{Failure, FailureKind, Frame};
 pub use guard::Interrupter;
 pub use load::{Tape, TapeKind};
+pub use luajit::Slots;
 pub use options::Options;
 pub use report::{FileRun, FunctionChange, FunctionEdit, Outcome, Report, Unapplied, UnappliedKind, ValueEdit, Why};
 pub use script::{Charge, Script};

@@ -71,13 +71,13 @@ impl<'a> Arg<'a> {
     }
 
     pub fn is_truthy(&self) -> bool {
-        self.index != 0 && self.call.stack.is_truthy(self.index)
+        self.call.stack.is_truthy(self.index)
     }
 
     /// A string that spells a number counts as one, as everywhere in Lua.
     #[inline(always)]
     pub fn number(&self) -> Result<f64> {
-        match (self.index != 0).then(|| self.call.stack.number(self.index)).flatten() {
+        match self.call.stack.number(self.index) {
             Some(number) => Ok(number),
             None => self.mismatch("number"),
         }

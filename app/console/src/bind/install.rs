@@ -45,7 +45,8 @@ pub fn install<'lua>(script: &'lua Script, host: Rc<Host>, mut api: Api) -> rlua
 
     let fill = |target: &Table<'lua>, prefix: &str, functions: &Functions| {
         functions.0.iter().try_for_each(|function| {
-            let closure: rlua::Function = new_binding.call((address(&*bridge), address(function)))?;
+            let closure: rlua::Function =
+                new_binding.call((address_as_number(&*bridge), address_as_number(function)))?;
             if function.kind != TapeKind::Pure {
                 bridge.tape.declare(lua, &format!("{prefix}{}", function.name), function.kind, &closure)?;
             }
@@ -80,6 +81,11 @@ pub fn install<'lua>(script: &'lua Script, host: Rc<Host>, mut api: Api) -> rlua
 
 fn address<T>(value: &T) -> LightUserData {
     LightUserData(std::ptr::from_ref(value).cast_mut().cast())
+}
+
+/// A number is read faster than a light userdata, and holds any address exactly.
+fn address_as_number<T>(value: &T) -> f64 {
+    std::ptr::from_ref(value).expose_provenance() as f64
 }
 
 fn bind_object(api: &mut Api) {

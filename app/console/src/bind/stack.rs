@@ -7,12 +7,12 @@ use std::{
     ffi::{CStr, c_int, c_void},
     mem::ManuallyDrop,
     panic::{AssertUnwindSafe, catch_unwind},
-    ptr::NonNull,
+    ptr::with_exposed_provenance,
     rc::Rc,
 };
 
 use rlua::ffi::{self, lua_State};
-use script::TapeKind;
+use script::{Slots, TapeKind};
 use source::Place;
 
 use super::{
@@ -33,10 +33,15 @@ pub(super) struct Stack<'a> {
 type Step<'s> = &'s dyn Fn(Stack) -> Result<c_int>;
 
 impl<'a> Stack<'a> {
+    #[inline(always)]
+    fn slots(self) -> Slots {
+        // SAFETY: see `Stack`.
+        unsafe { Slots::of(self.state) }
+    }
+
     #[inline]
     pub fn type_at(self, index: c_int) -> c_int {
-        // SAFETY: see `Stack`.
-        unsafe { ffi::lua_type(self.state, index) }
+        self.slots().lua_type(index)
     }
 
     pub fn type_name(self, lua_type: c_int) -> &'static str {
@@ -44,31 +49,35 @@ impl<'a> Stack<'a> {
         unsafe { CStr::from_ptr(ffi::lua_typename(self.state, lua_type)) }.to_str().unwrap_or_default()
     }
 
+    #[inline]
     pub fn is_truthy(self, index: c_int) -> bool {
-        // SAFETY: see `Stack`.
-        unsafe { ffi::lua_toboolean(self.state, index) != 0 }
+        self.slots().is_truthy(index)
     }
 
     #[inline]
     pub fn number(self, index: c_int) -> Option<f64> {
+        self.slots().number(index).or_else(|| self.spelt_number(index))
+    }
+
+    #[cold]
+    fn spelt_number(self, index: c_int) -> Option<f64> {
         // SAFETY: see `Stack`; neither call allocates.
         unsafe {
-            let number = ffi::lua_tonumber(self.state, index);
-            (number != 0.0 || ffi::lua_isnumber(self.state, index) != 0).then_some(number)
+            (index != 0 && ffi::lua_isnumber(self.state, index) != 0).then(|| ffi::lua_tonumber(self.state, index))
         }
     }
 
-    /// The slot must hold a string, and keep it while the result is used.
+    /// Empty unless the slot holds a string, which it must keep while the result is used.
+    #[inline]
     pub fn string(self, index: c_int) -> &'a [u8] {
-        let mut length = 0;
         // SAFETY: a string is immutable, and its slot keeps it alive.
-        unsafe { std::slice::from_raw_parts(ffi::lua_tolstring(self.state, index, &mut length).cast(), length) }
+        self.slots().string(index).map_or(&[], |bytes| unsafe { bytes.as_ref() })
     }
 
     pub fn number_as_string(self, index: c_int) -> Result<Vec<u8>> {
         let result = self.protected(index..=index, &|stack| {
-            // Reading a number as a string converts it in place.
-            stack.string(1);
+            // SAFETY: the slot holds the number, which this converts in place.
+            unsafe { ffi::lua_tolstring(stack.state, 1, std::ptr::null_mut()) };
             Ok(1)
         })?;
         let bytes = self.string(result).to_vec();
@@ -84,26 +93,30 @@ impl<'a> Stack<'a> {
 
     #[inline]
     fn top(self) -> c_int {
-        // SAFETY: the state is running.
-        unsafe { ffi::lua_gettop(self.state) }
+        self.slots().count()
     }
 
+    #[inline]
     fn reserve(self, slots: c_int) -> Result<()> {
         // SAFETY: it reports failure rather than raising it.
-        if unsafe { ffi::lua_checkstack(self.state, slots) } == 0 { fail("too many values at once") } else { Ok(()) }
+        let fits = self.slots().room() >= slots as isize || unsafe { ffi::lua_checkstack(self.state, slots) } != 0;
+        if fits { Ok(()) } else { fail("too many values at once") }
     }
 
+    #[inline]
     pub fn pop_if_top(self, index: c_int) {
         if index == self.top() {
-            // SAFETY: the slot is there.
-            unsafe { ffi::lua_pop(self.state, 1) }
+            self.slots().pop();
         }
     }
 
+    #[inline]
     pub fn push_item(self, table: c_int, key: usize) -> c_int {
         self.reserve(1).expect("a binding holds too many table items");
-        // SAFETY: the slot holds a table, and there is room.
-        unsafe { ffi::lua_rawgeti_(self.state, table, key as c_int) };
+        if !self.slots().push_row(table, key) {
+            // SAFETY: the slot holds a table, and there is room.
+            unsafe { ffi::lua_rawgeti_(self.state, table, key as c_int) };
+        }
         self.top()
     }
 
@@ -127,16 +140,9 @@ impl<'a> Stack<'a> {
 
     #[inline]
     pub fn proxy(self, index: c_int) -> Option<&'a Proxy> {
-        if index == 0 {
-            return None;
-        }
-        // SAFETY: only a full userdata has both a payload and a length. One of a proxy's size can be read as a number,
-        // and scripts cannot write the mark into userdata of their own.
-        unsafe {
-            let payload = NonNull::new(ffi::lua_touserdata(self.state, index))?;
-            let is_ours = self.length(index) == size_of::<Proxy>() && payload.cast::<u64>().read() == PROXY_MARK;
-            is_ours.then(|| payload.cast::<Proxy>().as_ref())
-        }
+        let payload = self.slots().payload(index).filter(|payload| payload.len() == size_of::<Proxy>())?;
+        // SAFETY: a payload of this size can be read as a number, and scripts cannot write the mark into their own.
+        unsafe { (payload.cast::<u64>().read() == PROXY_MARK).then(|| payload.cast::<Proxy>().as_ref()) }
     }
 
     pub fn release(self, index: c_int) -> bool {
@@ -249,19 +255,17 @@ impl<'a> Stack<'a> {
     /// Pushes values that need no memory and returns their number; `None` for any others.
     #[inline(always)]
     fn push_plain(self, value: &Out) -> Option<c_int> {
-        // SAFETY: callers make room first.
-        unsafe {
-            match value {
-                Out::Nothing => return Some(0),
-                Out::Nil => ffi::lua_pushnil(self.state),
-                Out::Bool(value) => ffi::lua_pushboolean(self.state, c_int::from(*value)),
-                Out::Number(value) => ffi::lua_pushnumber(self.state, *value),
-                Out::Numbers(numbers, count) => {
-                    numbers[..(*count).into()].iter().for_each(|number| ffi::lua_pushnumber(self.state, *number));
-                    return Some((*count).into());
-                }
-                _ => return None,
+        let slots = self.slots();
+        match value {
+            Out::Nothing => return Some(0),
+            Out::Nil => slots.push_nil(),
+            Out::Bool(value) => slots.push_boolean(*value),
+            Out::Number(value) => slots.push_number(*value),
+            Out::Numbers(numbers, count) => {
+                numbers[..(*count).into()].iter().for_each(|number| slots.push_number(*number));
+                return Some((*count).into());
             }
+            _ => return None,
         }
         Some(1)
     }
@@ -339,6 +343,23 @@ impl<'a> Stack<'a> {
         Ok(if bytes == 0 { None } else { Some(self.bridge.host.script()?.charge(bytes)?) })
     }
 
+    /// Does `return record(itself, ...)` for the running function.
+    #[cold]
+    fn record(self, count: c_int) -> c_int {
+        let state = self.state;
+        // SAFETY: a C function has spare slots, and the registry holds the recorder.
+        unsafe {
+            let mut frame: ffi::lua_Debug = std::mem::zeroed();
+            ffi::lua_getstack(state, 0, &mut frame);
+            ffi::lua_getinfo(state, c"f".as_ptr(), &mut frame);
+            ffi::lua_insert(state, 1);
+            ffi::lua_rawgeti_(state, ffi::LUA_REGISTRYINDEX, self.bridge.refs.record);
+            ffi::lua_insert(state, 1);
+            ffi::lua_call(state, count + 1, ffi::LUA_MULTRET);
+        }
+        self.top()
+    }
+
     /// Raises `error` at the innermost line of the user's own.
     fn raise(self, error: Error) -> ! {
         let message = match error.0.strip_prefix(PLACED) {
@@ -400,25 +421,15 @@ unsafe extern "C-unwind" fn run_step(state: *mut lua_State) -> c_int {
 }
 
 unsafe extern "C-unwind" fn trampoline(state: *mut lua_State) -> c_int {
-    // SAFETY: `new_binding` made both upvalues from pointers into a `Bridge`, which outlives the VM.
+    // SAFETY: `new_binding` made both upvalues from addresses in a `Bridge`, which outlives the VM.
     let (bridge, function) = unsafe {
-        let upvalue = |number| ffi::lua_touserdata(state, ffi::lua_upvalueindex(number));
-        (&*upvalue(1).cast::<Bridge>(), &*upvalue(2).cast::<Function>())
+        let address = |upvalue| Slots::of(state).captured_number(upvalue).to_int_unchecked::<isize>() as usize;
+        (&*with_exposed_provenance::<Bridge>(address(0)), &*with_exposed_provenance::<Function>(address(1)))
     };
     let stack = Stack { state, bridge };
     let count = stack.top();
     if bridge.tape.is_on() && function.kind != TapeKind::Pure {
-        // SAFETY: a C function has spare slots; this is `return record(itself, ...)`.
-        unsafe {
-            let mut frame: ffi::lua_Debug = std::mem::zeroed();
-            ffi::lua_getstack(state, 0, &mut frame);
-            ffi::lua_getinfo(state, c"f".as_ptr(), &mut frame);
-            ffi::lua_insert(state, 1);
-            ffi::lua_rawgeti_(state, ffi::LUA_REGISTRYINDEX, bridge.refs.record);
-            ffi::lua_insert(state, 1);
-            ffi::lua_call(state, count + 1, ffi::LUA_MULTRET);
-        }
-        return stack.top();
+        return stack.record(count);
     }
     let call = Call { host: &bridge.host, stack, name: function.name, count: count as usize };
     let mut unpushed = None;
@@ -435,14 +446,17 @@ unsafe extern "C-unwind" fn trampoline(state: *mut lua_State) -> c_int {
     if let Ok(Some(pushed)) = pushed {
         return pushed;
     }
-    let panicked = || fail(format!("'{}' failed inside Cartwright; please report this", function.name));
     drop(pushed);
-    unpushed.unwrap_or_else(panicked).and_then(|values| stack.push(&values)).unwrap_or_else(|error| stack.raise(error))
+    match unpushed {
+        Some(Ok(ref values)) => stack.push(values).unwrap_or_else(|error| stack.raise(error)),
+        Some(Err(error)) => stack.raise(error),
+        None => stack.raise(Error(format!("'{}' failed inside Cartwright; please report this", function.name))),
+    }
 }
 
 /// `new_binding(bridge, function)` in Lua: the closure that calls one binding.
 unsafe extern "C-unwind" fn new_binding(state: *mut lua_State) -> c_int {
-    // SAFETY: `install` alone calls it, with the two pointers that `trampoline` expects.
+    // SAFETY: `install` alone calls it, with the two addresses that `trampoline` expects.
     unsafe { ffi::lua_pushcclosure(state, trampoline, 2) };
     1
 }

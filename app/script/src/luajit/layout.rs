@@ -45,8 +45,9 @@ pub struct Table {
 pub struct Userdata {
     _header: [u64; 2],
     pub environment: *mut Header,
-    _len: u32,
+    pub len: u32,
     pub metatable: *mut Header,
+    _padding: u64,
 }
 
 /// Followed by its contents.
@@ -129,7 +130,7 @@ pub struct State {
     _gray_next: u64,
     pub base: *mut u64,
     pub top: *mut u64,
-    _stack_end: u64,
+    pub stack_end: *mut u64,
     pub stack: *mut u64,
     _open_cells: u64,
     pub environment: *mut Header,

@@ -55,6 +55,7 @@ impl Val {
     }
 
     /// Reads stored bits. On AArch64 LuaJIT has a second form for integers, which must not count as a difference.
+    #[inline]
     pub(super) fn stored(bits: u64) -> Self {
         if cfg!(target_arch = "aarch64") && Self(bits).kind() == u32::from(kind::INTEGER) {
             return Self::number(f64::from(bits as i32));
@@ -70,6 +71,7 @@ impl Val {
         Self::tagged(unsafe { (*object).kind }, object as u64)
     }
 
+    #[inline]
     pub fn number(number: f64) -> Self {
         Self(if number.is_nan() { 0xfff8 << 48 } else { number.to_bits() })
     }
@@ -78,6 +80,7 @@ impl Val {
         Self::number(index as f64)
     }
 
+    #[inline]
     pub fn boolean(value: bool) -> Self {
         if value { Self::TRUE } else { Self::FALSE }
     }
@@ -86,10 +89,12 @@ impl Val {
         self.0
     }
 
+    #[inline]
     pub(super) fn kind(self) -> u32 {
         !((self.0 as i64 >> ADDRESS_BITS) as u32)
     }
 
+    #[inline]
     pub(super) fn is(self, kind: u8) -> bool {
         self.kind() == u32::from(kind)
     }
@@ -107,10 +112,12 @@ impl Val {
         self == Self::NIL
     }
 
+    #[inline]
     pub fn is_truthy(self) -> bool {
         self.kind() > 1
     }
 
+    #[inline]
     pub fn is_string(self) -> bool {
         self.is(kind::STRING)
     }
@@ -131,6 +138,7 @@ impl Val {
         self.is(kind::THREAD)
     }
 
+    #[inline]
     pub fn is_userdata(self) -> bool {
         self.is(kind::USERDATA)
     }
@@ -153,6 +161,7 @@ impl Val {
         self.kind() == other.kind()
     }
 
+    #[inline]
     pub fn as_number(self) -> Option<f64> {
         (self.kind() > u32::from(kind::INTEGER)).then(|| f64::from_bits(self.0))
     }
@@ -173,6 +182,7 @@ impl Val {
     }
 
     /// A string's bytes, which last as long as the value is valid.
+    #[inline]
     pub fn as_bytes<'a>(self) -> Option<&'a [u8]> {
         let string = self.is_string().then(|| self.pointer::<layout::Str>())?;
         // SAFETY: a string's bytes follow its header, and never change.

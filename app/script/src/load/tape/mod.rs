@@ -76,6 +76,7 @@ impl Tape {
         tape
     }
 
+    #[inline]
     pub fn is_on(&self) -> bool {
         self.shared.is_on.get()
     }
