@@ -5,7 +5,7 @@ use std::sync::{Arc, OnceLock};
 
 use super::recording::Recording;
 use super::tracker::Song;
-use super::{Decoder, Error, Format, SoundData};
+use super::{Decoder, Error, Format, SoundData, chain};
 
 /// One kind of file's way of being decoded.
 pub(super) trait Encoded: Send + Sync {
@@ -36,7 +36,11 @@ impl SoundFile {
     /// Tells the kind of file from its content, whatever its name.
     pub fn open(content: Vec<u8>) -> Result<Self, Error> {
         let size_in_bytes = content.len();
-        let open = || if Song::is_one(&content) { Song::open(&content) } else { Recording::open(content) };
+        let open = || match chain::links(&content)[..] {
+            [_] if Song::is_one(&content) => Song::open(&content),
+            [_] => Recording::open(content),
+            ref links => chain::open(links),
+        };
         let (encoded, format, frames) = survive(open).ok_or(Error::Damaged("its header makes no sense".into()))??;
         Ok(Self { encoded, decoded: Arc::default(), format, frames, size_in_bytes })
     }

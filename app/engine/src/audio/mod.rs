@@ -1,5 +1,6 @@
 //! Sound: decoding, sources, and one mixer that plays on a device or silently keeps time.
 
+mod chain;
 mod decoder;
 mod device;
 mod feed;

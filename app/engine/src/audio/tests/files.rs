@@ -53,6 +53,16 @@ fn a_song_has_its_length_and_its_note() {
 }
 
 #[test]
+fn joined_ogg_files_play_one_after_the_other() {
+    let [_, ogg, ..] = tones();
+    let once = samples(ogg.clone()).unwrap();
+    let mut decoder = Decoder::new(SoundFile::open(ogg.repeat(3)).unwrap()).unwrap();
+    assert!(decoder.read_to_end().unwrap().bytes() == once.bytes().repeat(3));
+    decoder.seek(2 * once.frames() as u64);
+    assert!(decoder.read(usize::MAX) == once);
+}
+
+#[test]
 fn every_depth_of_wav_gives_the_same_samples() {
     const FLOAT: u16 = 3;
     let integers =
@@ -102,12 +112,12 @@ proptest! {
 
     #[test]
     fn a_damaged_file_is_refused_or_plays_no_longer_than_it_says(
-        kind in 0..5_usize,
+        kind in 0..6_usize,
         damage in prop::collection::vec(any::<(Index, bool, u8)>(), 1..9),
         cut in any::<Option<Index>>(),
         seek in 0..40_000_u64,
     ) {
-        let mut content = tones().into_iter().nth(kind).unwrap_or_else(song);
+        let mut content = tones().into_iter().chain([song()]).nth(kind).unwrap_or_else(|| tones()[1].repeat(2));
         for (place, in_header, byte) in damage {
             let place = place.index(if in_header { 100 } else { content.len() });
             content[place] = byte;
