@@ -18,7 +18,8 @@ function love.keyboard.setKeyRepeat() end
 --- ( -- enabled:boolean ) Whether held keys repeat.
 function love.keyboard.hasKeyRepeat() end
 
---- ( enabled:boolean -- ) Turns the `textinput` hook on or off.
+--- ( enabled:boolean x? y? width? height? -- ) Turns the `textinput` hook on or off. On, it also opens the input
+--- method beside that field, which calls `textedited`.
 function love.keyboard.setTextInput() end
 
 --- ( -- enabled:boolean ) Whether `textinput` is called.

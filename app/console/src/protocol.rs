@@ -126,6 +126,8 @@ pub enum Input {
         pressed: bool,
     },
     Text(String),
+    /// What an input method is composing, and the characters of it that are being worked on.
+    Composing(String, Range<usize>),
     MouseMoved {
         x: f64,
         y: f64,

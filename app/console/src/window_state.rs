@@ -23,6 +23,8 @@ pub struct WindowState {
     pub cursor_relative: bool,
     /// Where the game last put the pointer, and how many times it has done so.
     pub cursor_warp: ([f64; 2], u64),
+    /// Where the game takes text, as x, y, width and height. Without one, an input method would swallow its keys.
+    pub text_field: Option<[f32; 4]>,
     pub attention_requests: u64,
     /// The game waits for [`crate::Command::Answer`].
     pub message_box: Option<MessageBox>,
@@ -47,6 +49,7 @@ impl Default for WindowState {
             cursor_grabbed: false,
             cursor_relative: false,
             cursor_warp: ([0.0; 2], 0),
+            text_field: None,
             attention_requests: 0,
             message_box: None,
         }

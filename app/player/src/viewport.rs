@@ -4,8 +4,8 @@ use std::sync::Arc;
 
 use console::{Command, Cursor, Frame, Game, Input, WindowState};
 use eframe::egui::{
-    self, Color32, ColorImage, CursorIcon, Event, EventFilter, Id, Key, MouseWheelUnit, PointerButton, Pos2, Rect,
-    Response, Sense, TextureHandle, TextureOptions, Ui, Vec2, ViewportCommand, WidgetInfo, WidgetType,
+    self, Color32, ColorImage, CursorIcon, Event, EventFilter, Id, ImeEvent, Key, MouseWheelUnit, PointerButton, Pos2,
+    Rect, Response, Sense, TextureHandle, TextureOptions, Ui, Vec2, ViewportCommand, WidgetInfo, WidgetType,
     emath::{GuiRounding, RectTransform},
 };
 
@@ -85,6 +85,10 @@ impl Viewport {
             }
             inputs.into_iter().for_each(|input| game.send(Command::Input(input)));
         }
+        if let Some([x, y, width, height]) = window.text_field.filter(|_| self.focused) {
+            let field = Rect::from_min_size(Pos2::new(x, y), Vec2::new(width, height));
+            open_input_method(ui, game_from_screen.inverse().transform_rect(field));
+        }
         self.follow_cursor(ui, window, &game_from_screen.inverse());
         response
     }
@@ -145,7 +149,10 @@ impl Viewport {
                 Event::Paste(_) if focused && ui.input(|input| input.modifiers.command) => {
                     inputs.extend(key(Key::V, None, true))
                 }
-                Event::Text(text) if focused => inputs.push(Input::Text(text)),
+                Event::Text(text) | Event::Ime(ImeEvent::Commit(text)) if focused => inputs.push(Input::Text(text)),
+                Event::Ime(ImeEvent::Preedit { text, active_range_chars }) if focused => {
+                    inputs.push(Input::Composing(text, active_range_chars.unwrap_or_default()));
+                }
                 Event::PointerMoved(to) if hovered || !self.buttons.is_empty() => inputs.push(moved(to)),
                 Event::MouseMoved(by) if self.captured => {
                     inputs.push(Input::MouseNudged { dx: by.x.into(), dy: by.y.into() })
@@ -215,6 +222,12 @@ pub fn hand_over(ctx: &egui::Context, input: Input) {
     ctx.request_repaint();
 }
 
+fn open_input_method(ui: &Ui, rect: Rect) {
+    let purpose = egui::IMEPurpose::Normal;
+    let wanted = egui::output::IMEOutput { purpose, rect, cursor_rect: rect, should_interrupt_composition: false };
+    ui.output_mut(|output| output.ime = Some(wanted));
+}
+
 fn cursor_icon(name: &str) -> CursorIcon {
     match name {
         "ibeam" => CursorIcon::Text,
@@ -229,5 +242,36 @@ fn cursor_icon(name: &str) -> CursorIcon {
         "no" => CursorIcon::NotAllowed,
         "hand" => CursorIcon::PointingHand,
         _ => CursorIcon::Default,
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use std::time::Duration;
+
+    use super::*;
+
+    #[test]
+    fn a_game_that_asks_for_text_gets_what_an_input_method_composes() {
+        let main = "love.keyboard.setTextInput(true, 10, 20, 30, 40) print 'ready'
+            function love.textedited(...) edited = table.concat({ ... }, ' ') end
+            function love.textinput(text) print(edited .. ' ' .. text) end";
+        let launch = console::Launch::new(source::Project::from_files("typing", [("main.lua", main)]));
+        let game = Game::start(console::Launch { headless: true, temporary_saves: true, ..launch }, || {});
+        let mut printed = std::iter::from_fn(|| game.wait_at_most(Duration::from_secs(60)))
+            .filter_map(|event| if let console::Event::Print { text, .. } = event { Some(text) } else { None });
+        assert_eq!(printed.next().unwrap().trim(), "ready");
+
+        let composing = ImeEvent::Preedit { text: "にほ".into(), active_range_chars: Some(1..2) };
+        let events = [composing, ImeEvent::Commit("日本".into())].map(Event::Ime).into();
+        let (ctx, mut viewport) = (egui::Context::default(), Viewport::default());
+        let output = ctx.run_ui(egui::RawInput { events, ..Default::default() }, |ui| {
+            viewport.focus(ui.ctx());
+            viewport.ui(ui, Some(&game), Scaling::Fit);
+        });
+        let field = output.platform_output.ime.as_ref().unwrap().rect.round_ui();
+        output.drop_without_applying_deltas();
+        assert_eq!(field, Rect::from_min_size(Pos2::new(10.0, 20.0), Vec2::new(30.0, 40.0)));
+        assert_eq!(printed.next().unwrap().trim(), "にほ 1 1 日本");
     }
 }

@@ -33,7 +33,7 @@ local function default_frame()
 end
 
 local function default_run()
-  if love.load then love.load({ unpack(engine.arguments) }, game.arg) end
+  if love.load then love.load(love.arg.parseGameArguments(game.arg), game.arg) end
   if love.timer then love.timer.step() end
   return default_frame
 end

@@ -19,7 +19,12 @@ pub fn bind(api: &mut Api) {
         })
         .get("hasTextInput", |call| out(call.host.devices.borrow().text_input))
         .act("setTextInput", |call| {
-            call.host.devices.borrow_mut().text_input = call.boolean(1)?;
+            let enabled = call.boolean(1)?;
+            let field =
+                [call.float_or(2, 0.0)?, call.float_or(3, 0.0)?, call.float_or(4, 0.0)?, call.float_or(5, 0.0)?];
+            call.host.devices.borrow_mut().text_input = enabled;
+            call.host.link.window().text_field =
+                enabled.then_some(field.map(|at| at.max(0.0).min(f32::from(u16::MAX))));
             out(())
         });
 }

@@ -66,9 +66,12 @@ impl Devices {
         let [x, y] = self.position;
         let is_relative = || host.link.window().cursor_relative;
         match input {
-            Input::Key { .. } | Input::Text(_) if host.launch.withholds("keyboard") => {}
+            Input::Key { .. } | Input::Text(_) | Input::Composing(..) if host.launch.withholds("keyboard") => {}
             Input::Key { key, scancode, pressed } => self.key(key, scancode, pressed),
             Input::Text(text) if self.text_input => self.emit("textinput", text),
+            Input::Composing(text, active) if self.text_input => {
+                self.emit("textedited", (text, active.start, active.len()));
+            }
             Input::Focus(focused) if focused != self.focused => {
                 for (key, scancode) in self.keys.clone() {
                     self.key(key, scancode, false);

@@ -3,7 +3,7 @@
 pub mod window;
 
 use std::{
-    sync::atomic::Ordering::Relaxed,
+    sync::{LazyLock, atomic::Ordering::Relaxed},
     time::{Duration, Instant},
 };
 
@@ -15,6 +15,9 @@ use crate::{
 
 /// How often a long sleep looks whether the game has been stopped.
 const NAP: Duration = Duration::from_millis(50);
+
+/// Finding it reads several system files.
+static PROCESSORS: LazyLock<usize> = LazyLock::new(|| std::thread::available_parallelism().map_or(1, usize::from));
 
 pub fn bind(api: &mut Api) {
     api.module("timer")
@@ -35,7 +38,7 @@ pub fn bind(api: &mut Api) {
                 _ => "Linux",
             })
         })
-        .pure("getProcessorCount", |_| out(std::thread::available_parallelism().map_or(1, usize::from)))
+        .pure("getProcessorCount", |_| out(*PROCESSORS))
         .pure("getPowerInfo", |_| out(("unknown", Out::Nil, Out::Nil)))
         .pure("hasBackgroundMusic", |_| out(false))
         .pure("vibrate", |call| call.number_or(1, 0.5).and(out(())))
