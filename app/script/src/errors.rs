@@ -32,13 +32,24 @@ impl UserFrame {
 
 /// The user's frames, innermost first.
 pub fn user_frames(thread: Thread) -> impl Iterator<Item = UserFrame> {
+    user_frames_inside(thread, Val::NIL)
+}
+
+/// Those that lie inside the nearest call of `outer`.
+fn user_frames_inside(thread: Thread, outer: Val) -> impl Iterator<Item = UserFrame> {
     let is_console = |function: Val| function.proto().is_some_and(|proto| proto.chunk_name() == CONSOLE_CHUNK);
     let frames = (0..DEEPEST_LEVEL).map_while(move |level| Some((level, thread.frame(level)?)));
-    frames.take_while(move |(_, frame)| !is_console(frame.function)).filter_map(|(level, frame)| {
-        let path =
-            frame.function.proto().filter(|proto| proto.author() == Author::User)?.chunk_name().strip_prefix(b"@")?;
-        Some(UserFrame { level, function: frame.function, path, line: frame.line })
-    })
+    frames.take_while(move |(_, frame)| frame.function != outer && !is_console(frame.function)).filter_map(
+        |(level, frame)| {
+            let path = frame
+                .function
+                .proto()
+                .filter(|proto| proto.author() == Author::User)?
+                .chunk_name()
+                .strip_prefix(b"@")?;
+            Some(UserFrame { level, function: frame.function, path, line: frame.line })
+        },
+    )
 }
 
 pub fn caller(thread: Thread) -> Option<Place> {
@@ -57,6 +68,11 @@ pub fn capture(vm: &Vm, thread: Thread, arguments: &[Val]) -> Result<Values, Val
 }
 
 impl Vm {
+    /// The user's frames in the running unit, innermost first.
+    pub fn frames_of_unit(&self, thread: Thread) -> impl Iterator<Item = UserFrame> {
+        user_frames_inside(thread, self.framework("run_unit"))
+    }
+
     /// An error for a native to throw, placed at the user's nearest line.
     pub fn error(&self, thread: Thread, message: &str) -> Val {
         self.heap.string(Failure::new(message, caller(thread)).headline())

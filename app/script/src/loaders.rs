@@ -13,6 +13,7 @@ use crate::{Failure, SeenEdge};
 pub const NATIVES: &[(&str, Native<Vm>)] = &[
     ("find_module", find_module),
     ("note_required", note_required),
+    ("has_file", has_file),
     ("load_file", load_file),
     ("load_text", load_text),
     ("file_chunk", file_chunk),
@@ -104,6 +105,16 @@ fn note_required(vm: &Vm, thread: Thread, arguments: &[Val]) -> Result<Values, V
         vm.loads.borrow_mut().note_use(path);
     }
     Ok(Values::new())
+}
+
+/// `(path)`: whether the project or the save folder has it. A load then depends on that.
+fn has_file(vm: &Vm, _: Thread, arguments: &[Val]) -> Result<Values, Val> {
+    let is_there = paths::normalize(&argument(arguments, 0).text()).is_some_and(|path| {
+        vm.loads.borrow_mut().note_file(&path);
+        let reader = vm.files.borrow().other_reader.clone();
+        vm.files.borrow().exists(&path) || reader.is_some_and(|read| read(&path).is_some())
+    });
+    Ok(smallvec![Val::boolean(is_there)])
 }
 
 /// `(path)`: a function, or nil and why not. As in LÖVE, the save folder comes before the project.

@@ -7,7 +7,7 @@ use std::sync::Once;
 use rlua::{FromLuaMulti, Function, IntoLuaMulti, Lua, MultiValue, Table, Value};
 use source::{Change, Diagnostic, Place, Project};
 
-use crate::luajit::{ENGINE_CHUNK, Heap, Memory, Val};
+use crate::luajit::{ENGINE_CHUNK, Heap, Memory, Slot, Val};
 use crate::vm::Vm;
 use crate::{Failure, Interrupter, LiveValue, Options, Report, SeenEdge, SourceEdit, Tape, ValuePath, errors};
 
@@ -108,10 +108,10 @@ impl Script {
         self.vm.run_hooks().map(|()| value)
     }
 
-    /// What a booted file returns now. A refresh keeps a table's identity, but may change nil to a table.
+    /// What a booted file returns now. A load that asks runs again when that changes.
     pub fn value_of(&self, path: &str) -> Value<'_> {
-        let heap = &self.vm.heap;
-        heap.export(&self.lua, &[heap.field(self.vm.framework("values"), path)]).unwrap_or(Value::Nil)
+        let value = self.vm.read_slot(Slot::new(self.vm.framework("values"), self.vm.heap.string(path)));
+        self.vm.heap.export(&self.lua, &[value]).unwrap_or(Value::Nil)
     }
 
     /// Calls `owner[key](args)`, if there is one, as a load called `name` (`setup`). A refresh looks it up again.
@@ -220,6 +220,10 @@ impl Script {
     /// The edges that the game has followed so far, sorted.
     pub fn edges(&self) -> Vec<SeenEdge> {
         self.vm.edges.borrow().iter().cloned().collect()
+    }
+
+    pub fn edge_count(&self) -> usize {
+        self.vm.edges.borrow().len()
     }
 
     fn boot<'lua>(&'lua self, how: &str, arguments: impl IntoLuaMulti<'lua>) -> Result<Value<'lua>, Failure> {

@@ -89,12 +89,6 @@ local function entry_value()
 end
 engine.entry_value = entry_value
 
-function life.entry_is_class()
-  local value = entry_value()
-  local meta = type(value) == "table" and getmetatable(value)
-  return type(meta) == "table" and meta.__call ~= nil
-end
-
 function life.instantiate()
   local value = entry_value()
   if value ~= nil and value ~= true and type(value) ~= "table" then
@@ -102,29 +96,30 @@ function life.instantiate()
     local message = "%s:%d: the entry returns a %s. Return a table of hooks, a class, or nothing"
     error(message:format(engine.entry, line, type(value)), 0)
   end
-  stage.entry = value
-  stage.cart = life.entry_is_class() and value() or type(value) == "table" and value or nil
+  local meta = type(value) == "table" and getmetatable(value)
+  stage.cart = type(meta) == "table" and meta.__call and value() or type(value) == "table" and value or nil
 end
 
-local title
+function life.setup() call(stage.cart, "setup") end
+
+local title, cart_before
 function life.prepare()
-  if not rawequal(entry_value(), stage.entry) then life.instantiate() end
   local wanted = stage.cart and stage.cart.title or engine.private.project_name()
   if wanted ~= title and type(wanted) == "string" then
     title = wanted
     modules.window.setTitle(title)
   end
-  return stage.cart
+  cart_before = stage.cart
 end
 
 life.load_assets = engine.load_assets
 
 function life.refreshed()
-  local had_instance = stage.cart ~= nil and not rawequal(stage.cart, stage.entry)
-  if stage.cart and life.entry_is_class() ~= had_instance then
-    warn(engine.entry .. " has changed between a table and a class, so its own fields start afresh")
-    life.instantiate()
-    call(stage.cart, "setup")
+  -- When a class becomes a plain table, that takes over what play had put in the instance.
+  if cart_before and rawequal(stage.cart, entry_value()) and not rawequal(cart_before, stage.cart) then
+    for name, value in pairs(stage.cart and cart_before or {}) do
+      if stage.cart[name] == nil then stage.cart[name] = value end
+    end
   end
   life.prepare()
   engine.load_assets()

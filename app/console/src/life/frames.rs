@@ -110,11 +110,9 @@ impl Machine {
     }
 
     pub fn announce_edges(&self) {
-        if self.host.launch.live && !self.host.launch.echo {
-            let edges = self.script.edges();
-            if self.pace.edges_announced.replace(edges.len()) != edges.len() {
-                self.host.link.send(Event::Edges(edges));
-            }
+        let count = self.script.edge_count();
+        if self.host.launch.live && !self.host.launch.echo && self.pace.edges_announced.replace(count) != count {
+            self.host.link.send(Event::Edges(self.script.edges()));
         }
     }
 

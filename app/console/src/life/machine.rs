@@ -135,14 +135,11 @@ impl Machine {
         self.host.link.watchdog.script_starts();
         if let ProjectKind::Cart { entry } = project.kind() {
             self.script.boot_cart(&entry, true)?;
-            if self.step("entry_is_class", ())? == Value::Boolean(true) {
-                self.script.run_as_load("init", self.life()?, "instantiate", MultiValue::new())?;
-            }
-            let Value::Table(cart) = self.step("prepare", ())? else { return Ok(()) };
+            self.script.run_as_load("init", self.life()?, "instantiate", MultiValue::new())?;
+            self.step("prepare", ())?;
             // As a load of its own, so that an edited path reaches `setup`.
             self.script.run_as_load("assets", self.life()?, "load_assets", MultiValue::new())?;
-            let arguments = MultiValue::from_vec(vec![Value::Table(cart.clone())]);
-            return self.script.run_as_load("setup", cart, "setup", arguments);
+            return self.script.run_as_load("setup", self.life()?, "setup", MultiValue::new());
         }
         if project.is_file("conf.lua") {
             self.script.boot_file("conf.lua")?;

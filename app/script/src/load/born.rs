@@ -2,6 +2,7 @@
 
 use rustc_hash::FxHashSet;
 
+use super::demands::Demands;
 use super::{Born, Effects};
 use crate::luajit::{Author, Thread, Val};
 use crate::text::hash_of;
@@ -14,6 +15,7 @@ pub struct Frames {
     /// Their locals that have been let out. The unit writes these as registers, unseen.
     pub shared_cells: Vec<Val>,
     pub born_count: u32,
+    pub demands: Demands,
 }
 
 /// Adds to `effects` what its writes and `roots` lead to. Those objects lose the mark of being fresh.
@@ -69,7 +71,9 @@ pub fn record_born(vm: &Vm, frames: &mut Frames, effects: &mut Effects, roots: &
             effects.anchor.keep(heap, key);
             effects.anchor.keep(heap, value);
         }
+        effects.demanded.extend(frames.demands.take(object).map(|slot| (object, slot)));
         frames.born_count += u32::from(object.is_table());
         effects.born.push(Born { object, order: frames.born_count, slots: start as u32..effects.pairs.len() as u32 });
     }
+    effects.demanded.sort_unstable();
 }

@@ -5,7 +5,7 @@ use rustc_hash::FxHashSet;
 use super::journal::Journal;
 use super::{Effects, Facts};
 use crate::luajit::{Author, ObjectMap, Slot, Thread, Val};
-use crate::refresh::Replay;
+use crate::refresh::{END, Replay};
 use crate::vm::Vm;
 
 /// What a segment that ran compiled may have read.
@@ -40,6 +40,21 @@ fn add_referents(object: Val, waiting: &mut Vec<Val>) {
 
 fn roots(vm: &Vm) -> impl Iterator<Item = Val> {
     vm.roots.borrow().iter().map(|root| root.1).chain([vm.framework]).collect::<Vec<_>>().into_iter()
+}
+
+impl Vm {
+    /// Visits each table, cell and function that the roots, and the locals of the loaded files, lead to.
+    pub fn walk_state(&self, mut visit: impl FnMut(Val)) {
+        let mut starts: Vec<Val> = roots(self).collect();
+        if let Some(timeline) = self.timeline() {
+            let scopes = timeline.units.iter().map(|unit| timeline.state.contents(unit.facts.scope, END));
+            starts.extend(scopes.flat_map(|scope| scope.into_owned()).map(|pair| pair.1));
+        }
+        walk(self, starts, |object, waiting| {
+            visit(object);
+            add_referents(object, waiting);
+        });
+    }
 }
 
 impl Journal {

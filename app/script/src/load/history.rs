@@ -130,6 +130,8 @@ pub struct Effects {
     pub writes: Vec<Write>,
     /// The new objects that something older, or another unit, can reach, as it left them.
     pub born: Vec<Born>,
+    /// Those of them that it stored where it had just found nothing, sorted. The slot's object may be gone.
+    pub demanded: Vec<(Val, Slot)>,
     /// What `scans` and `born` point into.
     pub pairs: Vec<(Val, Val)>,
     /// If it ran compiled, what it may have read besides.
@@ -169,6 +171,11 @@ impl Effects {
             rename_slot(&mut write.slot);
             (write.before, write.after) = (rename(write.before), rename(write.after));
         }
+        for (table, slot) in &mut self.demanded {
+            *table = rename(*table);
+            rename_slot(slot);
+        }
+        self.demanded.sort_unstable();
         let born = self.born.iter_mut().map(|born| (&mut born.object, &born.slots));
         for (object, range) in born.chain(self.scans.iter_mut().map(|(object, range)| (object, &*range))) {
             *object = rename(*object);

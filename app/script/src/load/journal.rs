@@ -161,6 +161,15 @@ impl Journal {
             }
         }
         writes.sort_unstable_by_key(|write| write.slot);
-        Effects { reads, scans, writes, born: Vec::new(), pairs: scanned, unseen_reads: None, anchor: self.anchor }
+        Effects {
+            reads,
+            scans,
+            writes,
+            born: Vec::new(),
+            demanded: Vec::new(),
+            pairs: scanned,
+            unseen_reads: None,
+            anchor: self.anchor,
+        }
     }
 }

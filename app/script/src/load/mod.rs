@@ -5,6 +5,7 @@
 
 mod born;
 mod compiled;
+mod demands;
 mod history;
 mod journal;
 mod loads;

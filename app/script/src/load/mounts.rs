@@ -6,7 +6,6 @@ use smallvec::smallvec;
 
 use super::{Event, Facts, Loads};
 use crate::code::Chunk;
-use crate::errors::user_frames;
 use crate::luajit::{Thread, Val, Values};
 use crate::text::{hash_of, lines};
 use crate::vm::{Vm, argument};
@@ -58,10 +57,7 @@ pub fn suffix(vm: &Vm, thread: Thread, arguments: &[Val]) -> Result<Values, Val>
 
 impl Line {
     fn outermost(vm: &Vm, thread: Thread) -> Option<Self> {
-        let run_unit = vm.framework("run_unit");
-        let levels =
-            (0..).map_while(|level| thread.frame(level)).take_while(|frame| frame.function != run_unit).count();
-        let place = user_frames(thread).take_while(|frame| frame.level < levels).last()?.place();
+        let place = vm.frames_of_unit(thread).last()?.place();
         let chunk = vm.code.borrow().current.get(place.path.as_str())?.clone();
         let text = lines(&chunk.text).nth(place.line as usize - 1)?;
         Some(Self { text: hash_of(text.trim_ascii()), target: target_of(text), path: place.path })

@@ -3,6 +3,8 @@
 use rustc_hash::FxHashMap;
 
 use super::Loads;
+use super::born::Frames;
+use super::demands::Demands;
 use super::journal::Journal;
 use crate::luajit::{Access, Author, Heap, Observer, Slot, Thread, Val};
 use crate::refresh::Replay;
@@ -55,6 +57,7 @@ struct Toucher<'a> {
     vm: &'a Vm,
     journal: &'a mut Journal,
     replay: &'a mut Option<Replay>,
+    demands: &'a mut Demands,
 }
 
 impl Observer for Vm {
@@ -71,12 +74,13 @@ impl Observer for Vm {
             }
         }
         let author = journal.running.1;
-        let mut toucher = Toucher { vm: self, journal, replay };
+        let Frames { thread: own_thread, depth, demands, .. } = &mut unit.frames;
+        let mut toucher = Toucher { vm: self, journal, replay, demands };
         // What the engine does inside a recorded call is the tape's business.
         if author != Author::Engine || self.tape.is_on() {
             let is_state = |cell: Val| {
                 let is_private = author == Author::Engine || author == Author::Framework && !cell.is_assignable();
-                !is_private && !unit.frames.thread.holds_open(cell, unit.frames.depth)
+                !is_private && !own_thread.holds_open(cell, *depth)
             };
             toucher.follow(function, author, access, is_state);
         }
@@ -89,7 +93,10 @@ impl Toucher<'_> {
         let content = |cell| Slot::new(cell, Val::CONTENT);
         match access {
             Access::Get { object, key } => self.index(object, key, false),
-            Access::Set { object, key } => self.index(object, key, true),
+            Access::Set { object, key, value } => {
+                self.index(object, key, true);
+                self.store(Slot::new(object, key), value);
+            }
             Access::GetGlobal { key } if author == Author::User => self.index(function.environment(), key, false),
             Access::GetCell(cell) if self.vm.heap.get(content(cell)) == self.vm.guard.table => {}
             Access::GetCell(cell) if is_state(cell) => _ = self.touch(content(cell), false),
@@ -103,7 +110,17 @@ impl Toucher<'_> {
 
     fn touch(&mut self, slot: Slot, writes: bool) -> Val {
         self.journal.touch(self.vm, self.replay, slot, writes);
-        self.vm.heap.get(slot)
+        let value = self.vm.heap.get(slot);
+        if value.is_nil() && !writes && slot.key != Val::METATABLE {
+            self.demands.note_miss(slot);
+        }
+        value
+    }
+
+    fn store(&mut self, slot: Slot, value: Val) {
+        if value.is_table() {
+            self.demands.note_store(slot, value);
+        }
     }
 
     fn is_tracked(&self, value: Val) -> bool {
@@ -148,6 +165,7 @@ impl Toucher<'_> {
         };
         if let Some(key) = key.filter(|_| self.is_tracked(table)) {
             self.touch(Slot::new(table, key), writes);
+            self.store(Slot::new(table, key), argument(arguments, 2));
         }
     }
 
@@ -178,8 +196,10 @@ impl Vm {
     }
 
     fn with_toucher(&self, work: impl FnOnce(&mut Toucher<'_>)) {
-        if let Loads { journal: Some(journal), replay, .. } = &mut *self.loads.borrow_mut() {
-            work(&mut Toucher { vm: self, journal, replay });
+        if let Loads { journal: Some(journal), replay, open, .. } = &mut *self.loads.borrow_mut()
+            && let Some(unit) = open.last_mut()
+        {
+            work(&mut Toucher { vm: self, journal, replay, demands: &mut unit.frames.demands });
         }
     }
 }

@@ -28,6 +28,8 @@ pub struct Line {
     pub path: Rc<str>,
     pub number: u32,
     pub hash: u64,
+    /// For a roll, the line that called this one's function: a helper makes the rolls of many lines.
+    pub caller: Option<u32>,
 }
 
 #[derive(Default)]
@@ -39,7 +41,7 @@ pub struct Recording {
     pub reads: Vec<(u32, String)>,
     /// For each push of a body, by position, the numbers with which the same function takes it back.
     pub recoils: Vec<(u32, Values)>,
-    pub(super) known_lines: FxHashMap<(Option<Proto>, u32), u32>,
+    pub(super) known_lines: FxHashMap<(Option<Proto>, u32, Option<u32>), u32>,
 }
 
 impl Call {
@@ -49,6 +51,13 @@ impl Call {
 }
 
 impl Recording {
+    /// A line, and those that led to it.
+    pub fn trail(&self, line: u32) -> impl Iterator<Item = &Line> {
+        std::iter::successors(Some(&self.lines[line as usize]), |line| {
+            line.caller.map(|caller| &self.lines[caller as usize])
+        })
+    }
+
     pub fn receiver(&self, call: &Call) -> Val {
         self.values[call.values.start as usize]
     }

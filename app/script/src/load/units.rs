@@ -4,6 +4,7 @@ use std::rc::Rc;
 use std::time::{Duration, Instant};
 
 use super::born::Frames;
+use super::demands::Demands;
 use super::loads::OpenUnit;
 use super::{Event, Facts, UnitKind, mounts, order};
 use crate::errors::caller;
@@ -66,7 +67,13 @@ impl Vm {
         }
         let facts = Facts { in_play, ..Facts::new(&self.heap, kind, key, name, path, call) };
         let root_moment = (is_root && is_recorded).then(|| facts.anchor.table());
-        let frames = Frames { thread, depth: thread.depth(), shared_cells: Vec::new(), born_count: 0 };
+        let frames = Frames {
+            thread,
+            depth: thread.depth(),
+            shared_cells: Vec::new(),
+            born_count: 0,
+            demands: Demands::default(),
+        };
         loads.open.push(OpenUnit { facts, frames, asked_at, locals: Vec::new() });
         if is_recorded {
             loads.timeline = None;

@@ -23,6 +23,22 @@ end
 
 package.loaders = { search_preload, search_project }
 
+function package.searchpath(name, path, separator, replacement)
+  if type(name) ~= "string" or type(path) ~= "string" then
+    raise(("bad argument #%d to 'searchpath' (string expected)"):format(type(name) == "string" and 2 or 1))
+  end
+  local function replace(text, old, new)
+    return old == "" and text or text:gsub(old:gsub("%p", "%%%0"), function() return new end)
+  end
+  local file, tried = replace(name, separator or ".", replacement or "/"), ""
+  for template in path:gmatch "[^;]+" do
+    local candidate = replace(template, "?", file)
+    if native.has_file(candidate) then return candidate end
+    tried = ("%s\n\tno file '%s'"):format(tried, candidate)
+  end
+  return nil, tried
+end
+
 local function run_module(name, loader)
   local value = loader(name)
   if value ~= nil then loaded[name] = value elseif loaded[name] == nil then loaded[name] = true end

@@ -81,6 +81,25 @@ impl Val {
         self.c_upvalues().map(|upvalue| Self(unsafe { *upvalue })).find(|upvalue| upvalue.is_thread())
     }
 
+    /// Where `math.random` keeps its state, if this is that function.
+    fn random_words(self) -> Option<*mut [u64; 4]> {
+        // SAFETY: `c_upvalues` gives only the function's own.
+        let held = Some(Self(unsafe { *self.c_upvalues().next()? })).filter(|held| held.is_userdata())?;
+        let userdata = held.pointer::<layout::Userdata>();
+        // SAFETY: the tag says that it is a userdata, and its contents follow it.
+        unsafe { ((*userdata).len as usize == size_of::<[u64; 4]>()).then(|| userdata.add(1).cast()) }
+    }
+
+    pub fn random_state(self) -> Option<[u64; 4]> {
+        // SAFETY: `random_words` checks the size.
+        self.random_words().map(|words| unsafe { *words })
+    }
+
+    pub fn set_random_state(self, state: [u64; 4]) {
+        // SAFETY: as above, and any bits will do.
+        self.random_words().into_iter().for_each(|words| unsafe { *words = state });
+    }
+
     /// Tells the compiler that a cell may be assigned. It treats the others as constants.
     pub fn make_assignable(self) {
         // SAFETY: `checked` checks the tag, and clearing the flag is always allowed.

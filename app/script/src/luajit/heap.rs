@@ -158,6 +158,13 @@ impl Heap {
         (1..).map(move |index| self.get(Slot::new(list, Val::index(index)))).take_while(|item| !item.is_nil())
     }
 
+    /// Makes these the only values of a list.
+    pub fn set_items(&self, list: Val, items: &[Val]) {
+        for index in 0..items.len().max(self.items(list).count()) {
+            self.set(Slot::new(list, Val::index(index + 1)), items.get(index).copied().unwrap_or(Val::NIL));
+        }
+    }
+
     /// Makes a function of `proto` that shares these cells.
     pub fn closure(&self, proto: Proto, environment: Val, cells: &[Val]) -> Val {
         let environment = environment.checked(kind::TABLE);

@@ -27,6 +27,7 @@ pub enum Access<'a> {
     Set {
         object: Val,
         key: Val,
+        value: Val,
     },
     GetGlobal {
         key: Val,
@@ -126,11 +127,11 @@ unsafe extern "C-unwind" fn hook<O: Observer>(state: *mut lua_State, record: *mu
         op::TGETV | op::TGETR => Access::Get { object: register(b), key: register(c) },
         op::TGETS => Access::Get { object: register(b), key: proto.constant(c) },
         op::TGETB => Access::Get { object: register(b), key: Val::index(c) },
-        op::TSETV | op::TSETR => Access::Set { object: register(b), key: register(c) },
-        op::TSETS => Access::Set { object: register(b), key: proto.constant(c) },
-        op::TSETB => Access::Set { object: register(b), key: Val::index(c) },
+        op::TSETV | op::TSETR => Access::Set { object: register(b), key: register(c), value: register(a) },
+        op::TSETS => Access::Set { object: register(b), key: proto.constant(c), value: register(a) },
+        op::TSETB => Access::Set { object: register(b), key: Val::index(c), value: register(a) },
         op::GGET => Access::GetGlobal { key: proto.constant(d) },
-        op::GSET => Access::Set { object: function.environment(), key: proto.constant(d) },
+        op::GSET => Access::Set { object: function.environment(), key: proto.constant(d), value: register(a) },
         op::UGET => Access::GetCell(function.cell(d)),
         op::USETV..=op::USETP => Access::SetCell(function.cell(a)),
         op::LEN => Access::Scan(register(d)),
@@ -139,7 +140,7 @@ unsafe extern "C-unwind" fn hook<O: Observer>(state: *mut lua_State, record: *mu
         _ => Access::Other,
     };
     let indexed = match access {
-        Access::Get { object, key } | Access::Set { object, key } => Some((object, key)),
+        Access::Get { object, key } | Access::Set { object, key, .. } => Some((object, key)),
         _ => None,
     };
     observer.observe(thread, function, access);

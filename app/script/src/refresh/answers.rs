@@ -41,7 +41,7 @@ impl Replay {
         let Some(Running { playback, .. }) = self.running.last_mut() else { return Answer::Run };
         let (name, line) = (&*declared.name, &unit.recording.lines[call.line as usize]);
         let asked = Asked { declared, call, arguments, line };
-        let repeats = playback.find(vm, call, line.hash);
+        let repeats = playback.find(vm, call, &unit.recording);
         let is_outdated = playback.is_reseeded && names::is_roll(name) || vm.tape.has_failed(call.id());
         let mut found = repeats.filter(|&index| playback.may_answer(index) && !is_outdated);
         if repeats.is_none() && name == names::NEW_WORLD {
@@ -93,6 +93,9 @@ impl Replay {
         let Some(Running { playback, .. }) = running.last_mut() else { return };
         let (name, kind, receiver) = (&*declared.name, declared.kind, vm.receiver_among(arguments));
         playback.is_reseeded |= names::is_seed(name);
+        if (names::is_roll(name) || names::is_seed(name)) && !engine.made.contains(&receiver) {
+            engine.dice.borrow(vm, name, receiver, names::is_seed(name));
+        }
         if kind == TapeKind::Make {
             playback.made.push(Made { function: call.function, line: line.clone(), object: Val::NIL, repeats });
         }

@@ -8,7 +8,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 use super::calls::{self, method_call};
 use super::closures::Leftovers;
 use super::getters::Recorded;
-use super::patch::{Patched, Patcher};
+use super::patch::{Differences, Patched, Patcher};
 use super::playback::Playback;
 use super::replay::Fate;
 use super::telling::function_edits;
@@ -33,6 +33,7 @@ impl Vm {
                 (before.history, before.run_counts, Some(replay.old.clone()));
         }
         self.edges.replace(before.edges);
+        replay.engine.dice.put_back(self, false);
         // A body is in its world from the moment that it is made. It may have gone with another already.
         for (destroy, arguments) in replay.engine.made.iter().filter_map(|&object| method_call(self, object, "destroy"))
         {
@@ -59,7 +60,10 @@ impl Vm {
         replay.finish_unasked(self);
         let filters = replay.default_filter_calls(self);
         replay.engine.retirements.extend(filters);
-        let (mut patched, leftovers, objects) = self.land(&mut replay);
+        replay.engine.dice.put_back(self, true);
+        let differences = replay.reconcile(self);
+        report.edits.extend(replay.losses(self));
+        let (mut patched, leftovers, objects) = self.land(&mut replay, differences);
         let (twins, mut engine, files, notices, _kept) = replay.into_remains();
         let rename = |value: Val| twins.survivor(value);
         self.loads.borrow_mut().history.iter_mut().for_each(|event| event.rename(rename));
@@ -68,12 +72,13 @@ impl Vm {
         report.kept = report.kept.max(patched.kept);
         report.add_files(files, revisions);
         report.functions.extend(revisions.iter().flat_map(function_edits));
-        report.unapplied.extend(engine.unapplied);
+        report.unapplied.append(&mut engine.unapplied);
         let survey = Survey::new(&self.heap, objects);
         report.unapplied.extend(leftovers.report(self, is_saved, &survey));
         patched.edits.retain(|edit| self.is_worth_telling(edit, is_saved));
         patched.edits.iter_mut().for_each(|edit| (edit.slot.key, edit.new) = (rename(edit.slot.key), rename(edit.new)));
-        self.tell_edits(patched.edits, report, &survey);
+        let replaced = engine.replaced_in(&patched.edits);
+        self.tell_edits(patched.edits, &replaced, report, &survey);
         self.tell_of_memory(&patched.unpatched, report);
         self.tell_of_restarts(revisions, report);
         self.drop_quiet_loads(report);
@@ -84,19 +89,22 @@ impl Vm {
         let queued = engine.queue.iter_mut().map(|call| &mut call.arguments);
         let arguments = queued.chain(engine.retirements.iter_mut().map(|call| &mut call.1));
         arguments.flatten().for_each(|argument| *argument = rename(*argument));
-        let _retired = self.heap.anchored(engine.retirements.iter().flat_map(|call| call.1.clone()));
+        let _retired = self.heap.anchored(
+            engine.retirements.iter().flat_map(|call| call.1.clone()).chain(replaced.iter().map(|pair| pair.0)),
+        );
         notices.into_iter().for_each(|notice| self.send_notice(notice));
         self.outdated_by(engine.watched, || {
             engine.retirements.iter().for_each(|(function, arguments)| _ = self.call(*function, arguments));
             calls::make_all(self, &engine.queue, &mut report.unapplied);
+            calls::follow_font(self, &replaced);
         })
     }
 
     /// Patches the live game, and makes all that referred to one of two twins refer to the survivor.
     /// Also gives the heap's objects that are left.
-    fn land(&self, replay: &mut Replay) -> (Patched, Leftovers, Vec<Val>) {
+    fn land(&self, replay: &mut Replay, differences: Differences) -> (Patched, Leftovers, Vec<Val>) {
         let attic = &mut self.carried.borrow_mut().attic;
-        let patched = Patcher::new(&self.heap, replay, attic).patch();
+        let patched = Patcher::new(&self.heap, replay, attic).patch(differences);
         let made_again: FxHashSet<Val> = replay.twins.old_objects().filter(|object| object.is_function()).collect();
         let mut objects: Vec<Val> = self.heap.objects().filter(|object| object.can_be_marked()).collect();
         let leftovers = replay.upgrade_all(self, &objects);

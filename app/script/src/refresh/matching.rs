@@ -113,7 +113,10 @@ impl Scene<'_> {
             if key.is_object() {
                 keyed.push((key, value));
             } else if !self.replay.is_newborn(value) {
-            } else if key.as_index().is_some() && !is_unmoved() {
+            } else if key.as_index().is_some()
+                && !self.replay.is_made_for(Slot::new(holder, key), value)
+                && !is_unmoved()
+            {
                 rows.push((key, value));
             } else {
                 self.propose_at(Slot::new(holder, key), value, 0, proposals);
@@ -148,7 +151,10 @@ impl Scene<'_> {
             if key.is_object() {
                 is_keyed = true;
             } else if !self.replay.is_newborn(value) {
-            } else if is_list && key.as_index().is_some_and(|index| index <= contents.len()) {
+            } else if is_list
+                && key.as_index().is_some_and(|index| index <= contents.len())
+                && !self.replay.is_made_for(Slot::new(old, key), value)
+            {
                 rows.push((key, value));
             } else {
                 self.propose_at(Slot::new(old, key), value, drift, proposals);
@@ -241,7 +247,9 @@ impl Scene<'_> {
 
     /// Keys that have no twin yet are aligned as rows, in the order of their making. Then the values follow their keys.
     fn propose_keyed(&self, new: &Pairs, holder: Val, proposals: &mut Proposals) {
-        let mut new_keys: Vec<Val> = new.iter().map(|pair| pair.0).filter(|&key| self.replay.is_newborn(key)).collect();
+        // What was made on demand is known only by the slot that it was made for.
+        let is_free = |&key: &Val| self.replay.is_newborn(key) && self.replay.new.demanded_at(key).is_none();
+        let mut new_keys: Vec<Val> = new.iter().map(|pair| pair.0).filter(is_free).collect();
         for &(key, value) in new.iter().filter(|(key, _)| key.is_object() && !self.replay.is_newborn(*key)) {
             self.propose_at(Slot::new(holder, self.replay.twins.older(key)), value, 0, proposals);
         }

@@ -10,10 +10,11 @@ mod attic;
 mod calls;
 mod closures;
 mod commit;
+mod copies;
+mod fields;
 mod getters;
 mod keeping;
 mod likeness;
-mod lists;
 mod losses;
 mod matching;
 mod names;
@@ -33,8 +34,8 @@ mod twins;
 mod unused;
 
 pub use answers::Answer;
+pub use calls::names::is_roll;
 pub use names::{describe, key_label, quote};
-
 pub use replay::Replay;
 pub use timeline::{END, Timeline};
 
@@ -187,6 +188,7 @@ impl Vm {
         if plan.is_idle() && revisions.is_empty() && !is_awaited {
             return Ok(());
         }
+        let renamed = plan.renamed.clone();
         let outdated = self.carry_out(plan, revisions, report)?;
         if !outdated.is_empty()
             && let Some(timeline) = self.timeline()
@@ -197,6 +199,7 @@ impl Vm {
             let failure = self.carry_out(sequel, &[], report).err();
             report.aftermath = report.aftermath.take().or(failure);
         }
+        self.follow_fields(revisions, &renamed, report);
         let failure = self.run_hooks().err();
         report.aftermath = report.aftermath.take().or(failure);
         Ok(())
@@ -216,9 +219,11 @@ impl Vm {
             let corrected = outcome.is_ok().then(|| replay.corrected_addresses()).flatten();
             let is_stuck = (!replay.engine.remake.is_empty() || corrected.is_some()) && attempt < ATTEMPTS;
             addresses = corrected.unwrap_or(addresses);
+            let outcome = outcome.and_then(|()| {
+                if is_stuck { Ok(()) } else { self.try_setters(&replay.engine.queue).map_err(Halt::Failed) }
+            });
             if outcome.is_ok() && !is_stuck {
                 drop(plan);
-                report.edits.extend(replay.losses(self));
                 return Ok(self.commit(replay, before, revisions, report));
             }
             remake.extend(replay.engine.remake.drain());

@@ -122,6 +122,13 @@ impl Names {
         path
     }
 
+    pub fn name_of_object(&self, object: Val) -> Option<String> {
+        match self.ways.get(object)? {
+            Way::Named(name) => Some(name.clone()),
+            Way::At(slot) => self.name_of(*slot),
+        }
+    }
+
     /// Such as `tuning.bat.speed`. `None` for a slot that the game cannot name, which is then one of our own.
     pub fn name_of(&self, slot: Slot) -> Option<String> {
         let mut path = self.path_to(slot.object);

@@ -7,6 +7,7 @@ use std::sync::Arc;
 use rustc_hash::{FxHashMap, FxHashSet};
 use source::paths;
 
+use super::fields::{Renamed, renamed_fields};
 use super::getters::Recorded;
 use super::{Revision, Timeline};
 use crate::Why;
@@ -26,6 +27,7 @@ pub struct Plan {
     pub gone: Vec<String>,
     pub reset: Option<Rc<str>>,
     pub outdated: Vec<Recorded>,
+    pub renamed: Rc<[Renamed]>,
     /// It only takes up what the engine answers after the refresh before it, so it shows nothing and resets nothing.
     pub is_sequel: bool,
     /// For each file or mounted folder, the units that depend on it.
@@ -51,6 +53,7 @@ impl Plan {
             gone: paths_where(false),
             reset: reset.map(Rc::from),
             outdated: Vec::new(),
+            renamed: revisions.iter().flat_map(renamed_fields).collect(),
             is_sequel: false,
             dependents: Rc::new(dependents(&timeline)),
             spread_from: FxHashSet::default(),
@@ -167,7 +170,11 @@ fn edited_sites(revisions: &[Revision]) -> FxHashMap<SiteId, Why> {
         let hashes: FxHashMap<SiteId, u64> = new.outline.sites.iter().map(|site| (site.id, site.hash)).collect();
         let changed = old.outline.sites[1..].iter().filter(|site| hashes.get(&site.id) != Some(&site.hash));
         edited.extend(changed.map(|site| (site.id, Why::Calls(site.title().into()))));
-        edited.insert(old.outline.sites[0].id, Why::Uses(old.path.to_string()));
+        let top_level = &old.outline.sites[0];
+        // An outline without words is that of a text which could not be read.
+        if new.outline.sites[0].hash != top_level.hash || top_level.hash == 0 {
+            edited.insert(top_level.id, Why::Uses(old.path.to_string()));
+        }
     }
     edited
 }

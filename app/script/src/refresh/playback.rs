@@ -5,16 +5,43 @@ use std::rc::Rc;
 use rustc_hash::{FxHashMap, FxHashSet};
 use smallvec::{SmallVec, smallvec};
 
-use super::calls::{Engine, Made, method_call, names};
+use super::calls::{Engine, Made, has_played_parts, method_call, names};
 use super::plan::Plan;
 use super::repaint::{self, Stroke};
-use crate::load::{Call, Facts, Line, Recording};
+use crate::load::{Call, CallId, Facts, Line, Recording};
 use crate::luajit::{Anchor, Val, Values};
+use crate::text::hash_of;
 use crate::vm::Vm;
 use crate::{TapeKind, UnappliedKind};
 
-/// A function, a hash of its arguments, and a hash of its line unless that line has been edited.
-type CallKey = (u32, u64, Option<u64>);
+/// The hash of a trail whose every line has been edited.
+const EDITED: u64 = 0;
+
+/// A recording's calls by what tells them apart, the last first.
+struct Index {
+    /// The hashes of its lines that the text still has.
+    unedited: FxHashSet<u64>,
+    calls: FxHashMap<(CallId, u64), SmallVec<[u32; 2]>>,
+}
+
+impl Index {
+    fn new(vm: &Vm, recording: &Recording) -> Self {
+        let unedited = recording.lines.iter().filter(|line| survives(vm, line)).map(|line| line.hash).collect();
+        let mut index = Self { unedited, calls: FxHashMap::default() };
+        for (position, call) in recording.calls.iter().enumerate().rev() {
+            let key = (call.id(), trail_hash(recording, call.line, &index.unedited));
+            index.calls.entry(key).or_default().push(position as u32);
+        }
+        index
+    }
+}
+
+fn trail_hash(recording: &Recording, line: u32, unedited: &FxHashSet<u64>) -> u64 {
+    recording
+        .trail(line)
+        .filter(|line| unedited.contains(&line.hash))
+        .fold(EDITED, |sum, line| hash_of((sum, line.hash)))
+}
 
 #[derive(Default)]
 pub struct Playback {
@@ -26,7 +53,7 @@ pub struct Playback {
     void: FxHashSet<usize>,
     /// The call after the last that was answered, which is nearly always the one wanted.
     next: usize,
-    by_key: Option<FxHashMap<CallKey, SmallVec<[u32; 2]>>>,
+    index: Option<Index>,
     pub is_reseeded: bool,
     /// The function and receiver of each new effect.
     pub new_effects: FxHashSet<(u32, Val)>,
@@ -73,29 +100,19 @@ impl Playback {
     }
 
     /// The recorded call that this one repeats: from a line with the same text, or else from one that was edited.
-    pub fn find(&mut self, vm: &Vm, call: &Call, line_hash: u64) -> Option<usize> {
-        let recording = &self.old.as_ref()?.recording;
-        let is_next = recording.calls.get(self.next).is_some_and(|next| {
-            (next.function, next.arguments, recording.lines[next.line as usize].hash)
-                == (call.function, call.arguments, line_hash)
+    /// `new` is the recording that `call` is about to join.
+    pub fn find(&mut self, vm: &Vm, call: &Call, new: &Recording) -> Option<usize> {
+        let old = &self.old.as_ref()?.recording;
+        let hash = |line: &Line| line.hash;
+        let is_next = old.calls.get(self.next).is_some_and(|next| {
+            next.id() == call.id() && old.trail(next.line).map(hash).eq(new.trail(call.line).map(hash))
         });
         let index = if is_next && !self.is_spent[self.next] {
             self.next
         } else {
-            let by_key = self.by_key.get_or_insert_with(|| {
-                let lines: Vec<Option<u64>> =
-                    recording.lines.iter().map(|line| survives(vm, line).then_some(line.hash)).collect();
-                let mut by_key: FxHashMap<CallKey, SmallVec<[u32; 2]>> = FxHashMap::default();
-                for (index, call) in recording.calls.iter().enumerate().rev() {
-                    by_key
-                        .entry((call.function, call.arguments, lines[call.line as usize]))
-                        .or_default()
-                        .push(index as u32);
-                }
-                by_key
-            });
-            [Some(line_hash), None].into_iter().find_map(|line| {
-                let calls = by_key.get_mut(&(call.function, call.arguments, line))?;
+            let Index { unedited, calls } = self.index.get_or_insert_with(|| Index::new(vm, old));
+            [trail_hash(new, call.line, unedited), EDITED].into_iter().find_map(|trail| {
+                let calls = calls.get_mut(&(call.id(), trail))?;
                 std::iter::from_fn(|| calls.pop()).map(|index| index as usize).find(|&index| !self.is_spent[index])
             })?
         };
@@ -168,6 +185,10 @@ impl Playback {
                 TapeKind::Make if name == "ffi.cdef" => true,
                 TapeKind::Make => {
                     engine.retire(vm, recording.results(call));
+                    if name == names::NEW_BODY && has_played_parts(vm, plan, recording.results(call)) {
+                        let message = "the joints and fixtures that play gave this body have gone with it".into();
+                        engine.tell(UnappliedKind::Stale, line, message);
+                    }
                     false
                 }
                 TapeKind::Act if recoil.is_some() => {

@@ -6,10 +6,11 @@ use std::sync::Arc;
 use rustc_hash::FxHashSet;
 use source::{Place, ProjectKind, paths};
 
+use super::copies::Copies;
 use super::names::{Names, describe};
 use super::patch::Edit;
 use super::plan::Plan;
-use super::{END, Revision, Timeline};
+use super::{END, Revision};
 use crate::code::Chunk;
 use crate::luajit::{Slot, Survey, Val};
 use crate::vm::Vm;
@@ -37,33 +38,48 @@ impl Vm {
         !(is_ours || is_of_functions && (edit.old.is_nil() || edit.new.is_nil() || is_added))
     }
 
-    pub(super) fn tell_edits(&self, mut edits: Vec<Edit>, report: &mut Report, survey: &Survey<'_>) {
+    /// `replaced` are the engine objects whose constructors were edited, each with its successor.
+    pub(super) fn tell_edits(
+        &self,
+        mut edits: Vec<Edit>,
+        replaced: &[(Val, Val)],
+        report: &mut Report,
+        survey: &Survey<'_>,
+    ) {
         let Some(timeline) = (!edits.is_empty()).then(|| self.timeline()).flatten() else { return };
         if edits.len() > MOST_EDITS {
             report.edits_left_out += edits.len() - MOST_EDITS;
             edits.select_nth_unstable_by_key(MOST_EDITS, |edit| edit.overwrote.is_none());
             edits.truncate(MOST_EDITS);
         }
-        let wanted = edits.iter().map(|edit| edit.slot.object).collect();
+        let wanted = edits.iter().map(|edit| edit.slot.object).chain(replaced.iter().map(|pair| pair.0)).collect();
         let names = Names::new(self, &timeline, &wanted, |path| report.saved.iter().any(|saved| saved == path));
+        let copies = Copies { vm: self, timeline: &timeline, names: &names, survey };
         let is_tuning = edits.len() <= MOST_TRACED;
-        for edit in edits {
-            let Some(name) = names.name_of(edit.slot) else { continue };
-            let unit = timeline
-                .state
-                .value(edit.slot, END)
-                .map(|(position, _)| timeline.units[timeline.unit_at(position)].facts.title());
-            let path = unit.or(report.saved.first().map(String::as_str)).unwrap_or_default().to_owned();
-            let is_in_effect = self.reaches_play(&timeline, &names, &edit, survey);
+        let named = edits.iter().filter_map(|edit| Some((edit, names.name_of(edit.slot)?, copies.reaches_play(edit))));
+        let named: Vec<_> = named.collect();
+        // That an edit of many rows misses those which play has removed is no news.
+        let landed: FxHashSet<(Val, Val)> =
+            named.iter().filter(|named| named.2).map(|(edit, ..)| (edit.slot.key, edit.new)).collect();
+        let mut told = FxHashSet::default();
+        for (edit, name, is_in_effect) in named {
+            let definer = timeline.state.value(edit.slot, END).map(|(position, _)| timeline.unit_at(position));
+            let title = definer.map(|unit| timeline.units[unit].facts.title());
+            let path = title.or(report.saved.first().map(String::as_str)).unwrap_or_default().to_owned();
             let message = if !is_in_effect {
-                Some(format!(
+                let message = format!(
                     "play has replaced or removed what holds `{name}`, so the edit applies to the next one made"
-                ))
+                );
+                (!landed.contains(&(edit.slot.key, edit.new))).then_some(message)
+            } else if edit.old.is_userdata() {
+                let holder = names.name_of_object(edit.old).filter(|_| replaced.iter().any(|pair| pair.0 == edit.old));
+                let holder = holder.filter(|_| told.insert(edit.old));
+                holder
+                    .map(|holder| format!("play still holds the old `{name}` in `{holder}`, until it sets that again"))
             } else {
-                let is_copied = is_tuning && !edit.new.is_nil() && self.has_copy(&timeline, &name, edit.old, survey);
-                is_copied.then(|| {
-                    format!("play has made objects with a copy of `{name}`, so the edit applies to the next ones made")
-                })
+                let message =
+                    format!("play has made objects with a copy of `{name}`, so the edit applies to the next ones made");
+                (is_tuning && !edit.new.is_nil() && copies.has_copy(&name, edit.old)).then_some(message)
             };
             if let Some(message) = message {
                 let is_script = self.code.borrow().current.contains_key(path.as_str());
@@ -78,40 +94,6 @@ impl Vm {
             }
         }
         report.edits.sort_by(|a, b| (&a.path, &a.name).cmp(&(&b.path, &b.name)));
-    }
-
-    /// Whether a table of play's has the old number under the same name, as after `self.speed = SPEED`.
-    fn has_copy(&self, timeline: &Timeline, name: &str, old: Val, survey: &Survey<'_>) -> bool {
-        // Any table may happen to hold a zero or a one.
-        if old.as_number().is_none_or(|number| number == 0.0 || number.abs() == 1.0) {
-            return false;
-        }
-        let field = name.rsplit('.').next().unwrap_or(name).to_ascii_lowercase();
-        let keys = [&*field, field.rsplit('_').next().unwrap_or(&field)].map(|key| self.heap.string(key));
-        let holds_it = |&table: &Val| keys.iter().any(|&key| self.heap.get(Slot::new(table, key)) == old);
-        let is_plays =
-            |&table: &Val| table.is_table() && table != self.heap.globals() && !timeline.state.is_born(table);
-        survey.objects.iter().copied().filter(is_plays).filter(holds_it).any(|table| survey.is_reachable(table))
-    }
-
-    /// Whether play can see an edited slot. If play has put a table of its own in the place of the edited one, and
-    /// that has the old value, as after a new round, the edit goes to that table.
-    fn reaches_play(&self, timeline: &Timeline, names: &Names, edit: &Edit, survey: &Survey<'_>) -> bool {
-        let path = names.path_to(edit.slot.object);
-        let follow = |holder: Val, slot: &Slot| {
-            if holder.is_container() { self.heap.get(Slot::new(holder, slot.key)) } else { Val::NIL }
-        };
-        let live = path.first().map_or(edit.slot.object, |first| path.iter().fold(first.object, follow));
-        if live == edit.slot.object || survey.is_reachable(edit.slot.object) {
-            return true;
-        }
-        let slot = Slot::new(live, edit.slot.key);
-        let is_by_name = !path.iter().any(|slot| slot.key.as_index().is_some());
-        let is_copy = live.is_table() && is_by_name && !timeline.state.is_born(live) && self.heap.get(slot) == edit.old;
-        if is_copy {
-            self.heap.set(slot, edit.new);
-        }
-        is_copy
     }
 
     pub(super) fn tell_of_memory(&self, unpatched: &[Val], report: &mut Report) {

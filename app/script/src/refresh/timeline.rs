@@ -155,6 +155,12 @@ impl State {
         Some(Birth { position: *position, order: *order, slots: effects.slots(slots) })
     }
 
+    /// The slot for which a table was made, if it was made on demand.
+    pub fn demanded_at(&self, table: Val) -> Option<Slot> {
+        let demanded = &self.segments[self.born.get(table)?.0 as usize].1.demanded;
+        demanded.binary_search_by_key(&table, |entry| entry.0).ok().map(|index| demanded[index].1)
+    }
+
     pub fn writes(&self, slot: Slot) -> Option<&Writes> {
         self.writes.get(&slot.object)?.get(&slot.key)
     }

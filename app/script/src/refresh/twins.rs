@@ -22,7 +22,15 @@ impl Twins {
         self.older.insert(new, old);
     }
 
-    /// In the order in which they were found.
+    /// Each old object with its stand-in, in the order in which they were found.
+    pub fn pairs(&self) -> impl Iterator<Item = (Val, Val)> {
+        self.newer.entries().iter().copied()
+    }
+
+    pub fn len(&self) -> usize {
+        self.newer.entries().len()
+    }
+
     pub fn old_objects(&self) -> impl Iterator<Item = Val> {
         self.newer.entries().iter().map(|pair| pair.0)
     }

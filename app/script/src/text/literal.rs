@@ -40,7 +40,7 @@ pub fn first_mention(tokens: &Tokens<'_>, name: &str) -> Option<usize> {
 }
 
 /// Whether the token carries on the expression before it.
-fn continues(tokens: &Tokens<'_>, index: usize) -> bool {
+pub(super) fn continues(tokens: &Tokens<'_>, index: usize) -> bool {
     let starts_like_an_operator = tokens.bytes(index).first().is_some_and(|byte| b"+-*/%^.=~<>".contains(byte));
     starts_like_an_operator || matches!(tokens.kind(index), Kind::TkAnd | Kind::TkOr)
 }

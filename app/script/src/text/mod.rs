@@ -1,15 +1,17 @@
 //! What the VM needs to know about source text, all of it found in one pass over the tokens.
 
+mod fields;
 mod literal;
 mod pairing;
 mod rewrite;
 mod sites;
 mod tokens;
 
+pub use fields::{Assignment, own_fields, renamed_fields};
 pub use literal::{first_mention, literals_named};
 pub use pairing::SiteIds;
 pub use rewrite::{Captures, LOADERS, Rewrite, Rewritten, rewrite};
-pub use sites::{Outline, SiteId, Usage};
+pub use sites::{Outline, Site, SiteId, Usage};
 pub use tokens::Tokens;
 
 use std::hash::{BuildHasher, Hash};

@@ -105,6 +105,12 @@ impl Outline {
         Usage(mentions.skip(1).flat_map(around).collect())
     }
 
+    /// Whether the file has this word as a name, or as a string.
+    pub fn has_word(&self, word: &str) -> bool {
+        let spellings = ["", "\"", "'"].map(|quote| hash_of(format!("{quote}{word}{quote}").as_bytes()));
+        self.words.iter().any(|word| spellings.contains(word))
+    }
+
     /// Whether this name occurs in the text of a site.
     pub fn mentions(&self, site: usize, name: &[u8]) -> bool {
         self.words[self.sites[site].tokens.clone()].contains(&hash_of(name))

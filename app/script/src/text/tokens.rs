@@ -99,7 +99,7 @@ impl<'a> Tokens<'a> {
             .map_or(self.text.len()..self.text.len(), |token| token.start as usize..token.end as usize)
     }
 
-    pub(super) fn bytes(&self, index: usize) -> &'a [u8] {
+    pub fn bytes(&self, index: usize) -> &'a [u8] {
         &self.text[self.range(index)]
     }
 

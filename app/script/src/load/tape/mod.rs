@@ -7,14 +7,17 @@ use std::rc::Rc;
 
 use rlua::{Function, Lua};
 use rustc_hash::{FxHashMap, FxHashSet};
-use smallvec::smallvec;
+use smallvec::{SmallVec, smallvec};
 
 use super::{Call, CallId, Line, Recording};
 use crate::Script;
-use crate::errors::user_frames;
-use crate::luajit::{Heap, Slot, Thread, Val, Values};
-use crate::refresh::Answer;
+use crate::errors::{UserFrame, user_frames};
+use crate::luajit::{Heap, Proto, Slot, Thread, Val, Values};
+use crate::refresh::{Answer, is_roll};
 use crate::vm::{Vm, argument};
+
+/// How many of the lines that lead to a roll tell it from others.
+const LONGEST_TRAIL: usize = 4;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum TapeKind {
@@ -121,6 +124,10 @@ impl Tape {
         self.shared.functions.borrow().iter().rposition(|declared| &*declared.name == name).map(|number| number as u32)
     }
 
+    pub(crate) fn function(&self, name: &str) -> Option<Val> {
+        self.number_of(name).map(|number| self.declared(number).function)
+    }
+
     /// Says that what the running call makes will change behind its handle when this file is saved.
     pub fn note_followed(&self, path: &str) {
         self.shared.follows.borrow_mut().iter_mut().for_each(|paths| paths.push(path.into()));
@@ -176,18 +183,25 @@ impl Vm {
         Val::NIL
     }
 
-    fn line_in(&self, recording: &mut Recording, thread: Thread) -> u32 {
-        let frame = user_frames(thread).next();
-        let (proto, number) = frame.as_ref().map_or((None, 1), |frame| (frame.function.proto(), frame.line.max(1)));
-        *recording.known_lines.entry((proto, number)).or_insert_with(|| {
+    /// Notes the user's nearest line, or for a roll several, and gives the number of the nearest.
+    fn line_in(&self, recording: &mut Recording, thread: Thread, is_roll: bool) -> u32 {
+        let frames: SmallVec<[UserFrame; LONGEST_TRAIL]> = if is_roll {
+            self.frames_of_unit(thread).take(LONGEST_TRAIL).collect()
+        } else {
+            user_frames(thread).take(1).collect()
+        };
+        let places = frames.iter().rev().map(|frame| (frame.function.proto(), frame.line.max(1)));
+        let nearest = places.fold(None, |caller, place| Some(self.note_line(recording, place, caller)));
+        nearest.unwrap_or_else(|| self.note_line(recording, (None, 1), None))
+    }
+
+    fn note_line(&self, recording: &mut Recording, (proto, number): (Option<Proto>, u32), caller: Option<u32>) -> u32 {
+        *recording.known_lines.entry((proto, number, caller)).or_insert_with(|| {
             let code = self.code.borrow();
             let chunk = proto.and_then(|proto| code.site_of_proto(proto)).map(|site| site.0);
             let hash = chunk.and_then(|chunk| chunk.line_hashes().get(number as usize - 1).copied()).unwrap_or(0);
-            recording.lines.push(Line {
-                path: chunk.map_or_else(|| "".into(), |chunk| chunk.path.clone()),
-                number,
-                hash,
-            });
+            let path = chunk.map_or_else(|| "".into(), |chunk| chunk.path.clone());
+            recording.lines.push(Line { path, number, hash, caller });
             recording.lines.len() as u32 - 1
         })
     }
@@ -243,7 +257,7 @@ pub(super) fn record(vm: &Vm, thread: Thread, call: &[Val]) -> Result<Values, Va
         let call = Call {
             function: number,
             arguments: hash,
-            line: vm.line_in(&mut unit.facts.recording, thread),
+            line: vm.line_in(&mut unit.facts.recording, thread, is_roll(&declared.name)),
             values: 0..0,
         };
         let answer = loads

@@ -7,8 +7,9 @@ use rustc_hash::{FxHashMap, FxHashSet};
 use super::{Engine, method_call};
 use crate::load::{Line, Recording};
 use crate::luajit::Val;
+use crate::refresh::plan::Plan;
 use crate::refresh::{Replay, Timeline};
-use crate::vm::Vm;
+use crate::vm::{Vm, argument};
 use crate::{TapeKind, UnappliedKind};
 
 /// A constructor that has really run in a refresh.
@@ -24,6 +25,15 @@ pub struct Made {
 pub fn is_destroyed(vm: &Vm, object: Val) -> bool {
     let answer = method_call(vm, object, "isDestroyed").and_then(|(ask, arguments)| vm.call_aside(ask, &arguments));
     answer.is_some_and(|answer| answer.first() == Some(&Val::TRUE))
+}
+
+/// Whether play has given a joint or fixture to the body that loading made.
+pub fn has_played_parts(vm: &Vm, plan: &Plan, made: &[Val]) -> bool {
+    let is_loaded = |part: Val| plan.timeline.units.iter().any(|unit| unit.facts.recording.values.contains(&part));
+    ["getJoints", "getFixtures"].into_iter().any(|getter| {
+        let parts = method_call(vm, argument(made, 0), getter).and_then(|(ask, body)| vm.call_aside(ask, &body));
+        parts.is_some_and(|parts| vm.heap.items(parts[0]).any(|part| !is_loaded(part)))
+    })
 }
 
 impl Engine {

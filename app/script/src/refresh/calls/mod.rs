@@ -1,21 +1,28 @@
 //! What a refresh has in store for the engine: calls to make once the edit has landed, and objects to end.
 
 mod default_filter;
+mod dice;
 mod ghosts;
 pub mod names;
+mod setters;
 
 use rustc_hash::FxHashSet;
 use smallvec::smallvec;
 use source::Place;
 
 pub use self::default_filter::DefaultFilter;
-pub use self::ghosts::{Made, is_destroyed};
+use self::dice::Dice;
+pub use self::ghosts::{Made, has_played_parts, is_destroyed};
 use super::getters::Watched;
+use super::patch::Edit;
 use super::timeline::Unit;
 use crate::load::{CallId, Line};
 use crate::luajit::{Val, Values};
 use crate::vm::Vm;
 use crate::{Unapplied, UnappliedKind};
+
+/// What play holds of an edited sheet of quads, say, is looked for among this many.
+const MOST_REPLACED: usize = 256;
 
 #[derive(Clone)]
 pub struct Queued {
@@ -47,6 +54,7 @@ pub struct Engine {
     pub remake: FxHashSet<Val>,
     pub remaking: FxHashSet<Val>,
     pub default_filter: Option<DefaultFilter>,
+    pub dice: Dice,
     pub unapplied: Vec<Unapplied>,
 }
 
@@ -64,6 +72,12 @@ impl Engine {
     pub fn retire(&mut self, vm: &Vm, objects: &[Val]) {
         self.retired.extend(objects);
         self.retirements.extend(objects.iter().filter_map(|&object| method_call(vm, object, "destroy")));
+    }
+
+    /// The objects that the text no longer makes, each with the one that these edits put in its place.
+    pub fn replaced_in(&self, edits: &[Edit]) -> Vec<(Val, Val)> {
+        let replaces = |edit: &&Edit| self.retired.contains(&edit.old) && self.made.contains(&edit.new);
+        edits.iter().filter(replaces).map(|edit| (edit.old, edit.new)).take(MOST_REPLACED).collect()
     }
 
     pub fn tell(&mut self, kind: UnappliedKind, line: &Line, message: String) {
@@ -97,10 +111,22 @@ pub fn make_all(vm: &Vm, queue: &[Queued], unapplied: &mut Vec<Unapplied>) {
     }
 }
 
+/// Play may have chosen a font once and for all, so its successor is chosen in turn.
+pub fn follow_font(vm: &Vm, replaced: &[(Val, Val)]) {
+    let is_font = |pair: &&(Val, Val)| method_call(vm, pair.0, "getLineHeight").is_some();
+    for &(old, new) in replaced.iter().filter(is_font) {
+        let call = |name, arguments: &[Val]| vm.call_aside(vm.tape.function(name)?, arguments);
+        if call("love.graphics.getFont", &[]).is_some_and(|font| font.first() == Some(&old)) {
+            call("love.graphics.setFont", &[new]);
+        }
+    }
+}
+
 /// Whether the graphics state refuses a setting. It is left as it was.
 pub fn is_refused(vm: &Vm, setter: Val, arguments: &[Val]) -> bool {
-    let named = |name| vm.tape.number_of(name).map(|number| vm.tape.declared(number).function);
-    let (Some(push), Some(pop)) = (named("love.graphics.push"), named("love.graphics.pop")) else { return false };
+    let [Some(push), Some(pop)] = ["love.graphics.push", "love.graphics.pop"].map(|name| vm.tape.function(name)) else {
+        return false;
+    };
     vm.call_aside(push, &[vm.heap.string("all")]).is_some() && {
         let is_refused = vm.call_aside(setter, arguments).is_none();
         vm.call_aside(pop, &[]);

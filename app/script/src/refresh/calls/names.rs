@@ -3,6 +3,7 @@
 use crate::TapeKind;
 use crate::load::Declared;
 
+pub const NEW_BODY: &str = "love.physics.newBody";
 pub const NEW_WORLD: &str = "love.physics.newWorld";
 
 /// Calls on these add up, and others copy what they hold; so when the calls change, the object is made anew.
@@ -30,7 +31,7 @@ pub fn is_roll(name: &str) -> bool {
 }
 
 pub fn is_seed(name: &str) -> bool {
-    name.ends_with("randomseed") || name.ends_with("Seed")
+    name.ends_with("randomseed") || name.ends_with("Seed") && is_setter(name)
 }
 
 pub fn accumulates(name: &str) -> bool {

@@ -1,0 +1,37 @@
+//! Notices tables that a load makes on demand, as in `cells[x] = cells[x] or {}`. Play may make or fill the same ones.
+
+use rustc_hash::FxHashMap;
+
+use crate::luajit::{Slot, Val};
+use crate::text::hash_of;
+
+/// A table is stored soon after it was missed, so a few places are enough.
+const MISSES_REMEMBERED: usize = 64;
+
+/// Nothing here is kept alive, so its values are only ever compared.
+#[derive(Default)]
+pub struct Demands {
+    /// Hashes of slots that were lately found empty.
+    misses: Vec<u64>,
+    made: FxHashMap<Val, Slot>,
+}
+
+impl Demands {
+    pub fn note_miss(&mut self, slot: Slot) {
+        self.misses.resize(MISSES_REMEMBERED, 0);
+        let hash = hash_of(slot);
+        self.misses[hash as usize % MISSES_REMEMBERED] = hash;
+    }
+
+    pub fn note_store(&mut self, slot: Slot, table: Val) {
+        let hash = hash_of(slot);
+        if self.misses.get(hash as usize % MISSES_REMEMBERED) == Some(&hash) {
+            self.made.insert(table, slot);
+        }
+    }
+
+    /// The slot for which a table was made, if it was made on demand.
+    pub fn take(&mut self, table: Val) -> Option<Slot> {
+        if self.made.is_empty() { None } else { self.made.remove(&table) }
+    }
+}

@@ -1,0 +1,194 @@
+//! Takes an edit of a class's fields to the objects that play has made, so that its new methods find what they need.
+
+use rustc_hash::FxHashMap;
+use source::Place;
+
+use super::names::describe;
+use super::{END, Revision, Timeline};
+use crate::code::Chunk;
+use crate::luajit::{Anchor, Slot, Val};
+use crate::text::{self, Assignment, Site, Tokens, line_at};
+use crate::vm::Vm;
+use crate::{Report, Unapplied, UnappliedKind, ValueEdit};
+
+/// What the common libraries call the function that sets an object up.
+const CONSTRUCTORS: [&str; 6] = ["new", "init", "initialize", "create", "constructor", SCENE_CONSTRUCTOR];
+/// This one is often called on the very table that has it.
+const SCENE_CONSTRUCTOR: &str = "enter";
+const DEEPEST_INHERITANCE: usize = 16;
+
+pub struct Renamed {
+    pub path: String,
+    pub old: String,
+    pub new: String,
+}
+
+pub fn renamed_fields(Revision { old, new }: &Revision) -> Vec<Renamed> {
+    let places = text::renamed_fields(&old.outline, &new.outline);
+    let read = |chunk| Tokens::read(if places.is_empty() { &[] } else { chunk });
+    let (Some(old_tokens), Some(new_tokens)) = (read(&old.text), read(&new.text)) else { return Vec::new() };
+    let word = |tokens: &Tokens<'_>, index| String::from_utf8_lossy(tokens.bytes(index)).into_owned();
+    let renamed = |&(was, is): &(usize, usize)| Renamed {
+        path: new.path.to_string(),
+        old: word(&old_tokens, was),
+        new: word(&new_tokens, is),
+    };
+    places.iter().map(renamed).collect()
+}
+
+impl Vm {
+    pub(super) fn follow_fields(&self, revisions: &[Revision], renamed: &[Renamed], report: &mut Report) {
+        renamed.iter().for_each(|field| self.rename_field(field, report));
+        for Revision { old, new } in revisions {
+            let sites = new.outline.sites.iter().enumerate().filter(|(_, site)| CONSTRUCTORS.contains(&site.word()));
+            for (index, site) in sites {
+                if let Some(before) =
+                    old.site_with(site.id).filter(|&was| old.outline.sites[was].own_hash != site.own_hash)
+                {
+                    self.follow_constructor((old, before), (new, index), report);
+                }
+            }
+        }
+    }
+
+    /// A name that other files still use is renamed only in the instances of this file's classes.
+    fn rename_field(&self, Renamed { path, old, new }: &Renamed, report: &mut Report) {
+        let (code, heap) = (self.code.borrow(), &self.heap);
+        let is_gone = code.current.values().all(|chunk| !chunk.outline.has_word(old));
+        let mut is_instance =
+            self.instance_test(|method| code.site_of(method).is_some_and(|site| *site.0.path == **path));
+        let [from, to] = [old, new].map(|name| heap.string(name));
+        let is_due =
+            |&table: &Val| !heap.get(Slot::new(table, from)).is_nil() && heap.get(Slot::new(table, to)).is_nil();
+        let Some(timeline) = self.timeline() else { return };
+        let is_loaded =
+            |table: Val| timeline.state.value(Slot::new(table, from), END).is_some_and(|found| !found.1.is_nil());
+        // A function may be one of the engine's, which keeps its name.
+        let is_played = |&table: &Val| !is_loaded(table) && !heap.get(Slot::new(table, from)).is_function();
+        let tables = self.game_tables().into_iter().filter(is_due).filter(is_played);
+        let tables: Vec<Val> = tables.filter(|&table| is_gone || is_instance(table)).collect();
+        for &table in &tables {
+            heap.set(Slot::new(table, to), heap.get(Slot::new(table, from)));
+            heap.set(Slot::new(table, from), Val::NIL);
+        }
+        if !tables.is_empty() {
+            let name = format!("a field of {}", counted(tables.len()));
+            report.edits.push(ValueEdit {
+                name,
+                path: path.clone(),
+                old: old.clone(),
+                new: new.clone(),
+                overwrote: None,
+            });
+        }
+    }
+
+    fn follow_constructor(&self, old: (&Chunk, usize), (chunk, index): (&Chunk, usize), report: &mut Report) {
+        let (Some(old_tokens), Some(tokens)) = (Tokens::read(&old.0.text), Tokens::read(&chunk.text)) else { return };
+        let (before, site) = (text::own_fields(&old_tokens, &old.0.outline, old.1), &chunk.outline.sites[index]);
+        let former = |field: &Assignment<'_>| before.iter().find(|former| former.name == field.name);
+        let mut fields = text::own_fields(&tokens, &chunk.outline, index);
+        fields
+            .retain(|field| before.iter().all(|former| (former.name, former.constant) != (field.name, field.constant)));
+        let Some(timeline) = self.timeline().filter(|_| !fields.is_empty()) else { return };
+        let (objects, _kept) = self.made_in_play_by(site, &timeline);
+        for field in &fields {
+            let (name, line) = (String::from_utf8_lossy(field.name), line_at(&chunk.text, field.offset));
+            let problem = match former(field) {
+                Some(former) => self.count_holders(&objects, former).map(|count| {
+                    format!(
+                        "play has made {} with the old `{name}`, so the edit applies to the next ones made",
+                        counted(count)
+                    )
+                }),
+                None if old.0.outline.mentions(old.1, field.name) => None,
+                None => self.add_field(&objects, field, &chunk.path, report).map(|count| {
+                    format!(
+                        "play has made {} without `{name}`. Set it there in the console, or restart",
+                        counted(count)
+                    )
+                }),
+            };
+            let place = Place::new(&*chunk.path, line);
+            report.unapplied.extend(problem.map(|message| Unapplied { kind: UnappliedKind::Stale, place, message }));
+        }
+    }
+
+    /// How many objects still have the constant that a constructor used to set, if any do.
+    fn count_holders(&self, objects: &[Val], former: &Assignment<'_>) -> Option<usize> {
+        let value = self.constant(former.constant?)?;
+        let key = self.heap.string(former.name);
+        Some(objects.iter().filter(|&&object| self.heap.get(Slot::new(object, key)) == value).count())
+            .filter(|&count| count > 0)
+    }
+
+    /// Sets a constant in the objects that lack its field. Of any other value, gives how many do.
+    fn add_field(&self, objects: &[Val], field: &Assignment<'_>, path: &str, report: &mut Report) -> Option<usize> {
+        let name = String::from_utf8_lossy(field.name);
+        let lacks = |&object: &Val| self.lineage(object).all(|holder| self.heap.field(holder, &name).is_nil());
+        let lacking: Vec<Val> = objects.iter().copied().filter(lacks).collect();
+        let Some(constant) = field.constant.filter(|_| !lacking.is_empty()) else {
+            return Some(lacking.len()).filter(|&count| count > 0);
+        };
+        let mut shown = String::new();
+        for &object in &lacking {
+            let value = self.constant(constant)?;
+            self.heap.set_field(object, &name, value);
+            shown = describe(value);
+        }
+        let name = format!("{name} of {}", counted(lacking.len()));
+        report.edits.push(ValueEdit { name, path: path.into(), old: describe(Val::NIL), new: shown, overwrote: None });
+        None
+    }
+
+    fn constant(&self, text: &[u8]) -> Option<Val> {
+        let thread = self.heap.running();
+        let function = thread.compile(&[b"return ", text].concat(), b"=constant").ok()?;
+        thread.call(function, &[], None).ok()?.first().copied()
+    }
+
+    /// The objects that a constructor may have set up in play, and an anchor that keeps them.
+    fn made_in_play_by(&self, site: &Site, timeline: &Timeline) -> (Vec<Val>, Anchor) {
+        let is_it = |method: Val| self.code.borrow().id_of(method) == Some(site.id);
+        let (tables, mut is_instance) = (self.game_tables(), self.instance_test(is_it));
+        let mut objects: Vec<Val> =
+            tables.iter().copied().filter(|&table| !timeline.state.is_born(table) && is_instance(table)).collect();
+        if objects.is_empty() && site.word() == SCENE_CONSTRUCTOR {
+            let has_run_in_load = timeline.units.iter().any(|unit| unit.facts.ran.contains(&site.id));
+            objects.extend(
+                tables.iter().filter(|&&table| !has_run_in_load && is_it(self.heap.field(table, SCENE_CONSTRUCTOR))),
+            );
+        }
+        let kept = self.heap.anchored(objects.iter().copied());
+        (objects, kept)
+    }
+
+    /// Tells whether a table inherits a method that `is_wanted`.
+    fn instance_test(&self, is_wanted: impl Fn(Val) -> bool) -> impl FnMut(Val) -> bool {
+        let mut known: FxHashMap<Val, bool> = FxHashMap::default();
+        move |table| {
+            let has_it =
+                |class: Val| class.slots().into_iter().any(|(_, method)| method.is_function() && is_wanted(method));
+            *known.entry(table.metatable()).or_insert_with(|| self.lineage(table).skip(1).any(has_it))
+        }
+    }
+
+    /// A table, and those that it inherits from. Behind an `__index` function, that is taken to be the metatable.
+    fn lineage(&self, table: Val) -> impl Iterator<Item = Val> {
+        let parent = |table: &Val| {
+            let metatable = Some(table.metatable()).filter(|metatable| metatable.is_table())?;
+            Some(self.heap.field(metatable, "__index")).filter(|index| index.is_table()).or(Some(metatable))
+        };
+        std::iter::successors(Some(table), parent).take(DEEPEST_INHERITANCE)
+    }
+
+    fn game_tables(&self) -> Vec<Val> {
+        let mut tables = Vec::new();
+        self.walk_state(|object| tables.extend(Some(object).filter(|object| object.is_table())));
+        tables
+    }
+}
+
+fn counted(objects: usize) -> String {
+    if objects == 1 { "1 object".into() } else { format!("{objects} objects") }
+}

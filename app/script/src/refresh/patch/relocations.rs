@@ -1,0 +1,90 @@
+//! Follows a value that an edit has moved to another table or file, or whose field it has renamed.
+
+use rustc_hash::FxHashMap;
+
+use super::Change;
+use crate::luajit::{Slot, Val};
+use crate::refresh::matching::Moment;
+use crate::refresh::renames::Move;
+use crate::refresh::replay::Fate;
+use crate::refresh::timeline::State;
+use crate::refresh::{END, Replay};
+use crate::vm::Vm;
+
+/// A local, global or field that only one of the two texts defines.
+struct Named {
+    name: Val,
+    slot: Slot,
+    value: Val,
+    /// Whether it is a field of a table that only this text makes.
+    is_inner: bool,
+}
+
+/// What `slot` defines by holding `value`, where the other text has `other`.
+fn defined(state: &State, slot: Slot, [value, other]: [Val; 2], is_unmatched: impl Fn(Val) -> bool) -> Vec<Named> {
+    let name = slot.key;
+    let (slot, value) = match Slot::new(value, Val::CONTENT) {
+        local if value.is_cell() => (local, state.value(local, END).map_or(Val::NIL, |found| found.1)),
+        _ => (slot, value),
+    };
+    let mut named = Vec::new();
+    if name.is_string() && other.is_nil() {
+        named.push(Named { name, slot, value, is_inner: false });
+    }
+    if name.as_index().is_none() && value.is_table() && is_unmatched(value) {
+        let field =
+            |&(name, inner): &(Val, Val)| Named { name, slot: Slot::new(value, name), value: inner, is_inner: true };
+        named.extend(state.contents(value, END).iter().filter(|pair| pair.0.is_string()).map(field));
+    }
+    named.retain(|named| !named.value.is_nil() && !named.value.is_function());
+    named
+}
+
+impl Replay {
+    /// A value has moved if its name is defined in one place less and one more, with the same value.
+    pub(super) fn follow_relocations(&mut self, vm: &Vm, changes: &[Change]) {
+        let new_names: FxHashMap<Val, Val> =
+            self.plan.renamed.iter().map(|field| (vm.heap.string(&field.old), vm.heap.string(&field.new))).collect();
+        let mut by_name: FxHashMap<Val, (Vec<Named>, Vec<Named>)> = FxHashMap::default();
+        for &Change { slot, old, new } in changes.iter().filter(|change| change.new.is_nil() || change.old.is_table()) {
+            let removed = defined(&self.old.state, slot, [old, new], |table| self.is_gone(table));
+            for named in removed.into_iter().filter(|named| self.has_run_again(named.slot)) {
+                by_name.entry(*new_names.get(&named.name).unwrap_or(&named.name)).or_default().0.push(named);
+            }
+        }
+        if by_name.is_empty() {
+            return;
+        }
+        for &Change { slot, old, new } in changes {
+            let slot = Slot::new(self.twins.newer(slot.object), slot.key);
+            for named in defined(&self.new, slot, [self.twins.newer(new), old], |table| self.is_newborn(table)) {
+                by_name.entry(named.name).and_modify(|group| group.1.push(named));
+            }
+        }
+        let mut tables = Vec::new();
+        for (removed, added) in by_name.values() {
+            for (from, to) in self.pair_up(removed, added) {
+                tables.push((to.value, from.value));
+                self.moves.push(Move { from: from.slot, to: to.slot });
+            }
+        }
+        self.settle(vm, &[], tables, Moment::at(END));
+    }
+
+    /// The only ones of their name, or else those of a renamed field in each of several tables.
+    fn pair_up<'a>(&self, removed: &'a [Named], added: &'a [Named]) -> Vec<(&'a Named, &'a Named)> {
+        let holder = |to: &Named| self.twins.older(to.slot.object);
+        if let ([from], [to]) = (removed, added) {
+            let is_same_slot = from.slot == Slot::new(holder(to), to.slot.key);
+            return if is_same_slot || from.is_inner && to.is_inner { Vec::new() } else { vec![(from, to)] };
+        }
+        let by_holder: FxHashMap<Val, &Named> = added.iter().map(|to| (holder(to), to)).collect();
+        let renamed = removed.iter().filter_map(|from| Some((from, *by_holder.get(&from.slot.object)?)));
+        renamed.filter(|(from, to)| from.slot.key != to.slot.key).collect()
+    }
+
+    /// What a file that is no longer loaded had defined goes with it.
+    fn has_run_again(&self, slot: Slot) -> bool {
+        self.old.state.value(slot, END).is_some_and(|(position, _)| self.fates[self.old.unit_at(position)] == Fate::Ran)
+    }
+}
