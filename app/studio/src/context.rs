@@ -3,11 +3,12 @@
 use std::path::PathBuf;
 use std::sync::{Arc, LazyLock};
 
-use source::{Change, Index, Place, Project};
+use source::{Change, Diagnostic, Index, Place, Project};
 
 use crate::Command;
 use crate::progress::Progress;
 use crate::rewrite::{Move, Replacement};
+use crate::settings::Origin;
 use crate::theme::Tone;
 
 /// The one selection that tree, graph, inspector, editor and handbook share.
@@ -43,14 +44,20 @@ pub enum Request {
     Move(Move),
     /// Asks whether to replace across the project.
     Replace(Replacement),
-    /// The editor wrote these files: the index and the game get them at once, without waiting for the watcher.
-    Saved(Vec<Change>),
+    /// Starts a file's values afresh, if it has been saved.
+    ResetFile(String),
     /// Text that is not on disk, for the game alone, as while a number is dragged. It is not logged.
     Preview(Change),
+    /// The previews from here on belong to another drag or pick.
+    BeginTuning,
     /// Plays this in place of the game: a recipe.
     Play(Project),
+    /// Ends the recipe, and carries on where the game was.
+    BackToTheGame,
     /// Restarts the game with these capabilities or libraries withheld.
     PlayWithout(Vec<String>),
+    /// Opens another project.
+    Open(Origin),
     /// A short message in the corner of the window. An error stays until it is dismissed.
     Notify(Tone, String),
 }
@@ -66,6 +73,10 @@ pub struct Context {
     /// Whether the project has `ffi`.
     pub is_trusted: bool,
     pub selection: Selection,
+    /// The error at which the game is paused.
+    pub failure: Option<Diagnostic>,
+    /// Whether the panel that is being drawn is to give its field the keyboard.
+    pub offers_keyboard: bool,
     /// A folder outside the project for what the studio keeps about it, such as recovered edits. It may not exist yet.
     pub state_dir: Option<PathBuf>,
     pub requests: Vec<Request>,
@@ -87,6 +98,8 @@ impl Context {
             indexing: Progress::new("Reading the project"),
             is_trusted: false,
             selection: Selection::default(),
+            failure: None,
+            offers_keyboard: false,
             state_dir: None,
             requests: Vec::new(),
         }

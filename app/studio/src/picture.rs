@@ -12,19 +12,25 @@ pub struct Picture {
     pub size: Vec2,
 }
 
+/// Takes time, so it is for a worker. Returns them reduced to at most `max_side` each way, with the file's own size.
+pub fn decode_pixels(bytes: &[u8], extension: &str, max_side: u32) -> image::ImageResult<(ColorImage, Vec2)> {
+    let mut reader = image::ImageReader::new(std::io::Cursor::new(bytes));
+    // TGA has no signature to be recognised by.
+    reader.set_format(image::ImageFormat::from_extension(extension).unwrap_or(image::ImageFormat::Png));
+    let mut image = reader.with_guessed_format()?.decode()?;
+    let size = Vec2::new(image.width() as f32, image.height() as f32);
+    if image.width().max(image.height()) > max_side {
+        image = image.thumbnail(max_side, max_side);
+    }
+    let pixels =
+        ColorImage::from_rgba_unmultiplied([image.width() as usize, image.height() as usize], &image.into_rgba8());
+    Ok((pixels, size))
+}
+
 impl Picture {
-    /// Takes time, so it is for a worker. The texture is reduced to at most `max_side` pixels each way.
+    /// See [`decode_pixels`].
     pub fn decode(ctx: &egui::Context, bytes: &[u8], extension: &str, max_side: u32) -> image::ImageResult<Self> {
-        let mut reader = image::ImageReader::new(std::io::Cursor::new(bytes));
-        // TGA has no signature to be recognised by.
-        reader.set_format(image::ImageFormat::from_extension(extension).unwrap_or(image::ImageFormat::Png));
-        let mut image = reader.with_guessed_format()?.decode()?;
-        let size = Vec2::new(image.width() as f32, image.height() as f32);
-        if image.width().max(image.height()) > max_side {
-            image = image.thumbnail(max_side, max_side);
-        }
-        let pixels =
-            ColorImage::from_rgba_unmultiplied([image.width() as usize, image.height() as usize], &image.into_rgba8());
+        let (pixels, size) = decode_pixels(bytes, extension, max_side)?;
         Ok(Self { texture: ctx.load_texture("picture", pixels, SAMPLING), size })
     }
 

@@ -11,7 +11,7 @@ use source::Project;
 use crate::theme::CODE_SIZE;
 use crate::workspace::Arrangement;
 
-const VERSION: u32 = 1;
+const VERSION: u32 = 2;
 const REMEMBERED_PROJECTS: usize = 24;
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -48,6 +48,8 @@ pub enum Origin {
 pub struct Recent {
     pub origin: Origin,
     pub arrangement: Arrangement,
+    /// The path and the line of each editor, when the project was last closed.
+    pub cursors: Vec<(String, u32)>,
 }
 
 impl Origin {
@@ -93,8 +95,8 @@ impl Default for Settings {
 }
 
 impl Settings {
-    pub fn arrangement(&self, origin: &Origin) -> Option<&Arrangement> {
-        self.recent.iter().find(|recent| recent.origin == *origin).map(|recent| &recent.arrangement)
+    pub fn recent(&self, origin: &Origin) -> Option<&Recent> {
+        self.recent.iter().find(|recent| recent.origin == *origin)
     }
 
     pub fn remember(&mut self, recent: Recent) {

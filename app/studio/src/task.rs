@@ -1,5 +1,6 @@
 //! Work on a thread of its own, which wakes the window when it is done.
 
+use std::ops::Deref;
 use std::task::Poll;
 
 use crossbeam_channel::{Receiver, TryRecvError};
@@ -28,8 +29,8 @@ impl<T: Send + 'static> Task<T> {
     }
 
     /// Blocks until the work is done, or for `longest`.
-    pub fn wait(&self, longest: std::time::Duration) {
-        self.0.recv_timeout(longest).ok();
+    pub fn wait(&self, longest: std::time::Duration) -> Option<T> {
+        self.0.recv_timeout(longest).ok()?.ok()
     }
 
     /// Empties `slot` and gives the result, once the task in it is done.
@@ -43,4 +44,27 @@ impl<T: Send + 'static> Task<T> {
 /// Frees what is large on a thread of its own, as that can take longer than a frame.
 pub fn discard(large: impl Send + 'static) {
     std::thread::spawn(move || drop(large));
+}
+
+/// A value that is [discarded](discard) wherever it is dropped.
+pub struct Bulky<T: Send + 'static>(Option<T>);
+
+impl<T: Send> From<T> for Bulky<T> {
+    fn from(value: T) -> Self {
+        Self(Some(value))
+    }
+}
+
+impl<T: Send> Deref for Bulky<T> {
+    type Target = T;
+
+    fn deref(&self) -> &T {
+        self.0.as_ref().expect("only dropping takes it")
+    }
+}
+
+impl<T: Send> Drop for Bulky<T> {
+    fn drop(&mut self) {
+        discard(self.0.take());
+    }
 }

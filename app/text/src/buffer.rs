@@ -1,16 +1,14 @@
 //! One file's text with its history. Every change goes through here, so all of them share undo and cursor mapping.
 
 use std::collections::VecDeque;
-use std::time::Duration;
 
 use ropey::Rope;
 
-use crate::history::{History, Step};
+use crate::history::{History, Revert, Step};
 use crate::{Contents, Edit, Grouping, Highlighter, Language, Lines, Patch, Selection, Selections, Style};
 
 /// How many edits a view may fall behind and still have its cursors moved exactly.
 const REMEMBERED_EDITS: usize = 1024;
-const PATIENCE_IN_A_FRAME: Duration = Duration::from_millis(10);
 
 pub struct Buffer {
     contents: Contents,
@@ -72,7 +70,7 @@ impl Buffer {
     /// Makes an undoable edit. Undo brings the cursors `before` back, and redo those `after`.
     pub fn edit(&mut self, edit: Edit, before: Selections, after: Selections, grouping: Grouping) {
         if !edit.is_empty() {
-            let reverts = vec![self.apply(edit)];
+            let reverts = vec![self.apply(Revert::Edit(edit))];
             self.history.push(Step { reverts, before, after, grouping });
         }
     }
@@ -82,18 +80,25 @@ impl Buffer {
         debug_assert!(patch.before == self.contents);
         let Some(start) = patch.edit.start().filter(|_| !patch.is_empty()) else { return };
         let caret = Selections::from(Selection::caret(start));
-        self.contents.rope = patch.after.rope;
-        self.record(patch.edit);
-        let reverts = vec![patch.inverse];
+        let reverts = vec![self.apply(Revert::Patch(patch.into()))];
         self.history.push(Step { reverts, before: caret.clone(), after: caret, grouping: Grouping::Alone });
+    }
+
+    /// As [`Self::patch`], for one that leads to another version of the file, whose habits the buffer takes on.
+    pub fn adopt(&mut self, patch: Patch) {
+        let byte_order_mark = patch.after.byte_order_mark;
+        self.patch(patch);
+        (self.contents.byte_order_mark, self.style) = (byte_order_mark, Style::of(self.rope()));
     }
 
     /// Takes on other contents, as one undo step.
     pub fn set_contents(&mut self, contents: &Contents) {
-        let edit = Edit::between(&self.rope().to_string(), &contents.rope.to_string(), PATIENCE_IN_A_FRAME);
-        self.patch(Patch::new(self.contents.clone(), edit));
-        self.contents.byte_order_mark = contents.byte_order_mark;
-        self.style = Style::of(self.rope());
+        self.adopt(Patch::between(self.contents.clone(), contents.clone()));
+    }
+
+    /// What takes time to free, for another thread to drop.
+    pub fn into_bulk(self) -> impl Send {
+        (self.contents, self.history, self.recent)
     }
 
     /// Makes the next edit start a new undo step.
@@ -118,15 +123,22 @@ impl Buffer {
 
     fn revert(&mut self, step: Step) -> (Step, (Selections, Grouping)) {
         self.end_step();
-        let reverts = step.reverts.into_iter().rev().map(|edit| self.apply(edit)).collect();
+        let reverts = step.reverts.into_iter().rev().map(|revert| self.apply(revert)).collect();
         let outcome = (self.rope().snap_all(&step.before), step.grouping);
         (Step { reverts, before: step.after, after: step.before, grouping: step.grouping }, outcome)
     }
 
-    fn apply(&mut self, edit: Edit) -> Edit {
-        let inverse = edit.apply(&mut self.contents.rope);
+    /// Returns what takes it back.
+    fn apply(&mut self, change: Revert) -> Revert {
+        let (edit, revert) = match change {
+            Revert::Edit(edit) => (edit.clone(), Revert::Edit(edit.apply(&mut self.contents.rope))),
+            Revert::Patch(patch) => {
+                self.contents.rope = patch.after.rope.clone();
+                (patch.edit.clone(), Revert::Patch(patch.inverted().into()))
+            }
+        };
         self.record(edit);
-        inverse
+        revert
     }
 
     /// Tells the highlighter and the views of an edit that the rope has had.

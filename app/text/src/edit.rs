@@ -1,6 +1,7 @@
 //! An edit as a value: it can be applied, inverted, and asked where a position ends up.
 
 use std::ops::Range;
+use std::sync::Arc;
 use std::time::Duration;
 
 use ropey::Rope;
@@ -30,10 +31,10 @@ impl Replacement {
     }
 }
 
-/// Replacements that happen at once, in order and without overlap.
+/// Replacements that happen at once, in order and without overlap. Cloning is cheap.
 #[derive(Debug, Clone, Default, PartialEq, Eq)]
 pub struct Edit {
-    replacements: Vec<Replacement>,
+    replacements: Arc<[Replacement]>,
 }
 
 impl Edit {

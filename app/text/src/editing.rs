@@ -6,7 +6,7 @@ use std::sync::LazyLock;
 use regex::Regex;
 use ropey::Rope;
 
-use crate::structure::{BRACKETS, closes_block, opens_block};
+use crate::structure::{BRACKETS, Opener, closes_block, left_open};
 use crate::{Buffer, Edit, Grouping, Indent, Language, Lines, Motion, Patch, Selection, Selections, is_word_char};
 
 const QUOTES: [char; 2] = ['"', '\''];
@@ -74,11 +74,11 @@ impl Editing<'_> {
                 return Stroke::new(indentation.start..end, margin);
             }
             let range = start..end + after.len() - after.trim_start_matches([' ', '\t']).len();
-            if !opens_block(&before, language) {
-                return Stroke::new(range, margin);
-            }
+            let Some(opener) = left_open(&before, language) else { return Stroke::new(range, margin) };
             let inner = format!("{margin}{}", style.indent.unit());
-            let closer = if closes_block(after.trim_start(), language) { &margin } else { "" };
+            // The bracket of `f(function()` stays at the caret, to be stepped over after the `end`.
+            let awaits_end = opener == Opener::Keyword && after.trim_start().starts_with([')', '}']);
+            let closer = if closes_block(after.trim_start(), language) && !awaits_end { &margin } else { "" };
             Stroke::new(range, format!("{inner}{closer}")).caret_at(inner.len())
         });
     }
@@ -225,7 +225,9 @@ fn realigned(rope: &Rope, selection: Selection, typed: char, language: Language,
     let line = rope.byte_to_line(selection.head);
     let indentation = rope.indentation(line);
     let typed_bytes = selection.head.checked_sub(indentation.end).filter(|&bytes| bytes <= "elseif".len())?;
-    if !selection.is_empty() || selection.head != rope.line_range(line).end {
+    let after = rope.text(selection.head..rope.near(selection.head, REACH_BYTES).end);
+    let is_at_end = after.is_empty() || (is_word_char(typed) && after.chars().all(|next| ")},".contains(next)));
+    if !selection.is_empty() || !is_at_end {
         return None;
     }
     let word = format!("{}{typed}", rope.text(indentation.end..selection.head));
@@ -236,7 +238,7 @@ fn realigned(rope: &Rope, selection: Selection, typed: char, language: Language,
     }
     let above = (line.saturating_sub(100)..line).rev().find(|&above| rope.depth(above).is_some())?;
     let mut body = rope.text(rope.indentation(above)).into_owned();
-    if opens_block(&rope.line_head(above), language) {
+    if left_open(&rope.line_head(above), language).is_some() {
         body += &indent.unit();
     }
     let outer = body.strip_suffix(&indent.unit())?;

@@ -1,13 +1,13 @@
 //! Turns a file's bytes into a rope and back, without changing a single one.
 
 use std::collections::BTreeMap;
-use std::hash::{DefaultHasher, Hash, Hasher};
 
 use ropey::{Rope, RopeBuilder};
 
 /// The largest file that the editor opens.
 pub const MAX_FILE_BYTES: u64 = 64 << 20;
 
+const SAMPLED_BYTES: usize = 8000;
 const BYTE_ORDER_MARK: &[u8] = b"\xEF\xBB\xBF";
 /// A byte that is not UTF-8 stands in the rope as this plus its value: the end of the private use area.
 const RAW_BYTE_BASE: u32 = 0x10_FF00;
@@ -26,10 +26,17 @@ pub enum Refusal {
 }
 
 /// Everything that a text file holds. Cloning is cheap.
-#[derive(Debug, Clone, Default, PartialEq, Eq, Hash)]
+#[derive(Debug, Clone, Default, Eq)]
 pub struct Contents {
     pub rope: Rope,
     pub byte_order_mark: bool,
+}
+
+impl PartialEq for Contents {
+    /// A clone is recognised without reading it.
+    fn eq(&self, other: &Self) -> bool {
+        self.byte_order_mark == other.byte_order_mark && (self.rope.is_instance(&other.rope) || self.rope == other.rope)
+    }
 }
 
 /// Whether this character stands for a byte that was not UTF-8.
@@ -46,8 +53,7 @@ impl Contents {
         if matches!(bytes, [0xFF, 0xFE, ..] | [0xFE, 0xFF, ..]) {
             return Err(Refusal::Utf16);
         }
-        // The same test as git's.
-        if bytes[..bytes.len().min(8000)].contains(&0) {
+        if looks_binary(&bytes[..bytes.len().min(SAMPLED_BYTES)]) {
             return Err(Refusal::Binary);
         }
         Ok(Self::decode(bytes))
@@ -114,12 +120,12 @@ impl Contents {
         }
         in_file.iter().map(|offset| wanted[offset]).collect()
     }
+}
 
-    pub(crate) fn fingerprint(&self) -> u64 {
-        let mut hasher = DefaultHasher::new();
-        self.hash(&mut hasher);
-        hasher.finish()
-    }
+/// A stray zero, which Lua allows in a string, is not enough. Compressed data is a tenth control characters.
+fn looks_binary(sample: &[u8]) -> bool {
+    let controls = sample.iter().filter(|byte| byte.is_ascii_control() && !byte.is_ascii_whitespace());
+    sample.contains(&0) && controls.count() * 16 > sample.len()
 }
 
 fn append_raw(builder: &mut RopeBuilder, bytes: &[u8]) {

@@ -1,6 +1,6 @@
 //! Undo and redo, in steps of a size that a person would choose.
 
-use crate::{Edit, Selections};
+use crate::{Edit, Patch, Selections};
 
 /// Which neighbours an edit shares its undo step with.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -14,9 +14,15 @@ pub enum Grouping {
     Tuning,
 }
 
+pub(crate) enum Revert {
+    Edit(Edit),
+    /// Its outcome is ready, so it costs little however large it is.
+    Patch(Box<Patch>),
+}
+
 pub(crate) struct Step {
     /// Applied last to first, they take the step back.
-    pub reverts: Vec<Edit>,
+    pub reverts: Vec<Revert>,
     pub before: Selections,
     pub after: Selections,
     pub grouping: Grouping,

@@ -10,6 +10,8 @@ use std::sync::mpsc::{self, Receiver, Sender};
 use std::thread::JoinHandle;
 use std::time::{Duration, Instant};
 
+use xxhash_rust::xxh3::xxh3_64;
+
 use crate::{Contents, save_atomically};
 
 const HEADER: &str = "cartwright recovered edit, version 1";
@@ -29,7 +31,7 @@ pub struct Recovered {
 impl Recovered {
     /// Whether the edits were made on top of exactly this.
     pub fn is_based_on(&self, contents: &Contents) -> bool {
-        self.base_fingerprint == contents.fingerprint()
+        self.base_fingerprint == xxh3_64(&contents.encode())
     }
 
     pub fn discard(self) -> io::Result<()> {
@@ -138,7 +140,7 @@ fn write_notes(folder: &Path, notes: &Receiver<Note>, on_error: impl Fn(io::Erro
             let file = entry_file(folder, &path);
             let written = match unsaved {
                 Some(Unsaved { contents, base }) => {
-                    let header = format!("{HEADER}\0{path}\0{}\0", base.fingerprint());
+                    let header = format!("{HEADER}\0{path}\0{}\0", xxh3_64(&base.encode()));
                     save_atomically(&file, &[header.into_bytes(), contents.encode()].concat())
                 }
                 None if file.exists() => fs::remove_file(file),
@@ -150,7 +152,7 @@ fn write_notes(folder: &Path, notes: &Receiver<Note>, on_error: impl Fn(io::Erro
 }
 
 fn entry_file(folder: &Path, path: &str) -> PathBuf {
-    folder.join(format!("{:016x}.{EXTENSION}", Contents::decode(path.as_bytes()).fingerprint()))
+    folder.join(format!("{:016x}.{EXTENSION}", xxh3_64(path.as_bytes())))
 }
 
 fn entries(run: &Path) -> impl Iterator<Item = PathBuf> + use<> {

@@ -1,10 +1,14 @@
 //! An edit together with the text that it was made for, so that it can be carried over to another version of that.
 
 use std::ops::Range;
+use std::time::Duration;
 
 use crate::compare::PATIENCE;
 use crate::{Bias, Contents, Edit, Lines};
 
+const PATIENCE_IN_A_FRAME: Duration = Duration::from_millis(10);
+
+/// Cloning is cheap.
 #[derive(Debug, Clone)]
 pub struct Patch {
     pub before: Contents,
@@ -18,6 +22,12 @@ impl Patch {
         let mut after = before.clone();
         let inverse = edit.apply(&mut after.rope);
         Self { before, after, edit, inverse }
+    }
+
+    /// A small one that leads from one to the other.
+    pub fn between(before: Contents, after: Contents) -> Self {
+        let edit = Edit::between(&before.rope.to_string(), &after.rope.to_string(), PATIENCE_IN_A_FRAME);
+        Self { after, ..Self::new(before, edit) }
     }
 
     /// From ranges of the bytes that `before` has as a file. `None` if one of them is not there, or splits a character.

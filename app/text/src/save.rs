@@ -1,58 +1,104 @@
 //! Replaces a file in one step, so that a crash or a full disk leaves the old one whole.
 
-use std::fs::{self, File};
+use std::collections::BTreeMap;
+use std::fs::{self, File, Metadata};
 use std::io::{self, ErrorKind, Write};
 use std::path::{Path, PathBuf};
+use std::sync::{Mutex, PoisonError};
 
 use tempfile::TempPath;
 
+/// Flushing a whole disk also waits for other programs' files, which only pays for more of our own than this.
+const FLUSHED_ONE_BY_ONE: usize = 64;
+
 /// Writes `bytes` to `path`, through any symbolic link, keeping the file's permissions and owner.
 pub fn save_atomically(path: &Path, bytes: &[u8]) -> io::Result<()> {
-    StagedFile::new(path, bytes)?.commit()
+    Staging::new(1).stage(path, bytes)?.commit()
 }
 
-/// A file's next contents, safely on the disk beside it. Dropping it leaves no trace.
+/// Puts files' next contents beside them. They are safely on the disk after [`Self::flush`].
+pub struct Staging {
+    /// An open file on each disk, if disks are flushed rather than files.
+    disks: Option<Mutex<BTreeMap<u64, File>>>,
+}
+
+/// Dropping it leaves no trace.
 pub struct StagedFile {
     temporary: TempPath,
     target: PathBuf,
 }
 
-impl StagedFile {
-    pub fn new(path: &Path, bytes: &[u8]) -> io::Result<Self> {
-        stage(path, |file| file.write_all(bytes))
+impl Staging {
+    pub fn new(files: usize) -> Self {
+        Self { disks: (cfg!(target_os = "linux") && files > FLUSHED_ONE_BY_ONE).then(Mutex::default) }
     }
 
+    /// Whether each [`Self::stage`] waits for the disk.
+    pub fn flushes_each(&self) -> bool {
+        self.disks.is_none()
+    }
+
+    pub fn stage(&self, path: &Path, bytes: &[u8]) -> io::Result<StagedFile> {
+        self.stage_with(path, |file| file.write_all(bytes))
+    }
+
+    pub(crate) fn stage_with(
+        &self,
+        path: &Path,
+        write: impl FnOnce(&mut File) -> io::Result<()>,
+    ) -> io::Result<StagedFile> {
+        let target = follow_links(path)?;
+        let folder = target.parent().ok_or(ErrorKind::InvalidInput)?;
+        let existing = fs::metadata(&target).ok();
+        match &existing {
+            // Renaming over it would succeed, against its owner's wish.
+            Some(metadata) if metadata.permissions().readonly() => {
+                return Err(io::Error::new(ErrorKind::PermissionDenied, "the file is read-only"));
+            }
+            Some(_) => {}
+            None => fs::create_dir_all(folder)?,
+        }
+        // Made like any new file, so that one that did not exist gets the usual permissions.
+        let made =
+            tempfile::Builder::new().prefix(".saving-").suffix(".tmp").make_in(folder, |at| File::create_new(at));
+        let (mut file, temporary) = made?.into_parts();
+        existing.map_or(Ok(()), |metadata| inherit(&file, &metadata))?;
+        write(&mut file)?;
+        match &self.disks {
+            #[cfg(target_os = "linux")]
+            Some(disks) => {
+                let disk = std::os::unix::fs::MetadataExt::dev(&file.metadata()?);
+                disks.lock().unwrap_or_else(PoisonError::into_inner).entry(disk).or_insert(file);
+            }
+            _ => file.sync_all()?,
+        }
+        Ok(StagedFile { temporary, target })
+    }
+
+    pub fn flush(self) -> io::Result<()> {
+        let disks = self.disks.unwrap_or_default().into_inner().unwrap_or_else(PoisonError::into_inner);
+        #[cfg(target_os = "linux")]
+        disks.values().try_for_each(rustix::fs::syncfs)?;
+        drop(disks);
+        Ok(())
+    }
+}
+
+impl StagedFile {
     /// Takes the old file's place. This needs no more room, so it hardly ever fails.
     pub fn commit(self) -> io::Result<()> {
         Ok(self.temporary.persist(self.target)?)
     }
 }
 
-pub(crate) fn stage(path: &Path, write: impl FnOnce(&mut File) -> io::Result<()>) -> io::Result<StagedFile> {
-    let target = follow_links(path)?;
-    let existing = fs::metadata(&target).ok();
-    // Renaming over a read-only file would succeed, against its owner's wish.
-    if existing.as_ref().is_some_and(|metadata| metadata.permissions().readonly()) {
-        return Err(io::Error::new(ErrorKind::PermissionDenied, "the file is read-only"));
+fn inherit(file: &File, from: &Metadata) -> io::Result<()> {
+    #[cfg(unix)]
+    {
+        use std::os::unix::fs::{MetadataExt, fchown};
+        // Only a privileged user may give a file away; anyone else keeps at least its group.
+        let _ = fchown(file, Some(from.uid()), Some(from.gid())).or_else(|_| fchown(file, None, Some(from.gid())));
     }
-    let folder = target.parent().ok_or(ErrorKind::InvalidInput)?;
-    fs::create_dir_all(folder)?;
-    // Made like any new file, so that one that did not exist gets the usual permissions.
-    let mut temporary =
-        tempfile::Builder::new().prefix(".saving-").suffix(".tmp").make_in(folder, |path| File::create_new(path))?;
-    if let Some(metadata) = existing {
-        #[cfg(unix)]
-        {
-            use std::os::unix::fs::{MetadataExt, fchown};
-            // Only a privileged user may give a file away; anyone else keeps at least its group.
-            let _ = fchown(temporary.as_file(), Some(metadata.uid()), Some(metadata.gid()))
-                .or_else(|_| fchown(temporary.as_file(), None, Some(metadata.gid())));
-        }
-        temporary.as_file().set_permissions(metadata.permissions())?;
-    }
-    write(temporary.as_file_mut())?;
-    temporary.as_file().sync_all()?;
-    Ok(StagedFile { temporary: temporary.into_temp_path(), target })
+    file.set_permissions(from.permissions())
 }
 
 /// The file that `path` leads to, which need not exist.

@@ -45,6 +45,17 @@ impl Search {
         self.regex.find_iter(text).map(|found| found.range())
     }
 
+    /// The first match from `position` on, going round the end. `skips_empty` passes over an empty one just there.
+    pub fn next(&self, text: &str, position: usize, skips_empty: bool) -> Option<Range<usize>> {
+        let ahead = self.matches(text).find(|found| found.start >= position && !(skips_empty && found.end == position));
+        ahead.or_else(|| self.matches(text).next())
+    }
+
+    /// The last match that starts before `position`, going round the start.
+    pub fn previous(&self, text: &str, position: usize) -> Option<Range<usize>> {
+        self.matches(text).take_while(|found| found.start < position).last().or_else(|| self.matches(text).last())
+    }
+
     /// After a regular expression, `$1` in `with` is its first group.
     pub fn replace_all(&self, before: Contents, with: &str) -> Patch {
         let text = before.rope.to_string();

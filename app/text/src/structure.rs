@@ -8,28 +8,33 @@ use crate::{Highlighter, Language, Lines, Role, highlight, is_word_char};
 
 pub(crate) const BRACKETS: [(char, char); 3] = [('(', ')'), ('[', ']'), ('{', '}')];
 
-/// Whether the line after this one belongs one step deeper.
-pub(crate) fn opens_block(line: &str, language: Language) -> bool {
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(crate) enum Opener {
+    Keyword,
+    Bracket,
+}
+
+/// The innermost of what this line leaves open, which puts the next one a step deeper.
+pub(crate) fn left_open(line: &str, language: Language) -> Option<Opener> {
     if !matches!(language, Language::Lua | Language::Shader) {
-        return false;
+        return None;
     }
-    let mut open = 0_usize;
+    let (mut open, is_lua) = (Vec::new(), language == Language::Lua);
     for span in highlight(line, language) {
         let text = &line[span.range];
         match (span.role, text) {
-            (Role::Keyword, "function" | "then" | "do" | "repeat") if language == Language::Lua => open += 1,
-            (Role::Keyword, "else") if language == Language::Lua => open = open.max(1),
-            (Role::Keyword, "end" | "until" | "elseif") => open = open.saturating_sub(1),
-            (Role::Punctuation, _) => {
-                for character in text.chars() {
-                    open += usize::from(matches!(character, '(' | '{'));
-                    open = open.saturating_sub(usize::from(matches!(character, ')' | '}')));
-                }
-            }
+            (Role::Keyword, "function" | "then" | "do" | "repeat") if is_lua => open.push(Opener::Keyword),
+            (Role::Keyword, "else") if is_lua && open.is_empty() => open.push(Opener::Keyword),
+            (Role::Keyword, "end" | "until" | "elseif") => drop(open.pop()),
+            (Role::Punctuation, _) => text.chars().for_each(|character| match character {
+                '(' | '{' => open.push(Opener::Bracket),
+                ')' | '}' => drop(open.pop()),
+                _ => {}
+            }),
             _ => {}
         }
     }
-    open > 0
+    open.pop()
 }
 
 /// Whether a line that starts with this text belongs one step further out.

@@ -7,6 +7,7 @@
 mod session;
 #[path = "../support/mod.rs"]
 mod support;
+mod watchdog;
 
 use std::collections::BTreeMap;
 use std::path::Path;
@@ -98,6 +99,7 @@ fn edit(session: &mut Session, project: &Project, path: &str) {
     session.press(Key::Enter);
     session.run(Command::Replace);
     session.write(",");
+    session.measure("find in it", |session| session.run(Command::FindPrevious));
     session.fill("Replace with", ", ");
     session.measure("replace in it", |session| {
         session.click("Replace all");
@@ -112,8 +114,11 @@ fn edit(session: &mut Session, project: &Project, path: &str) {
         session.until_it_shows("Line 1: ");
     });
     session.run(Command::Undo);
-    save(session, project, path);
     session.run(Command::CloseTab);
+    session.measure("save it on closing", |session| {
+        session.click("Save");
+        session.until_it_stops_showing(&format!("Code of {path}"));
+    });
 }
 
 fn confirm(session: &mut Session, name: &str, button: &str, outcome: &str) {
@@ -147,8 +152,11 @@ fn visit(name: &str, project: &Project) {
     let places = Places { config: None, state: Some(scratch.path().join("state")), work: scratch.path().join("work") };
     println!("{name:<30}{:>10}{:>16}{:>20}", "done, ms", "longest frame", "in processor time");
 
+    let mut window = Session::start(places);
+    let session = &mut window;
+    session.measure("show the gallery", |session| session.until_it_shows("Samples"));
     let start = Instant::now();
-    let session = &mut Session::start(project.clone(), places);
+    session.open(project.root().expect("it is a folder"));
     session.until_it_shows(if has_game { "Code of " } else { "Filter files" });
     session.report("open", start);
     session.run(Command::ShowProblems);
@@ -175,6 +183,10 @@ fn visit(name: &str, project: &Project) {
     edit(session, &project, &longest);
     rewrite(session, &most_used);
     session.measure("close", |session| session.run(Command::CloseProject));
+    drop(window);
+    let start = Instant::now();
+    scratch.close().expect("the scratch folder can be removed");
+    println!("  (removing the copy took {} ms)", start.elapsed().as_millis());
 }
 
 fn main() {

@@ -1,38 +1,74 @@
 //! A window that is driven by labels and keys at 60 frames a second, and the times of those frames.
 
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
 use std::time::{Duration, Instant};
 
-use cartwright_studio::egui::{Event, Key, Modifiers};
+use cartwright_studio::egui::{self, Event, Key, Modifiers};
 use cartwright_studio::{Command, Options, Places, Studio};
-use egui_kittest::Harness;
 use egui_kittest::kittest::{NodeT, Queryable};
-use source::Project;
+use egui_kittest::{Harness, TestRenderer};
 
 use crate::support::time_on_cpu;
+use crate::watchdog::Watchdog;
 
 const FRAME: Duration = Duration::from_millis(16);
-const PATIENCE: Duration = Duration::from_secs(60);
+const PATIENCE: Duration = Duration::from_secs(30);
 /// What an action sets off may reach the window after it has ended.
 const FRAMES_AFTER: usize = 6;
 
+/// The harness's own renderer would keep every frame of the game, which is a gigabyte in ten seconds.
+struct NoRenderer;
+
+impl TestRenderer for NoRenderer {
+    fn handle_delta(&mut self, delta: &mut egui::TexturesDelta) {
+        delta.clear();
+    }
+
+    fn render(&mut self, _: &egui::Context, _: &egui::FullOutput) -> Result<image::RgbaImage, String> {
+        Err("nothing is rasterised".to_owned())
+    }
+}
+
+#[derive(Debug)]
+struct Folder(PathBuf);
+
+impl egui::DroppedFile for Folder {
+    fn path(&self) -> &Path {
+        &self.0
+    }
+
+    fn bytes(&self) -> Result<Vec<u8>, String> {
+        Err("it is a folder".to_owned())
+    }
+}
+
 pub struct Session {
     window: Harness<'static, Studio>,
+    watchdog: Watchdog,
     longest_frame: Duration,
     most_processor_time: Duration,
 }
 
 impl Session {
-    /// Its first frame, which loads the fonts, comes before there is a window to hold up.
-    pub fn start(project: Project, places: Places) -> Self {
+    /// Shows the gallery. Its first frame, which loads the fonts, comes before there is a window to hold up.
+    pub fn start(places: Places) -> Self {
         let window = Harness::builder().with_size([1920.0, 1080.0]).with_step_dt(FRAME.as_secs_f32()).with_max_steps(1);
         let window = window
-            .build_eframe(|creation| Studio::new(&creation.egui_ctx, Some(project), Options { trust: false, places }));
-        Self { window, longest_frame: Duration::ZERO, most_processor_time: Duration::ZERO }
+            .renderer(NoRenderer)
+            .build_eframe(|creation| Studio::new(&creation.egui_ctx, None, Options { trust: false, places }));
+        Self { window, watchdog: Watchdog::start(), longest_frame: Duration::ZERO, most_processor_time: Duration::ZERO }
+    }
+
+    /// By dropping it on the gallery.
+    pub fn open(&mut self, folder: &Path) {
+        self.window.input_mut().dropped_files.push(Arc::new(Folder(folder.to_owned())));
     }
 
     fn frame(&mut self) {
         let (used, start) = (time_on_cpu(), Instant::now());
         self.window.step();
+        self.watchdog.note_frame();
         self.longest_frame = self.longest_frame.max(start.elapsed());
         std::thread::sleep(FRAME.saturating_sub(start.elapsed()).max(Duration::from_micros(1)));
         let used = time_on_cpu().zip(used).map(|(after, before)| after - before);
@@ -55,7 +91,9 @@ impl Session {
     pub fn until(&mut self, what: &str, is_so: impl Fn(&Self) -> bool) {
         let start = Instant::now();
         while !is_so(self) {
-            assert!(start.elapsed() < PATIENCE, "waited in vain for {what} among {:?}", self.labels());
+            if start.elapsed() > PATIENCE {
+                self.watchdog.give_up(&format!("waited in vain for {what} among {:?}", self.labels()));
+            }
             self.frame();
         }
     }
@@ -122,6 +160,7 @@ impl Session {
         let [longest_ms, processor_ms] = [&mut self.longest_frame, &mut self.most_processor_time]
             .map(|time| std::mem::take(time).as_secs_f64() * 1000.0);
         println!("  {name:<28}{elapsed_ms:>10.0}{longest_ms:>16.1}{processor_ms:>20.1}");
+        self.watchdog.note_step(name);
     }
 
     pub fn measure(&mut self, name: &str, action: impl FnOnce(&mut Self)) {

@@ -46,7 +46,8 @@ impl EditorView {
         self.settle_scroll(ui, grid, &mut desk.document.buffer);
 
         let rows = self.visible_rows(ui, grid, &mut desk.document.buffer);
-        let caret = self.paint(ui, grid, desk.document, &rows);
+        let failure = desk.cx.failure.as_ref().and_then(|failure| desk.document.problem_of(failure));
+        let caret = self.paint(ui, grid, desk.document, &rows, failure.as_ref());
         self.scrollbars(ui, grid, desk.document, &rows);
         self.complete(ui, &rows, desk);
         self.explain(ui, &response, &rows, desk);

@@ -1,6 +1,6 @@
 //! What the editor does for each of its entries in the table of commands.
 
-use text::{Buffer, Grouping, Language, Lines, Query, Rope, Selection, Selections, structure};
+use text::{Buffer, Grouping, Language, Lines, Query, Rope, Search, Selection, Selections, structure};
 
 use super::EditorView;
 use super::document::Document;
@@ -29,28 +29,24 @@ impl EditorView {
             Command::Find | Command::Replace => {
                 self.find.open(self.selected_phrase(document), command == Command::Replace);
             }
-            Command::FindNext => self.find_next(document, primary.range().end, true),
-            Command::FindPrevious => self.find_next(document, primary.range().start, false),
-            Command::SelectNextMatch => self.select_matches(document.buffer.rope(), false),
-            Command::SelectAllMatches => self.select_matches(document.buffer.rope(), true),
+            Command::FindNext => self.find_next(desk, primary.range().end, true),
+            Command::FindPrevious => self.find_next(desk, primary.range().start, false),
+            Command::SelectNextMatch => self.select_matches(desk, false),
+            Command::SelectAllMatches => self.select_matches(desk, true),
             Command::AddCursorAbove => self.add_cursor(document.buffer.rope(), -1),
             Command::AddCursorBelow => self.add_cursor(document.buffer.rope(), 1),
             Command::ToggleComment => self.edit(document, |editing| editing.toggle_comment()),
-            Command::MoveLineUp => self.edit(document, |editing| editing.move_lines(false)),
-            Command::MoveLineDown => self.edit(document, |editing| editing.move_lines(true)),
+            Command::MoveLineUp | Command::MoveLineDown => {
+                self.unfold_around_cursors(document.buffer.rope());
+                self.edit(document, |editing| editing.move_lines(command == Command::MoveLineDown));
+            }
             Command::DuplicateLine => self.edit(document, |editing| editing.duplicate_lines()),
             Command::DeleteLine => self.edit(document, |editing| editing.delete_lines()),
-            Command::ToggleFold => {
-                let rope = document.buffer.rope();
-                if let Some(head) = structure::block_head(rope, rope.byte_to_line(primary.head)) {
-                    self.folds.toggle(rope, head);
-                    self.leave_folds(rope);
-                }
-            }
-            Command::FoldAll => {
-                self.folds.fold_all(document.buffer.rope());
-                self.leave_folds(document.buffer.rope());
-            }
+            Command::ToggleFold => self.refold(desk, move |folds, rope| {
+                let head = structure::block_head(rope, rope.byte_to_line(primary.head));
+                head.into_iter().for_each(|head| folds.toggle(rope, head));
+            }),
+            Command::FoldAll => self.refold(desk, Folds::fold_all),
             Command::UnfoldAll => {
                 self.folds = Folds::default();
                 self.jump_to(primary);
@@ -96,10 +92,31 @@ impl EditorView {
             }
         });
         document.wants_preview |= was_tuning;
+        document.begins_tuning |= was_tuning;
+    }
+
+    pub(super) fn refold(&mut self, desk: &mut Desk, change: impl FnOnce(&mut Folds, &Rope) + Send + 'static) {
+        let mut folds = self.folds.clone();
+        let changed = move |rope: &Rope| {
+            change(&mut folds, rope);
+            folds
+        };
+        self.work_out(desk, changed, |view, folds, desk| {
+            view.folds = folds;
+            view.leave_folds(desk.document.buffer.rope());
+        });
+    }
+
+    /// So that no line is moved into a fold, or away from one that it heads, unseen.
+    fn unfold_around_cursors(&mut self, rope: &Rope) {
+        for range in self.selections.all().iter().map(|selection| selection.range()) {
+            let (first, last) = (rope.byte_to_line(range.start), rope.byte_to_line(range.end));
+            [first.saturating_sub(1), last + 1, last + 2].into_iter().for_each(|line| self.folds.expose(rope, line));
+        }
     }
 
     /// Moves the cursors that a fold has just hidden to its head.
-    pub(super) fn leave_folds(&mut self, rope: &Rope) {
+    fn leave_folds(&mut self, rope: &Rope) {
         self.selections = self.selections.map(|selection| {
             let line = rope.byte_to_line(selection.head);
             let shown = self.folds.shown_line(line);
@@ -116,7 +133,8 @@ impl EditorView {
     }
 
     /// Selects the word at the cursor, and after that the next place with the same text, or all of them.
-    fn select_matches(&mut self, rope: &Rope, all: bool) {
+    fn select_matches(&mut self, desk: &mut Desk, all: bool) {
+        let rope = desk.document.buffer.rope();
         if self.selections.primary().is_empty() {
             self.selections = self.selections.map(|selection| rope.word_at(selection.head).into());
             if !all {
@@ -127,14 +145,21 @@ impl EditorView {
         let (pattern, whole_words) = (rope.text(own.clone()).into_owned(), rope.word_at(own.start) == own);
         let query = Query { pattern, is_regex: false, match_case: true, whole_words };
         let Some(search) = query.compile().ok().filter(|_| !own.is_empty()) else { return };
-        let text = rope.to_string();
-        let found: Vec<Selection> = search.matches(&text).take(MAX_CURSORS).map(Selection::from).collect();
-        let after = found.partition_point(|selection| selection.anchor <= own.start);
-        let is_new = |next: &&Selection| !self.selections.all().iter().any(|old| old.range() == next.range());
-        if all && !found.is_empty() {
-            self.select(Selections::new(found, after.saturating_sub(1)));
-        } else if let Some(&next) = found[after..].iter().chain(&found[..after]).find(is_new) {
-            self.select(self.selections.with(next));
-        }
+        let selected = self.selections.clone();
+        let extend = move |rope: &Rope| with_matches(&selected, &search, &rope.to_string(), all);
+        self.work_out(desk, extend, |view, selections, _| selections.into_iter().for_each(|new| view.select(new)));
     }
+}
+
+/// With the next match after the primary selection added, or else all the matches.
+fn with_matches(selected: &Selections, search: &Search, text: &str, all: bool) -> Option<Selections> {
+    let own = selected.primary().range().start;
+    if all {
+        let found: Vec<Selection> = search.matches(text).take(MAX_CURSORS).map(Selection::from).collect();
+        let primary = found.partition_point(|selection| selection.anchor <= own).saturating_sub(1);
+        return (!found.is_empty()).then(|| Selections::new(found, primary));
+    }
+    let mut round = search.matches(text).skip_while(|found| found.start <= own).chain(search.matches(text));
+    let next = round.find(|found| !selected.touching(found.clone()).iter().any(|old| old.range() == *found))?;
+    (selected.all().len() < MAX_CURSORS).then(|| selected.with(next.into()))
 }

@@ -10,7 +10,8 @@ use source::{Change, Project, Word, paths};
 use text::{Contents, Language, MAX_FILE_BYTES};
 
 use super::analysis::Analysis;
-use super::document::{self, Document};
+use super::disk::{Saves, read_text};
+use super::document::Document;
 use super::recovery::Recovery;
 use super::{Fault, FileError};
 use crate::rewrite::Move;
@@ -23,38 +24,21 @@ const PREVIEW_INTERVAL_SECS: f64 = 0.03;
 /// More than this takes over a frame to read.
 const LARGE_BYTES: u64 = 1 << 20;
 
-/// Unsaved text, for a worker to write.
-pub struct Draft {
-    pub path: String,
-    /// What the file must still hold.
-    base: Contents,
-    text: Contents,
-}
-
-impl Draft {
-    /// `None` if anything is in the way, which [`Documents::save`] can then name.
-    pub fn write(&self, project: &Project) -> Option<Change> {
-        project.read(&self.path).ok().filter(|on_disk| *on_disk == self.base.encode())?;
-        let bytes = self.text.encode();
-        text::save_atomically(&project.root()?.join(&self.path), &bytes).ok()?;
-        Some(Change::write(&self.path, bytes))
-    }
-}
-
 pub struct Documents {
     /// The size of the code font, in points.
     pub code_size: f32,
     pub(super) project: Project,
     pub(super) open: BTreeMap<String, Document>,
-    reading: BTreeMap<String, Task<Result<Contents, FileError>>>,
+    pub(super) reading: BTreeMap<String, Task<Result<Contents, FileError>>>,
+    pub(super) saving: Option<Task<Saves>>,
     pub(super) analysis: Analysis,
     pub(super) recovery: Recovery,
     /// Whole lines that were copied without a selection, which are pasted as whole lines too.
     pub(super) copied_lines: Option<String>,
-    /// Saved texts for the game to go back to, of tuned files that were closed.
-    abandoned_previews: Vec<Change>,
+    /// Texts for the game to go back to: of tuned files that were closed, or from before a restart.
+    due_previews: Vec<Change>,
     next_preview_secs: f64,
-    ctx: egui::Context,
+    pub(super) ctx: egui::Context,
 }
 
 impl Documents {
@@ -64,10 +48,11 @@ impl Documents {
             project: cx.project.clone(),
             open: BTreeMap::new(),
             reading: BTreeMap::new(),
+            saving: None,
             analysis: Analysis::default(),
             recovery: Recovery::start(cx.state_dir.as_deref(), ctx),
             copied_lines: None,
-            abandoned_previews: Vec::new(),
+            due_previews: Vec::new(),
             next_preview_secs: 0.0,
             ctx: ctx.clone(),
         }
@@ -82,7 +67,7 @@ impl Documents {
         }
         let reading = self.reading.entry(path.to_owned()).or_insert_with(|| {
             let (project, path) = (self.project.clone(), path.to_owned());
-            Task::spawn(&self.ctx, move || Ok(document::read_text(&project, &path)))
+            Task::spawn(&self.ctx, move || Ok(read_text(&project, &path)))
         });
         let read = std::task::ready!(reading.poll());
         self.reading.remove(path);
@@ -94,9 +79,7 @@ impl Documents {
     pub(super) fn document(&mut self, path: &str) -> Result<&mut Document, FileError> {
         Ok(match self.open.entry(path.to_owned()) {
             Entry::Occupied(entry) => entry.into_mut(),
-            Entry::Vacant(entry) => {
-                entry.insert(Document::new(&self.project, path, document::read_text(&self.project, path)?))
-            }
+            Entry::Vacant(entry) => entry.insert(Document::new(&self.project, path, read_text(&self.project, path)?)),
         })
     }
 
@@ -106,10 +89,10 @@ impl Documents {
         let Some(document) = self.open.remove(path) else { return };
         self.recovery.forget(path);
         if document.previewed.is_some() {
-            self.abandoned_previews
-                .push(Change::write(path, document.conflict.as_ref().unwrap_or(&document.saved).encode()));
+            self.due_previews.push(Change::write(path, document.conflict.as_ref().unwrap_or(&document.saved).encode()));
             self.ctx.request_repaint();
         }
+        discard((document.buffer.into_bulk(), document.saved));
     }
 
     pub fn is_dirty(&self, path: &str) -> bool {
@@ -136,39 +119,6 @@ impl Documents {
         self.analysis.index(cx).file(path).map(|file| file.words.clone()).unwrap_or_default()
     }
 
-    /// Writes the file, unless it has also changed on disk. On any failure the buffer stays as it is.
-    pub fn save(&mut self, path: &str) -> Result<Change, FileError> {
-        let project = self.project.clone();
-        self.ctx.request_repaint();
-        self.document(path)?.save(&project)
-    }
-
-    /// What [`Self::save`] would write to a file, if it has edits and no conflict.
-    pub fn draft(&mut self, path: &str) -> Option<Draft> {
-        let document = self.open.get_mut(path).filter(|document| document.is_dirty() && document.conflict.is_none())?;
-        document.buffer.end_step();
-        Some(Draft { path: path.to_owned(), base: document.saved.clone(), text: document.buffer.contents().clone() })
-    }
-
-    /// A worker has written this.
-    pub fn saved_as(&mut self, draft: Draft) {
-        if let Some(document) = self.open.get_mut(&draft.path) {
-            document.is_deleted = false;
-            document.agree_on(draft.text);
-        }
-    }
-
-    /// Reloads the clean buffers among these files, and marks a conflict in the others.
-    pub fn changed_on_disk(&mut self, changes: &[Change]) {
-        for change in changes {
-            self.reading.remove(&change.path);
-            if let Some(document) = self.open.get_mut(&change.path) {
-                // A file that cannot be read now keeps its buffer; saving looks again, and reports it.
-                document.check_disk(&self.project).ok();
-            }
-        }
-    }
-
     /// Follows a file or folder that was moved.
     pub fn follow(&mut self, moved: &Move) {
         let moves: Vec<_> = self.open.keys().map(|path| (path.clone(), moved.applied_to(path))).collect();
@@ -178,6 +128,7 @@ impl Documents {
             document.buffer.set_language(Language::of_path(&new));
             (document.path, document.journaled, document.is_deleted) = (new.clone(), None, false);
             document.problems.clear();
+            document.chores.distrust_the_look();
             self.open.insert(new, document);
         }
         discard(std::mem::take(&mut self.analysis));
@@ -204,11 +155,19 @@ impl Documents {
         moves.map(|moved| (moved.to.clone(), moved)).collect::<BTreeMap<_, _>>().into_values().collect()
     }
 
-    /// Keeps the recovery journal, the analysis and the game up to date. Call it once a frame.
+    /// A game that starts afresh reads the disk, and must be given the tuned texts again.
+    pub fn preview_again(&mut self) {
+        let tuned =
+            |(path, document): (&String, &Document)| Some(Change::write(path, document.previewed.as_ref()?.encode()));
+        self.due_previews.extend(self.open.iter().filter_map(tuned));
+    }
+
+    /// Keeps the buffers, the recovery journal, the analysis and the game up to date. Call it once a frame.
     pub fn tick(&mut self, cx: &mut Context) {
+        self.follow_the_disk();
         self.recovery.tick(self.open.values_mut(), cx);
         self.analysis.tick(&mut self.open, cx, &self.ctx);
-        cx.requests.extend(self.abandoned_previews.drain(..).map(Request::Preview));
+        cx.requests.extend(self.due_previews.drain(..).map(Request::Preview));
         let now = self.ctx.input(|input| input.time);
         for document in self.open.values_mut().filter(|document| document.wants_preview) {
             if now < self.next_preview_secs {
@@ -217,6 +176,7 @@ impl Documents {
             }
             self.next_preview_secs = now + PREVIEW_INTERVAL_SECS;
             (document.wants_preview, document.previewed) = (false, Some(document.buffer.contents().clone()));
+            cx.requests.extend(std::mem::take(&mut document.begins_tuning).then_some(Request::BeginTuning));
             cx.request(Request::Preview(document.change()));
         }
     }
@@ -224,7 +184,9 @@ impl Documents {
 
 impl Drop for Documents {
     fn drop(&mut self) {
-        self.open.values_mut().for_each(|document| self.recovery.note(document));
-        discard(std::mem::take(&mut self.analysis));
+        drop(self.take_journal());
+        let open = std::mem::take(&mut self.open).into_values();
+        let bulk = Vec::from_iter(open.map(|document| (document.buffer.into_bulk(), document.saved)));
+        discard((bulk, std::mem::take(&mut self.analysis)));
     }
 }

@@ -5,6 +5,7 @@ use std::{fmt, io};
 #[derive(Debug)]
 pub enum Fault {
     Refused(text::Refusal),
+    Missing,
     Unreadable(io::Error),
     Unwritable(io::Error),
     ReadOnlyProject,
@@ -30,6 +31,7 @@ impl fmt::Display for FileError {
         let path = &self.path;
         match &self.fault {
             Fault::Refused(why) => write!(f, "{path} cannot be edited here: {why}."),
+            Fault::Missing => write!(f, "{path} is no longer on disk."),
             Fault::Unreadable(why) => write!(f, "{path} could not be read: {why}."),
             Fault::Unwritable(why) => {
                 write!(f, "{path} was not saved: {why}. Your text is still here; put that right and save again.")

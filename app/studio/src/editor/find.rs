@@ -4,7 +4,7 @@ use std::ops::Range;
 
 use eframe::egui::text::{CCursor, CCursorRange};
 use eframe::egui::{self, Key, Response, TextEdit, Ui};
-use text::{Patch, Query, Search, Selection};
+use text::{Patch, Query, Rope, Search};
 
 use super::EditorView;
 use super::derived::Derived;
@@ -115,30 +115,27 @@ impl FindBar {
 
 impl EditorView {
     /// Selects the nearest match from `position`, going round the end of the file.
-    pub(super) fn find_next(&mut self, document: &Document, position: usize, forward: bool) {
-        let Some(search) = self.find.form.search() else {
-            return self.find.open(self.selected_phrase(document), false);
+    pub(super) fn find_next(&mut self, desk: &mut Desk, position: usize, forward: bool) {
+        let Some(search) = self.find.form.search().cloned() else {
+            return self.find.open(self.selected_phrase(desk.document), false);
         };
-        let text = document.buffer.rope().to_string();
-        let is_stuck = |found: &Range<usize>| *found == (position..position) && self.selections.primary().is_empty();
-        let found = if forward {
-            let ahead = search.matches(&text).find(|found| found.start >= position && !is_stuck(found));
-            ahead.or_else(|| search.matches(&text).next())
-        } else {
-            let behind = search.matches(&text).take_while(|found| found.start < position).last();
-            behind.or_else(|| search.matches(&text).last())
+        let is_caret = self.selections.primary().is_empty();
+        let find = move |rope: &Rope| match forward {
+            true => search.next(&rope.to_string(), position, is_caret),
+            false => search.previous(&rope.to_string(), position),
         };
-        if let Some(found) = found {
-            self.jump_to(Selection::from(found));
-        }
+        self.work_out(desk, find, |view, found, _| found.into_iter().for_each(|found| view.jump_to(found.into())));
     }
 
-    fn replace_selected(&mut self, document: &mut Document) {
-        let Some(search) = self.find.form.search() else { return };
-        let (text, selected) = (document.buffer.rope().to_string(), self.selections.primary().range());
-        let edit = search.replace_one(&text, &self.find.form.replacement, document.buffer.style(), selected);
-        self.edit(document, |editing| editing.apply(edit));
-        self.find_next(document, self.selections.primary().range().end, true);
+    fn replace_selected(&mut self, desk: &mut Desk) {
+        let Some(search) = self.find.form.search().cloned() else { return };
+        let (with, style) = (self.find.form.replacement.clone(), desk.document.buffer.style());
+        let selected = self.selections.primary().range();
+        let replace = move |rope: &Rope| search.replace_one(&rope.to_string(), &with, style, selected);
+        self.work_out(desk, replace, |view, edit, desk| {
+            view.edit(desk.document, |editing| editing.apply(edit));
+            view.find_next(desk, view.selections.primary().range().end, true);
+        });
     }
 
     fn start_replacing_all(&mut self, ctx: &egui::Context, document: &Document) {
@@ -164,13 +161,13 @@ impl EditorView {
             return;
         }
         let width = (ui.available_width() - 11.0 * ROW_HEIGHT - 40.0).clamp(90.0, 320.0);
-        widgets::toolbar(ui, |ui| self.find_row(ui, width, desk.document));
+        widgets::toolbar(ui, |ui| self.find_row(ui, width, desk));
         if self.find.shows_replace {
             widgets::toolbar(ui, |ui| {
                 ui.add_space(ROW_HEIGHT + ui.spacing().item_spacing.x);
                 let field = self.find.form.replacement_ui(ui, "Replace with", width);
                 if self.is_entered(&field) | widgets::secondary_button(ui, "Replace").clicked() {
-                    self.replace_selected(desk.document);
+                    self.replace_selected(desk);
                 }
                 if self.find.replacing.is_some() {
                     ui.weak("Replacing…");
@@ -182,28 +179,28 @@ impl EditorView {
         }
     }
 
-    fn find_row(&mut self, ui: &mut Ui, width: f32, document: &Document) {
+    fn find_row(&mut self, ui: &mut Ui, width: f32, desk: &mut Desk) {
         let arrow = if self.find.shows_replace { icon::CARET_DOWN } else { icon::CARET_RIGHT };
         self.find.shows_replace ^= widgets::icon_button(ui, arrow, "Show or hide Replace").clicked();
         let field = self.find.form.query_ui(ui, "Find", width);
         let selected = self.selections.primary().range();
         if field.changed() && self.find.form.search().is_some() {
-            self.find_next(document, selected.start, true);
+            self.find_next(desk, selected.start, true);
         }
         let (is_entered, is_shifted) = (self.is_entered(&field), ui.input(|input| input.modifiers.shift));
         let mut button = |icon, command: Command| widgets::command_button(ui, icon, command.label(), command, false);
         if button(icon::ARROW_UP, Command::FindPrevious).clicked() || (is_entered && is_shifted) {
-            self.find_next(document, selected.start, false);
+            self.find_next(desk, selected.start, false);
         }
         if button(icon::ARROW_DOWN, Command::FindNext).clicked() || (is_entered && !is_shifted) {
-            self.find_next(document, selected.end, true);
+            self.find_next(desk, selected.end, true);
         }
         if widgets::icon_button(ui, icon::X, "Close Find").clicked() {
             self.find.close();
             self.focus();
         }
         self.find.form.fault_ui(ui);
-        self.count_ui(ui, document);
+        self.count_ui(ui, desk.document);
     }
 
     fn count_ui(&mut self, ui: &mut Ui, document: &Document) {

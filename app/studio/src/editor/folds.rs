@@ -4,7 +4,7 @@ use std::ops::Range;
 
 use text::{Bias, Edit, Lines, Rope, structure};
 
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub(super) struct Folds {
     /// From the start of each head line to the end of its last hidden one, in bytes, so that they follow edits.
     spans: Vec<Range<usize>>,

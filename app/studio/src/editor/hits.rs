@@ -25,12 +25,15 @@ pub(super) struct Hit {
 impl Hit {
     pub fn new(text: &[u8], line: u32, span: Range<usize>) -> Self {
         let is_line_end = |byte: &u8| matches!(byte, b'\r' | b'\n');
-        let before = text[span.start.saturating_sub(BYTES_BEFORE)..span.start].rsplit(is_line_end).next();
+        let starts_character = |at: &usize| text[*at] & 0xC0 != 0x80;
+        let start = (span.start.saturating_sub(BYTES_BEFORE)..span.start).find(starts_character).unwrap_or(span.start);
+        let before = text[start..span.start].rsplit(is_line_end).next();
         let rest = text[span.start..text.len().min(span.start + BYTES_AFTER)].split(is_line_end).next();
         let rest = rest.unwrap_or_default();
         let (matched, after) = rest.split_at(span.len().min(rest.len()));
         let parts = [before.unwrap_or_default().trim_ascii_start(), matched, after];
-        Self { line, offset: span.start, parts: parts.map(|part| String::from_utf8_lossy(part).replace('\t', " ")) }
+        let shown = |part| String::from_utf8_lossy(part).replace('\t', " ").replace(text::is_raw_byte, "\u{FFFD}");
+        Self { line, offset: span.start, parts: parts.map(shown) }
     }
 }
 

@@ -1,24 +1,23 @@
 //! Lays out single rows: a line, a piece of a wrapped one, or as much of a long one as can be seen.
 
-use std::iter::repeat_n;
 use std::ops::Range;
 use std::rc::Rc;
 use std::sync::Arc;
 
 use eframe::egui::emath::GuiRounding;
 use eframe::egui::text::{CharIndex, LayoutJob};
-use eframe::egui::{Color32, FontId, Galley, Pos2, Rangef, Rect, TextFormat, Ui, Vec2, pos2};
+use eframe::egui::{Color32, FontId, Galley, Pos2, Rangef, Rect, Ui, Vec2, pos2};
 use text::literal::Colour;
 use text::{Buffer, LONG_LINE_BYTES, Lines, Role, Rope, Span, TAB_COLUMNS};
 
 use super::EditorView;
 use super::flow::Piece;
+use super::glyphs::{Glyphs, by_glyph, format_of};
 use crate::theme::{Theme, code_font};
 
 const LINE_SPACING: f32 = 1.5;
 /// The room for the fold arrows, between the line numbers and the code.
 pub(super) const FOLD_WIDTH: f32 = 20.0;
-const SWATCH_COLUMNS: usize = 2;
 const FEWEST_COLUMNS: usize = 8;
 const MARK_WIDTH: f32 = 18.0;
 pub(super) const SCROLLBAR_WIDTH: f32 = 12.0;
@@ -162,11 +161,12 @@ impl EditorView {
         let mut colours = line_text.as_ref().map(|text| Colour::all_in(text, &spans)).unwrap_or_default();
         colours.retain(|colour| shown.contains(&(range.start + colour.range.start + 1)));
         let gaps = colours.iter().map(|colour| colour.range.start + 1 - skipped).collect();
-        let mut glyphs = Glyphs { tab_columns: if is_long { 1 } else { TAB_COLUMNS }, gaps, ..Glyphs::default() };
+        let mut glyphs = Glyphs::new(if is_long { 1 } else { TAB_COLUMNS }, gaps);
         let ends = spans.iter().map(|span| (span.range.end.saturating_sub(skipped).min(text.len()), span.role));
         for (end, role) in ends.chain([(text.len(), Role::Plain)]) {
             glyphs.add(&text[..end], format_of(role, Theme::of(ui), &grid.font));
         }
+        let galley = ui.painter().layout_job(LayoutJob { break_on_newline: false, ..glyphs.job });
         let top = (grid.text.top() + rows_down as f32 * grid.row_height).round_to_pixels(ui.pixels_per_point());
         let mut row = Row {
             continues: piece.number > 0,
@@ -177,11 +177,11 @@ impl EditorView {
             shown,
             text,
             spans,
-            galley: ui.painter().layout_job(LayoutJob { break_on_newline: false, ..glyphs.job }),
             left: grid.text.left() + left as f32,
             y: Rangef::new(top, top + grid.row_height),
             swatches: Vec::new(),
-            offsets: glyphs.offsets,
+            offsets: by_glyph(glyphs.offsets, &galley),
+            galley,
         };
         let swatch = |colour: Colour| {
             let centre = pos2(row.x_of(row.range.start + colour.range.start + 1) + grid.column_width, row.y.center());
@@ -189,65 +189,5 @@ impl EditorView {
         };
         row.swatches = colours.into_iter().map(swatch).collect();
         row
-    }
-}
-
-#[derive(Default)]
-struct Glyphs {
-    job: LayoutJob,
-    offsets: Vec<usize>,
-    reached: usize,
-    column: usize,
-    tab_columns: usize,
-    /// The offsets before which room is left for a swatch.
-    gaps: Vec<usize>,
-}
-
-impl Glyphs {
-    /// Adds the part of `text` that has not been added yet.
-    fn add(&mut self, text: &str, format: TextFormat) {
-        let mut piece = String::new();
-        for (offset, character) in text[self.reached..].char_indices() {
-            let (shown, count) = match character {
-                '\t' => (' ', self.tab_columns - self.column % self.tab_columns),
-                _ if character.is_control() || text::is_raw_byte(character) => (char::REPLACEMENT_CHARACTER, 1),
-                _ => (character, 1),
-            };
-            let gap = if self.gaps.contains(&(self.reached + offset)) { SWATCH_COLUMNS } else { 0 };
-            piece.extend(repeat_n(' ', gap).chain(repeat_n(shown, count)));
-            self.offsets.extend(repeat_n(self.reached + offset, gap + count));
-            self.column += count;
-        }
-        self.reached = text.len();
-        if !piece.is_empty() || text.is_empty() {
-            self.job.append(&piece, 0.0, format);
-        }
-    }
-}
-
-fn format_of(role: Role, theme: &Theme, font: &FontId) -> TextFormat {
-    let color = role_color(theme, role);
-    let background = if role == Role::StackEffect { color.gamma_multiply(0.12) } else { Color32::TRANSPARENT };
-    TextFormat { background, italics: role == Role::Emphasis, ..TextFormat::simple(font.clone(), color) }
-}
-
-/// The theme's colour for a piece of code.
-pub(crate) fn role_color(theme: &Theme, role: Role) -> Color32 {
-    let syntax = &theme.syntax;
-    match role {
-        Role::Plain | Role::Emphasis => syntax.plain,
-        Role::Keyword => syntax.keyword,
-        Role::Operator => syntax.operator,
-        Role::Punctuation => syntax.punctuation,
-        Role::String => syntax.string,
-        Role::Number => syntax.number,
-        Role::Constant => syntax.constant,
-        Role::Function => syntax.function,
-        Role::Type => syntax.type_name,
-        Role::Builtin => syntax.parameter,
-        Role::Comment | Role::DocComment => syntax.comment,
-        Role::StackEffect => syntax.stack_comment,
-        Role::Heading => syntax.heading,
-        Role::Link => syntax.link,
     }
 }

@@ -1,14 +1,14 @@
 //! What stands above the code when something needs a decision: a conflict, a failed save, a read-only project.
 
 use eframe::egui::{Align2, Rect, ScrollArea, Sense, Ui, WidgetInfo, WidgetType, vec2};
-use text::{ComparedLine, Contents};
+use text::{ComparedLine, Contents, Patch};
 
 use super::derived::Derived;
 use super::document::{Document, Version};
 use super::view::Desk;
+use crate::Command;
 use crate::theme::{GAP, Theme, Tone, code_font};
 use crate::widgets::{self, banner, primary_button, secondary_button};
-use crate::{Command, Request};
 
 const COMPARED_ROW_HEIGHT: f32 = 18.0;
 const SIDES: [&str; 2] = ["Yours, not saved", "On disk"];
@@ -22,7 +22,8 @@ pub(super) struct Notices {
 
 struct Comparison {
     rows: Vec<ComparedLine>,
-    merged: Option<Contents>,
+    to_disk: Patch,
+    to_merged: Option<Patch>,
 }
 
 impl Notices {
@@ -42,10 +43,7 @@ impl Notices {
                 desk.cx.run(Command::MakeEditable);
             }
         }
-        // A failure shows here, as the next frame's notice.
-        if saves && let Ok(change) = document.save(&desk.cx.project) {
-            desk.cx.request(Request::Saved(vec![change]));
-        }
+        document.chores.must_save |= saves;
     }
 
     /// Returns whether to save.
@@ -54,21 +52,24 @@ impl Notices {
             let (base, mine, theirs) = (document.saved.clone(), document.buffer.contents().clone(), on_disk.clone());
             move || Comparison {
                 rows: text::compare(&mine.rope.to_string(), &theirs.rope.to_string()),
-                merged: text::merge(&base, &mine, &theirs),
+                to_merged: text::merge(&base, &mine, &theirs).map(|merged| Patch::between(mine.clone(), merged)),
+                to_disk: Patch::between(mine, theirs),
             }
         });
-        let merged = current.and_then(|comparison| comparison.merged.as_ref());
+        let merged = current.and_then(|comparison| comparison.to_merged.as_ref());
         let saves = banner(ui, Tone::Warning, "This file changed on disk while you had unsaved edits.", |ui| {
             let saves = secondary_button(ui, "Save mine over it").clicked();
             if saves {
                 document.agree_on(on_disk.clone());
             }
             if secondary_button(ui, "Take the disk's").on_hover_text("Undo brings yours back.").clicked() {
-                document.take(on_disk.clone());
+                let afresh = || Patch::between(document.buffer.contents().clone(), on_disk.clone());
+                let to_disk = current.map_or_else(afresh, |comparison| comparison.to_disk.clone());
+                document.take(to_disk);
             }
             let hint = "They are on different lines. Nothing is saved until you save.";
             if let Some(merged) = merged.filter(|_| primary_button(ui, "Keep both").on_hover_text(hint).clicked()) {
-                document.buffer.set_contents(merged);
+                document.buffer.adopt(merged.clone());
                 document.agree_on(on_disk);
             }
             saves

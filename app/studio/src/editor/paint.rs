@@ -36,7 +36,14 @@ struct Brush<'a> {
 
 impl EditorView {
     /// Returns where the primary caret is, if it is in sight.
-    pub(super) fn paint(&self, ui: &Ui, grid: &Grid, document: &mut Document, rows: &[Row]) -> Option<Rect> {
+    pub(super) fn paint(
+        &self,
+        ui: &Ui,
+        grid: &Grid,
+        document: &mut Document,
+        rows: &[Row],
+        failure: Option<&Problem>,
+    ) -> Option<Rect> {
         let clip = ui.clip_rect().with_min_x(grid.text.left() - 2.0).with_max_x(grid.text.right() - SCROLLBAR_WIDTH);
         let brush = Brush { painter: ui.painter().with_clip_rect(clip), theme: Theme::of(ui), grid };
         let gutter = Brush { painter: ui.painter().clone(), ..brush };
@@ -62,7 +69,8 @@ impl EditorView {
             brush.painter.galley(row.text_origin(), row.galley.clone(), brush.theme.text);
             // A line whose word is being completed is bound to be wrong so far.
             let is_unfinished = is_current && self.completer.is_shown();
-            let problems = if is_unfinished { Vec::new() } else { problems_on(document, &row.range) };
+            let mut problems = if is_unfinished { Vec::new() } else { problems_on(document, &row.range) };
+            problems.splice(..0, failure.filter(|failure| failure.span.end == row.range.end));
             let hidden = self.folds.hidden_under(row.line);
             brush.marks(row, &problems);
             if !row.is_continued {

@@ -5,9 +5,9 @@ use std::ops::Range;
 use text::Patch;
 
 use super::{Documents, Fault, FileError};
+use crate::Context;
 use crate::rewrite::{Rewrite, Unsaved};
 use crate::theme::Tone;
-use crate::{Context, Request};
 
 impl Documents {
     /// Replaces the literal `old_text`, which is at `range` of the file as the game loaded it.
@@ -32,10 +32,9 @@ impl Documents {
         document.buffer.patch(patch.ok_or_else(|| Fault::Outdated.of(path))?);
         if was_dirty {
             cx.notify(Tone::Info, format!("{path} was changed but not saved, as it has other unsaved edits."));
-            return Ok(());
+        } else {
+            self.save(path);
         }
-        let saved = self.save(path).inspect_err(|_| cx.open_file(path))?;
-        cx.request(Request::Saved(vec![saved]));
         Ok(())
     }
 

@@ -135,8 +135,8 @@ impl EditorView {
         if let Some((colour, rect)) = row.swatches.iter().find(|(_, rect)| rect.expand(2.0).contains(at)).cloned() {
             self.start_picking(colour, row, rect, desk.document);
         } else if on_fold_label || (on_arrow && (is_folded || text::structure::can_fold(rope, row.line))) {
-            self.folds.toggle(rope, row.line);
-            self.leave_folds(rope);
+            let line = row.line;
+            self.refold(desk, move |folds, rope| folds.toggle(rope, line));
         } else if let Some(number) = number_at(row, at).filter(|_| held.command) {
             self.start_dragging(number, row, at.x, held.shift, desk.document);
         } else if held.command && at.x < row.right() {

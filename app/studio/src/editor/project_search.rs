@@ -44,6 +44,8 @@ pub struct ProjectSearch {
     running: Option<Running>,
     /// Those of an earlier query stay while the next runs, which avoids a flicker.
     hits: Option<Hits>,
+    /// Replace all was clicked for this query, and waits until the search has ended.
+    replaces: Option<Query>,
 }
 
 impl ProjectSearch {
@@ -109,7 +111,10 @@ impl ProjectSearch {
         if cx.project.root().is_some() {
             self.form.replacement_ui(ui, "Replace in project with", width);
             let button = |ui: &mut Ui| widgets::secondary_button(ui, "Replace all…");
-            if ui.add_enabled_ui(hits.is_some() && self.running.is_none(), button).inner.clicked()
+            if ui.add_enabled_ui(hits.is_some() || self.running.is_some(), button).inner.clicked() {
+                self.replaces = Some(self.form.query.clone());
+            }
+            if self.replaces.take_if(|_| self.running.is_none()).is_some_and(|query| query == self.form.query)
                 && let Some((hits, search)) = hits.zip(self.form.search().cloned())
             {
                 let (with, paths) = (self.form.replacement.clone(), hits.files.iter().map(|(path, _)| path.clone()));

@@ -8,8 +8,8 @@ use crossbeam_channel::Receiver;
 use eframe::egui;
 use text::{Contents, Journal, Recovered};
 
-use super::document::{Document, is_not_found};
-use super::{Documents, FileError};
+use super::document::Document;
+use super::{Documents, Fault, FileError};
 use crate::Context;
 use crate::theme::Tone;
 
@@ -79,6 +79,14 @@ impl Documents {
         latest.into_values().map(|edit| self.restore(edit)).collect()
     }
 
+    /// Brings the journal up to date for the last time. Dropping it waits for the disk.
+    /// It is kept while it offers edits, which the next opening of the project must find unlocked.
+    pub fn take_journal(&mut self) -> Option<Journal> {
+        self.finish_saving();
+        self.open.values_mut().for_each(|document| self.recovery.note(document));
+        self.recovery.journal.take_if(|_| self.recovery.offered.is_empty())
+    }
+
     pub fn discard_recovered(&mut self) {
         for edit in self.recovery.offered.drain(..) {
             // One that cannot be removed is merely offered again.
@@ -88,7 +96,7 @@ impl Documents {
 
     fn restore(&mut self, edit: Recovered) -> Result<String, FileError> {
         let path = edit.path.clone();
-        if self.document(&path).is_err_and(|error| is_not_found(&error)) {
+        if self.document(&path).is_err_and(|error| matches!(error.fault, Fault::Missing)) {
             let mut document = Document::new(&self.project, &path, Contents::default());
             document.is_deleted = true;
             self.open.insert(path.clone(), document);

@@ -76,7 +76,7 @@ impl EditorView {
             Indent::Tabs => "Tabs".to_owned(),
             Indent::Spaces(count) => format!("{count} spaces"),
         };
-        let line_end = if buffer.style().line_end == "\n" { "LF" } else { "CRLF" };
-        vec![place, indent, line_end.to_owned(), buffer.language().name().to_owned()]
+        let line_end = buffer.style().line_end.replace('\r', "CR").replace('\n', "LF");
+        vec![place, indent, line_end, buffer.language().name().to_owned()]
     }
 }

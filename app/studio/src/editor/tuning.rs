@@ -2,8 +2,6 @@
 
 use std::ops::Range;
 
-use eframe::egui::color_picker::{Alpha, color_picker_hsva_2d};
-use eframe::egui::ecolor::Hsva;
 use eframe::egui::{Area, CursorIcon, Frame, Order, Pos2, Rect, Ui, pos2};
 use text::literal::{Colour, Number};
 use text::{Buffer, Edit, Grouping, Lines, Selection, Selections};
@@ -11,9 +9,10 @@ use text::{Buffer, Edit, Grouping, Lines, Selection, Selections};
 use super::EditorView;
 use super::document::{Document, Version};
 use super::layout::Row;
+use crate::theme::GAP;
+use crate::widgets::ColourPicker;
 
 const POINTS_PER_STEP: f32 = 4.0;
-const PICKER_WIDTH: f32 = 240.0;
 
 pub(super) struct Tuning {
     control: Control,
@@ -25,7 +24,7 @@ pub(super) struct Tuning {
 
 enum Control {
     Drag { number: Number, original: String, start_x: f32, fine: bool },
-    Picker { colour: Colour, picked: Hsva, corner: Pos2, is_new: bool },
+    Picker { colour: Colour, picker: ColourPicker, corner: Pos2, is_new: bool },
 }
 
 pub(super) fn number_at(row: &Row, pointer: Pos2) -> Option<Number> {
@@ -42,10 +41,8 @@ impl EditorView {
     }
 
     pub(super) fn start_picking(&mut self, colour: Colour, row: &Row, swatch: Rect, document: &mut Document) {
-        let bytes =
-            [0, 1, 2, 3].map(|index| colour.channels.get(index).map_or(255, |value| (value * 255.0).round() as u8));
-        let (range, picked) = (colour.range.clone(), Hsva::from_srgba_unmultiplied(bytes));
-        let control = Control::Picker { colour, picked, corner: pos2(swatch.left(), row.y.max + 2.0), is_new: true };
+        let (range, picker) = (colour.range.clone(), ColourPicker::new(&colour.channels));
+        let control = Control::Picker { colour, picker, corner: pos2(swatch.left(), row.y.max + 2.0), is_new: true };
         self.start_tuning(control, range, row, document);
     }
 
@@ -53,6 +50,7 @@ impl EditorView {
         let range = row.range.start + in_line.start..row.range.start + in_line.end;
         self.selections = Selection::from(range.clone()).into();
         self.notices.was_refused = document.is_read_only;
+        document.begins_tuning = true;
         document.buffer.end_step();
         let tuning = Tuning { control, range, version: document.version(), has_edited: false };
         self.tuning = Some(tuning).filter(|_| !document.is_read_only);
@@ -94,19 +92,15 @@ impl EditorView {
                 let steps = pointer.map(|pointer| ((pointer.x - *start_x) / POINTS_PER_STEP) as i32);
                 (steps.map(|steps| if steps == 0 { original.clone() } else { number.stepped(steps, *fine) }), is_down)
             }
-            Control::Picker { colour, picked, corner, is_new } => {
-                let alpha = if colour.channels.len() > 3 { Alpha::OnlyBlend } else { Alpha::Opaque };
+            Control::Picker { colour, picker, corner, is_new } => {
                 let area = Area::new(self.id.with("picker")).order(Order::Foreground).fixed_pos(*corner);
-                let shown = area.show(ui.ctx(), |ui| {
-                    ui.spacing_mut().slider_width = PICKER_WIDTH;
-                    Frame::popup(ui.style()).show(ui, |ui| color_picker_hsva_2d(ui, picked, alpha)).inner
-                });
-                let channels = picked.to_srgba_unmultiplied().map(|byte| f32::from(byte) / 255.0);
+                let card = Frame::popup(ui.style()).inner_margin(GAP);
+                let shown = area.show(ui.ctx(), |ui| card.show(ui, |ui| picker.ui(ui)).inner);
                 let pressed_at = ui.input(|input| input.pointer.interact_pos().filter(|_| input.pointer.any_pressed()));
                 let is_left = pressed_at.is_some_and(|at| !shown.response.rect.contains(at));
                 // Undo and Escape should reach the code, unless one of the picker's own fields is being typed in.
                 self.wants_focus |= ui.memory(|memory| memory.focused().is_none()) && !is_left;
-                (shown.inner.then(|| colour.written(&channels)), std::mem::take(is_new) || !is_left)
+                (shown.inner.map(|channels| colour.written(&channels)), std::mem::take(is_new) || !is_left)
             }
         }
     }

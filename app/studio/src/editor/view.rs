@@ -8,6 +8,7 @@ use text::{Editing, Language, Lines, Refusal, Rope, Selection, Selections};
 use super::analysis::Analysis;
 use super::completion::Completer;
 use super::document::{Document, Version, fresh_id};
+use super::errand::Errand;
 use super::find::FindBar;
 use super::flow::Flow;
 use super::folds::Folds;
@@ -30,6 +31,7 @@ pub(super) struct Desk<'a> {
     pub code_size: &'a mut f32,
     pub copied_lines: &'a mut Option<String>,
     pub cx: &'a mut Context,
+    pub egui: &'a egui::Context,
 }
 
 pub struct EditorView {
@@ -53,6 +55,7 @@ pub struct EditorView {
     pub(super) wraps: Option<bool>,
     pub(super) drag: Option<Drag>,
     pub(super) tuning: Option<Tuning>,
+    pub(super) errand: Option<Errand>,
     pub(super) find: FindBar,
     pub(super) completer: Completer,
     pub(super) hover: Hover,
@@ -80,6 +83,7 @@ impl EditorView {
             wraps: None,
             drag: None,
             tuning: None,
+            errand: None,
             find: FindBar::default(),
             completer: Completer::default(),
             hover: Hover::default(),
@@ -130,7 +134,7 @@ impl EditorView {
 
     pub(super) fn selected_phrase(&self, document: &Document) -> Option<String> {
         let range = Some(self.selections.primary().range()).filter(|range| (1..200).contains(&range.len()))?;
-        Some(document.buffer.rope().text(range).into_owned()).filter(|text| !text.contains('\n'))
+        Some(document.buffer.rope().text(range).into_owned()).filter(|text| !text.contains(['\r', '\n']))
     }
 
     pub fn ui(&mut self, ui: &mut Ui, documents: &mut Documents, cx: &mut Context) {
@@ -140,13 +144,13 @@ impl EditorView {
             };
             self.refusal = opened.err().map(|error| (error, cx.index_revision));
         }
-        let Documents { open, analysis, code_size, copied_lines, recovery, .. } = documents;
+        let Documents { open, analysis, code_size, copied_lines, recovery, ctx, .. } = documents;
         let Some(document) = open.get_mut(&self.path) else {
             self.queued.clear();
             return self.refusal_ui(ui);
         };
         let before = document.version();
-        let desk = &mut Desk { document, analysis, code_size, copied_lines, cx };
+        let desk = &mut Desk { document, analysis, code_size, copied_lines, cx, egui: ctx };
         ui.push_id(self.id, |ui| self.show(ui, desk));
         recovery.note(desk.document);
         self.caret_line = Some(desk.document.buffer.rope().byte_to_line(self.selections.primary().head) as u32 + 1);
@@ -176,6 +180,7 @@ impl EditorView {
             let line = (line.saturating_sub(1) as usize).min(rope.len_lines() - 1);
             self.jump_to(Selection::caret(rope.indentation(line).end));
         }
+        self.finish_errand(desk);
         self.take_keys(ui, desk);
         for command in std::mem::take(&mut self.queued) {
             self.carry_out(command, desk);
@@ -197,7 +202,7 @@ impl EditorView {
         let is_markdown = desk.document.buffer.language() == Language::Markdown;
         let Some((preview, shown)) = self.preview.as_mut().filter(|_| is_markdown) else { return };
         if shown.replace(desk.document.version()) != Some(desk.document.version()) {
-            preview.set_text(&self.path, &desk.document.buffer.rope().to_string());
+            preview.set_text(&self.path, desk.document.buffer.rope().clone());
         }
         let width = ui.available_width();
         let panel = Panel::right(self.id.with("preview")).frame(Frame::NONE).resizable(true);

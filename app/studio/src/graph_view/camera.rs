@@ -20,11 +20,13 @@ pub(super) struct Camera {
     /// Until it is moved by hand, it keeps the whole picture in view.
     is_fitted: bool,
     wants_close: bool,
+    /// Of the canvas.
+    size: Vec2,
 }
 
 impl Default for Camera {
     fn default() -> Self {
-        Self { transform: TSTransform::IDENTITY, is_fitted: true, wants_close: false }
+        Self { transform: TSTransform::IDENTITY, is_fitted: true, wants_close: false, size: Vec2::ZERO }
     }
 }
 
@@ -52,6 +54,13 @@ impl Camera {
         let anchor = self.transform.inverse() * about;
         self.transform.scaling = (self.transform.scaling * factor).clamp(*ZOOMS.start(), *ZOOMS.end());
         self.pan(about - self.transform * anchor);
+    }
+
+    /// Keeps the middle where it is. Returns whether the size has changed.
+    pub fn resize(&mut self, size: Vec2) -> bool {
+        let growth = size - std::mem::replace(&mut self.size, size);
+        self.transform.translation += growth / 2.0;
+        growth != Vec2::ZERO
     }
 
     /// Fits the picture if it should, and then moves only as far as it takes to show `destination`.

@@ -7,7 +7,7 @@ use source::wiring::CAPABILITIES;
 
 use super::GraphView;
 use super::emphasis::Trail;
-use super::scene::{fate_icon, lit_color};
+use super::looks::{fate_icon, lit_color};
 use super::survey::Survey;
 use crate::theme::{GAP, PADDING, ROW_HEIGHT, Theme, Tone};
 use crate::widgets::{Row, icon, list, secondary_button, toolbar};

@@ -6,8 +6,8 @@ use source::paths;
 use source::wiring::Fill;
 
 use super::GraphView;
+use super::looks::{fate_icon, kind_icon, lit_color};
 use super::ports::fill_icon;
-use super::scene::{fate_icon, kind_icon, lit_color};
 use super::survey::Survey;
 use crate::Context;
 use crate::theme::{GAP, PADDING, RADIUS, Theme, Tone, small_font};

@@ -5,6 +5,7 @@ mod canvas;
 mod drawer;
 mod emphasis;
 mod legend;
+mod looks;
 mod pointer;
 mod ports;
 mod scene;
@@ -125,6 +126,9 @@ impl GraphView {
         drawer.exact_size(self.drawer.height(ui.available_height())).show(ui, |ui| self.drawer_ui(ui, cx, &survey));
 
         let rect = ui.available_rect_before_wrap();
+        if self.camera.resize(rect.size()) && self.destination.is_none() {
+            self.destination.clone_from(&self.attention.picked);
+        }
         if survey.question == self.question {
             self.camera.settle(rect, &survey, self.destination.take().as_ref());
         }

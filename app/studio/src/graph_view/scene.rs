@@ -1,26 +1,25 @@
-//! Decides what of a picture is in view, in how much detail, and in which colours.
+//! Decides what of a picture is in view, and in how much detail.
 
 use std::collections::{BTreeMap, BTreeSet};
 use std::rc::Rc;
 
 use eframe::egui::emath::TSTransform;
-use eframe::egui::{Color32, Mesh, Pos2, Rect, Stroke};
-use graph::{Curve, Fate, Loading, Role, ShapeKind};
+use eframe::egui::{Mesh, Pos2, Rect, Stroke};
+use graph::{Curve, Role, ShapeKind};
 
 use super::emphasis::{Attention, Emphasis};
-use super::ports::port_look;
-use super::shapes::{ArrowLook, BoxLook, Drawing, position};
+use super::looks::{FADED, lit_color};
+use super::shapes::{ArrowLook, Drawing, position};
 use super::survey::{Survey, curve_bounds};
 use crate::theme::Theme;
-use crate::widgets::icon;
 
 /// With more boxes than this in view, they are drawn as plain rectangles in one mesh.
 const DETAILED_BOXES: usize = 500;
 /// The same for lines, which also must not be longer in all than [`DETAILED_LENGTH`] pixels.
 const DETAILED_LINES: usize = 350;
 const DETAILED_LENGTH: f32 = 90_000.0;
-/// How much of its colour something keeps while other things are lit.
-const FADED: f32 = 0.32;
+/// A folder's frame that is smaller on screen has no room for its name.
+const SMALLEST_LANDMARK: f32 = 24.0;
 
 pub(super) struct Scene<'a> {
     pub survey: &'a Survey,
@@ -43,32 +42,6 @@ struct Arrow<'a> {
     is_mutual: bool,
 }
 
-pub(super) fn kind_icon(kind: ShapeKind, theme: &Theme) -> (&'static str, Color32) {
-    match kind {
-        ShapeKind::Entry => (icon::PLAY_CIRCLE, theme.accent),
-        ShapeKind::Code => (icon::FILE_CODE, theme.text_muted),
-        ShapeKind::Data => (icon::TABLE, theme.syntax.string),
-        ShapeKind::Library => (icon::PACKAGE, theme.syntax.keyword),
-        ShapeKind::Capability => (icon::CPU, theme.syntax.type_name),
-        ShapeKind::ClosedFolder => (icon::FOLDER, theme.syntax.function),
-        ShapeKind::Frame => (icon::FOLDER_OPEN, theme.syntax.function),
-    }
-}
-
-pub(super) fn fate_icon(fate: Fate, theme: &Theme) -> (&'static str, Color32) {
-    match fate {
-        Fate::Lacks => (icon::PLUGS, theme.text_muted),
-        Fate::LeftOut => (icon::PROHIBIT, theme.warning),
-        Fate::Breaks => (icon::X_CIRCLE, theme.error),
-        Fate::SwitchedOff => (icon::POWER, theme.accent),
-    }
-}
-
-/// The colour of edges into the subject, or out of it.
-pub(super) fn lit_color(is_incoming: bool, theme: &Theme) -> Color32 {
-    if is_incoming { theme.syntax.stack_comment } else { theme.accent }
-}
-
 impl Scene<'_> {
     /// What egui_graphs is to draw, and a mesh of what is too plentiful for that, to go behind it.
     pub fn build(&self) -> (Drawing, Mesh) {
@@ -80,25 +53,12 @@ impl Scene<'_> {
         let mut boxes: Vec<usize> =
             (0..shapes.len()).filter(|&shape| self.window.intersects(self.survey.rect_of(shape))).collect();
         if boxes.len() > DETAILED_BOXES {
-            let is_landmark = |shape: usize, rect: Rect| {
-                self.emphasis.ringed.contains(&shape)
-                    || shapes[shape].kind == ShapeKind::Frame && rect.size().min_elem() > 24.0
-            };
-            boxes.retain(|&shape| {
-                let rect = self.screen_from_picture * self.survey.rect_of(shape);
-                let is_kept = is_landmark(shape, rect);
-                if !is_kept {
-                    mesh.add_colored_rect(
-                        rect.union(Rect::from_min_size(rect.min, [1.0; 2].into())),
-                        self.distant_color(shape),
-                    );
-                }
-                is_kept
-            });
-            arrows.retain(|arrow| {
-                self.add_hairline(arrow, true, &mut mesh);
-                false
-            });
+            for shape in boxes.extract_if(.., |shape| !self.is_landmark(*shape)) {
+                let rect = self.on_screen(shape);
+                let at_least_a_pixel = rect.union(Rect::from_min_size(rect.min, [1.0; 2].into()));
+                mesh.add_colored_rect(at_least_a_pixel, self.distant_color(shape));
+            }
+            arrows.drain(..).for_each(|arrow| self.add_hairline(&arrow, true, &mut mesh));
         }
 
         let mut drawing = Drawing::new();
@@ -114,6 +74,16 @@ impl Scene<'_> {
             drawing.add_edge_custom(nodes[&ends.0], nodes[&ends.1], Rc::new(look), |_| {});
         }
         (drawing, mesh)
+    }
+
+    fn on_screen(&self, shape: usize) -> Rect {
+        self.screen_from_picture * self.survey.rect_of(shape)
+    }
+
+    /// Whether it is drawn in full however many boxes there are.
+    fn is_landmark(&self, shape: usize) -> bool {
+        let is_frame = self.survey.picture.shapes[shape].kind == ShapeKind::Frame;
+        self.emphasis.ringed.contains(&shape) || is_frame && self.on_screen(shape).size().min_elem() > SMALLEST_LANDMARK
     }
 
     fn quiet_arrows(&self) -> Vec<Arrow<'_>> {
@@ -177,105 +147,6 @@ impl Scene<'_> {
                     .for_each(|at| mesh.colored_vertex(at, color));
                 mesh.indices.extend([0, 1, 2, 1, 2, 3].map(|corner| first + corner));
             }
-        }
-    }
-
-    fn step_color(&self) -> Color32 {
-        if self.emphasis.is_forecast { self.theme.accent } else { self.theme.success }
-    }
-
-    /// The fate that all the files of a shape share, or the mildest, and how many are gone.
-    fn fate(&self, shape: usize) -> (Option<Fate>, usize) {
-        let members = self.survey.picture.shapes[shape].members.clone();
-        let fates = || self.survey.what_if.outcomes.range(members.clone()).map(|(_, outcome)| outcome.fate);
-        (fates().min().filter(|_| fates().count() == members.len()), fates().filter(|&fate| fate > Fate::Lacks).count())
-    }
-
-    fn distant_color(&self, shape: usize) -> Color32 {
-        let graph::Shape { kind, key, .. } = &self.survey.picture.shapes[shape];
-        let problem = || self.attention.badges.get(key)?.problems.map(|(tone, _)| self.theme.tone(tone));
-        let fate = || self.fate(shape).0.map(|fate| fate_icon(fate, self.theme).1);
-        match kind {
-            ShapeKind::Frame => self.theme.hover,
-            _ if self.emphasis.steps.contains_key(&shape) => self.step_color(),
-            _ if self.emphasis.lit.contains(&shape) => self.theme.accent,
-            _ => problem().or_else(fate).unwrap_or_else(|| kind_icon(*kind, self.theme).1.gamma_multiply(0.7)),
-        }
-    }
-
-    fn box_look(&self, shape: usize) -> BoxLook {
-        let (theme, Survey { graph, picture, .. }) = (self.theme, self.survey);
-        let graph::Shape { kind, key, label, caption, members, hub_users, .. } = &picture.shapes[shape];
-        let is_frame = *kind == ShapeKind::Frame;
-        let (fate, gone) = self.fate(shape);
-        let is_gone = fate > Some(Fate::Lacks);
-        let is_unloaded = graph.nodes[members.clone()].iter().all(|node| node.loading == Loading::Never);
-        let is_faded = !is_frame && !self.emphasis.lit.is_empty() && !self.emphasis.lit.contains(&shape);
-        let faded = |color: Color32| if is_faded { color.gamma_multiply(FADED) } else { color };
-
-        let (glyph, tint) = match fate {
-            Some(fate) if is_gone => fate_icon(fate, theme),
-            _ if is_unloaded && !is_frame => (icon::GHOST, theme.text_faint),
-            _ => kind_icon(*kind, theme),
-        };
-        let (fill, border) = match kind {
-            ShapeKind::Frame => (theme.current_line, theme.border_strong.gamma_multiply(0.7)),
-            _ if is_gone || is_unloaded => (theme.canvas, tint.gamma_multiply(0.55)),
-            ShapeKind::Code | ShapeKind::Data => (theme.raised, theme.border_strong),
-            _ => (theme.raised.lerp_to_gamma(tint, 0.1), tint.gamma_multiply(0.5)),
-        };
-        let step = self.emphasis.steps.get(&shape);
-        let stroke = if self.emphasis.ringed.contains(&shape) {
-            Stroke::new(2.0, theme.accent)
-        } else if self.attention.hovered.as_ref() == Some(key) {
-            Stroke::new(1.0, theme.text)
-        } else {
-            step.map_or(Stroke::new(1.0, faded(border)), |_| Stroke::new(1.5, self.step_color()))
-        };
-
-        let badge = self.attention.badges.get(key).copied().unwrap_or_default();
-        let (lacks, left_out) = (fate_icon(Fate::Lacks, theme), fate_icon(Fate::LeftOut, theme));
-        let badges = [
-            step.map(|step| (step.to_string(), self.step_color())),
-            badge.problems.map(|(tone, count)| (format!("{} {count}", tone.icon()), theme.tone(tone))),
-            badge.is_unsaved.then(|| (icon::PENCIL_SIMPLE.to_owned(), theme.accent)),
-            (gone > 0 && !is_gone && !is_frame).then(|| (format!("{} {gone}", left_out.0), left_out.1)),
-            (fate == Some(Fate::Lacks) && gone == 0 && !is_frame).then(|| (lacks.0.to_owned(), lacks.1)),
-        ];
-        let ports =
-            self.survey.ports.get(key).into_iter().flatten().filter(|_| !is_frame).map(|port| port_look(port, theme));
-        let text = if is_gone || is_unloaded {
-            theme.text_muted
-        } else if is_frame {
-            theme.text_strong
-        } else {
-            theme.text
-        };
-        let distant_label = match kind {
-            ShapeKind::Code | ShapeKind::Capability => Some(label.clone()),
-            ShapeKind::ClosedFolder => Some(format!("{label}/ {caption}")),
-            _ => None,
-        };
-        BoxLook {
-            shape,
-            rect: self.survey.rect_of(shape),
-            is_frame,
-            distant_label: distant_label.filter(|_| !is_gone && !is_unloaded).map(|label| (label, faded(text))),
-            radius: match kind {
-                ShapeKind::Capability => 13.0,
-                ShapeKind::Frame => 8.0,
-                _ => 5.0,
-            },
-            fill: faded(fill),
-            stroke,
-            icon: (glyph.to_owned(), faded(tint)),
-            label: (label.clone(), faded(text)),
-            is_struck_out: is_gone,
-            caption: (caption.clone(), faded(theme.text_muted)),
-            badges: badges.into_iter().flatten().collect(),
-            tally: (*hub_users > 0).then(|| (format!("×{hub_users}"), faded(theme.text_muted))),
-            badge_text: theme.on_accent,
-            ports: ports.map(|port| (port.is_filled, faded(port.color))).collect(),
         }
     }
 }

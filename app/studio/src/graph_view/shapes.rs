@@ -80,6 +80,76 @@ fn text(cx: &DrawContext<'_>, at: Pos2, anchor: Align2, (text, color): &Mark, si
     cx.ctx.fonts_mut(|fonts| Shape::text(fonts, at, anchor, text, font, *color))
 }
 
+/// Each takes the box's place on the screen.
+impl BoxLook {
+    fn add_title(&self, cx: &DrawContext<'_>, rect: Rect, shapes: &mut Vec<Shape>) {
+        let zoom = cx.meta.zoom;
+        let (size, middle) = (FONT_SIZE * zoom, rect.top() + BOX_HEIGHT * zoom / 2.0);
+        if self.is_frame && size < SMALLEST_TITLE {
+            if rect.width() > self.label.0.chars().count() as f32 * SMALLEST_TITLE * 0.5 {
+                let at = pos2(rect.left() + 4.0, rect.top() + BOX_HEIGHT * zoom);
+                shapes.push(text(cx, at, Align2::LEFT_BOTTOM, &self.label, SMALLEST_TITLE));
+            }
+        } else if let Some(label) = &self.distant_label
+            && size < SMALLEST_TITLE
+        {
+            // From afar, a box gives its icon's room to its name.
+            let growth = ((self.rect.width() - 8.0) / (self.rect.width() - LABEL_INDENT - 9.0)).min(1.35);
+            let size = (size * growth).min(SMALLEST_TITLE);
+            shapes.extend((size >= SMALLEST_TEXT).then(|| text(cx, rect.center(), Align2::CENTER_CENTER, label, size)));
+        } else if size >= SMALLEST_TEXT {
+            let label =
+                text(cx, pos2(rect.left() + LABEL_INDENT * zoom, middle), Align2::LEFT_CENTER, &self.label, size);
+            if self.is_struck_out {
+                shapes.push(Shape::hline(label.visual_bounding_rect().x_range(), middle, (1.0, self.label.1)));
+            }
+            shapes.extend([
+                label,
+                text(cx, pos2(rect.left() + 14.0 * zoom, middle), Align2::CENTER_CENTER, &self.icon, size),
+            ]);
+            if !self.caption.0.is_empty() {
+                shapes.push(text(
+                    cx,
+                    pos2(rect.right() - 8.0 * zoom, middle),
+                    Align2::RIGHT_CENTER,
+                    &self.caption,
+                    size,
+                ));
+            }
+        }
+    }
+
+    fn add_tally_and_ports(&self, cx: &DrawContext<'_>, rect: Rect, shapes: &mut Vec<Shape>) {
+        let (zoom, size) = (cx.meta.zoom, FONT_SIZE * cx.meta.zoom);
+        shapes.extend(
+            self.tally.iter().map(|tally| text(cx, rect.min + vec2(2.0, 1.0), Align2::LEFT_BOTTOM, tally, size * 0.8)),
+        );
+        let spacing = (7.0 * zoom).min((rect.width() - 16.0 * zoom) / self.ports.len() as f32);
+        shapes.extend(self.ports.iter().enumerate().map(|(nth, &(is_filled, color))| {
+            let at = pos2(rect.left() + 10.0 * zoom + nth as f32 * spacing, rect.bottom());
+            if is_filled {
+                Shape::circle_filled(at, 2.3 * zoom, color)
+            } else {
+                Shape::circle_stroke(at, 2.1 * zoom, (1.0, color))
+            }
+        }));
+    }
+
+    fn add_badges(&self, cx: &DrawContext<'_>, rect: Rect, shapes: &mut Vec<Shape>) {
+        let (zoom, size) = (cx.meta.zoom, FONT_SIZE * cx.meta.zoom);
+        let mut right = rect.right() + 3.0;
+        for (badge, color) in &self.badges {
+            let size = (size * 0.8).max(9.0);
+            let galley = cx.painter.layout_no_wrap(badge.clone(), FontId::proportional(size.round()), self.badge_text);
+            let extent = vec2((galley.size().x + 7.0).max(size + 4.0), size + 4.0);
+            let pill = Align2::RIGHT_CENTER.anchor_size(pos2(right, rect.top() + 5.0 * zoom - extent.y / 2.0), extent);
+            shapes.push(Shape::rect_filled(pill, size, *color));
+            shapes.push(Shape::galley(pill.center() - galley.size() / 2.0, galley, self.badge_text));
+            right = pill.left() - 2.0;
+        }
+    }
+}
+
 impl DisplayNode<Rc<BoxLook>, Rc<ArrowLook>, Directed, u32> for BoxShape {
     fn closest_boundary_point(&self, direction: Vec2) -> Pos2 {
         self.0.rect.clamp(self.0.rect.center() + direction * self.0.rect.size().length())
@@ -91,67 +161,13 @@ impl DisplayNode<Rc<BoxLook>, Rc<ArrowLook>, Directed, u32> for BoxShape {
         if !cx.painter.clip_rect().expand(12.0).intersects(rect) {
             return Vec::new();
         }
-        let mut shapes =
-            vec![RectShape::new(rect, look.radius * zoom, look.fill, look.stroke, StrokeKind::Inside).into()];
-        let (size, middle) = (FONT_SIZE * zoom, rect.top() + BOX_HEIGHT * zoom / 2.0);
-        if look.is_frame && size < SMALLEST_TITLE {
-            if rect.width() > look.label.0.chars().count() as f32 * SMALLEST_TITLE * 0.5 {
-                let at = pos2(rect.left() + 4.0, rect.top() + BOX_HEIGHT * zoom);
-                shapes.push(text(cx, at, Align2::LEFT_BOTTOM, &look.label, SMALLEST_TITLE));
-            }
-        } else if let Some(label) = &look.distant_label
-            && size < SMALLEST_TITLE
-        {
-            // From afar, a box gives its icon's room to its name.
-            let growth = ((look.rect.width() - 8.0) / (look.rect.width() - LABEL_INDENT - 9.0)).min(1.35);
-            let size = (size * growth).min(SMALLEST_TITLE);
-            shapes.extend((size >= SMALLEST_TEXT).then(|| text(cx, rect.center(), Align2::CENTER_CENTER, label, size)));
-        } else if size >= SMALLEST_TEXT {
-            let label =
-                text(cx, pos2(rect.left() + LABEL_INDENT * zoom, middle), Align2::LEFT_CENTER, &look.label, size);
-            if look.is_struck_out {
-                shapes.push(Shape::hline(label.visual_bounding_rect().x_range(), middle, (1.0, look.label.1)));
-            }
-            shapes.extend([
-                label,
-                text(cx, pos2(rect.left() + 14.0 * zoom, middle), Align2::CENTER_CENTER, &look.icon, size),
-            ]);
-            if !look.caption.0.is_empty() {
-                shapes.push(text(
-                    cx,
-                    pos2(rect.right() - 8.0 * zoom, middle),
-                    Align2::RIGHT_CENTER,
-                    &look.caption,
-                    size,
-                ));
-            }
+        let body = RectShape::new(rect, look.radius * zoom, look.fill, look.stroke, StrokeKind::Inside);
+        let mut shapes = vec![body.into()];
+        look.add_title(cx, rect, &mut shapes);
+        if FONT_SIZE * zoom >= SMALLEST_TEXT {
+            look.add_tally_and_ports(cx, rect, &mut shapes);
         }
-        if size >= SMALLEST_TEXT {
-            shapes.extend(
-                look.tally
-                    .iter()
-                    .map(|tally| text(cx, rect.min + vec2(2.0, 1.0), Align2::LEFT_BOTTOM, tally, size * 0.8)),
-            );
-            let spacing = (7.0 * zoom).min((rect.width() - 16.0 * zoom) / look.ports.len() as f32);
-            shapes.extend(look.ports.iter().enumerate().map(|(nth, &(is_filled, color))| {
-                let at = pos2(rect.left() + 10.0 * zoom + nth as f32 * spacing, rect.bottom());
-                if is_filled {
-                    Shape::circle_filled(at, 2.3 * zoom, color)
-                } else {
-                    Shape::circle_stroke(at, 2.1 * zoom, (1.0, color))
-                }
-            }));
-        }
-        let mut right = rect.right() + 3.0;
-        for (badge, color) in &look.badges {
-            let size = (size * 0.8).max(9.0);
-            let galley = cx.painter.layout_no_wrap(badge.clone(), FontId::proportional(size.round()), look.badge_text);
-            let extent = vec2((galley.size().x + 7.0).max(size + 4.0), size + 4.0);
-            let pill = Align2::RIGHT_CENTER.anchor_size(pos2(right, rect.top() + 5.0 * zoom - extent.y / 2.0), extent);
-            shapes.push(Shape::rect_filled(pill, size, *color));
-            shapes.push(Shape::galley(pill.center() - galley.size() / 2.0, galley, look.badge_text));
-            right = pill.left() - 2.0;
-        }
+        look.add_badges(cx, rect, &mut shapes);
         shapes
     }
 

@@ -9,7 +9,7 @@ use source::Index;
 use source::wiring::{Module, Port, Slot, SlotKind};
 
 use crate::Context;
-use crate::task::Task;
+use crate::task::{Bulky, Task};
 use crate::theme::Tone;
 
 /// Everything that a survey depends on.
@@ -26,7 +26,8 @@ pub(super) struct Question {
 
 pub(super) struct Survey {
     pub question: Question,
-    pub graph: Arc<Graph>,
+    /// It may be the last to hold an index.
+    pub graph: Bulky<Arc<Graph>>,
     pub picture: Picture,
     /// A box round each of the picture's lines.
     pub line_bounds: Vec<Rect>,
@@ -91,7 +92,7 @@ impl Survey {
             written.extend(news.into_iter().filter(|load| graph.is_written(load)));
             Arc::new(graph)
         };
-        let graph = same.map_or_else(build, |before| before.graph.clone());
+        let graph = same.map_or_else(build, |before| Arc::clone(&before.graph));
         let picture = Picture::new(&graph, &question.view, memory);
         let what_if = WhatIf::new(&graph, &question.without);
         let slots = what_if.wiring.modules.iter().flat_map(Module::all_slots);
@@ -105,7 +106,7 @@ impl Survey {
             cycles: graph.cycles(),
             unloaded: graph.unloaded().collect(),
             question,
-            graph,
+            graph: graph.into(),
             picture,
             written,
         }

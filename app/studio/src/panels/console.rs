@@ -44,7 +44,6 @@ pub struct Console {
     history: Vec<String>,
     /// How far back in the history the input is.
     recalled: usize,
-    wants_focus: bool,
 }
 
 impl Console {
@@ -69,10 +68,6 @@ impl Console {
         self.next_serial - self.seen
     }
 
-    pub fn focus(&mut self) {
-        self.wants_focus = true;
-    }
-
     /// Its controls, laid out from the right of its tab bar.
     pub fn controls(&mut self, ui: &mut Ui) {
         if icon_button(ui, icon::BROOM, "Clear the console").clicked() {
@@ -84,7 +79,7 @@ impl Console {
         }
     }
 
-    pub fn ui(&mut self, ui: &mut Ui, cx: &mut Context, play: &Play) {
+    pub fn ui(&mut self, ui: &mut Ui, cx: &mut Context, play: &mut Play) {
         self.seen = self.next_serial;
         let theme = Theme::of(ui);
         let prompt = Frame::new().fill(theme.canvas).inner_margin(Margin::symmetric(10, 2));
@@ -105,7 +100,7 @@ impl Console {
         log_list(ui, passing.len(), |ui, at| self.lines[passing[at]].ui(ui, cx));
     }
 
-    fn prompt(&mut self, ui: &mut Ui, cx: &Context, play: &Play) {
+    fn prompt(&mut self, ui: &mut Ui, cx: &Context, play: &mut Play) {
         let theme = Theme::of(ui);
         let id = Id::new("console prompt");
         let file = cx.selection.path.clone().filter(|path| paths::is_lua(path));
@@ -123,7 +118,7 @@ impl Console {
         let response = ui.add(field.frame(Frame::NONE).desired_width(f32::INFINITY));
         ui.ctx().accesskit_node_builder(id, |node| node.set_label("Lua to evaluate"));
         let entered = response.lost_focus() && ui.input(|input| input.key_pressed(Key::Enter));
-        if entered || std::mem::take(&mut self.wants_focus) {
+        if entered || cx.offers_keyboard {
             response.request_focus();
         }
         if entered && !self.input.trim().is_empty() {
@@ -133,9 +128,10 @@ impl Console {
             self.history.insert(0, code.clone());
             self.history.truncate(MOST_HISTORY);
             self.recalled = 0;
-            match play.game() {
-                Some(game) => game.send(console::Command::Eval { file, code }),
-                None => self.add(Voice::Notice(Tone::Warning), "The game is not running. Start it first.", None),
+            play.send(console::Command::Eval { file, code });
+            play.is_evaluating = play.game().is_some();
+            if !play.is_evaluating {
+                self.add(Voice::Notice(Tone::Warning), "The game is not running. Start it first.", None);
             }
         }
     }

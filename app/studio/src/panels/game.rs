@@ -35,7 +35,7 @@ pub fn ui(ui: &mut Ui, cx: &mut Context, play: &mut Play) {
         }
         State::Running => {}
         State::Failed(failure) => notice(ui, stage, |ui| failed(ui, cx, failure, game.is_some())),
-        State::Stuck(place) => notice(ui, stage, |ui| stuck(ui, cx, place.as_ref())),
+        State::Stuck(place) => notice(ui, stage, |ui| stuck(ui, cx, place.as_ref(), play.is_evaluating)),
         State::Stopped => notice(ui, stage, |ui| {
             title(ui, Tone::Info, "The game is not running");
             if primary_button(ui, "Start it").clicked() {
@@ -64,13 +64,19 @@ pub fn controls(ui: &mut Ui, cx: &mut Context, play: &Play) {
 
 /// Says so when what plays is not simply the project's game.
 fn substitution_banner(ui: &mut Ui, cx: &mut Context, play: &Play) {
-    let message = match play.project.entry() {
-        Some(entry) if Some(entry) != cx.project.entry() => format!("Playing the recipe {entry}"),
-        _ if !play.without.is_empty() => format!("Playing without {}", play.without.join(", ")),
-        _ => return,
+    let (message, link, request) = match play.project.entry() {
+        Some(entry) if Some(entry) != cx.project.entry() => {
+            (format!("Playing the recipe {entry}"), "Back to the game", Request::BackToTheGame)
+        }
+        _ if play.without.is_empty() => return,
+        _ => (
+            format!("Playing without {}", play.without.join(", ")),
+            "Restart with it",
+            Request::PlayWithout(Vec::new()),
+        ),
     };
-    if banner(ui, Tone::Info, &message, |ui| ui.link("Back to the game")).clicked() {
-        cx.request(Request::PlayWithout(Vec::new()));
+    if banner(ui, Tone::Info, &message, |ui| ui.link(link)).clicked() {
+        cx.request(request);
     }
 }
 
@@ -139,13 +145,17 @@ fn failed(ui: &mut Ui, cx: &mut Context, failure: &Failure, can_resume: bool) {
     });
 }
 
-fn stuck(ui: &mut Ui, cx: &mut Context, place: Option<&Place>) {
+fn stuck(ui: &mut Ui, cx: &mut Context, place: Option<&Place>, is_evaluating: bool) {
     title(ui, Tone::Warning, "The game has not drawn a frame for a while");
-    ui.horizontal_wrapped(|ui| {
-        ui.label(if place.is_some() { "It is busy at" } else { "It is inside a library call." });
-        place.map(|place| place_link(ui, cx, place));
-    });
-    ui.weak("It may just be slow. If it is an endless loop, fix it and save, or stop it to see how it got there.");
+    if place.is_none() && is_evaluating {
+        ui.label("It is still running your line from the console.");
+    } else {
+        ui.horizontal_wrapped(|ui| {
+            ui.label(if place.is_some() { "It is busy at" } else { "It is inside a library call." });
+            place.map(|place| place_link(ui, cx, place));
+        });
+        ui.weak("It may just be slow. If it is an endless loop, fix it and save, or stop it to see how it got there.");
+    }
     if secondary_button(ui, "Stop it").clicked() {
         cx.run(Command::Stop);
     }
@@ -156,11 +166,9 @@ fn status(ui: &mut Ui, play: &Play) {
     let small = |text: String| RichText::new(text).small().color(theme.text_muted);
     let latest = || play.times.iter().rev().take(30);
     let figures = match (&play.state, play.is_playing()) {
-        (State::Running, true) if !play.times.is_empty() => {
-            let count = latest().count() as f32;
-            let frame_ms = latest().map(|time| time.frame_ms).sum::<f32>() / count;
-            let script_ms = latest().map(|time| time.script_ms).sum::<f32>() / count;
-            format!("{:.0} fps  ·  {script_ms:.1} ms", 1000.0 / frame_ms.max(1.0))
+        (State::Running, true) if let Some(rate) = play.frames_per_sec() => {
+            let script_ms = latest().map(|time| time.script_ms).sum::<f32>() / latest().count() as f32;
+            format!("{rate:.0} fps  ·  {script_ms:.1} ms")
         }
         (State::Running, true) => if play.has_picture() { "Starting…" } else { "Running" }.to_owned(),
         (State::Running | State::Failed(_), _) => format!("{} Paused", icon::PAUSE),

@@ -2,7 +2,7 @@
 
 use std::collections::{HashMap, HashSet};
 
-use eframe::egui::{Id, Response, Sense, Stroke, StrokeKind, Ui};
+use eframe::egui::{Id, Key, Response, Sense, Stroke, StrokeKind, Ui};
 use source::paths;
 
 use super::Problems;
@@ -40,7 +40,7 @@ pub struct Modules {
 
 impl Modules {
     pub fn set_tree(&mut self, tree: FileTree) {
-        self.tree = Some(tree);
+        crate::task::discard(self.tree.replace(tree));
         self.list_rows();
     }
 
@@ -82,9 +82,11 @@ impl Modules {
         toolbar(ui, |ui| {
             let writable = cx.project.root().is_some();
             let width = ui.available_width() - if writable { 28.0 } else { 0.0 };
-            if search_field(ui, &mut self.filter, "Filter files", width).changed() {
+            let field = search_field(ui, &mut self.filter, "Filter files", width);
+            if field.changed() {
                 self.list_rows();
             }
+            self.take_keys(&field, cx);
             if writable && command_button(ui, icon::FILE_PLUS, "New file", Command::NewFile, false).clicked() {
                 cx.run(Command::NewFile);
             }
@@ -118,6 +120,28 @@ impl Modules {
         if let Some((folder, open)) = toggled {
             self.toggled.insert(folder, open);
             self.list_rows();
+        }
+    }
+
+    /// From the filter's field, the arrows move the selection and Enter opens it.
+    fn take_keys(&mut self, field: &Response, cx: &mut Context) {
+        if cx.offers_keyboard {
+            field.request_focus();
+        }
+        let Some(tree) = self.tree.as_ref().filter(|_| field.has_focus() || field.lost_focus()) else { return };
+        let pressed = |key| field.ctx.input(|input| input.key_pressed(key));
+        let step = isize::from(pressed(Key::ArrowDown)) - isize::from(pressed(Key::ArrowUp));
+        let shown: Vec<&Entry> = self.rows.iter().flatten().map(|at| &tree.entries[*at]).collect();
+        let selected = shown.iter().position(|entry| Some(&entry.path) == cx.selection.path.as_ref());
+        let Some(entry) = shown.get(selected.map_or(0, |at| at.saturating_add_signed(step))) else { return };
+        if step != 0 {
+            cx.request(Request::Select(Selection::file(&entry.path)));
+        } else if pressed(Key::Enter) && entry.is_dir {
+            self.toggled.insert(entry.path.clone(), !self.is_open(entry));
+            self.list_rows();
+            field.request_focus();
+        } else if pressed(Key::Enter) {
+            cx.open_file(&entry.path);
         }
     }
 

@@ -41,20 +41,26 @@ impl Reloads {
         if report.outcome == Outcome::Unaffected {
             return;
         }
-        let is_same_value =
-            |(before, now): (&ValueEdit, &ValueEdit)| before.name == now.name && before.path == now.path;
-        if let Some(dragged) =
-            self.dragged.take().filter(|dragged| quiet && dragged.iter().zip(&report.edits).all(is_same_value))
-        {
+        if let Some(mut edits) = self.dragged.take().filter(|_| quiet) {
             self.entries.pop_front();
-            report.edits.iter_mut().zip(dragged).for_each(|(now, before)| now.old = before.old);
+            for now in report.edits {
+                match edits.iter_mut().find(|before| before.name == now.name && before.path == now.path) {
+                    Some(before) => before.new = now.new,
+                    None => edits.push(now),
+                }
+            }
+            report.edits = edits;
         }
         self.needs_restart |= report.unapplied.iter().any(|part| part.kind == UnappliedKind::NeedsRestart);
         self.add(match &report.outcome {
             Outcome::Refused(failure) => failure_lines(failure, "Nothing was changed. Fix it and save again."),
-            _ => applied_lines(&report),
+            _ => applied_lines(&report, quiet),
         });
         self.dragged = quiet.then_some(report.edits);
+    }
+
+    pub fn end_drag(&mut self) {
+        self.dragged = None;
     }
 
     pub fn add_failure(&mut self, failure: &Failure) {
@@ -170,9 +176,12 @@ mod tests {
     fn each_drag_is_one_entry_from_its_first_value_to_its_last() {
         let mut log = Reloads::default();
         (0..50).for_each(|old| log.add_report(edited("speed", old), true));
-        (7..9).for_each(|old| log.add_report(edited("grip", old), true));
-        let edits: Vec<&str> = log.entries.iter().map(|entry| entry.lines[1].text.as_str()).collect();
-        assert_eq!(edits, ["grip 7 → 9", "speed 0 → 50"]);
+        log.end_drag();
+        for (name, old) in [("red", 7), ("blue", 1), ("red", 8)] {
+            log.add_report(edited(name, old), true);
+        }
+        let edits: Vec<&str> = log.entries.iter().flat_map(|entry| &entry.lines[1..]).map(|line| &*line.text).collect();
+        assert_eq!(edits, ["red 7 → 9", "blue 1 → 2", "speed 0 → 50"]);
     }
 
     #[test]

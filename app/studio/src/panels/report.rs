@@ -1,6 +1,6 @@
 //! Words a refresh or a failure as lines of the reload log.
 
-use console::{Failure, FunctionChange, Report, UnappliedKind};
+use console::{Failure, FunctionChange, Report, UnappliedKind, Why};
 use source::Place;
 
 use crate::theme::Tone;
@@ -52,8 +52,9 @@ pub fn failure_lines(failure: &Failure, consequence: &str) -> Vec<Line> {
     std::iter::once(headline).chain(rest).chain(frames).collect()
 }
 
-pub fn applied_lines(report: &Report) -> Vec<Line> {
-    let mut lines = vec![headline(report)];
+/// `is_tuned` is for text that is not on disk.
+pub fn applied_lines(report: &Report, is_tuned: bool) -> Vec<Line> {
+    let mut lines = vec![headline(report, is_tuned)];
     lines.extend(
         report.aftermath.iter().flat_map(|failure| failure_lines(failure, "Raised after the edit had landed.")),
     );
@@ -77,17 +78,14 @@ pub fn applied_lines(report: &Report) -> Vec<Line> {
         };
         Line::new(icon::FUNCTION, &function.name, change).at(Some(&function.place))
     }));
-    lines.extend(
-        report
-            .files
-            .iter()
-            .take(MOST_LINES)
-            .map(|file| Line::new(icon::FILE_CODE, &file.path, file.why.to_string()).in_file(&file.path)),
-    );
+    lines.extend(report.files.iter().take(MOST_LINES).map(|file| {
+        let why = if is_tuned && file.why == Why::Saved { "tuned".to_owned() } else { file.why.to_string() };
+        Line::new(icon::FILE_CODE, &file.path, why).in_file(&file.path)
+    }));
     lines
 }
 
-fn headline(report: &Report) -> Line {
+fn headline(report: &Report, is_tuned: bool) -> Line {
     let mut names: Vec<String> = report.short_names().take(NAMES_IN_HEADLINE).map(str::to_owned).collect();
     if report.files.len() > NAMES_IN_HEADLINE {
         names.push(format!("{} more", report.files.len() - NAMES_IN_HEADLINE));
@@ -96,7 +94,9 @@ fn headline(report: &Report) -> Line {
         (true, 0) if report.aftermath.is_none() && names.is_empty() => {
             (Tone::Success, "The game already runs this code")
         }
-        (true, _) if report.aftermath.is_none() => (Tone::Success, "Reloaded"),
+        (true, _) if report.aftermath.is_none() => {
+            (Tone::Success, if is_tuned { "Tuned, not saved:" } else { "Reloaded" })
+        }
         (true, _) => (Tone::Error, "Reloaded, with an error:"),
         (false, 0) => (Tone::Warning, "Not applied:"),
         (false, _) => (Tone::Warning, "Partly applied:"),

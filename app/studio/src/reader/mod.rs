@@ -161,7 +161,10 @@ impl Reader {
 
     fn page(&mut self, ui: &mut Ui, cx: &Context) -> Option<Link> {
         match (self.sheet.is_empty(), self.is_on_its_way) {
-            (false, _) => return self.sheet.ui(ui),
+            (false, _) => {
+                self.sheet.scroll_by(std::mem::take(&mut self.search.pages_down) * ui.available_height());
+                return self.sheet.ui(ui);
+            }
             (true, true) => {
                 widgets::empty_state(ui, icon::BOOK_OPEN, &cx.indexing.words(ui.ctx()), "Its handbook appears here.")
             }
@@ -185,7 +188,7 @@ impl Reader {
                 self.step(is_back);
             }
         }
-        if self.search.field(ui, (ui.available_width() - 170.0).clamp(90.0, 320.0)) {
+        if self.search.field(ui, cx.offers_keyboard, (ui.available_width() - 170.0).clamp(90.0, 320.0)) {
             self.send(Job::Search(self.search.query.clone()));
         }
         ui.with_layout(Layout::right_to_left(Align::Center), |ui| {

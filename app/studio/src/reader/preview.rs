@@ -2,6 +2,7 @@
 
 use eframe::egui::{OpenUrl, Ui};
 use handbook::{Link, Origin, PageId};
+use text::Rope;
 
 use super::rows::{self, Row};
 use super::sheet::Sheet;
@@ -13,14 +14,14 @@ use crate::{Context, Request, Selection};
 pub struct MarkdownView {
     sheet: Sheet,
     /// The newest path and text, until they are sent to be parsed.
-    waiting: Option<(String, String)>,
+    waiting: Option<(String, Rope)>,
     parsing: Option<Task<Vec<Row>>>,
 }
 
 impl MarkdownView {
     /// Call it when the text has changed. Pictures and links are relative to `path`.
-    pub fn set_text(&mut self, path: &str, text: &str) {
-        self.waiting = Some((path.to_owned(), text.to_owned()));
+    pub fn set_text(&mut self, path: &str, text: impl Into<Rope>) {
+        self.waiting = Some((path.to_owned(), text.into()));
     }
 
     pub fn ui(&mut self, ui: &mut Ui, cx: &mut Context) {
@@ -29,7 +30,7 @@ impl MarkdownView {
         }
         if let Some((path, text)) = self.waiting.take_if(|_| self.parsing.is_none()) {
             let (project, index) = (cx.project.clone(), cx.index.clone());
-            let parse = move || Ok(rows::of_blocks(handbook::preview(&project, &index, &path, &text)));
+            let parse = move || Ok(rows::of_blocks(handbook::preview(&project, &index, &path, &text.to_string())));
             self.parsing = Some(Task::spawn(ui.ctx(), parse));
         }
         match self.sheet.ui(ui) {

@@ -7,10 +7,17 @@ use eframe::egui::ColorImage;
 use handbook::{Align, Block, Diagram, Entry, Page, Picture, Text, Tone, plain_text};
 use text::Language;
 
+use crate::picture::decode_pixels;
+
 /// A longer block of code becomes several rows.
 const CODE_LINES: usize = 40;
-/// No line or paragraph shows more, so that one huge one cannot stall a frame.
+/// No paragraph or line of code shows more, so that a huge one cannot stall a frame.
 const TEXT_BYTES: usize = 20_000;
+const CODE_LINE_BYTES: usize = 2_000;
+/// A column's weight follows its longest cell within these, so that a very long one wraps and crowds out no other.
+const CELL_CHARACTERS: std::ops::RangeInclusive<usize> = 6..=56;
+/// The room between columns, in characters.
+const COLUMN_GAP: u16 = 8;
 /// A picture is scaled down to fit a square of this many pixels.
 const PICTURE_SIDE: u32 = 2048;
 
@@ -136,11 +143,13 @@ impl Rows {
             Block::List { first_number, items } => {
                 for (item, at) in items.into_iter().zip(0..) {
                     self.marker = Some(first_number.map_or("•".to_owned(), |first| format!("{}.", first + at)));
-                    self.add_nested(Nesting { lists: outer.lists + 1, ..outer.clone() }, item);
+                    self.add_nested(Nesting { lists: outer.lists.saturating_add(1), ..outer.clone() }, item);
                 }
                 self.marker = None;
             }
-            Block::Quote(blocks) => self.add_nested(Nesting { quotes: outer.quotes + 1, ..outer }, blocks),
+            Block::Quote(blocks) => {
+                self.add_nested(Nesting { quotes: outer.quotes.saturating_add(1), ..outer }, blocks)
+            }
             Block::Table { aligns, head, rows } => self.add_table(&aligns, head, rows),
             Block::Picture(picture) => self.push(decoded(picture), None),
             Block::Diagram(value) => {
@@ -154,7 +163,7 @@ impl Rows {
                 let anchor = Some(entry.anchor.clone());
                 self.push(Kind::Word(Keyed { key: hash(&anchor), value: entry }), anchor);
                 self.add_nested(Nesting { in_entry: true, ..outer }, prose);
-                facts.into_iter().for_each(|(label, text)| self.push(Kind::Fact(label, text), None));
+                facts.into_iter().for_each(|(label, text)| self.push(Kind::Fact(label, clipped(text)), None));
             }
             Block::Fold { title, blocks } => {
                 self.push(Kind::Fold(title.clone()), None);
@@ -164,14 +173,7 @@ impl Rows {
     }
 
     fn add_code(&mut self, code: &str, language: Language) {
-        let mut lines = vec![Vec::new()];
-        for span in text::highlight(code, language) {
-            for piece in code[span.range].split_inclusive('\n') {
-                let line = lines.len() - 1;
-                lines[line].push((piece[..piece.floor_char_boundary(TEXT_BYTES)].replace('\n', ""), span.role));
-                lines.extend(piece.ends_with('\n').then(Vec::new));
-            }
-        }
+        let lines = coloured_lines(code, language);
         let chunks = lines.len().div_ceil(CODE_LINES);
         for (at, chunk) in lines.chunks(CODE_LINES).enumerate() {
             let pieces = chunk.join(&("\n".to_owned(), text::Role::Plain));
@@ -183,10 +185,10 @@ impl Rows {
     }
 
     fn add_table(&mut self, aligns: &[Align], head: Vec<Text>, rows: Vec<Vec<Text>>) {
-        // A column's weight follows its longest cell, but a very long one must wrap rather than crowd out the others.
         let weight = |column: usize| {
             let cells = std::iter::once(&head).chain(&rows).filter_map(|cells| cells.get(column));
-            cells.map(|cell| plain_text(cell).chars().count()).max().unwrap_or(0).clamp(6, 56) as u16 + 8
+            let longest = cells.map(|cell| plain_text(cell).chars().count()).max().unwrap_or(0);
+            longest.clamp(*CELL_CHARACTERS.start(), *CELL_CHARACTERS.end()) as u16 + COLUMN_GAP
         };
         let columns: Arc<[_]> = aligns.iter().enumerate().map(|(column, align)| (weight(column), *align)).collect();
         for (at, cells) in std::iter::once(head).chain(rows).enumerate() {
@@ -194,6 +196,19 @@ impl Rows {
             self.push(Kind::Cells(Cells { cells, columns: columns.clone(), is_head: at == 0 }), None);
         }
     }
+}
+
+/// The pieces of each line, without its line end.
+fn coloured_lines(code: &str, language: Language) -> Vec<Vec<(String, text::Role)>> {
+    let (mut lines, mut line) = (Vec::new(), Vec::new());
+    for span in text::highlight(code, language) {
+        for piece in code[span.range].split_inclusive('\n') {
+            line.push((piece[..piece.floor_char_boundary(CODE_LINE_BYTES)].replace(['\r', '\n'], ""), span.role));
+            lines.extend(piece.ends_with('\n').then(|| std::mem::take(&mut line)));
+        }
+    }
+    lines.push(line);
+    lines
 }
 
 fn clipped(mut text: Text) -> Text {
@@ -210,13 +225,9 @@ fn clipped(mut text: Text) -> Text {
 }
 
 fn decoded(picture: Picture) -> Kind {
-    match image::load_from_memory(&picture.bytes) {
-        Ok(image) => {
-            let is_huge = image.width().max(image.height()) > PICTURE_SIDE;
-            let image = if is_huge { image.thumbnail(PICTURE_SIDE, PICTURE_SIDE) } else { image }.into_rgba8();
-            let value =
-                ColorImage::from_rgba_unmultiplied([image.width() as usize, image.height() as usize], &image).into();
-            Kind::Picture(picture.description, Keyed { key: hash(&picture.bytes), value })
+    match decode_pixels(&picture.bytes, "png", PICTURE_SIDE) {
+        Ok((pixels, _)) => {
+            Kind::Picture(picture.description, Keyed { key: hash(&picture.bytes), value: pixels.into() })
         }
         Err(error) => {
             let message = format!("Cannot show the picture “{}”: {error}", picture.description);

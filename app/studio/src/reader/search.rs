@@ -19,6 +19,8 @@ pub struct Search {
     /// Whether Enter was pressed, perhaps before the answer came.
     follows: bool,
     scrolls: bool,
+    /// How far the keys pressed in the empty field have asked to move the page, in heights of its view.
+    pub pages_down: f32,
 }
 
 impl Search {
@@ -32,10 +34,16 @@ impl Search {
     }
 
     /// Returns whether the query changed.
-    pub fn field(&mut self, ui: &mut Ui, width: f32) -> bool {
+    pub fn field(&mut self, ui: &mut Ui, takes_keyboard: bool, width: f32) -> bool {
         let field = widgets::search_field(ui, &mut self.query, "Search the handbook", width);
         let pressed = |key| ui.input_mut(|input| input.consume_key(Modifiers::NONE, key));
-        if field.has_focus() && !self.hits.is_empty() {
+        if takes_keyboard {
+            field.request_focus();
+        }
+        if field.has_focus() && !self.is_active() {
+            let steps = [(Key::PageDown, 0.9), (Key::PageUp, -0.9), (Key::ArrowDown, 0.1), (Key::ArrowUp, -0.1)];
+            self.pages_down = steps.into_iter().filter(|(key, _)| pressed(*key)).map(|(_, step)| step).sum();
+        } else if field.has_focus() && !self.hits.is_empty() {
             let step = isize::from(pressed(Key::ArrowDown)) - isize::from(pressed(Key::ArrowUp));
             self.chosen = self.chosen.saturating_add_signed(step).min(self.hits.len() - 1);
             self.scrolls |= step != 0;

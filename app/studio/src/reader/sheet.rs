@@ -75,6 +75,11 @@ impl Sheet {
         (self.spot, self.jumps) = (spot, true);
     }
 
+    pub fn scroll_by(&mut self, down: f32) {
+        self.spot.into += down;
+        self.jumps |= down != 0.0;
+    }
+
     /// Opens the fold that hides it, if one does.
     pub fn go_to_anchor(&mut self, anchor: &str) {
         if let Some(row) = self.rows.iter().position(|row| row.anchor.as_deref() == Some(anchor)) {

@@ -10,10 +10,14 @@ use std::collections::{BTreeMap, HashMap};
 use std::path::PathBuf;
 
 use rayon::prelude::*;
-use source::{Checkpoint, Index, Project};
+use source::wiring::is_identifier;
+use source::{Checkpoint, Edge, EdgeKind, Index, Project, paths};
 use text::{Contents, Patch, Search};
 
 use crate::editor::{Fault, FileError, read_text};
+
+/// `require` gives these without looking for a file.
+const BUILT_IN: &str = "bit coroutine debug ffi io jit love math os package string table utf8";
 
 /// The text of each file whose tab has unsaved edits.
 pub type Unsaved = HashMap<String, Contents>;
@@ -27,7 +31,7 @@ pub struct Move {
 impl Move {
     /// Changes `path` to where it is afterwards, if it goes along.
     pub fn follow(&self, path: &mut String) {
-        if source::paths::is_within(path, &self.from) {
+        if paths::is_within(path, &self.from) {
             path.replace_range(..self.from.len(), &self.to);
         }
     }
@@ -36,6 +40,29 @@ impl Move {
         let mut path = path.to_owned();
         self.follow(&mut path);
         path
+    }
+
+    /// Why no edit could make a loader find its file afterwards.
+    fn breaks(&self, edge: &Edge) -> Option<String> {
+        let is_named = !matches!(edge.kind, EdgeKind::Load | EdgeKind::Global);
+        let new = (is_named && paths::is_lua(&edge.to) && paths::is_within(&edge.to, &self.from))
+            .then(|| self.applied_to(&edge.to))?;
+        let (is_required, module) = (edge.kind == EdgeKind::Require, paths::without_lua(&new));
+        let why = if !paths::is_lua(&new) {
+            "its name must end in .lua"
+        } else if is_required && new.matches('.').count() > edge.to.matches('.').count() {
+            "require would read a dot in its path as a folder"
+        } else if is_required && BUILT_IN.split(' ').any(|name| name == module.trim_end_matches("/init")) {
+            "require would give the built-in library of that name"
+        } else if edge.kind == EdgeKind::Wire
+            && is_identifier(paths::stem(&edge.to))
+            && !is_identifier(paths::stem(&new))
+        {
+            "no parameter can have that name"
+        } else {
+            return None;
+        };
+        Some(format!("{} could not load {new}: {why}. Choose another path.", edge.from))
     }
 }
 
@@ -73,7 +100,10 @@ pub struct Rewrite {
 
 impl Rewrite {
     /// With an index, the code that refers to what moves is updated.
-    pub fn of_move(moved: Move, index: Option<&Index>) -> Result<Self, FileError> {
+    pub fn of_move(moved: Move, index: Option<&Index>) -> Result<Self, String> {
+        if let Some(why) = index.into_iter().flat_map(Index::edges).find_map(|edge| moved.breaks(edge)) {
+            return Err(why);
+        }
         let edits = index.map(|index| index.rename_edits(&moved.from, &moved.to)).unwrap_or_default();
         let files = edits.chunk_by(|a, b| a.path == b.path).map(|edits| {
             let path = &edits[0].path;
@@ -83,7 +113,8 @@ impl Rewrite {
                 Patch::of_file(before, edits.iter().map(|edit| (edit.span.clone(), edit.text.clone())).collect());
             Ok((path.clone(), FileChange { on_disk: patch.ok_or_else(|| Fault::Outdated.of(path))?, in_tab: None }))
         });
-        Ok(Self { files: files.collect::<Result<_, _>>()?, moved: Some(moved), ..Self::default() })
+        let files = files.collect::<Result<_, FileError>>().map_err(|error| error.to_string())?;
+        Ok(Self { files, moved: Some(moved), ..Self::default() })
     }
 
     pub fn of_replacement(

@@ -113,3 +113,21 @@ fn nothing_moves_onto_the_unsaved_edits_of_a_deleted_file() {
     assert!(renaming(&project).write(&project, &unsaved, GO_ON).is_err_and(|why| why.contains("unsaved edits")));
     assert_untouched(&folder);
 }
+
+#[test]
+fn a_replacement_in_many_files_reaches_each_and_leaves_no_litter() {
+    let (folder, files) = (tempfile::tempdir().unwrap(), (0..200).map(|number| (format!("{number}.lua"), "a gun")));
+    let project = Project::from_files("game", files).unpack_to(folder.path()).unwrap();
+    replacing(&project, &Unsaved::new()).write(&project, &Unsaved::new(), GO_ON).unwrap();
+    let texts: Vec<_> = fs::read_dir(&folder).unwrap().map(|entry| fs::read(entry.unwrap().path()).unwrap()).collect();
+    assert_eq!(texts, vec![b"a bow"; 200]);
+}
+
+#[test]
+fn a_path_that_require_cannot_name_is_refused() {
+    let index = Index::build(&Project::from_files("game", FILES));
+    for (to, why) in [("arms", "end in .lua"), ("v1.2/gun.lua", "a dot"), ("string.lua", "built-in library")] {
+        let refusal = Rewrite::of_move(Move { from: "gun.lua".into(), to: to.into() }, Some(&index)).err().unwrap();
+        assert!(refusal.starts_with("a.lua:2 could not load") && refusal.contains(why), "{refusal}");
+    }
+}

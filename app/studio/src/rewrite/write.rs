@@ -5,18 +5,19 @@ use std::io::{self, ErrorKind};
 use std::path::{Path, PathBuf};
 use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
 
+use rayon::ThreadPool;
 use rayon::prelude::*;
 use source::{Change, Checkpoint, Project, paths};
-use text::StagedFile;
+use text::{StagedFile, Staging};
 
 use super::{FileChange, Move, Rewrite, Unsaved};
 use crate::editor::{Fault, read_text};
 
-/// Each waits for the disk rather than for a core, and the disk flushes their files together.
+/// For the steps that wait for the disk rather than for a core.
 const WRITERS: usize = 16;
 
 struct Staged<'a> {
-    path: &'a String,
+    path: &'a str,
     change: FileChange,
     /// None if only the tab changes.
     file: Option<StagedFile>,
@@ -32,13 +33,16 @@ impl Rewrite {
     ) -> Result<(Self, Vec<Change>), String> {
         let root = project.root().ok_or("This project is read-only.")?;
         let untouched = |why: String| format!("Nothing was changed. {why}");
+        let writers = rayon::ThreadPoolBuilder::new().num_threads(self.files.len().clamp(1, WRITERS));
+        let writers = writers.start_handler(|_| give_way()).build().map_err(|error| untouched(error.to_string()))?;
+        let staged = self.stage(project, root, unsaved, &writers, checkpoint).map_err(untouched)?;
+        let commit = |Staged { path, change, file }| match file.map_or(Ok(()), StagedFile::commit) {
+            Ok(()) => Ok((path.to_owned(), change)),
+            Err(error) => Err(format!("Cannot write {path}: {error}.")),
+        };
         let (mut done, mut failure) = (Self::default(), None);
-        for Staged { path, change, file } in self.stage(project, root, unsaved, checkpoint).map_err(untouched)? {
-            if let Err(error) = file.map_or(Ok(()), StagedFile::commit) {
-                failure = Some(format!("Cannot write {path}: {error}."));
-                break;
-            }
-            done.files.insert(path.clone(), change);
+        for outcome in writers.install(|| staged.into_par_iter().map(commit).collect::<Vec<_>>()) {
+            done.files.extend(outcome.map_err(|why| failure = failure.take().or(Some(why))));
         }
         if let Some(moved) = self.moved.as_ref().filter(|_| failure.is_none()) {
             match moved.make(root) {
@@ -62,13 +66,14 @@ impl Rewrite {
         project: &Project,
         root: &Path,
         unsaved: &Unsaved,
+        writers: &ThreadPool,
         checkpoint: Checkpoint<'_>,
     ) -> Result<Vec<Staged<'_>>, String> {
         let is_in_the_way = |path: &&String| self.moved.as_ref().is_some_and(|moved| paths::is_within(path, &moved.to));
         if let Some(path) = unsaved.keys().filter(is_in_the_way).min() {
             return Err(format!("A tab has unsaved edits to {path}. Save or close it first."));
         }
-        let count = AtomicUsize::new(0);
+        let (count, staging) = (AtomicUsize::new(0), Staging::new(self.files.len()));
         let go_on = || checkpoint(count.fetch_add(1, Relaxed), self.files.len() + 1).map_err(|error| error.to_string());
         let stage_all = || {
             let staged = self.files.par_iter().map(|(path, change)| {
@@ -77,14 +82,14 @@ impl Rewrite {
                 let now = read_text(project, path).map_err(|error| error.to_string())?;
                 let on_disk = change.onto(&now).ok_or_else(outdated)?;
                 let in_tab = unsaved.get(path).map(|text| change.onto(text).ok_or_else(outdated)).transpose()?;
-                let file = (!on_disk.is_empty()).then(|| StagedFile::new(&root.join(path), &on_disk.after.encode()));
+                let file = (!on_disk.is_empty()).then(|| staging.stage(&root.join(path), &on_disk.after.encode()));
                 let file = file.transpose().map_err(|error| format!("Cannot write {path}: {error}."))?;
                 Ok(Staged { path, change: FileChange { on_disk, in_tab }, file })
             });
             staged.collect::<Result<Vec<_>, String>>()
         };
-        let writers = rayon::ThreadPoolBuilder::new().num_threads(WRITERS.min(self.files.len()).max(1)).build();
-        let staged = writers.map_err(|error| error.to_string())?.install(stage_all)?;
+        let staged = if staging.flushes_each() { writers.install(stage_all) } else { stage_all() }?;
+        staging.flush().map_err(|error| format!("Cannot write to the disk: {error}."))?;
         // That took a while, in which another program may have saved one of them.
         let is_stale = |file: &&Staged| project.read(file.path).ok() != Some(file.change.on_disk.before.encode());
         if let Some(stale) = staged.par_iter().find_first(is_stale) {
@@ -131,6 +136,12 @@ impl Move {
         made.and_then(|()| fs::rename(root.join(&self.from), &target)).inspect_err(|_| remove_if_empty(&missing))?;
         Ok(missing)
     }
+}
+
+/// So many threads must not crowd out the window's. Only Linux has a priority for each thread under this call.
+fn give_way() {
+    #[cfg(target_os = "linux")]
+    rustix::process::nice(10).ok();
 }
 
 fn remove_if_empty(folders: &[PathBuf]) {

@@ -35,6 +35,7 @@ pub enum Action {
     Forget(Origin),
     Leave(Departure),
     SaveAndLeave(Departure),
+    LeaveIfSaved(Departure),
     DiscardAndLeave(Departure),
     NewCart,
     Copy(Project),
@@ -57,10 +58,19 @@ impl Action {
     pub fn run(command: Command) -> Self {
         Self::Request(Request::Run(command))
     }
+
+    /// Whether it must wait for the saves that are under way. So does whatever is chosen in a dialog.
+    fn follows_saves(&self) -> bool {
+        matches!(self, Self::Leave(_) | Self::LeaveIfSaved(_))
+            || matches!(self, Self::Request(Request::Run(Command::Restart) | Request::ResetFile(_)))
+    }
 }
 
 impl Studio {
     pub(super) fn act(&mut self, action: Action) {
+        if action.follows_saves() && self.is_saving() {
+            return self.after_saves.push(action);
+        }
         let (typed, option_is_on) = match &self.overlay {
             Some(Overlay::Dialog(dialog)) => (dialog.text.clone(), dialog.option_is_on),
             _ => (String::new(), false),
@@ -84,11 +94,13 @@ impl Studio {
             },
             Action::SaveAndLeave(departure) => {
                 self.uncover();
-                let unsaved = self.unsaved(&departure);
-                if self.workspace().is_none_or(|workspace| workspace.save(&unsaved)) {
-                    self.depart(departure);
+                for path in self.unsaved(&departure) {
+                    self.workspace().into_iter().for_each(|workspace| workspace.documents.save(&path));
                 }
+                self.act(Action::LeaveIfSaved(departure));
             }
+            Action::LeaveIfSaved(departure) if self.unsaved(&departure).is_empty() => self.depart(departure),
+            Action::LeaveIfSaved(_) => {}
             Action::DiscardAndLeave(departure) => {
                 self.uncover();
                 for path in self.unsaved(&departure) {
@@ -120,7 +132,6 @@ impl Studio {
 
     fn act_on_project(&mut self, action: Action, typed: &str, option_is_on: bool) {
         let Screen::Project(workspace) = &mut self.screen else { return };
-        workspace.finish_saving();
         let (project, target) = (workspace.cx.project.clone(), expand(typed));
         let outcome = match action {
             Action::ExportDocs => {
@@ -186,7 +197,6 @@ impl Studio {
 
     fn unsaved(&mut self, departure: &Departure) -> Vec<String> {
         let Some(workspace) = self.workspace() else { return Vec::new() };
-        workspace.finish_saving();
         if let Departure::Tabs(tabs) = departure {
             workspace.unsaved_in(tabs)
         } else {
@@ -202,6 +212,7 @@ impl Studio {
             Departure::Exit => {
                 self.may_close = true;
                 self.remember_window();
+                self.remember_project();
                 self.egui.send_viewport_cmd(ViewportCommand::Close);
             }
         }

@@ -27,6 +27,7 @@ impl Studio {
             Some(Request::Run(command)) if self.offers(command) => self.run(command),
             Some(Request::Move(moved)) => self.ask(questions::move_file(moved.from, moved.to)),
             Some(Request::Replace(replacement)) => self.ask(questions::replace(replacement)),
+            Some(Request::Open(origin)) => self.act(Action::Open(origin)),
             Some(Request::Notify(tone, message)) => self.toasts.add(tone, message),
             _ => {}
         }
@@ -128,6 +129,10 @@ impl Studio {
             scope.outline =
                 workspace.current_path().map(|path| workspace.documents.words(path, &workspace.cx)).unwrap_or_default();
             (scope.current, scope.open_files) = (workspace.current_path().map(str::to_owned), workspace.open_paths());
+        } else {
+            let recent = self.settings.get().recent.iter().map(|recent| recent.origin.clone());
+            let samples = source::carts::samples().into_iter().map(|sample| Origin::of(&sample));
+            scope.projects = recent.filter(|origin| origin.path().is_some()).chain(samples).collect();
         }
         scope
     }

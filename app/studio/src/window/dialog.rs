@@ -81,6 +81,8 @@ pub struct Dialog {
     choices: Vec<(&'static str, Action)>,
     refusal: (&'static str, Action),
     enter_chooses: bool,
+    /// A choice that has been held back.
+    chosen: Option<Action>,
     pub text: String,
     pub option_is_on: bool,
     pub error: Option<String>,
@@ -97,6 +99,7 @@ impl Dialog {
             choices: Vec::new(),
             refusal: ("Cancel", Action::Dismiss),
             enter_chooses: true,
+            chosen: None,
             text: String::new(),
             option_is_on: true,
             error: None,
@@ -135,11 +138,13 @@ impl Dialog {
         }
     }
 
-    pub fn ui(&mut self, ctx: &egui::Context) -> Option<Action> {
+    /// While files are being saved, a choice is held back: what it does may depend on them.
+    pub fn ui(&mut self, ctx: &egui::Context, is_saving: bool) -> Option<Action> {
         let shown = modal(ctx, Id::new(("dialog", &self.title))).show(ctx, |ui| self.contents(ui));
         let escaped = ctx.input_mut(|input| input.consume_key(Modifiers::NONE, Key::Escape));
         let escaped = escaped && self.wait.as_ref().is_none_or(Wait::cancel);
-        shown.inner.or_else(|| escaped.then(|| self.refusal.1.clone()))
+        self.chosen = shown.inner.or_else(|| escaped.then(|| self.refusal.1.clone())).or(self.chosen.take());
+        self.chosen.take_if(|action| !is_saving || matches!(action, Action::Dismiss))
     }
 
     fn contents(&mut self, ui: &mut Ui) -> Option<Action> {

@@ -128,7 +128,7 @@ impl Card {
         let last_seen = || std::fs::read(origin.state_dir(state?).join(COVER)).ok();
         let cover = project.read(COVER).ok().or_else(last_seen);
         Self {
-            title: carts::title(project).unwrap_or_else(|| project.name().to_owned()),
+            title: title(project),
             caption: project.location().map_or_else(|| first_sentence(project), places::abbreviate),
             picture: cover.and_then(|bytes| Picture::decode(ctx, &bytes, "png", COVER_SIDE).ok()),
             origin,
@@ -193,6 +193,16 @@ fn tips(ui: &mut Ui) {
             });
         }
     });
+}
+
+/// A sample's comes with its name, by which the menus and the command line know it.
+pub fn title(project: &Project) -> String {
+    match carts::title(project) {
+        Some(title) if project.location().is_none() && !title.eq_ignore_ascii_case(project.name()) => {
+            format!("{title} ({})", project.name())
+        }
+        title => title.unwrap_or_else(|| project.name().to_owned()),
+    }
 }
 
 /// Of a sample's README.

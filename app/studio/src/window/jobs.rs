@@ -105,6 +105,7 @@ impl Studio {
     }
 
     pub(super) fn finish_jobs(&mut self) {
+        self.closing_journals.retain(|task| task.poll().is_pending());
         if let Some(Poll::Ready(result)) = self.dialog_job.as_ref().map(|job| job.task.poll()) {
             self.dialog_job = None;
             self.conclude(result.as_ref().map(drop).map_err(String::clone));
@@ -146,6 +147,9 @@ impl Studio {
                 progress.cancel();
                 job.task.wait(TIME_TO_CLEAR_UP);
             }
+        }
+        for task in &self.closing_journals {
+            task.wait(TIME_TO_CLEAR_UP);
         }
     }
 

@@ -27,3 +27,11 @@ pub fn run(project: Option<Project>, options: Options) -> Result<(), player::Win
         |creation: &eframe::CreationContext| Studio::new(&creation.egui_ctx, project, options)
     })
 }
+
+/// Has another thread load what the first frame of a project would otherwise stop for.
+pub(super) fn warm_up() {
+    std::thread::spawn(|| {
+        text::highlight("--- ( a -- b ) [c]\nlocal function f() return 'd', {1}, [[e]] end -- g", text::Language::Lua);
+        crate::Context::unindexed(Project::from_fixture("", ""))
+    });
+}

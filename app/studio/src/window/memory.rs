@@ -50,15 +50,20 @@ impl Studio {
         let kept = self.settings.get();
         let now = (workspace.documents.code_size, workspace.play.whole_pixels, workspace.play.is_muted());
         let origin = Origin::of(&workspace.cx.project);
-        let arrangement =
-            workspace.arrangement().filter(|now| kept.arrangement(&origin).is_some_and(|kept| kept != now));
+        let is_rearranged =
+            kept.recent(&origin).zip(workspace.arrangement()).is_some_and(|(kept, now)| kept.arrangement != now);
         if now != (kept.code_size, kept.whole_pixels, kept.muted) {
             self.settings.edit(move |settings| (settings.code_size, settings.whole_pixels, settings.muted) = now);
         }
-        if let Some(arrangement) = arrangement {
-            self.settings.edit(move |settings| {
-                settings.remember(Recent { origin: origin.clone(), arrangement: arrangement.clone() })
-            });
+        if is_rearranged {
+            self.remember_project();
         }
+    }
+
+    pub(super) fn remember_project(&mut self) {
+        let Screen::Project(workspace) = &self.screen else { return };
+        let Some(arrangement) = workspace.arrangement() else { return };
+        let recent = Recent { origin: Origin::of(&workspace.cx.project), arrangement, cursors: workspace.cursors() };
+        self.settings.edit(move |settings| settings.remember(recent.clone()));
     }
 }

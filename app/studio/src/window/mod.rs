@@ -23,7 +23,8 @@ use eframe::egui::{self, CentralPanel, Event, ViewportCommand};
 use source::Project;
 
 use crate::Command;
-use crate::settings::{Origin, Recent, Store};
+use crate::settings::{Origin, Store};
+use crate::task::Task;
 use crate::theme::{self, Tone};
 use crate::workspace::Workspace;
 use actions::{Action, Departure};
@@ -62,9 +63,13 @@ pub struct Studio {
     toasts: Toasts,
     /// What was chosen while drawing, to be done afterwards.
     actions: Vec<Action>,
+    /// What waits for the saves that are under way.
+    after_saves: Vec<Action>,
     /// Long work that the open dialog waits for, and work that no dialog does.
     dialog_job: Option<Job>,
     background: Vec<Job>,
+    /// The journals of closed projects, until they are written.
+    closing_journals: Vec<Task<()>>,
     /// Input that waits for a later frame, and for how many more.
     held_back: (Vec<Event>, u8),
     title: String,
@@ -73,6 +78,7 @@ pub struct Studio {
 
 impl Studio {
     pub fn new(ctx: &egui::Context, project: Option<Project>, options: Options) -> Self {
+        launch::warm_up();
         theme::install(ctx);
         ctx.options_mut(|options| (options.zoom_with_keyboard, options.quit_shortcuts) = (false, Vec::new()));
         let ((warn, settings_warnings), window) = (crossbeam_channel::unbounded(), ctx.clone());
@@ -90,8 +96,10 @@ impl Studio {
             focus_under_overlay: None,
             toasts: Toasts::default(),
             actions: Vec::new(),
+            after_saves: Vec::new(),
             dialog_job: None,
             background: Vec::new(),
+            closing_journals: Vec::new(),
             held_back: (Vec::new(), 0),
             title: String::new(),
             may_close: false,
@@ -102,6 +110,7 @@ impl Studio {
             Some(project) => studio.show_project(project, options.trust),
             None => studio.show_gallery(),
         }
+        studio.workspace().into_iter().for_each(Workspace::start_early);
         studio
     }
 
@@ -112,26 +121,37 @@ impl Studio {
         }
     }
 
+    fn is_saving(&self) -> bool {
+        matches!(&self.screen, Screen::Project(workspace) if workspace.documents.is_saving())
+    }
+
+    fn close_project(&mut self) {
+        self.remember_project();
+        if let Some(journal) = self.workspace().and_then(|workspace| workspace.documents.take_journal()) {
+            self.closing_journals.push(Task::spawn(&self.egui, move || {
+                drop(journal);
+                Ok(())
+            }));
+        }
+        self.screen = Screen::Gallery(Gallery::default());
+    }
+
     fn show_gallery(&mut self) {
+        self.close_project();
         let recent = self.settings.get().recent.iter().filter_map(|recent| recent.origin.path().map(Into::into));
         self.screen = Screen::Gallery(Gallery::new(&self.egui, recent.collect(), self.places.state.clone()));
     }
 
     fn show_project(&mut self, project: Project, trust: bool) {
         // The last game must let go of the sound device and its saves first.
-        self.screen = Screen::Gallery(Gallery::default());
+        self.close_project();
         let origin = Origin::of(&project);
         let state_dir = self.places.state.as_deref().map(|state| origin.state_dir(state));
         let trust = trust || console::storage::is_trusted(&project);
-        let mut workspace = Workspace::open(project, &self.egui, state_dir, self.settings.get(), trust);
-        workspace.start_early();
-        if let Some(arrangement) = workspace.arrangement() {
-            self.settings.edit(move |settings| {
-                settings.remember(Recent { origin: origin.clone(), arrangement: arrangement.clone() })
-            });
-        }
+        let workspace = Workspace::open(project, &self.egui, state_dir, self.settings.get(), trust);
         let recovered = workspace.documents.recovered();
         self.screen = Screen::Project(workspace.into());
+        self.remember_project();
         if !recovered.is_empty() {
             self.ask(questions::recover(&recovered));
         }
@@ -157,8 +177,9 @@ impl Studio {
     }
 
     fn overlay_ui(&mut self) {
+        let is_saving = self.is_saving();
         match &mut self.overlay {
-            Some(Overlay::Dialog(dialog)) => self.actions.extend(dialog.ui(&self.egui)),
+            Some(Overlay::Dialog(dialog)) => self.actions.extend(dialog.ui(&self.egui, is_saving)),
             Some(Overlay::Palette(palette)) => match palette.ui(&self.egui) {
                 Outcome::Open => {}
                 Outcome::Dismissed => self.uncover(),
@@ -178,6 +199,7 @@ impl Studio {
             let mut actions = std::mem::take(&mut self.actions);
             let is_covered = self.overlay.is_some();
             if let Some(workspace) = self.workspace() {
+                workspace.keep_saving();
                 actions.extend(workspace.cx.requests.drain(..).map(Action::Request));
                 if !workspace.closing.is_empty() {
                     actions.push(Action::Leave(Departure::Tabs(std::mem::take(&mut workspace.closing))));
@@ -224,6 +246,7 @@ impl eframe::App for Studio {
         if let Some(workspace) = self.workspace() {
             workspace.catch_up();
         }
+        std::mem::take(&mut self.after_saves).into_iter().for_each(|action| self.act(action));
         self.finish_jobs();
         self.update_palette();
         for warning in self.settings_warnings.try_iter() {

@@ -8,7 +8,8 @@ use nucleo_matcher::pattern::{AtomKind, CaseMatching, Normalization, Pattern};
 use nucleo_matcher::{Config, Matcher, Utf32Str};
 use source::{Index, Word, paths};
 
-use crate::task::Task;
+use crate::settings::Origin;
+use crate::task::{Bulky, Task};
 use crate::theme::{ROW_HEIGHT, Theme};
 use crate::widgets::{Row, file_icon, icon, list, word_icon};
 use crate::{Command, Request};
@@ -28,12 +29,16 @@ pub struct Scope {
     pub outline: Vec<Word>,
     /// These come first while nothing is typed.
     pub open_files: Vec<String>,
+    /// In the gallery.
+    pub projects: Vec<Origin>,
 }
 
 #[derive(Clone, Copy)]
 enum Candidate<'a> {
     Command(Command),
     File(&'a str),
+    /// With its name.
+    Project(&'a Origin, &'a str),
     Word(&'a Word),
 }
 
@@ -45,7 +50,7 @@ struct Found {
 }
 
 pub struct Palette {
-    scope: Arc<Scope>,
+    scope: Arc<Bulky<Scope>>,
     query: String,
     found: Vec<Found>,
     search: Option<Task<Vec<Found>>>,
@@ -66,7 +71,7 @@ impl Palette {
         let mut field = egui::text_edit::TextEditState::default();
         field.cursor.set_char_range(Some(CCursorRange::one(CCursor::new(prefix.len()))));
         field.store(ctx, Self::field_id());
-        let (scope, query) = (Arc::new(scope), prefix.to_owned());
+        let (scope, query) = (Arc::new(scope.into()), prefix.to_owned());
         let mut palette = Self { scope, query, found: Vec::new(), search: None, selected: 0, entered: false };
         palette.start_search(ctx);
         palette
@@ -77,7 +82,7 @@ impl Palette {
     }
 
     pub fn rescope(&mut self, ctx: &egui::Context, scope: Scope) {
-        self.scope = Arc::new(scope);
+        self.scope = Arc::new(scope.into());
         self.start_search(ctx);
     }
 
@@ -122,7 +127,7 @@ impl Palette {
     }
 
     fn contents(&mut self, ui: &mut egui::Ui, reveal: bool) {
-        let theme = Theme::of(ui);
+        let (theme, has_project) = (Theme::of(ui), self.scope.index.is_some());
         ui.set_width(580.0_f32.min(ui.ctx().content_rect().width() - 40.0));
         ui.spacing_mut().item_spacing.y = 0.0;
         ui.memory_mut(|memory| memory.request_focus(Self::field_id()));
@@ -130,7 +135,7 @@ impl Palette {
             .id(Self::field_id())
             .font(FontId::proportional(14.0))
             .text_color(theme.text_strong)
-            .hint_text("Find a file, a word or a command")
+            .hint_text(if has_project { "Find a file, a word or a command" } else { "Find a project or a command" })
             .frame(Frame::new().inner_margin(Margin::symmetric(12, 11)))
             .desired_width(f32::INFINITY);
         if ui.add(field).changed() {
@@ -158,6 +163,9 @@ impl Palette {
                 }
             });
         });
+        if !has_project {
+            return;
+        }
         ui.add(egui::Separator::default().spacing(1.0));
         Frame::new().inner_margin(Margin::symmetric(12, 6)).show(ui, |ui| {
             ui.label(
@@ -174,6 +182,17 @@ impl Scope {
         let words = index.into_iter().flat_map(Index::words).map(|(_, word)| Candidate::Word(word));
         match query.split_at_checked(1) {
             Some((">", rest)) => best(rest, commands),
+            _ if index.is_none() => {
+                let names: Vec<String> = self.projects.iter().map(name_of).collect();
+                best(
+                    query,
+                    self.projects
+                        .iter()
+                        .zip(&names)
+                        .map(|(origin, name)| Candidate::Project(origin, name))
+                        .chain(commands),
+                )
+            }
             Some(("#", rest)) => best(rest, words),
             Some(("@", rest)) => best(rest, self.outline.iter().map(Candidate::Word)),
             Some((":", rest)) => {
@@ -203,6 +222,13 @@ impl Scope {
     }
 }
 
+fn name_of(origin: &Origin) -> String {
+    match origin {
+        Origin::Sample(_) => super::jobs::open(origin).map(|sample| super::gallery::title(&sample)).unwrap_or_default(),
+        Origin::Path(path) => path.file_name().unwrap_or_default().to_string_lossy().into_owned(),
+    }
+}
+
 /// The candidates that match, best first; equally good ones keep their order.
 fn best<'a>(query: &str, candidates: impl Iterator<Item = Candidate<'a>>) -> Vec<Found> {
     let pattern = Pattern::new(query, CaseMatching::Ignore, Normalization::Smart, AtomKind::Fuzzy);
@@ -212,6 +238,7 @@ fn best<'a>(query: &str, candidates: impl Iterator<Item = Candidate<'a>>) -> Vec
         .filter_map(|candidate| {
             let score = match candidate {
                 Candidate::Command(command) => score(command.label())?,
+                Candidate::Project(_, name) => score(name)?,
                 Candidate::Word(word) => score(&word.name)?,
                 // A match in the name beats an equal one that leans on the folders.
                 Candidate::File(path) => score(path)?.max(score(paths::file_name(path)).map_or(0, |score| score + 1)),
@@ -237,6 +264,12 @@ impl From<Candidate<'_>> for Found {
                 label: paths::file_name(path).to_owned(),
                 detail: paths::parent(path).to_owned(),
                 request: Request::OpenFile { path: path.to_owned(), line: None },
+            },
+            Candidate::Project(origin, name) => Self {
+                icon: icon::GAME_CONTROLLER,
+                label: name.to_owned(),
+                detail: origin.path().map_or("sample".to_owned(), super::places::abbreviate),
+                request: Request::Open(origin.clone()),
             },
             Candidate::Word(word) => Self {
                 icon: word_icon(word),

@@ -18,7 +18,7 @@ impl Studio {
         let Some(index) = self.workspace().map(|workspace| workspace.index_for_a_job()) else { return };
         self.start_rewrite("Renaming", move |writer, checkpoint| {
             let index = updates_references.then(|| index(checkpoint)).transpose()?;
-            let rewrite = Rewrite::of_move(moved, index.as_deref()).map_err(|error| error.to_string())?;
+            let rewrite = Rewrite::of_move(moved, index.as_deref())?;
             writer.write(&rewrite, checkpoint).map(|written| Done::Rewrote(written.into()))
         });
     }

@@ -9,6 +9,7 @@ use crate::theme::{ICON_SIZE, PADDING, Theme, Tone};
 use crate::widgets::{icon, icon_button};
 
 const LIFETIME: Duration = Duration::from_secs(8);
+const WARNING_LIFETIME: Duration = Duration::from_secs(20);
 const MOST: usize = 4;
 const TEXT_WIDTH: f32 = 340.0;
 
@@ -19,7 +20,7 @@ struct Toast {
     tone: Tone,
     message: String,
     offer: Option<Offer>,
-    /// Warnings and errors have none: they stay until they are dismissed.
+    /// Errors have none: they stay until they are dismissed.
     expires: Option<Instant>,
 }
 
@@ -41,7 +42,8 @@ impl Toasts {
         if self.0.len() == MOST {
             self.0.remove(self.0.iter().position(|toast| toast.expires.is_some()).unwrap_or(0));
         }
-        self.0.push(Toast { tone, message, offer, expires: (tone < Tone::Warning).then(|| Instant::now() + LIFETIME) });
+        let expires = Instant::now() + if tone == Tone::Warning { WARNING_LIFETIME } else { LIFETIME };
+        self.0.push(Toast { tone, message, offer, expires: (tone != Tone::Error).then_some(expires) });
     }
 
     pub fn ui(&mut self, ctx: &egui::Context, actions: &mut Vec<Action>) {

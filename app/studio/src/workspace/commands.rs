@@ -4,9 +4,8 @@ use egui_tiles::LinearDir;
 use source::paths;
 
 use super::{Arrangement, Layout, Pane, View, Workspace};
-use crate::Command;
 use crate::command::Needs;
-use crate::panels::Preview;
+use crate::{Command, Request};
 
 impl Workspace {
     pub fn offers(&self, command: Command) -> bool {
@@ -16,6 +15,7 @@ impl Workspace {
             Needs::Folder => project.root().is_some(),
             Needs::ReadOnly => project.root().is_none(),
             Needs::Game => self.play.project.entry().is_some(),
+            Needs::Editor if command == Command::Find && self.current_searchable().is_some() => true,
             Needs::Editor | Needs::Typing => matches!(self.current_view(), Some(View::Editor(_))),
         };
         let selected = self.cx.selection.path.as_deref();
@@ -44,11 +44,8 @@ impl Workspace {
 
     pub fn run(&mut self, command: Command) {
         match command {
-            Command::Save => {
-                let path = self.layout.last_file().map(|(_, path)| path.to_owned());
-                self.start_saving(&Vec::from_iter(path.filter(|path| !Preview::can_show(path))));
-            }
-            Command::SaveAll => self.start_saving(&self.documents.dirty_paths()),
+            Command::Save => self.layout.last_file().into_iter().for_each(|(_, path)| self.documents.save(path)),
+            Command::SaveAll => self.documents.dirty_paths().iter().for_each(|path| self.documents.save(path)),
             Command::CloseTab => {
                 self.closing
                     .extend(self.layout.current().filter(|id| self.layout.pane(*id).is_some_and(Pane::is_closable)));
@@ -66,26 +63,28 @@ impl Workspace {
             Command::SplitRight => self.layout.split(LinearDir::Horizontal).into_iter().for_each(|id| self.enter(id)),
             Command::SplitDown => self.layout.split(LinearDir::Vertical).into_iter().for_each(|id| self.enter(id)),
             Command::ResetLayout => {
+                let (cursors, current) = (self.cursors(), self.current_path().map(str::to_owned));
                 self.layout = Layout::new(&Arrangement::standard(self.cx.project.entry().is_some(), self.open_paths()));
                 self.panels.views.clear();
+                self.place_cursors(cursors);
+                current.into_iter().for_each(|path| self.open_file(path, None));
             }
+            Command::MaximiseTab if self.layout.is_maximised() => self.layout.maximise(None),
             Command::MaximiseTab => self.layout.current().into_iter().for_each(|id| self.layout.toggle_maximised(id)),
             Command::GoBack | Command::GoForward => {
                 if let Some(place) = self.trail.step(command == Command::GoBack) {
                     self.open_file(place.path, Some(place.line));
                 }
             }
-            Command::ShowModules => drop(self.layout.show(&Pane::Modules)),
-            Command::ShowGraph => drop(self.layout.show(&Pane::Graph)),
-            Command::ShowHandbook => drop(self.layout.show(&Pane::Handbook)),
+            Command::ShowModules => self.type_in(&Pane::Modules),
+            Command::ShowGraph => self.type_in(&Pane::Graph),
+            Command::ShowHandbook => self.type_in(&Pane::Handbook),
+            Command::Find if let Some(pane) = self.current_searchable() => self.type_in(&pane),
             Command::ShowGame => self.focus_game(),
             Command::ShowInspector => drop(self.layout.show(&Pane::Inspector)),
             Command::ShowReloads => drop(self.layout.show(&Pane::Reloads)),
             Command::ShowProblems => drop(self.layout.show(&Pane::Problems)),
-            Command::ShowConsole => {
-                self.layout.show(&Pane::Console);
-                self.panels.console.focus();
-            }
+            Command::ShowConsole => self.type_in(&Pane::Console),
             Command::Tutorial => {
                 self.panels.reader.show_manual("tutorial");
                 self.layout.show(&Pane::Handbook);
@@ -98,6 +97,17 @@ impl Workspace {
         }
     }
 
+    /// The graph or the handbook, if that is in front.
+    fn current_searchable(&self) -> Option<Pane> {
+        self.layout.pane(self.layout.current()?).filter(|pane| pane.path().is_none()).cloned()
+    }
+
+    /// Shows a pane, and gives its field the keyboard.
+    fn type_in(&mut self, pane: &Pane) {
+        self.layout.show(pane);
+        self.wants_keyboard = Some(pane.clone());
+    }
+
     fn focus_game(&mut self) {
         self.layout.show(&Pane::Game);
         self.play.wants_focus = true;
@@ -106,15 +116,13 @@ impl Workspace {
     fn steer_game(&mut self, command: Command) {
         match command {
             Command::PlayPause if self.play.game().is_some() => self.play.set_paused(self.play.is_playing()),
-            Command::PlayPause | Command::Restart => {
-                self.finish_saving();
-                self.restart();
-            }
+            Command::PlayPause => self.cx.run(Command::Restart),
+            Command::Restart => self.restart(),
             Command::Step => self.play.step(),
             Command::Stop if self.play.interrupt() => {}
             Command::Stop => {
                 self.play.stop();
-                self.feed.set_game(None);
+                self.route_saves();
             }
             Command::Slower => self.play.shift_speed(-1),
             Command::Faster => self.play.shift_speed(1),
@@ -122,10 +130,10 @@ impl Workspace {
             Command::ToggleScaling => self.play.whole_pixels ^= true,
             Command::ReloadAndReset => {
                 let Some(path) = self.cx.selection.path.clone() else { return };
-                self.finish_saving();
-                if !self.documents.is_dirty(&path) || self.save(std::slice::from_ref(&path)) {
-                    self.play.send(console::Command::ResetFile(path));
+                if self.documents.is_dirty(&path) {
+                    self.documents.save(&path);
                 }
+                self.cx.request(Request::ResetFile(path));
             }
             Command::MaximiseGame => {
                 self.focus_game();

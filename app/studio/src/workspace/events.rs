@@ -4,11 +4,10 @@ use std::time::Duration;
 
 use console::{Event, Failure};
 use graph::SeenLoad;
-use source::Change;
 
 use super::feed::News;
 use super::{Pane, State, View, Wish, Workspace};
-use crate::panels::{Preview, Voice};
+use crate::panels::Voice;
 use crate::task::discard;
 use crate::theme::Tone;
 use crate::window::COVER;
@@ -30,7 +29,9 @@ impl Workspace {
 
     /// Once a frame, before drawing.
     pub fn catch_up(&mut self) {
-        self.hear_news();
+        while let Ok(news) = self.feed.news.try_recv() {
+            self.take_news(news);
+        }
         if let Some(game) = self.play.game().cloned() {
             if self.play.receive_frame().is_some_and(|number| number >= self.next_cover) {
                 self.keep_cover();
@@ -40,28 +41,21 @@ impl Workspace {
                 self.egui.request_repaint();
             }
         }
+        self.keep_saving();
         self.documents.tick(&mut self.cx);
-    }
-
-    pub(super) fn hear_news(&mut self) {
-        while let Ok(news) = self.feed.news.try_recv() {
-            self.take_news(news);
-        }
     }
 
     fn take_news(&mut self, news: News) {
         match news {
             News::Watching => {
-                let now = |path: String| Change { bytes: self.cx.project.read(&path).ok().map(Into::into), path };
-                let opened = self.open_paths().into_iter().filter(|path| !Preview::can_show(path));
-                self.documents.changed_on_disk(&opened.map(now).collect::<Vec<_>>());
+                self.documents.changed_on_disk(&self.open_paths());
                 if self.play.state == State::Running && self.play.game().is_none() {
                     self.restart();
                 }
             }
             News::Changed(changes) => {
                 self.documents.moves_among(&changes).iter().for_each(|moved| self.follow_move(moved));
-                self.documents.changed_on_disk(&changes);
+                self.documents.changed_on_disk(changes.iter().map(|change| &change.path));
                 for (id, path) in self.layout.files() {
                     let is_preview = matches!(self.panels.views.get(&id), Some(View::Preview(_)));
                     if is_preview && changes.iter().any(|change| change.path == path) {
@@ -69,26 +63,23 @@ impl Workspace {
                     }
                 }
             }
-            News::Saved(written, left) => {
-                written.into_iter().for_each(|draft| self.documents.saved_as(draft));
-                self.save(&left);
-            }
             News::Tree(tree) => self.panels.modules.set_tree(tree),
             News::Index(index) => {
                 discard(std::mem::replace(&mut self.cx.index, index));
                 self.cx.index_revision += 1;
             }
-            News::Problems(problems) => self.panels.problems = problems,
+            News::Problems(problems) => discard(std::mem::replace(&mut self.panels.problems, problems)),
             News::NewEntry(entry) => self
                 .cx
                 .notify(Tone::Info, format!("{entry} now starts a game. To play it, choose File > Reopen project.")),
-            News::Warning(why) => self.cx.notify(Tone::Warning, why),
+            News::Notice(tone, message) => self.cx.notify(tone, message),
         }
     }
 
     fn take_event(&mut self, event: Event) {
         let (panels, play) = (&mut self.panels, &mut self.play);
         play.epoch += u64::from(!matches!(event, Event::Values(..)));
+        play.is_evaluating &= !matches!(event, Event::Evaluated(_));
         match event {
             Event::Running => play.recovered(),
             Event::Print { place, text } => panels.console.add(Voice::Print, &text, place),

@@ -14,21 +14,19 @@ use xxhash_rust::xxh3::xxh3_64;
 use super::FileTree;
 use super::indexer::{Indexer, Work};
 use crate::Context;
-use crate::editor::Draft;
 use crate::panels::Problems;
 use crate::progress::Progress;
+use crate::theme::Tone;
 
 /// What the window learns from the threads behind a project.
 pub enum News {
     /// No save that is made after this is missed.
     Watching,
     Changed(Vec<Change>),
-    /// What a worker has saved, and the files that it could not.
-    Saved(Vec<Draft>, Vec<String>),
     Tree(FileTree),
     Index(Arc<Index>),
     Problems(Problems),
-    Warning(String),
+    Notice(Tone, String),
     /// The folder has gained a game, or its entry has moved.
     NewEntry(String),
 }
@@ -46,7 +44,7 @@ impl Newswire {
 struct Routes {
     /// A save arrives twice, from the editor and from the watcher, and must count once.
     delivered: HashMap<String, Option<u64>>,
-    game: Option<Arc<Game>>,
+    games: Vec<Arc<Game>>,
     indexer: Option<Sender<Work>>,
     window: Newswire,
     holds: usize,
@@ -73,7 +71,7 @@ impl Routes {
         if changes.is_empty() {
             return;
         }
-        self.game.iter().for_each(|game| game.send(console::Command::Refresh(changes.clone())));
+        self.games.iter().for_each(|game| game.send(console::Command::Refresh(changes.clone())));
         self.give_indexer(Work::Files(changes.clone()));
         self.window.tell(News::Changed(changes));
     }
@@ -92,11 +90,6 @@ impl SharedRoutes {
 pub struct Hold(SharedRoutes);
 
 impl Hold {
-    /// The window hears this before any of the changes.
-    pub fn tell(&self, news: News) {
-        self.0.lock().window.tell(news);
-    }
-
     pub fn add(&self, changes: Vec<Change>) {
         self.0.lock().deliver(changes);
     }
@@ -123,7 +116,7 @@ impl Feed {
         let window = Newswire(sender, ctx.clone());
         let routes = Routes {
             delivered: HashMap::new(),
-            game: None,
+            games: Vec::new(),
             indexer: Some(indexer),
             window: window.clone(),
             holds: 0,
@@ -133,7 +126,7 @@ impl Feed {
         let (watched, told) = (routes.clone(), window.clone());
         let report = move |changes: Result<_, source::WatchError>| match changes {
             Ok(changes) => watched.lock().deliver(changes),
-            Err(error) => told.tell(News::Warning(error.to_string())),
+            Err(error) => told.tell(News::Notice(Tone::Error, error.to_string())),
         };
         let (project, indexing, is_trusted) = (cx.project.clone(), cx.indexing.clone(), cx.is_trusted);
         // A new watcher reads every Lua file, which is too long for the window to wait in a large project.
@@ -141,7 +134,7 @@ impl Feed {
             let watcher = Watcher::new(&project, report);
             window.tell(News::Watching);
             if let Err(error) = &watcher {
-                window.tell(News::Warning(error.to_string()));
+                window.tell(News::Notice(Tone::Error, error.to_string()));
             }
             window.tell(News::Tree(FileTree::read(&project)));
             if let Ok(index) = Index::build_with(&project, &|done, count| indexing.reach(done, count)) {
@@ -149,10 +142,6 @@ impl Feed {
             }
         });
         Self { indexing: cx.indexing.clone(), routes, news }
-    }
-
-    pub fn deliver(&self, changes: Vec<Change>) {
-        self.routes.lock().deliver(changes);
     }
 
     /// The game has been given other text for `path`, so its next save counts even if it changes nothing on disk.
@@ -187,15 +176,15 @@ impl Feed {
         Hold(self.routes.clone())
     }
 
-    pub fn set_game(&self, game: Option<Arc<Game>>) {
-        self.routes.lock().game = game;
+    pub fn set_games(&self, games: Vec<Arc<Game>>) {
+        self.routes.lock().games = games;
     }
 }
 
 impl Drop for Feed {
     fn drop(&mut self) {
         let mut routes = self.routes.lock();
-        (routes.game, routes.indexer) = (None, None);
+        (routes.games, routes.indexer) = (Vec::new(), None);
         self.indexing.cancel();
     }
 }

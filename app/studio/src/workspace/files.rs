@@ -6,50 +6,16 @@ use std::path::PathBuf;
 use source::paths;
 
 use super::Workspace;
-use super::feed::News;
 use crate::Selection;
 use crate::theme::Tone;
 
 impl Workspace {
-    /// Saves on a worker, as a disk may take its time. The game sees all the files as one edit.
-    pub fn start_saving(&mut self, paths: &[String]) {
-        self.finish_saving();
-        let drafts: Vec<_> = paths.iter().map(|path| (path.clone(), self.documents.draft(path))).collect();
-        let (project, hold) = (self.cx.project.clone(), self.feed.hold());
-        self.saving = Some(std::thread::spawn(move || {
-            let (mut written, mut left) = (Vec::new(), Vec::new());
-            for (path, draft) in drafts {
-                match draft.and_then(|draft| Some((draft.write(&project)?, draft))) {
-                    Some((change, draft)) => {
-                        hold.add(vec![change]);
-                        written.push(draft);
-                    }
-                    None => left.push(path),
-                }
-            }
-            hold.tell(News::Saved(written, left));
-        }));
-    }
-
-    /// Waits for that worker. It must come before anything that depends on what is saved.
-    pub fn finish_saving(&mut self) {
-        if self.saving.take().map(|worker| worker.join()).is_some() {
-            self.hear_news();
-        }
-    }
-
-    /// Saves at once, and returns whether all were saved. The tab of one that was not comes to the front, and says why.
-    pub fn save(&mut self, paths: &[String]) -> bool {
-        let mut saved = Vec::new();
-        for path in paths {
-            match self.documents.save(path) {
-                Ok(change) => saved.push(change),
-                Err(_) => self.cx.open_file(path),
-            }
-        }
-        let all = saved.len() == paths.len();
-        self.feed.deliver(saved);
-        all
+    /// The game sees the files that are saved together as one edit.
+    pub fn keep_saving(&mut self) {
+        self.documents.keep_saving(&mut self.cx, || {
+            let hold = self.feed.hold();
+            move |changes| hold.add(changes)
+        });
     }
 
     pub fn restore_recovered(&mut self) {

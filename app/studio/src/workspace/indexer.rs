@@ -9,6 +9,7 @@ use source::{Change, Index, Project};
 use super::FileTree;
 use super::feed::{News, Newswire};
 use crate::panels::Problems;
+use crate::theme::Tone;
 
 pub(super) enum Work {
     Files(Vec<Change>),
@@ -74,7 +75,7 @@ impl Indexer {
         self.window.tell(News::Tree(FileTree::read(project)));
         if let Some(root) = project.root().filter(|root| !root.is_dir()) {
             let remedy = "Put it back, or open it where it is now. Your tabs keep their text.";
-            self.window.tell(News::Warning(format!("The folder {} is gone. {remedy}", root.display())));
+            self.window.tell(News::Notice(Tone::Warning, format!("The folder {} is gone. {remedy}", root.display())));
         }
         let entry = project.root().and_then(|root| Some(Project::open(root).ok()?.entry()?.to_owned()));
         if let Some(entry) = entry.filter(|entry| Some(entry) != self.entry.as_ref()) {

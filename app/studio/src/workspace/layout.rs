@@ -4,6 +4,8 @@ use egui_tiles::{Container, Linear, LinearDir, Tile, TileId, Tiles, Tree};
 use serde::{Deserialize, Serialize};
 
 use super::Arrangement;
+use super::tabs::ShownTabs;
+use crate::rewrite::Move;
 
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
@@ -43,7 +45,7 @@ pub struct Layout {
     pub tree: Tree<Pane>,
     /// The documents that have been worked in, the latest last.
     visited: Vec<TileId>,
-    announced: Option<TileId>,
+    pub shown_tabs: ShownTabs,
     /// The group of tabs that fills the window.
     maximised: Option<TileId>,
 }
@@ -52,8 +54,12 @@ impl Layout {
     pub fn new(arrangement: &Arrangement) -> Self {
         let mut tiles = Tiles::default();
         let root = arrangement.insert_into(&mut tiles);
-        let mut layout =
-            Self { tree: Tree::new("panes", root, tiles), visited: Vec::new(), announced: None, maximised: None };
+        let mut layout = Self {
+            tree: Tree::new("panes", root, tiles),
+            visited: Vec::new(),
+            shown_tabs: ShownTabs::default(),
+            maximised: None,
+        };
         let shown = layout.tree.active_tiles();
         layout.visited.extend(shown.into_iter().find(|id| layout.pane(*id).is_some_and(Pane::is_document)));
         layout
@@ -80,10 +86,12 @@ impl Layout {
         self.visited.last().copied()
     }
 
-    /// The current document, once after each change.
-    pub fn take_newly_current(&mut self) -> Option<TileId> {
-        let current = self.current();
-        current.filter(|_| std::mem::replace(&mut self.announced, current) != current)
+    pub fn follow(&mut self, moved: &Move) {
+        for (_, tile) in self.tree.tiles.iter_mut() {
+            if let Tile::Pane(Pane::File(path)) = tile {
+                moved.follow(path);
+            }
+        }
     }
 
     pub fn current_path(&self) -> Option<&str> {
@@ -119,7 +127,7 @@ impl Layout {
         self.maximise(self.tree.tiles.parent_of(id).filter(|group| self.maximised != Some(*group)));
     }
 
-    fn maximise(&mut self, group: Option<TileId>) {
+    pub fn maximise(&mut self, group: Option<TileId>) {
         self.maximised = group;
         let lineage: Vec<TileId> = std::iter::successors(group, |id| self.tree.tiles.parent_of(*id)).collect();
         let hidden: Vec<TileId> = lineage.iter().flat_map(|id| self.siblings(*id)).collect();

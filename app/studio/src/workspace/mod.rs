@@ -6,6 +6,7 @@ mod events;
 mod feed;
 mod file_tree;
 mod files;
+mod games;
 mod indexer;
 mod layout;
 mod play;
@@ -17,7 +18,6 @@ mod trail;
 use std::collections::HashMap;
 use std::path::PathBuf;
 use std::sync::Arc;
-use std::thread::JoinHandle;
 
 use eframe::egui;
 use egui_tiles::TileId;
@@ -28,7 +28,7 @@ use crate::graph_view::GraphView;
 use crate::panels::{Console, Inspector, Modules, Preview, Problems, Reloads};
 use crate::reader::Reader;
 use crate::rewrite::Rewrite;
-use crate::settings::Settings;
+use crate::settings::{Origin, Settings};
 use crate::{Context, Request, Selection};
 pub use arrangement::Arrangement;
 use feed::Feed;
@@ -76,12 +76,15 @@ pub struct Workspace {
     pub closing: Vec<TileId>,
     /// What takes back the last rename or replacement.
     pub undo: Option<Arc<Rewrite>>,
+    /// The game, while a recipe plays in its place.
+    held_game: Option<Play>,
+    /// The pane whose field takes the keyboard when it is next drawn.
+    wants_keyboard: Option<Pane>,
     egui: egui::Context,
     feed: Feed,
     layout: Layout,
     panels: Panels,
     trail: Trail,
-    saving: Option<JoinHandle<()>>,
     /// The number of the frame that becomes the project's picture in the gallery.
     next_cover: u64,
 }
@@ -102,25 +105,27 @@ impl Workspace {
         play.whole_pixels = settings.whole_pixels;
         play.set_muted(settings.muted);
         let has_game = project.entry().is_some();
-        let remembered =
-            settings.arrangement(&crate::settings::Origin::of(&project)).filter(|kept| kept.suits(has_game));
+        let recent = settings.recent(&Origin::of(&project));
+        let remembered = recent.map(|recent| &recent.arrangement).filter(|kept| kept.suits(has_game));
         let standard = Arrangement::standard(has_game, project.entry().map(str::to_owned));
         let mut workspace = Self {
             cx,
             documents,
             play,
             closing: Vec::new(),
+            held_game: None,
+            wants_keyboard: None,
             egui: ctx.clone(),
             feed,
             layout: Layout::new(remembered.unwrap_or(&standard)),
             panels: Panels::default(),
             trail: Trail::default(),
             undo: None,
-            saving: None,
             next_cover: 0,
         };
         let gone = workspace.layout.files().into_iter().filter(|(_, path)| !project.is_file(path));
         gone.for_each(|(id, _)| workspace.layout.close(id));
+        workspace.place_cursors(recent.map(|recent| recent.cursors.clone()).unwrap_or_default());
         workspace.cx.selection.path = workspace.layout.current_path().or(project.entry()).map(str::to_owned);
         workspace.layout.current().into_iter().for_each(|id| workspace.enter(id));
         if has_game {
@@ -134,9 +139,27 @@ impl Workspace {
         self.layout.arrangement()
     }
 
+    /// The path and the line of each editor.
+    pub fn cursors(&self) -> Vec<(String, u32)> {
+        let cursor = |(id, path)| match self.panels.views.get(&id)? {
+            View::Editor(editor) => Some((path, editor.line()?)),
+            View::Preview(_) => None,
+        };
+        self.layout.files().into_iter().filter_map(cursor).collect()
+    }
+
+    fn place_cursors(&mut self, mut cursors: Vec<(String, u32)>) {
+        for (id, path) in self.layout.files() {
+            if let Some((_, line)) = cursors.extract_if(.., |(of, _)| *of == path).next()
+                && let View::Editor(editor) = self.panels.view(id, &path, &self.cx.project, &self.egui)
+            {
+                editor.go_to_line(line);
+            }
+        }
+    }
+
     /// Gives a worker the index of the files as they are now.
-    pub fn index_for_a_job(&mut self) -> impl FnOnce(Checkpoint<'_>) -> Result<Arc<Index>, String> + Send + use<> {
-        self.finish_saving();
+    pub fn index_for_a_job(&self) -> impl FnOnce(Checkpoint<'_>) -> Result<Arc<Index>, String> + Send + use<> {
         self.feed.current_index()
     }
 
@@ -156,22 +179,6 @@ impl Workspace {
         self.panels.graph.is_current(&self.cx)
     }
 
-    pub fn set_trusted(&mut self, is_trusted: bool) {
-        self.cx.is_trusted = is_trusted;
-        self.feed.set_trusted(is_trusted);
-        self.restart();
-    }
-
-    fn restart(&mut self) {
-        let is_recipe = self.play.project.entry() != self.cx.project.entry();
-        let game = self.play.start(&self.egui, self.cx.is_trusted, is_recipe);
-        let plays_these_files = self.play.project.location() == self.cx.project.location();
-        self.feed.set_game(plays_these_files.then_some(game));
-        self.panels.reloads.add_restart();
-        self.panels.inspector.values.restarted();
-        self.next_cover = if is_recipe { u64::MAX } else { events::FIRST_COVER_FRAME };
-    }
-
     /// Carries out a request, or hands back one that is for the window.
     pub fn carry_out(&mut self, request: Request) -> Option<Request> {
         match request {
@@ -188,29 +195,23 @@ impl Workspace {
                 self.cx.selection = selection;
                 self.layout.show(&Pane::Handbook);
             }
-            Request::Saved(changes) => self.feed.deliver(changes),
+            Request::ResetFile(path) if self.documents.is_dirty(&path) => {}
+            Request::ResetFile(path) => self.play.send(console::Command::ResetFile(path)),
             Request::Preview(change) => {
                 self.feed.forget(&change.path);
                 if self.play.project.location() == self.cx.project.location() {
                     self.play.send(console::Command::Preview(vec![change]));
                 }
             }
-            Request::Play(recipe) => self.play_instead(recipe, Vec::new()),
-            Request::PlayWithout(without) => self.play_instead(self.cx.project.clone(), without),
-            Request::Run(_) | Request::Move(_) | Request::Replace(_) | Request::Notify(..) => return Some(request),
+            Request::BeginTuning => self.panels.reloads.end_drag(),
+            Request::Play(recipe) => self.play_recipe(recipe),
+            Request::BackToTheGame => self.return_to_game(),
+            Request::PlayWithout(without) => self.play_without(without),
+            Request::Run(_) | Request::Move(_) | Request::Replace(_) | Request::Open(_) | Request::Notify(..) => {
+                return Some(request);
+            }
         }
         None
-    }
-
-    fn play_instead(&mut self, project: Project, without: Vec<String>) {
-        (self.play.project, self.play.without, self.play.viewport) = (project, without, Default::default());
-        if self.play.project.entry().is_some() {
-            self.restart();
-            self.layout.show(&Pane::Game);
-        } else {
-            self.play.stop();
-            self.layout.tree.tiles.find_pane(&Pane::Game).into_iter().for_each(|id| self.layout.close(id));
-        }
     }
 
     fn open_file(&mut self, path: String, line: Option<u32>) {
@@ -278,7 +279,6 @@ impl Workspace {
 
 impl Drop for Workspace {
     fn drop(&mut self) {
-        self.finish_saving();
         let nothing = Context::unindexed(self.cx.project.clone());
         let Panels { modules, reader, inspector, reloads, problems, search, .. } = std::mem::take(&mut self.panels);
         let cx = std::mem::replace(&mut self.cx, nothing);

@@ -2,6 +2,7 @@
 
 use std::collections::VecDeque;
 use std::sync::Arc;
+use std::time::Instant;
 
 use console::{Command, Failure, Game, Launch};
 use eframe::egui;
@@ -31,6 +32,8 @@ pub enum Wish {
 pub struct FrameTime {
     pub script_ms: f32,
     pub frame_ms: f32,
+    number: u64,
+    received: Instant,
 }
 
 pub struct Play {
@@ -48,6 +51,8 @@ pub struct Play {
     pub wish: Option<Wish>,
     /// Once the user has said no, the game is not heard again until it restarts.
     pub is_refused: bool,
+    /// A line from the console has not been answered yet.
+    pub is_evaluating: bool,
     game: Option<Arc<Game>>,
     paused: bool,
     is_interrupted: bool,
@@ -68,6 +73,7 @@ impl Play {
             epoch: 0,
             wish: None,
             is_refused: false,
+            is_evaluating: false,
             game: None,
             paused: false,
             is_interrupted: false,
@@ -76,8 +82,27 @@ impl Play {
         }
     }
 
+    /// Holds the game where it is, and gives one with the same settings to play `recipe` in its place.
+    pub fn make_way_for(&mut self, recipe: Project) -> Self {
+        self.send(Command::Pause);
+        self.send(Command::Mute(true));
+        let mut other = Self::new(recipe);
+        (other.whole_pixels, other.muted, other.speed) = (self.whole_pixels, self.muted, self.speed);
+        std::mem::replace(self, other)
+    }
+
+    /// Carries on with a game that has made way.
+    pub fn return_to(&mut self, mut held: Self) {
+        held.whole_pixels = self.whole_pixels;
+        held.set_muted(self.muted);
+        if held.is_playing() {
+            held.send(Command::Resume);
+        }
+        *self = held;
+    }
+
     /// Starts afresh. A recipe must not touch the game's saves.
-    pub fn start(&mut self, ctx: &egui::Context, trust: bool, is_recipe: bool) -> Arc<Game> {
+    pub fn start(&mut self, ctx: &egui::Context, trust: bool, is_recipe: bool) {
         self.stop();
         let mut launch = Launch::new(self.project.clone());
         (launch.trust, launch.without, launch.temporary_saves) = (trust, self.without.clone(), is_recipe);
@@ -86,19 +111,20 @@ impl Play {
         game.send(Command::Mute(self.muted));
         game.send(Command::Speed(self.speed));
         (self.state, self.paused, self.is_refused) = (State::Running, false, false);
-        self.game.insert(game).clone()
+        self.game = Some(game);
     }
 
     pub fn stop(&mut self) {
         self.send(Command::Stop);
         (self.game, self.state, self.wish) = (None, State::Stopped, None);
         self.times.clear();
-        self.is_interrupted = false;
+        (self.is_interrupted, self.is_evaluating) = (false, false);
     }
 
     /// Pauses a stuck script as an error would, so that its state is there for the fix. False if that cannot work.
     pub fn interrupt(&mut self) -> bool {
-        let can = matches!(self.state, State::Stuck(Some(_))) && !self.is_interrupted;
+        let can =
+            matches!(&self.state, State::Stuck(place) if place.is_some() || self.is_evaluating) && !self.is_interrupted;
         if can {
             self.is_interrupted = true;
             self.send(Command::Interrupt);
@@ -131,9 +157,21 @@ impl Play {
         if self.times.len() == TIMED_FRAMES {
             self.times.pop_front();
         }
-        self.times.push_back(FrameTime { script_ms: shown.timing.script_ms, frame_ms: shown.timing.frame_ms });
+        let (number, script_ms, frame_ms) = (shown.timing.number, shown.timing.script_ms, shown.timing.frame_ms);
+        self.times.push_back(FrameTime { script_ms, frame_ms, number, received: Instant::now() });
         self.epoch += 1;
-        Some(shown.timing.number)
+        Some(number)
+    }
+
+    /// Over about the last second. It counts the frames that the window was too slow to show as well.
+    pub fn frames_per_sec(&self) -> Option<f32> {
+        let last = self.times.back()?;
+        let earlier = self.times.iter().rev().skip(1);
+        let first = earlier.clone().take_while(|time| (last.received - time.received).as_secs_f32() < 1.0).last();
+        let first = first.or(earlier.into_iter().next())?;
+        Some(
+            last.number.saturating_sub(first.number) as f32 / (last.received - first.received).as_secs_f32().max(0.001),
+        )
     }
 
     pub fn has_picture(&self) -> bool {

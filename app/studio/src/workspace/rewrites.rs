@@ -2,11 +2,10 @@
 
 use std::sync::Arc;
 
-use egui_tiles::Tile;
 use source::{Checkpoint, Project};
 
 use super::feed::Hold;
-use super::{Pane, View, Workspace};
+use super::{View, Workspace};
 use crate::rewrite::{Move, Rewrite, Unsaved};
 use crate::task::discard;
 
@@ -34,7 +33,6 @@ impl Rewriter {
 impl Workspace {
     /// Until it is dropped, changes on disk are held back: the game must see a rewrite as one edit.
     pub fn rewriter(&mut self) -> Rewriter {
-        self.finish_saving();
         Rewriter { project: self.cx.project.clone(), unsaved: self.documents.unsaved(), hold: self.feed.hold() }
     }
 
@@ -51,11 +49,7 @@ impl Workspace {
     /// Takes tabs, unsaved edits and the selection along with a file or a folder.
     pub(super) fn follow_move(&mut self, moved: &Move) {
         self.documents.follow(moved);
-        for tile in self.layout.tree.tiles.iter_mut() {
-            if let (_, Tile::Pane(Pane::File(path))) = tile {
-                moved.follow(path);
-            }
-        }
+        self.layout.follow(moved);
         self.panels.views.retain(|_, view| match view {
             View::Editor(editor) => {
                 editor.follow_move(moved);

@@ -1,20 +1,39 @@
 //! Draws one tab: its title, what it says of its pane, its close button and its menu.
 
+use std::collections::HashMap;
+
 use eframe::egui::{
     self, Align2, Color32, FontId, Id, PointerButton, Rect, Response, Sense, Ui, Vec2, WidgetInfo, WidgetType, pos2,
     vec2,
 };
-use egui_tiles::{TabState, TileId, Tiles};
+use egui_tiles::{TabState, Tabs, TileId, Tiles};
 use source::paths;
 
 use super::tiles::Painter;
 use super::{Pane, State};
 use crate::Command;
 use crate::theme::{ICON_SIZE, RADIUS, Tone, ui_font};
-use crate::widgets::{file_icon, icon};
+use crate::widgets::{file_icon, icon, icon_button};
 
 pub(super) const BAR_HEIGHT: f32 = 30.0;
 const MARK_WIDTH: f32 = 16.0;
+
+/// For each tab that is in front: its width and its panel's, and for how many frames they have been so.
+#[derive(Default)]
+pub struct ShownTabs(HashMap<TileId, ([f32; 2], u8)>);
+
+impl ShownTabs {
+    /// Whether to scroll it into view, which takes a few frames, as the arrows of a full bar come and go.
+    fn must_reveal(&mut self, tile: TileId, is_in_front: bool, widths: [f32; 2]) -> bool {
+        let before = self.0.remove(&tile);
+        if !is_in_front {
+            return false;
+        }
+        let frames = before.filter(|(was, _)| *was == widths).map_or(0, |(_, frames)| frames.saturating_add(1));
+        self.0.insert(tile, (widths, frames));
+        frames < 3
+    }
+}
 
 impl Painter<'_> {
     pub fn surface(&self, pane: &Pane) -> Color32 {
@@ -98,6 +117,19 @@ impl Painter<'_> {
         }
     }
 
+    pub fn tab_list(&mut self, ui: &mut Ui, tiles: &Tiles<Pane>, tabs: &Tabs) {
+        egui::Popup::menu(&icon_button(ui, icon::CARET_DOWN, "List these tabs")).show(|ui| {
+            egui::ScrollArea::vertical().show(ui, |ui| {
+                for (id, pane) in tabs.children.iter().filter_map(|id| Some((*id, tiles.get_pane(id)?))) {
+                    let (icon, title) = self.title(pane);
+                    if ui.add(egui::Button::selectable(tabs.is_active(id), format!("{icon}  {title}"))).clicked() {
+                        self.chosen = Some(id);
+                    }
+                }
+            });
+        });
+    }
+
     pub fn tab(&mut self, tiles: &Tiles<Pane>, ui: &mut Ui, id: Id, tile: TileId, state: &TabState) -> Response {
         let theme = self.theme;
         let pane = tiles.get_pane(&tile);
@@ -115,12 +147,13 @@ impl Painter<'_> {
         let (_, rect) = ui.allocate_space(vec2(width.round(), BAR_HEIGHT));
         let response = ui.interact(rect, id, if self.is_maximised { Sense::click() } else { Sense::click_and_drag() });
         response.widget_info(|| WidgetInfo::selected(WidgetType::Button, true, state.active, format!("{title} tab")));
-        if self.newly_current == Some(tile) {
+        if self.shown_tabs.must_reveal(tile, state.active, [width, tiles.rect(tile).map_or(0.0, |pane| pane.width())]) {
             ui.scroll_to_rect_animation(
                 rect.expand2(vec2(BAR_HEIGHT, 0.0)),
                 None,
                 egui::style::ScrollAnimation::none(),
             );
+            ui.ctx().request_repaint();
         }
         if response.clicked() {
             self.chosen = Some(tile);

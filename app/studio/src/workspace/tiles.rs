@@ -4,15 +4,18 @@ use std::collections::HashSet;
 
 use eframe::egui::{Color32, Id, Response, Stroke, Style, Ui, Visuals, WidgetText};
 use egui_tiles::{Behavior, ResizeState, SimplificationOptions, TabState, Tabs, TileId, Tiles, UiResponse};
-use source::{Place, paths};
+use source::{Diagnostic, Place, paths};
 
-use super::tabs::BAR_HEIGHT;
-use super::{Pane, Panels, Play, View, Workspace};
+use super::tabs::{BAR_HEIGHT, ShownTabs};
+use super::{Pane, Panels, Play, State, View, Workspace};
 use crate::editor::Documents;
 use crate::panels::{Inspector, Marks, game};
 use crate::theme::{GAP, Theme};
 use crate::widgets::{command_button, icon};
 use crate::{Command, Context};
+
+/// More of them get a menu, as they may not all fit.
+const FEW_TABS: usize = 4;
 
 pub(super) struct Painter<'a> {
     pub theme: &'static Theme,
@@ -24,8 +27,8 @@ pub(super) struct Painter<'a> {
     pub unsaved: HashSet<String>,
     pub open_paths: Vec<String>,
     pub current: Option<TileId>,
-    /// The current tab, if it was not so a frame ago and must be scrolled into view.
-    pub newly_current: Option<TileId>,
+    pub shown_tabs: &'a mut ShownTabs,
+    wants_keyboard: Option<Pane>,
     /// A tab that was clicked, and a pane that was clicked into.
     pub chosen: Option<TileId>,
     touched: Option<TileId>,
@@ -41,6 +44,10 @@ impl Workspace {
         self.panels
             .graph
             .set_editing(self.layout.current_path().filter(|path| paths::is_lua(path) && unsaved.contains(*path)));
+        self.cx.failure = match &self.play.state {
+            State::Failed(failure) => failure.place.clone().map(|place| Diagnostic::error(place, &failure.message)),
+            _ => None,
+        };
         let mut painter = Painter {
             theme: Theme::of(ui),
             open_paths: self.open_paths(),
@@ -51,11 +58,12 @@ impl Workspace {
             closing: &mut self.closing,
             unsaved,
             current: self.layout.current(),
-            newly_current: self.layout.take_newly_current(),
+            is_maximised: self.layout.is_maximised(),
+            shown_tabs: &mut self.layout.shown_tabs,
+            wants_keyboard: self.wants_keyboard.take(),
             chosen: None,
             touched: None,
             typed_in: None,
-            is_maximised: self.layout.is_maximised(),
             resized: None,
         };
         self.layout.tree.ui(&mut painter, ui);
@@ -96,6 +104,7 @@ impl Behavior<Pane> for Painter<'_> {
             self.touched = Some(id);
         }
         let (panels, cx) = (&mut *self.panels, &mut *self.cx);
+        cx.offers_keyboard = self.wants_keyboard.as_ref() == Some(pane);
         match pane {
             Pane::Modules => panels.modules.ui(ui, cx, &Marks { problems: &panels.problems, unsaved: &self.unsaved }),
             Pane::Graph => {
@@ -112,7 +121,7 @@ impl Behavior<Pane> for Painter<'_> {
             Pane::File(path) => match panels.view(id, path, &cx.project, ui.ctx()) {
                 View::Editor(editor) => {
                     editor.ui(ui, self.documents, cx);
-                    if editor.has_focus() {
+                    if editor.has_focus() && self.wants_keyboard.is_none() {
                         self.typed_in = Some(id);
                     }
                 }
@@ -144,6 +153,9 @@ impl Behavior<Pane> for Painter<'_> {
             if command_button(ui, icon, label, command, self.is_maximised).clicked() {
                 self.resized = tabs.active;
             }
+        }
+        if tabs.children.len() > FEW_TABS {
+            self.tab_list(ui, tiles, tabs);
         }
         match pane {
             Some(Pane::Game) => game::controls(ui, self.cx, self.play),

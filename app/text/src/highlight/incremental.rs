@@ -9,38 +9,56 @@ use std::rc::Rc;
 use regex::bytes::Regex;
 use ropey::Rope;
 
-use super::{Language, Role, Span, State, tail_start};
-use crate::Lines;
+use super::{Role, Span, State, tail_start};
+use crate::{Language, Lines};
 
 /// What one frame may spend on lines that nobody sees, in bytes parsed: about a millisecond.
 const FRAME_ALLOWANCE: usize = 4000;
 /// How many bytes can be searched for markers in the time that parsing one takes.
 const SEARCH_SPEEDUP: usize = 500;
+/// What parsing a line costs beside its bytes.
 const LINE_OVERHEAD: usize = 20;
 const CACHED_LINES: usize = 4096;
 
 /// A parser state, and a number that stands for it in the cache.
-type Keyed = (u64, Rc<State>);
+#[derive(Clone)]
+struct KeyedState {
+    key: u64,
+    state: Rc<State>,
+}
+
+/// A pattern of byte pairs. A line can change the colours below it only if it, or the line above, holds one.
+fn state_markers(language: Language) -> &'static str {
+    match language {
+        Language::Lua => r"\[[\[=]|[\]=]\]|\\[\r\n]",
+        Language::Markdown => r"``|~~|\[[\[=]|[\]=]\]|\\[\r\n]",
+        Language::Shader | Language::Plain => r"/\*|\*/",
+    }
+}
 
 pub struct Highlighter {
     language: Language,
     markers: Regex,
     /// Each line that starts in another state than the line above. Empty for plain text.
-    states: Vec<(usize, Keyed)>,
+    states: Vec<(usize, KeyedState)>,
     /// `states` is right up to and including this line.
     known_line: usize,
+    /// What is left of [`FRAME_ALLOWANCE`].
     allowance: usize,
+    /// Whether a line beyond the known one has been coloured in this frame.
     guessed: bool,
-    cache: HashMap<u64, (Rc<[Span]>, Keyed)>,
+    /// By the state before a line and its text: its spans, and the state after it.
+    cache: HashMap<u64, (Rc<[Span]>, KeyedState)>,
     hasher: RandomState,
 }
 
 impl Highlighter {
     pub fn new(language: Language) -> Self {
+        let first = State::new(language).map(|state| (0, KeyedState { key: 0, state: state.into() }));
         Self {
             language,
-            markers: Regex::new(language.state_markers()).expect("the markers are a valid pattern"),
-            states: State::new(language).map(|state| (0, (0, Rc::new(state)))).into_iter().collect(),
+            markers: Regex::new(state_markers(language)).expect("the markers are a valid pattern"),
+            states: Vec::from_iter(first),
             known_line: 0,
             allowance: FRAME_ALLOWANCE,
             guessed: false,
@@ -103,6 +121,7 @@ impl Highlighter {
         let mut last_byte = b' ';
         for chunk in rope.byte_slice(position..rope.line_to_byte(goal)).chunks().map(str::as_bytes) {
             let (Some(&first), Some(&last)) = (chunk.first(), chunk.last()) else { continue };
+            // A marker may lie across two chunks.
             if self.markers.is_match(&[last_byte, first]) {
                 position -= 1;
                 break;
@@ -125,27 +144,28 @@ impl Highlighter {
         self.allowance = self.allowance.saturating_sub(cost);
     }
 
-    fn step_past(&mut self, line: usize, next: Keyed) {
+    fn step_past(&mut self, line: usize, next: KeyedState) {
         self.known_line = line + 1;
-        if self.states.last().is_some_and(|(_, last)| last.0 != next.0) {
+        if self.states.last().is_some_and(|(_, last)| last.key != next.key) {
             self.states.push((line + 1, next));
         }
     }
 
-    fn parse(&mut self, rope: &Rope, line: usize) -> (Rc<[Span]>, Keyed) {
+    fn parse(&mut self, rope: &Rope, line: usize) -> (Rc<[Span]>, KeyedState) {
         let (_, before) = &self.states[self.states.partition_point(|&(start, _)| start <= line) - 1];
         let range = rope.line_range(line);
         let (head, tail) =
             (rope.line_head(line), rope.text(rope.snap(range.start + tail_start(range.len()))..range.end));
-        let key = self.hasher.hash_one((before.0, &head, &tail));
+        let key = self.hasher.hash_one((before.key, &head, &tail));
         if self.cache.len() >= CACHED_LINES {
             self.cache.clear();
         }
         let parsed = self.cache.entry(key).or_insert_with(|| {
-            let mut state = State::clone(&before.1);
+            let mut state = State::clone(&before.state);
             let spans = state.advance(&head, &tail).into();
-            let same = [before, &self.states[0].1].into_iter().find(|(_, known)| **known == state).cloned();
-            (spans, same.unwrap_or_else(|| (key, Rc::new(state))))
+            // A state that is met again keeps its key, so that the lines after it are found in the cache.
+            let same = [before, &self.states[0].1].into_iter().find(|known| *known.state == state).cloned();
+            (spans, same.unwrap_or_else(|| KeyedState { key, state: state.into() }))
         });
         parsed.clone()
     }

@@ -1,135 +1,19 @@
 //! Colours code by role, with syntect and our own small grammars. The theme decides what a role looks like.
 
 mod incremental;
+mod role;
 
 use std::ops::Range;
 use std::sync::LazyLock;
 
 use syntect::parsing::{ParseState, Scope, ScopeStack, SyntaxDefinition, SyntaxSet, SyntaxSetBuilder};
 
+use crate::Language;
 pub use incremental::Highlighter;
+pub use role::Role;
 
 /// Only this much of a line is coloured, which bounds the cost of a keystroke.
 pub const LONG_LINE_BYTES: usize = 1000;
-
-#[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]
-pub enum Language {
-    Lua,
-    Markdown,
-    Shader,
-    Plain,
-}
-
-impl Language {
-    pub fn of_path(path: &str) -> Self {
-        Self::named(path.rsplit_once('.').map_or("", |(_, extension)| extension))
-    }
-
-    /// By a file extension, or the name after a Markdown fence.
-    pub fn named(name: &str) -> Self {
-        match name.to_ascii_lowercase().as_str() {
-            "lua" | "luacheckrc" | "rockspec" => Self::Lua,
-            "md" | "markdown" => Self::Markdown,
-            "glsl" | "frag" | "vert" | "fs" | "vs" | "fsh" | "vsh" | "shader" => Self::Shader,
-            _ => Self::Plain,
-        }
-    }
-
-    pub fn name(self) -> &'static str {
-        match self {
-            Self::Lua => "Lua",
-            Self::Markdown => "Markdown",
-            Self::Shader => "Shader",
-            Self::Plain => "Text",
-        }
-    }
-
-    pub(crate) fn line_comment(self) -> Option<&'static str> {
-        match self {
-            Self::Lua => Some("--"),
-            Self::Shader => Some("//"),
-            Self::Markdown | Self::Plain => None,
-        }
-    }
-
-    /// A pattern of byte pairs. A line can change the colours below it only if it, or the line above, holds one.
-    fn state_markers(self) -> &'static str {
-        match self {
-            Self::Lua => r"\[[\[=]|[\]=]\]|\\[\r\n]",
-            Self::Markdown => r"``|~~|\[[\[=]|[\]=]\]|\\[\r\n]",
-            Self::Shader | Self::Plain => r"/\*|\*/",
-        }
-    }
-}
-
-/// What a piece of text is.
-#[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]
-pub enum Role {
-    Plain,
-    Keyword,
-    Operator,
-    Punctuation,
-    String,
-    Number,
-    Constant,
-    Function,
-    Type,
-    Builtin,
-    Comment,
-    DocComment,
-    StackEffect,
-    Heading,
-    Emphasis,
-    Link,
-}
-
-impl Role {
-    pub const ALL: [Self; 16] = [
-        Self::Plain,
-        Self::Keyword,
-        Self::Operator,
-        Self::Punctuation,
-        Self::String,
-        Self::Number,
-        Self::Constant,
-        Self::Function,
-        Self::Type,
-        Self::Builtin,
-        Self::Comment,
-        Self::DocComment,
-        Self::StackEffect,
-        Self::Heading,
-        Self::Emphasis,
-        Self::Link,
-    ];
-
-    /// Its scope in the grammars, which is also fit to be a CSS class.
-    pub fn name(self) -> &'static str {
-        match self {
-            Self::Plain => "plain",
-            Self::Keyword => "keyword",
-            Self::Operator => "operator",
-            Self::Punctuation => "punctuation",
-            Self::String => "string",
-            Self::Number => "number",
-            Self::Constant => "constant",
-            Self::Function => "function",
-            Self::Type => "type",
-            Self::Builtin => "builtin",
-            Self::Comment => "comment",
-            Self::DocComment => "doc-comment",
-            Self::StackEffect => "stack-effect",
-            Self::Heading => "heading",
-            Self::Emphasis => "emphasis",
-            Self::Link => "link",
-        }
-    }
-
-    /// Whether it is neither a string nor a comment.
-    pub fn is_code(self) -> bool {
-        !matches!(self, Self::String | Self::Comment | Self::DocComment | Self::StackEffect | Self::Link)
-    }
-}
 
 #[derive(Debug, Clone, PartialEq, Eq)]
 pub struct Span {
@@ -141,9 +25,10 @@ pub struct Span {
 pub fn highlight(code: &str, language: Language) -> Vec<Span> {
     let (mut spans, mut start) = (Vec::new(), 0);
     let mut state = State::new(language);
-    for line in code.split_inclusive('\n') {
-        if let Some(state) = &mut state {
-            let text = line.strip_suffix('\n').map_or(line, |text| text.strip_suffix('\r').unwrap_or(text));
+    for line in code.split_inclusive(['\r', '\n']) {
+        let completes_line_end = line == "\n" && code[..start].ends_with('\r');
+        if let Some(state) = state.as_mut().filter(|_| !completes_line_end) {
+            let text = line.trim_end_matches(['\r', '\n']);
             let head = &text[..text.floor_char_boundary(LONG_LINE_BYTES)];
             let tail = &text[text.floor_char_boundary(tail_start(text.len()))..];
             for span in state.advance(head, tail) {
@@ -158,9 +43,11 @@ pub fn highlight(code: &str, language: Language) -> Vec<Span> {
 
 /// Where the part of a long line starts that is read for the sake of the lines below it.
 fn tail_start(line_bytes: usize) -> usize {
-    line_bytes.saturating_sub(100).max(LONG_LINE_BYTES).min(line_bytes)
+    const TAIL_BYTES: usize = 100;
+    line_bytes.saturating_sub(TAIL_BYTES).max(LONG_LINE_BYTES).min(line_bytes)
 }
 
+/// Lets the spans reach `end`, with `role` for what that adds.
 fn extend(spans: &mut Vec<Span>, end: usize, role: Role) {
     let start = spans.last().map_or(0, |last| last.range.end);
     match spans.last_mut() {

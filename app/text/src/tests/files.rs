@@ -4,12 +4,12 @@ use std::fs;
 use std::io::{ErrorKind, Write};
 use std::path::Path;
 
-use crate::save::stage;
-use crate::{Contents, Journal, MAX_FILE_BYTES, Recovered, Refusal, save_atomically};
+use crate::{Contents, Journal, MAX_FILE_BYTES, Recovered, Refusal, Staging, save_atomically};
 
 #[test]
 fn binary_and_oversized_files_are_refused() {
     assert_eq!(Contents::from_file(b"\x89PNG\r\n\x1a\n\0\0"), Err(Refusal::Binary));
+    assert!(Contents::from_file(b"local padded = 'name\0'\n").is_ok());
     assert_eq!(Contents::from_file(b"\xFF\xFEa\0"), Err(Refusal::Utf16));
     assert_eq!(Contents::from_file(&vec![b'a'; MAX_FILE_BYTES as usize + 1]), Err(Refusal::TooLarge));
 }
@@ -19,7 +19,8 @@ fn a_full_disk_leaves_the_old_file_and_no_litter() {
     let folder = tempfile::tempdir().unwrap();
     let path = folder.path().join("a.lua");
     fs::write(&path, "old").unwrap();
-    let failure = stage(&path, |file| file.write_all(b"ne").and(Err(ErrorKind::StorageFull.into())));
+    let failure =
+        Staging::new(1).stage_with(&path, |file| file.write_all(b"ne").and(Err(ErrorKind::StorageFull.into())));
     assert_eq!(failure.err().map(|error| error.kind()), Some(ErrorKind::StorageFull));
     assert_eq!(fs::read(&path).unwrap(), b"old");
     assert_eq!(fs::read_dir(folder.path()).unwrap().count(), 1);

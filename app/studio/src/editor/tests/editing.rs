@@ -162,3 +162,41 @@ fn an_idle_editor_asks_for_no_frames() {
     rig.wait_for("Line 1: ");
     rig.wait_until(|rig| !rig.harness.ctx.has_requested_repaint());
 }
+
+#[test]
+fn a_click_after_right_to_left_text_lands_where_it_points() {
+    let mut rig = Rig::new("s = 'مرحبا بالعالم' .. x");
+    let row = rig.harness.output().shapes.iter().find_map(|clipped| match &clipped.shape {
+        Shape::Text(shape) if shape.galley.text().starts_with("s = ") => Some(shape),
+        _ => None,
+    });
+    let last = row.map(|row| row.pos + vec2(row.galley.rows[0].glyphs.last().unwrap().pos.x + 1.0, 8.0));
+    rig.click(last.unwrap(), Modifiers::NONE);
+    rig.type_text("y");
+    assert!(rig.text().ends_with("' .. yx"), "{}", rig.text());
+}
+
+#[test]
+fn a_carriage_return_alone_ends_a_line() {
+    let mut rig = Rig::new("a\rb\r");
+    rig.press(Key::ArrowDown);
+    rig.type_text("x\n");
+    assert!(rig.shows("Line 3,") && rig.save());
+    assert_eq!(rig.on_disk(MAIN), b"a\rx\rb\r");
+}
+
+#[test]
+fn a_function_typed_as_an_argument_leaves_no_stray_bracket() {
+    let mut rig = Rig::new("");
+    rig.type_text("f(function()\nif a then\ng(1)\nend\nend)");
+    assert_eq!(rig.text(), "f(function()\n  if a then\n    g(1)\n  end\nend)");
+}
+
+#[test]
+fn a_line_is_not_moved_into_a_fold_unseen() {
+    let mut rig = Rig::new("first = 1\ndo\n  hidden = 2\nend");
+    rig.run(Command::FoldAll);
+    assert!(!rig.shows("hidden"));
+    rig.run(Command::MoveLineDown);
+    assert!(rig.shows("hidden") && rig.shows("first"));
+}

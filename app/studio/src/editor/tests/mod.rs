@@ -33,6 +33,7 @@ struct Panes {
 impl Panes {
     fn ui(&mut self, ui: &mut Ui, cx: &mut Context) {
         let documents = self.documents.get_or_insert_with(|| Documents::new(cx, ui.ctx()));
+        documents.keep_saving(cx, || drop);
         documents.tick(cx);
         ui.columns(self.views.len() + usize::from(self.search.is_some()), |columns| {
             self.views.iter_mut().zip(&mut *columns).for_each(|(view, ui)| view.ui(ui, documents, cx));
@@ -110,10 +111,25 @@ impl Rig {
         write(&self.root, path, text);
         let changes = [Change::write(path, text)];
         self.with_context(|documents, cx| {
-            documents.changed_on_disk(&changes);
+            documents.changed_on_disk([&changes[0].path]);
             (cx.index, cx.index_revision) = (Arc::new(cx.index.update(&changes)), cx.index_revision + 1);
         });
+        self.wait_for_the_disk();
+    }
+
+    fn wait_for_the_disk(&mut self) {
+        self.wait_until(|rig| {
+            let documents = rig.harness.state().0.documents.as_ref().unwrap();
+            !documents.is_saving() && documents.open.values().all(|document| document.chores.are_done())
+        });
         self.harness.run_steps(2);
+    }
+
+    /// Returns whether that left nothing unsaved.
+    fn save(&mut self) -> bool {
+        self.documents().save(MAIN);
+        self.wait_for_the_disk();
+        !self.documents().is_dirty(MAIN)
     }
 
     fn send(&mut self, event: Event) {

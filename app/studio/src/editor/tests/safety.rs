@@ -10,7 +10,7 @@ fn a_save_keeps_every_byte_that_was_not_edited() {
     let mut rig = Rig::new(b"\xEF\xBB\xBFa = 1\r\n-- caf\xE9\n\rb = 2\r\n");
     rig.type_text("x\n");
     assert!(rig.documents().is_dirty(MAIN));
-    rig.documents().save(MAIN).unwrap();
+    assert!(rig.save());
     assert_eq!(rig.on_disk(MAIN), b"\xEF\xBB\xBFx\r\na = 1\r\n-- caf\xE9\n\rb = 2\r\n");
     rig.type_text("y");
     rig.press(Key::Backspace);
@@ -25,11 +25,12 @@ fn a_failed_save_says_so_and_keeps_the_buffer() {
     locked.set_readonly(true);
     fs::set_permissions(rig.root.join(MAIN), locked).unwrap();
     rig.type_text("b");
-    assert!(rig.documents().save(MAIN).is_err());
+    assert!(!rig.save());
     rig.wait_for("main.lua was not saved: the file is read-only");
     assert_eq!((rig.text().as_str(), rig.documents().dirty_paths()), ("ba", vec![MAIN.to_owned()]));
     fs::set_permissions(rig.root.join(MAIN), writable).unwrap();
     rig.click_label("Try again");
+    rig.wait_for_the_disk();
     assert_eq!(rig.on_disk(MAIN), b"ba");
 }
 
@@ -48,11 +49,12 @@ fn a_change_on_disk_reloads_a_clean_tab_undoably_and_keeps_the_cursor() {
 fn a_late_report_of_our_own_save_changes_nothing() {
     let mut rig = Rig::new("");
     rig.type_text("a");
-    let first = rig.documents().save(MAIN).unwrap();
+    assert!(rig.save());
     rig.type_text("b");
-    rig.documents().save(MAIN).unwrap();
+    assert!(rig.save());
     rig.type_text("c");
-    rig.documents().changed_on_disk(&[first]);
+    rig.documents().changed_on_disk(&[MAIN.to_owned()]);
+    rig.wait_for_the_disk();
     assert!(rig.text() == "abc" && !rig.documents().has_conflict(MAIN));
 }
 
@@ -68,6 +70,7 @@ fn when_both_changed_both_are_shown_and_the_user_chooses() {
     rig.run(Command::Undo);
     rig.change_on_disk(MAIN, "theirs again");
     rig.click_label("Save mine over it");
+    rig.wait_for_the_disk();
     assert_eq!(rig.on_disk(MAIN), b"mine_x");
 }
 
@@ -77,8 +80,7 @@ fn a_save_never_overwrites_a_change_even_one_not_reported_yet() {
     rig.type_text("mine");
     write(&rig.root, MAIN, "theirs");
     for _ in 0..2 {
-        let error = rig.documents().save(MAIN).unwrap_err();
-        assert!(error.to_string().contains("also changed on disk"));
+        assert!(!rig.save() && rig.shows("changed on disk"));
     }
     assert_eq!(rig.on_disk(MAIN), b"theirs");
 }
@@ -92,9 +94,10 @@ fn a_deleted_file_keeps_its_text_and_a_moved_one_its_edits() {
     rig.documents().follow(&moved);
     rig.panes().views[0].follow_move(&moved);
     fs::remove_dir_all(rig.root.join("b")).unwrap();
-    rig.documents().changed_on_disk(&[Change::remove("b/x.lua")]);
-    rig.harness.run_steps(2);
+    rig.documents().changed_on_disk(&["b/x.lua".to_owned()]);
+    rig.wait_for_the_disk();
     rig.click_label("Save it again");
+    rig.wait_for_the_disk();
     assert_eq!(rig.on_disk("b/x.lua"), b"1old");
 }
 
@@ -143,7 +146,7 @@ fn typing_is_offered_back_after_a_kill() {
     assert_eq!(rig.documents().recovered(), [MAIN]);
     rig.documents().restore_recovered().pop().unwrap().unwrap();
     assert_eq!((rig.text().as_str(), rig.on_disk(MAIN)), ("precious work", b"work".to_vec()));
-    rig.documents().save(MAIN).unwrap();
+    assert!(rig.save());
     drop(rig);
     assert!(Rig::start(folder.path(), MAIN).documents().recovered().is_empty());
 }
@@ -156,7 +159,7 @@ fn recovered_text_does_not_overwrite_a_file_that_changed_meanwhile() {
     write(&folder.path().join("game"), MAIN, "newer");
     let mut rig = Rig::start(folder.path(), MAIN);
     rig.documents().restore_recovered();
-    assert!(rig.text() == "1old" && rig.documents().save(MAIN).is_err());
+    assert!(rig.text() == "1old" && !rig.save());
     rig.documents().close(MAIN);
     drop(rig);
     assert!(Rig::start(folder.path(), MAIN).documents().recovered().is_empty());
@@ -180,7 +183,7 @@ fn edits_on_different_lines_can_both_be_kept() {
     rig.change_on_disk(MAIN, "a\nb\nc3\n");
     rig.wait_for("Keep both");
     rig.click_label("Keep both");
-    rig.documents().save(MAIN).unwrap();
+    assert!(rig.save());
     assert_eq!(rig.on_disk(MAIN), b"1a\nb\nc3\n");
 }
 
@@ -200,4 +203,23 @@ fn what_two_studios_left_of_one_file_is_offered_in_turn() {
     });
     offered.sort();
     assert_eq!(offered, ["a", "b"]);
+}
+
+#[test]
+fn typing_while_a_save_is_on_its_way_stays_unsaved_and_is_no_conflict() {
+    let mut rig = Rig::new("");
+    rig.type_text("a");
+    let ((written, is_written), (go_on, gate)) = (crossbeam_channel::unbounded(), crossbeam_channel::unbounded::<()>());
+    rig.with_context(|documents, cx| {
+        documents.save(MAIN);
+        documents.keep_saving(cx, || move |_| written.send(()).ok().and(gate.recv().ok()).unwrap());
+    });
+    is_written.recv().unwrap();
+    rig.documents().changed_on_disk(&[MAIN.to_owned()]);
+    rig.type_text("b");
+    assert!(rig.documents().is_saving());
+    go_on.send(()).unwrap();
+    rig.wait_for_the_disk();
+    assert!(rig.documents().is_dirty(MAIN) && !rig.documents().has_conflict(MAIN));
+    assert_eq!((rig.text().as_str(), rig.on_disk(MAIN)), ("ab", b"a".to_vec()));
 }

@@ -45,3 +45,28 @@ fn the_project_is_searched_with_unsaved_text() {
     rig.click_label("lib/other.lua:2");
     assert!(matches!(rig.requests(), [Request::OpenFile { path, line: Some(2) }] if path == "lib/other.lua"));
 }
+
+#[test]
+fn a_large_file_is_searched_beyond_the_most_cursors() {
+    let mut rig = Rig::with_files(&[("big.csv", "rock,1,2,3,4,5,6\n".repeat(15_000) + "gem rock\nrock")]);
+    rig.run(Command::Find);
+    rig.type_text("gem");
+    rig.wait_for("Line 15001, column 4");
+    rig.press(Key::Escape);
+    rig.press(Key::End);
+    rig.run(Command::SelectNextMatch);
+    rig.run(Command::SelectNextMatch);
+    rig.wait_for("2 cursors");
+    rig.type_text("x");
+    assert!(rig.text().starts_with("rock") && rig.text().ends_with("gem x\nx"));
+}
+
+#[test]
+fn a_click_on_replace_all_outlasts_a_search_that_starts_again() {
+    let mut rig = Rig::with_files(&[(MAIN, "speed"), ("other.lua", "")]);
+    rig.panes().search.insert(ProjectSearch::default()).focus(Some("speed".into()));
+    rig.wait_for("1 in 1 file");
+    rig.harness.get_by_label("Replace all…").click_accesskit();
+    rig.change_on_disk("other.lua", "speed");
+    rig.wait_until(|rig| matches!(rig.requests(), [Request::Replace(replacement)] if replacement.count == 2));
+}

@@ -20,7 +20,7 @@ fn the_game_follows_a_dragged_number_which_is_one_undo_step() {
     rig.button(start + vec2(-41.0, 30.0), false, CMD);
     rig.wait_for_preview("speed = 88");
     assert_eq!(rig.on_disk(MAIN), b"speed = 98");
-    assert!(rig.requests().iter().all(|request| matches!(request, Request::Preview(_))));
+    assert!(rig.requests().iter().all(|request| matches!(request, Request::Preview(_) | Request::BeginTuning)));
     rig.press_with(CMD, Key::Z);
     rig.wait_for_preview("speed = 98");
 }
@@ -38,6 +38,11 @@ fn escape_and_closing_without_saving_take_the_game_back() {
 
     rig.drag(start, start + vec2(5.0, 0.0), CMD);
     rig.wait_for_preview("g = 0.6");
+    rig.with_context(|documents, cx| {
+        cx.requests.clear();
+        documents.preview_again();
+    });
+    rig.wait_for_preview("g = 0.6");
     rig.documents().close(MAIN);
     rig.wait_for_preview("g = 0.5");
 }
@@ -48,12 +53,16 @@ fn a_picked_colour_reaches_the_game_as_one_undo_step() {
     let swatch = rig.at("{") + vec2(14.0, 0.0);
     rig.click(swatch, Modifiers::NONE);
     assert_eq!(rig.text(), "tint = { 1, 0.5, 0 }");
-    rig.click(swatch + vec2(60.0, 150.0), Modifiers::NONE);
+    rig.click(swatch + vec2(60.0, 60.0), Modifiers::NONE);
     let first = rig.text();
-    rig.click(swatch + vec2(160.0, 200.0), Modifiers::NONE);
+    rig.click(swatch + vec2(160.0, 120.0), Modifiers::NONE);
     let second = rig.text();
     assert!(first != second && second.starts_with("tint = { 0."), "{first} {second}");
     rig.wait_for_preview(&second);
+    rig.click_label("#rrggbb");
+    rig.press_with(CMD, Key::A);
+    rig.type_text("3366ff\n");
+    rig.wait_for_preview("tint = { 0.2, 0.4, 1 }");
     rig.press_with(CMD, Key::Z);
     rig.wait_for_preview("tint = { 1, 0.5, 0 }");
 }
@@ -65,8 +74,8 @@ fn a_value_is_written_back_past_odd_bytes_and_unsaved_edits() {
         rig.with_context(|documents, cx| documents.write_back(MAIN, 13..15, old, new, cx))
     };
     write_back(&mut rig, "10", "25").unwrap();
+    rig.wait_for_the_disk();
     assert_eq!(rig.on_disk(MAIN), b"\xEF\xBB\xBF-- \xE9\nhp = 25\n");
-    assert!(matches!(rig.requests(), [Request::Saved(_)]));
     assert!(write_back(&mut rig, "10", "7").is_err());
     rig.type_text("x = 1\n");
     write_back(&mut rig, "25", "7").unwrap();

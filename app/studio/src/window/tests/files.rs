@@ -66,9 +66,10 @@ fn tabs_theme_and_unsaved_edits_come_back() {
     assert!(user.workspace().documents.text("gun.lua").unwrap().starts_with("-- mine"));
     user.runs(Command::Save);
     user.finds("#fire");
+    user.runs(Command::Quit);
 
     let mut user = user.comes_back();
-    user.sees("Code of gun.lua");
+    user.sees("Line 3,");
     user.runs(Command::CloseProject);
     user.clicks("Open game");
     user.sees("Code of gun.lua");
@@ -124,15 +125,26 @@ fn the_handbook_is_exported_where_the_dialog_says() {
 }
 
 #[test]
-fn save_reaches_the_edited_file_behind_the_graph_and_beside_it() {
+fn save_reaches_the_edited_file_behind_the_graph() {
     let mut user = with_unsaved_edit();
     user.runs(Command::ShowGraph);
     user.runs(Command::Save);
     assert!(user.reads("gun.lua").starts_with("-- mine"));
+}
+
+#[test]
+fn a_panel_that_is_shown_by_its_key_gets_the_keyboard() {
+    let mut user = User::opens(LIBRARY);
     user.finds("gun.lua");
     user.runs(Command::SplitRight);
-    user.runs(Command::ShowGraph);
-    assert_eq!(user.workspace().current_path(), Some("gun.lua"), "the editor that has the keyboard gets the commands");
+    for command in [Command::ShowHandbook, Command::ShowModules] {
+        user.runs(command);
+        user.presses(Key::Delete);
+        assert!(user.workspace().documents.dirty_paths().is_empty(), "after {command:?}");
+    }
+    user.presses(Key::ArrowDown);
+    user.presses(Key::Enter);
+    user.sees("Code of init.lua");
 }
 
 #[test]
@@ -198,18 +210,4 @@ fn trust_ends_the_warning_about_ffi() {
     user.window.state_mut().workspace().unwrap().set_trusted(true);
     user.sees("No problems");
     wait_until(&mut user.window, "the editor agrees", |window| window.query_by_label_contains("`ffi`").is_none());
-}
-
-#[test]
-fn typing_while_a_save_is_on_its_way_stays_unsaved_and_is_no_conflict() {
-    let mut user = with_unsaved_edit();
-    let workspace = user.window.state_mut().workspace().unwrap();
-    let draft = workspace.documents.draft("gun.lua").unwrap();
-    user.types("-- later");
-    let workspace = user.window.state_mut().workspace().unwrap();
-    let change = draft.write(&workspace.cx.project).unwrap();
-    workspace.documents.saved_as(draft);
-    workspace.documents.changed_on_disk(&[change]);
-    assert!(workspace.documents.is_dirty("gun.lua") && !workspace.documents.has_conflict("gun.lua"));
-    assert!(user.reads("gun.lua").starts_with("-- mine\nlocal"));
 }

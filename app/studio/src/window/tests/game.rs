@@ -117,12 +117,15 @@ fn a_module_that_is_renamed_in_play_is_still_the_one_that_reloads() {
 #[test]
 fn a_recipe_plays_in_place_of_the_game_until_the_user_goes_back() {
     let mut user = playing(&format!("{COUNTER}@write cookbook/hello.lua\n--- # Hello\nprint('from the recipe')\n"));
+    user.confirms("(function() ticks = 1e6 return 1 end)()", "1");
     let recipe = user.workspace().cx.project.with_entry("cookbook/hello.lua");
     user.window.state_mut().workspace().unwrap().cx.request(crate::Request::Play(recipe));
     user.runs(Command::ShowConsole);
     user.sees("from the recipe");
+    user.changes("app/main.lua", "lives = 3", "lives = 4");
     user.clicks("Back to the game");
-    user.confirms("lives", "3");
+    user.confirms("lives", "4");
+    user.confirms("ticks > 1e6", "true");
 }
 
 #[test]

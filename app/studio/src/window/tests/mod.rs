@@ -100,6 +100,7 @@ impl User {
         self.window.run_steps(3);
         self.window.query_all_by_label(label).last().unwrap().click();
         self.window.run_steps(3);
+        self.waits_for_saves();
     }
 
     fn presses(&mut self, key: Key) {
@@ -122,7 +123,11 @@ impl User {
         let Some(keys) = command.shortcuts().first() else { return self.finds(&format!(">{}", command.label())) };
         self.window.key_press_modifiers(keys.modifiers, keys.logical_key);
         self.window.run_steps(2);
-        self.window.state_mut().workspace().into_iter().for_each(Workspace::finish_saving);
+        self.waits_for_saves();
+    }
+
+    fn waits_for_saves(&mut self) {
+        wait_until(&mut self.window, "it is saved", |window| !window.state().is_saving());
         self.window.run_steps(2);
     }
 

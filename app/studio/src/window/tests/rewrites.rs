@@ -69,18 +69,17 @@ fn a_replacement_saves_none_of_the_users_own_edits_and_can_be_undone() {
 }
 
 #[test]
-fn a_rename_finds_a_reference_that_the_window_has_not_heard_of_yet() {
-    let mut user = User::opens(GAME);
+fn a_rename_waits_for_a_save_and_finds_the_reference_in_it() {
+    let mut user = User::opens(&format!("{GAME}@write late.lua\n"));
+    user.finds("late.lua");
+    user.types("return require 'gun'");
     user.clicks("gun.lua");
     user.runs(Command::Rename);
     user.types("rifle");
-    fs::write(user.file("late.lua"), "return require 'gun'").unwrap();
-    let studio = user.window.state_mut();
-    let saved = vec![source::Change::write("late.lua", "return require 'gun'")];
-    studio.carry_out(crate::Request::Saved(saved));
-    studio.act(super::super::Action::Move("gun.lua".to_owned()));
+    user.window.state_mut().workspace().unwrap().documents.save("late.lua");
+    user.presses(Key::Enter);
     user.sees("rifle.lua tab");
-    assert_eq!(user.reads("late.lua"), "return require 'rifle'");
+    assert_eq!(user.reads("late.lua").trim(), "return require 'rifle'");
 }
 
 #[test]

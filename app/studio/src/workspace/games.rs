@@ -1,0 +1,61 @@
+//! What plays in the viewport: the project's game, that game without some parts, or a recipe.
+
+use source::Project;
+
+use super::events::FIRST_COVER_FRAME;
+use super::{Pane, Workspace};
+
+impl Workspace {
+    pub fn set_trusted(&mut self, is_trusted: bool) {
+        (self.cx.is_trusted, self.held_game) = (is_trusted, None);
+        self.feed.set_trusted(is_trusted);
+        self.restart();
+    }
+
+    pub(super) fn restart(&mut self) {
+        let is_recipe = self.play.project.entry() != self.cx.project.entry();
+        self.play.start(&self.egui, self.cx.is_trusted, is_recipe);
+        self.panels.reloads.add_restart();
+        self.next_cover = if is_recipe { u64::MAX } else { FIRST_COVER_FRAME };
+        self.follow_new_game();
+    }
+
+    fn follow_new_game(&mut self) {
+        self.route_saves();
+        self.documents.preview_again();
+        self.panels.inspector.values.restarted();
+    }
+
+    /// Has every save sent to the games that run these files.
+    pub(super) fn route_saves(&self) {
+        let plays = self.held_game.iter().chain([&self.play]);
+        let ours = plays.filter(|play| play.project.location() == self.cx.project.location());
+        self.feed.set_games(ours.filter_map(|play| play.game().cloned()).collect());
+    }
+
+    pub(super) fn play_recipe(&mut self, recipe: Project) {
+        let before = self.play.make_way_for(recipe);
+        if before.project.entry() == self.cx.project.entry() && before.game().is_some() {
+            self.held_game = Some(before);
+        }
+        self.restart();
+        self.layout.show(&Pane::Game);
+    }
+
+    pub(super) fn return_to_game(&mut self) {
+        let Some(held) = self.held_game.take() else { return self.play_without(Vec::new()) };
+        self.play.return_to(held);
+        self.follow_new_game();
+    }
+
+    pub(super) fn play_without(&mut self, without: Vec<String>) {
+        self.play.make_way_for(self.cx.project.clone());
+        (self.play.without, self.held_game) = (without, None);
+        if self.play.project.entry().is_some() {
+            self.restart();
+            self.layout.show(&Pane::Game);
+        } else {
+            self.layout.tree.tiles.find_pane(&Pane::Game).into_iter().for_each(|id| self.layout.close(id));
+        }
+    }
+}
