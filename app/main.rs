@@ -1,14 +1,33 @@
 //! The `cartwright` program.
 #![windows_subsystem = "windows"]
 
+use std::process::ExitCode;
+
 // Indexing makes many small objects, on every core.
 #[global_allocator]
 static ALLOCATOR: mimalloc::MiMalloc = mimalloc::MiMalloc;
 
-fn main() -> std::process::ExitCode {
+fn main() -> ExitCode {
     #[cfg(windows)]
     join_the_calling_console();
-    cli::main()
+    let status = cli::main();
+    #[cfg(unix)]
+    leave_at_once(status);
+    status
+}
+
+/// Ends the process without running libraries' exit handlers. That of NVIDIA's driver frees what a game, a thumbnail or
+/// a recipe may still be using on its own thread, and a game that is stuck cannot be waited for.
+#[cfg(unix)]
+fn leave_at_once(status: ExitCode) {
+    use std::io::Write;
+    std::io::stdout().flush().ok();
+    let number = (0..=u8::MAX).find(|&number| ExitCode::from(number) == status).unwrap_or(1);
+    // SAFETY: given null, `fflush` writes out every stream, such as those of a trusted game; `_exit` takes any number.
+    unsafe {
+        libc::fflush(std::ptr::null_mut());
+        libc::_exit(number.into())
+    }
 }
 
 /// A windowed program opens no console of its own, and must ask for the one that it was started from.

@@ -59,6 +59,8 @@ fn a_window_takes_keys_clicks_and_a_resize_and_gives_its_last_frame() {
     after("key Left", "key left");
     after("key KP_Add", "key kp+");
     after("key Pause", "key pause");
+    after("key ctrl+v", "key v");
+    after("key ctrl+c", "key c");
     after("key m", "key m");
     game.wait_until(|written| written.log.contains("Go on?")).unwrap();
     display.xdotool("key Return");

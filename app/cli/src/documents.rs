@@ -3,7 +3,7 @@
 use std::{collections::HashSet, process::ExitCode, sync::Arc};
 
 use handbook::{Export, Format, Handbook};
-use source::{Diagnostic, Index, Project, carts, loads, wiring::CAPABILITIES};
+use source::{Diagnostic, Index, Project, carts, loads, paths, wiring::CAPABILITIES};
 
 use crate::{
     Fault, Outcome,
@@ -11,14 +11,18 @@ use crate::{
     log, print,
 };
 
-/// A folder of carts is checked cart by cart.
+/// A folder of carts is checked cart by cart, and the rest of its Lua for syntax.
 pub fn check(project: &Project, runs_recipes: bool, without: &[String]) -> Outcome {
     warn_of_unknown_names(project, without);
     let Some(root) = project.root().filter(|_| project.entry().is_none() && project.is_dir("carts")) else {
         return Ok(report(problems(project, runs_recipes, without)?));
     };
-    let mut all = Vec::new();
-    for cart in carts::list(root) {
+    let carts = carts::list(root);
+    let in_cart = |path: &str| carts.iter().any(|cart| paths::is_within(path, &format!("carts/{}", cart.name)));
+    let loose = project.files().into_iter().filter(|path| paths::is_lua(path) && !in_cart(path));
+    let loose = loose.filter_map(|path| project.read(&path).ok().map(|bytes| (path, bytes)));
+    let mut all = Index::build(&Project::from_files(project.name(), loose)).syntax_diagnostics();
+    for cart in &carts {
         for mut found in problems(&cart.project, runs_recipes, without)? {
             found.place.path = format!("carts/{}/{}", cart.name, found.place.path);
             all.push(found);
@@ -94,7 +98,7 @@ pub fn warn_of_unknown_names(project: &Project, without: &[String]) {
     for name in without.iter().filter(|name| !CAPABILITIES.contains(&name.as_str())) {
         let files = project.files();
         if !files.iter().any(|file| loads::is_withheld(file, &[name])) {
-            let known = CAPABILITIES.into_iter().chain(files.iter().map(|file| source::paths::stem(file)));
+            let known = CAPABILITIES.into_iter().chain(files.iter().map(|file| paths::stem(file)));
             log::line(format!(
                 "warning: --without {name} names no capability or file.{}",
                 source::did_you_mean(name, known)

@@ -154,7 +154,7 @@ impl Files {
         if let Some(dropped) = self.dropped(name) {
             return content(None, std::fs::File::open(dropped).and_then(read_within_limit));
         }
-        let missing = || format!("Could not open file {name}. {}", self.project.explain_missing(name));
+        let missing = || format!("Could not open file {name}: {}", self.project.explain_missing(name));
         let path = paths::normalize(name).ok_or_else(missing)?;
         self.wanted.borrow_mut().insert(path.clone());
         let holds_file = |(layer, inner): &(Layer, &str)| self.info_in(layer, inner).is_some_and(|info| !info.is_dir);

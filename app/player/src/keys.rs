@@ -1,7 +1,7 @@
 //! LÖVE's names for the window system's keys.
 
 use eframe::egui::Key;
-use winit::keyboard::KeyCode;
+use winit::keyboard::{self, KeyCode, ModifiersState};
 
 pub fn name(key: Key) -> Option<&'static str> {
     Some(match key {
@@ -57,6 +57,21 @@ pub fn unknown_to_egui(code: KeyCode) -> Option<&'static str> {
         (ContextMenu, "application"),
     ];
     NAMES.iter().find(|(known, _)| *known == code).map(|(_, name)| *name)
+}
+
+/// The presses that egui turns into clipboard events, or drops if there is nothing to paste.
+pub fn for_clipboard(key: &keyboard::Key, code: KeyCode, modifiers: ModifiersState) -> Option<&'static str> {
+    let command = if cfg!(target_os = "macos") { modifiers.super_key() } else { modifiers.control_key() };
+    // As in egui, a layout without Latin letters has them where a US keyboard does.
+    let letter = key.to_text().filter(|text| text.is_ascii());
+    let is = |name, place| letter.map_or(code == place, |letter| letter.eq_ignore_ascii_case(name));
+    match code {
+        KeyCode::Insert if !modifiers.is_empty() => Some("insert"),
+        KeyCode::Delete if modifiers.shift_key() => Some("delete"),
+        _ => [("c", KeyCode::KeyC), ("v", KeyCode::KeyV), ("x", KeyCode::KeyX)]
+            .into_iter()
+            .find_map(|(name, place)| (command && is(name, place)).then_some(name)),
+    }
 }
 
 /// egui gives the character that Shift makes of a key, where LÖVE gives the key.

@@ -1,4 +1,4 @@
-//! Opens a native window, and passes on the keys that egui has no names for.
+//! Opens a native window, and passes on the keys that egui would keep from a game.
 
 use std::cell::{Cell, OnceCell};
 
@@ -8,7 +8,7 @@ use winit::{
     application::ApplicationHandler,
     event::{DeviceEvent, DeviceId, KeyEvent, StartCause, WindowEvent},
     event_loop::{ActiveEventLoop, EventLoop},
-    keyboard::PhysicalKey,
+    keyboard::{KeyCode, ModifiersState, PhysicalKey},
     window::WindowId,
 };
 
@@ -50,7 +50,8 @@ pub fn open_window<A: eframe::App, Create: FnOnce(&eframe::CreationContext) -> A
     });
     let app = eframe::create_native(name, options, create, &events);
     let prepare = Box::new(|desktop| prepared.set(Some(prepare(desktop))));
-    events.run_app(&mut Tap { app, prepare: Some(prepare), ctx: &ctx, held: Vec::new() }).map_err(no_display)?;
+    let mut tap = Tap { app, prepare: Some(prepare), ctx: &ctx, held: Vec::new(), modifiers: ModifiersState::empty() };
+    events.run_app(&mut tap).map_err(no_display)?;
     // eframe keeps its own error to itself, and makes the app once it can draw.
     ctx.get().map(drop).ok_or(WindowError::NoAdapter)
 }
@@ -63,20 +64,26 @@ struct Tap<'a> {
     prepare: Option<Prepare<'a>>,
     ctx: &'a OnceCell<egui::Context>,
     /// Keys whose press went to the game, as their release must.
-    held: Vec<&'static str>,
+    held: Vec<(KeyCode, &'static str)>,
+    modifiers: ModifiersState,
 }
 
 impl Tap<'_> {
     /// `None` if the event is egui's to handle.
     fn divert(&mut self, event: &KeyEvent) -> Option<()> {
         let (PhysicalKey::Code(code), ctx) = (event.physical_key, self.ctx.get()?) else { return None };
-        let (key, pressed) = (keys::unknown_to_egui(code)?, event.state.is_pressed());
-        let is_for_game = if pressed { viewport::has_focus(ctx) } else { self.held.contains(&key) };
-        self.held.retain(|held| *held != key);
-        is_for_game.then_some(())?;
-        self.held.extend(pressed.then_some(key));
+        let pressed = event.state.is_pressed();
+        let held = self.held.extract_if(.., |held| held.0 == code).next().map(|(_, key)| key);
+        let key = match pressed {
+            false => held?,
+            true if !viewport::has_focus(ctx) => return None,
+            true if event.repeat => held?,
+            true => keys::unknown_to_egui(code).or(keys::for_clipboard(&event.logical_key, code, self.modifiers))?,
+        };
+        self.held.extend(pressed.then_some((code, key)));
         viewport::hand_over(ctx, Input::Key { key, scancode: key, pressed });
-        if let Some(text) = event.text.as_ref().filter(|text| pressed && !text.contains(char::is_control)) {
+        let types = pressed && !self.modifiers.control_key() && !self.modifiers.super_key();
+        if let Some(text) = event.text.as_ref().filter(|text| types && !text.contains(char::is_control)) {
             viewport::hand_over(ctx, Input::Text(text.to_string()));
         }
         Some(())
@@ -85,10 +92,10 @@ impl Tap<'_> {
 
 impl ApplicationHandler<UserEvent> for Tap<'_> {
     fn window_event(&mut self, events: &ActiveEventLoop, window: WindowId, event: WindowEvent) {
-        if let WindowEvent::KeyboardInput { event, is_synthetic: false, .. } = &event
-            && self.divert(event).is_some()
-        {
-            return;
+        match &event {
+            WindowEvent::KeyboardInput { event, is_synthetic: false, .. } if self.divert(event).is_some() => return,
+            WindowEvent::ModifiersChanged(modifiers) => self.modifiers = modifiers.state(),
+            _ => {}
         }
         self.app.window_event(events, window, event);
     }

@@ -143,12 +143,6 @@ impl Viewport {
                 Event::Key { key: logical, physical_key, pressed, modifiers, .. } if focused => {
                     inputs.extend(key(keys::unshifted(logical, physical_key, modifiers.shift), physical_key, pressed));
                 }
-                // The window system turns these three key presses into clipboard events; their releases still come.
-                Event::Copy if focused => inputs.extend(key(Key::C, None, true)),
-                Event::Cut if focused => inputs.extend(key(Key::X, None, true)),
-                Event::Paste(_) if focused && ui.input(|input| input.modifiers.command) => {
-                    inputs.extend(key(Key::V, None, true))
-                }
                 Event::Text(text) | Event::Ime(ImeEvent::Commit(text)) if focused => inputs.push(Input::Text(text)),
                 Event::Ime(ImeEvent::Preedit { text, active_range_chars }) if focused => {
                     inputs.push(Input::Composing(text, active_range_chars.unwrap_or_default()));
@@ -180,6 +174,13 @@ impl Viewport {
         if std::mem::replace(&mut self.captured, captured) != captured {
             let grab = if captured { egui::CursorGrab::Confined } else { egui::CursorGrab::None };
             ui.ctx().send_viewport_cmd(ViewportCommand::CursorGrab(grab));
+        }
+        // The window system confines the pointer only to the window, of which the game may be a part.
+        let picture = screen_from_game.to();
+        let room = picture.scale_from_center(if window.cursor_relative { 0.2 } else { 1.0 });
+        if let Some(strayed) = ui.ctx().pointer_latest_pos().filter(|at| captured && !room.contains(*at)) {
+            let back = if window.cursor_relative { picture.center() } else { picture.shrink(1.0).clamp(strayed) };
+            ui.ctx().send_viewport_cmd(ViewportCommand::CursorPosition(back));
         }
         let ([x, y], warps) = window.cursor_warp;
         if std::mem::replace(&mut self.warps, warps) < warps && self.focused && self.hovered {
@@ -250,6 +251,25 @@ mod tests {
     use std::time::Duration;
 
     use super::*;
+
+    #[test]
+    fn a_game_that_holds_the_pointer_keeps_it_inside_its_picture() {
+        let picture = Rect::from_min_max(Pos2::new(100.0, 100.0), Pos2::new(300.0, 200.0));
+        let put_back = |window: WindowState| {
+            let events = vec![Event::PointerMoved(Pos2::new(20.0, 120.0))];
+            let mut viewport = Viewport { focused: true, ..Default::default() };
+            let output = egui::Context::default().run_ui(egui::RawInput { events, ..Default::default() }, |ui| {
+                viewport.follow_cursor(ui, window.clone(), &RectTransform::identity(picture));
+            });
+            let commands = output.viewport_output[&egui::ViewportId::ROOT].commands.clone();
+            output.drop_without_applying_deltas();
+            commands.into_iter().find(|command| matches!(command, ViewportCommand::CursorPosition(_)))
+        };
+        let at = |x, y| Some(ViewportCommand::CursorPosition(Pos2::new(x, y)));
+        assert_eq!(put_back(WindowState::default()), None);
+        assert_eq!(put_back(WindowState { cursor_grabbed: true, ..Default::default() }), at(101.0, 120.0));
+        assert_eq!(put_back(WindowState { cursor_relative: true, ..Default::default() }), at(200.0, 150.0));
+    }
 
     #[test]
     fn a_game_that_asks_for_text_gets_what_an_input_method_composes() {
