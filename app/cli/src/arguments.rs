@@ -4,8 +4,7 @@ use std::path::PathBuf;
 
 use clap::{
     ArgAction, Args, Parser, Subcommand, ValueEnum, ValueHint,
-    builder::{BoolishValueParser, PossibleValuesParser, TypedValueParser},
-    value_parser,
+    builder::{BoolishValueParser, PathBufValueParser, PossibleValuesParser, TypedValueParser},
 };
 
 /// An editor and documentation studio for Lua game scripts. It runs its own carts and LÖVE 11 games.
@@ -24,7 +23,7 @@ pub struct Arguments {
 
 /// A game made with Cartwright.
 #[derive(Parser)]
-#[command(name = "game", mut_args = switch)]
+#[command(name = "game", mut_args = |argument| pinned(switch(argument)))]
 pub struct PublishedArguments {
     #[command(flatten)]
     pub run: Run,
@@ -105,13 +104,13 @@ pub struct Run {
     #[arg(long)]
     pub headless: bool,
     /// Stop after this many frames
-    #[arg(long, value_name = "N", value_parser = value_parser!(u64).range(1..))]
+    #[arg(long, value_name = "N", value_parser = frame_count)]
     pub frames: Option<u64>,
     /// Play the input in this file, which has lines like `30 press return` and `40 click 100 200`
     #[arg(long, value_name = "FILE")]
     pub input: Option<PathBuf>,
     /// Save the last frame
-    #[arg(long, value_name = "PNG")]
+    #[arg(long, value_name = "PNG", value_parser = PathBufValueParser::new().try_map(png_path))]
     pub screenshot: Option<PathBuf>,
     /// Arguments for the game itself, which it finds in `arg`
     #[arg(last = true, value_name = "ARGUMENT")]
@@ -150,6 +149,22 @@ pub enum DocsFormat {
 
 fn graph_formats() -> impl TypedValueParser<Value = graph::Format> {
     PossibleValuesParser::new(graph::Format::ALL.map(graph::Format::name)).try_map(|name| name.parse::<graph::Format>())
+}
+
+fn frame_count(text: &str) -> Result<u64, &'static str> {
+    text.parse().ok().filter(|&count| count > 0).ok_or("give a whole number from 1 up")
+}
+
+fn png_path(path: PathBuf) -> Result<PathBuf, &'static str> {
+    let ends_in = |ending| path.extension().is_some_and(|found| found.eq_ignore_ascii_case(ending));
+    let is_other_picture = ["bmp", "gif", "jpeg", "jpg", "tga", "tif", "tiff", "webp"].into_iter().any(ends_in);
+    if is_other_picture { Err("a screenshot is a PNG, so end its name with .png") } else { Ok(path) }
+}
+
+/// A published game takes all of `run`'s switches, but these do nothing for it.
+fn pinned(argument: clap::Arg) -> clap::Arg {
+    let is_idle = ["argument", "cart", "watch"].contains(&argument.get_id().as_str());
+    argument.hide(is_idle)
 }
 
 /// Lets every switch also be given as `--name=false`.

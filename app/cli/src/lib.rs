@@ -12,7 +12,7 @@ use std::{
     process::ExitCode,
 };
 
-use clap::Parser;
+use clap::{CommandFactory, Parser};
 use console::Published;
 use source::{Project, carts};
 
@@ -54,12 +54,19 @@ fn carry_out(arguments: Arguments) -> Outcome {
 }
 
 fn open_studio(path: Option<&Path>, trust: bool) -> Outcome {
-    let project = path.map(open).transpose()?;
+    let project = path.map(|path| open(path).map_err(|fault| format!("{fault}{}", command_like(path)))).transpose()?;
     if let Some(project) = project.as_ref().filter(|_| trust) {
         remember_trust(project);
     }
     studio::run(project, studio::Options { trust, ..Default::default() })?;
     Ok(ExitCode::SUCCESS)
+}
+
+/// A misspelt command reads as the name of a cart.
+fn command_like(word: &Path) -> String {
+    let arguments = Arguments::command();
+    let commands = arguments.get_subcommands().filter(|command| !command.is_hide_set()).map(clap::Command::get_name);
+    source::did_you_mean(&word.to_string_lossy(), commands)
 }
 
 fn remember_trust(project: &Project) {

@@ -7,8 +7,7 @@ use include_dir::{Dir, include_dir};
 use rayon::prelude::*;
 
 use crate::roles::Setting;
-use crate::workers::WORKERS;
-use crate::{File, Project, ProjectError, did_you_mean};
+use crate::{File, Project, ProjectError, did_you_mean, on_workers};
 
 static SAMPLES: Dir = include_dir!("$CARGO_MANIFEST_DIR/../../assets/carts");
 
@@ -51,7 +50,7 @@ pub fn list(base: &Path) -> Vec<Listing> {
         project,
     };
     let carts: Vec<_> = available(base).collect();
-    WORKERS.install(|| carts.into_par_iter().map(listing).collect())
+    on_workers(|| carts.into_par_iter().map(listing).collect())
 }
 
 /// The title in a cart's entry, or in a LÖVE project's `conf.lua`, read without running it.
@@ -101,7 +100,7 @@ pub fn choose(base: &Path, wanted: Option<&str>, from_environment: Option<&str>)
 
 /// Whether an argument is a path rather than the bare name of a cart.
 pub fn is_path(name: &str) -> bool {
-    name.contains(['/', '\\']) || name == "." || name == ".." || name.ends_with(".love")
+    name.contains(['/', '\\']) || name == "." || name == ".." || name.to_lowercase().ends_with(".love")
 }
 
 /// Opens each cart only when the iterator reaches it.
