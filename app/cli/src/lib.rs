@@ -58,7 +58,7 @@ fn open_studio(path: Option<&Path>, trust: bool) -> Outcome {
     if let Some(project) = project.as_ref().filter(|_| trust) {
         remember_trust(project);
     }
-    studio::run(project, studio::Options { trust, ..Default::default() })?;
+    studio::run(project, studio::Options { trust, file: path.map(Into::into), ..Default::default() })?;
     Ok(ExitCode::SUCCESS)
 }
 

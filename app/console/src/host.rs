@@ -1,7 +1,7 @@
 //! The state behind the game API, which every binding reaches as `call.host`.
 
 use std::{
-    any::Any,
+    any::{Any, TypeId},
     cell::{OnceCell, RefCell},
     rc::{Rc, Weak},
     sync::Arc,
@@ -33,7 +33,8 @@ pub struct Host {
     pub(crate) link: Arc<Link>,
     pub(crate) script: OnceCell<Weak<Script>>,
     followers: RefCell<FxHashMap<String, Vec<Weak<dyn Object>>>>,
-    states: RefCell<Vec<Rc<dyn Any>>>,
+    /// Each with its type, which would take a virtual call to ask.
+    states: RefCell<Vec<(TypeId, Rc<dyn Any>)>>,
 }
 
 /// What a file name, a `File` or a `Data` object holds.
@@ -70,10 +71,10 @@ impl Host {
 
     /// A module's own state for this game, made at first use.
     pub fn state<T: Default + 'static>(&self) -> Rc<T> {
-        let found = self.states.borrow().iter().find(|state| state.is::<T>()).cloned();
+        let found = self.states.borrow().iter().find(|state| state.0 == TypeId::of::<T>()).map(|state| state.1.clone());
         found.and_then(|state| state.downcast().ok()).unwrap_or_else(|| {
             let state = Rc::<T>::default();
-            self.states.borrow_mut().push(state.clone());
+            self.states.borrow_mut().push((TypeId::of::<T>(), state.clone()));
             state
         })
     }
