@@ -1,12 +1,11 @@
 // @ts-check
 // The site's contents, search and theme. Users' text reaches the page only through `textContent`.
+/* global findHits */
 /* exported showContents, takeSearchIndex */
 "use strict";
 
 /** @typedef {[depth: number, title: string, address: string | null, folded: boolean, flagged: boolean]} Topic */
-/** @typedef {[title: string, detail: string, context: string, prose: string, address: string, bonus: number]} Item */
 
-const MOST_HITS = 60;
 const html = document.documentElement;
 const root = html.dataset.root || "";
 
@@ -55,7 +54,7 @@ function showContents(topics) {
   if (current instanceof HTMLElement) parents[0].scrollTop = current.offsetTop - parents[0].clientHeight / 2;
 }
 
-/** @type {{ item: Item, lower: string[] }[] | undefined} */
+/** @type {Item[] | undefined} */
 let searchIndex;
 
 /**
@@ -63,41 +62,12 @@ let searchIndex;
  * @param {Item[]} items
  */
 function takeSearchIndex(items) {
-  searchIndex = items.map((item) => ({ item, lower: [item[0], item[1], item[3]].map((text) => text.toLowerCase()) }));
+  searchIndex = items;
   showHits();
 }
 
-/**
- * The sum of the terms' scores, or NaN unless all of them match.
- * @param {string} query
- * @param {(term: string) => number} score
- */
-const eachTerm = (query, score) => query.split(/[ ()]/).filter(Boolean).reduce((sum, term) => sum + score(term), 0);
-
-/**
- * Ranks as `search.rs` does.
- * @param {string[]} lower
- * @param {string} query
- */
-function score([title, detail, prose], query) {
-  if (query.includes("--")) {
-    if (!detail.startsWith("(") || !detail.includes("--")) return NaN;
-    const sides = detail.split("--");
-    const [inputs, outputs] = query.split("--", 2).map((wanted, at) =>
-      eachTerm(wanted, (term) => (sides[at].split(/[ :?]/).includes(term) ? 100 : sides[at].includes(term) ? 40 : NaN)),
-    );
-    return inputs + outputs;
-  }
-  const short = title.split(/[.:]/).pop() || "";
-  return eachTerm(query, (term) => {
-    if (title === term || short === term) return 100;
-    if (title.startsWith(term) || short.startsWith(term)) return 60;
-    return title.includes(term) ? 40 : detail.includes(term) ? 20 : prose.includes(term) ? 10 : NaN;
-  });
-}
-
 function showHits() {
-  const query = searchField().value.trim().toLowerCase();
+  const query = searchField().value.trim();
   byId("hits").hidden = !query;
   if (!query) return;
   if (!searchIndex) {
@@ -106,9 +76,7 @@ function showHits() {
     }
     return;
   }
-  const found = searchIndex.map(({ item, lower }) => ({ item, points: score(lower, query) })).filter(({ points }) => points > 0);
-  found.sort((a, b) => b.points + b.item[5] - a.points - a.item[5] || a.item[0].length - b.item[0].length);
-  const hits = found.slice(0, MOST_HITS).map(({ item: [title, detail, context, prose, address] }) => {
+  const hits = findHits(searchIndex, query).map(({ title, detail, context, prose, address }) => {
     const hit = element("a", "hit", "", address);
     hit.append(element("small", "", context), element("b", "", title), element("code", "", detail), element("p", "", prose));
     return hit;

@@ -89,8 +89,11 @@ impl Handbook {
 
     fn note_topics(&self, origin: Origin) -> Vec<Topic> {
         let mut notes: Vec<_> = self.shelf(origin).notes.iter().collect();
-        let rank = |path: &str| MANUAL_ORDER.split(' ').position(|name| path == format!("docs/{name}.md"));
-        notes.sort_by_key(|(path, _)| rank(path).unwrap_or(usize::MAX));
+        let rank = |path: &str| {
+            let stem = path.strip_prefix("docs/")?.strip_suffix(".md")?;
+            MANUAL_ORDER.split(' ').position(|name| name == stem)
+        };
+        notes.sort_by_cached_key(|(path, _)| rank(path).unwrap_or(usize::MAX));
         notes
             .into_iter()
             .map(|(path, note)| Topic::page(1, &note.unlinked.title, PageId::Note(origin, path.clone())))

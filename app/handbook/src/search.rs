@@ -1,4 +1,4 @@
-//! One search over names, effects and prose. `site/site.js` ranks the same items in the same way.
+//! One search over names, effects and prose. `site/search.js` ranks the same items in the same way.
 
 use std::sync::OnceLock;
 
@@ -11,6 +11,10 @@ use crate::markdown::{self, NoLinks};
 use crate::page::{Block, Link, Origin, PageId, plain_text};
 use crate::recipe::Piece;
 
+/// Words that a question has and its answer need not.
+const FILLERS: [&str; 16] =
+    ["a", "an", "can", "do", "does", "for", "how", "i", "in", "is", "my", "of", "the", "to", "what", "with"];
+
 /// Something that can be found.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Hit {
@@ -19,6 +23,7 @@ pub struct Hit {
     pub detail: String,
     /// The file, module or page that it is in.
     pub context: String,
+    /// In a search, from the sentence that matches.
     pub prose: String,
     pub link: Link,
 }
@@ -41,29 +46,60 @@ impl Item {
         Self::new(&word.name, word.detail(), context, word.doc.replace('\n', " "), link, bonus)
     }
 
-    fn score(&self, query: &str) -> Option<u32> {
+    fn score(&self, query: &Query<'_>) -> Option<u32> {
         let lowered = || [&self.hit.title, &self.hit.detail, &self.hit.prose].map(|text| text.to_lowercase());
         let [title, detail, prose] = self.lower.get_or_init(lowered);
-        let total = if let Some((inputs, outputs)) = query.split_once("--") {
-            let (takes, gives) = detail.strip_prefix('(')?.split_once("--")?;
-            each_term(inputs, |term| in_effect(takes, term))? + each_term(outputs, |term| in_effect(gives, term))?
-        } else {
-            let short = title.rsplit(['.', ':']).next().unwrap_or_default();
-            each_term(query, |term| match term {
-                _ if title == term || short == term => Some(100),
-                _ if title.starts_with(term) || short.starts_with(term) => Some(60),
-                _ if title.contains(term) => Some(40),
-                _ if detail.contains(term) => Some(20),
-                _ => prose.contains(term).then_some(10),
-            })?
+        let total = match query {
+            Query::Effect { inputs, outputs } => {
+                let (takes, gives) = detail.strip_prefix('(')?.split_once("--")?;
+                each_term(inputs, |term| in_effect(takes, term))? + each_term(outputs, |term| in_effect(gives, term))?
+            }
+            Query::Words(terms) => {
+                let short = title.rsplit(['.', ':']).next().unwrap_or_default();
+                each_term(terms, |term| match term {
+                    _ if title == term || short == term => Some(100),
+                    _ if title.split(' ').any(|word| word == term) => Some(80),
+                    _ if title.starts_with(term) || short.starts_with(term) => Some(60),
+                    _ if title.contains(term) => Some(40),
+                    _ if detail.contains(term) => Some(20),
+                    _ => prose.contains(term).then_some(10),
+                })?
+            }
         };
         (total > 0).then_some(total + self.bonus)
     }
 }
 
+/// In lower case.
+enum Query<'a> {
+    Effect { inputs: Vec<&'a str>, outputs: Vec<&'a str> },
+    Words(Vec<&'a str>),
+}
+
+impl<'a> Query<'a> {
+    fn new(text: &'a str) -> Self {
+        let terms = |text: &'a str| text.split([' ', '(', ')']).filter(|term| !term.is_empty()).collect::<Vec<_>>();
+        if let Some((inputs, outputs)) = text.split_once("--") {
+            return Self::Effect { inputs: terms(inputs), outputs: terms(outputs) };
+        }
+        let (fillers, telling): (Vec<_>, Vec<_>) =
+            terms(text.trim_end_matches('?')).into_iter().partition(|term| FILLERS.contains(term));
+        Self::Words(if telling.is_empty() { fillers } else { telling })
+    }
+
+    /// A hit's prose, from the first sentence with a term that its title does not show.
+    fn excerpt(&self, hit: &Hit) -> String {
+        let Self::Words(terms) = self else { return hit.prose.clone() };
+        let (title, sentences) = (hit.title.to_lowercase(), hit.prose.split_inclusive(". "));
+        let has_term = |sentence: &str| terms.iter().any(|term| !title.contains(term) && sentence.contains(term));
+        let first = sentences.clone().position(|sentence| has_term(&sentence.to_lowercase()));
+        sentences.skip(first.unwrap_or(0)).collect()
+    }
+}
+
 /// The sum of the terms' scores, if all of them match.
-fn each_term(query: &str, score: impl Fn(&str) -> Option<u32>) -> Option<u32> {
-    query.split([' ', '(', ')']).filter(|term| !term.is_empty()).map(score).sum()
+fn each_term(terms: &[&str], score: impl Fn(&str) -> Option<u32>) -> Option<u32> {
+    terms.iter().map(|term| score(term)).sum()
 }
 
 fn in_effect(side: &str, term: &str) -> Option<u32> {
@@ -73,10 +109,11 @@ fn in_effect(side: &str, term: &str) -> Option<u32> {
 impl Handbook {
     /// The best matches first. A query with `--` matches effects: `-- bullet` finds what yields a bullet.
     pub fn search(&self, query: &str, most: usize) -> Vec<Hit> {
-        let query = query.to_lowercase();
+        let text = query.trim().to_lowercase();
+        let query = Query::new(&text);
         let mut found: Vec<_> = self.items().iter().filter_map(|item| Some((item.score(&query)?, &item.hit))).collect();
-        found.sort_by_key(|(score, hit)| (std::cmp::Reverse(*score), hit.title.len()));
-        found.into_iter().take(most).map(|(_, hit)| hit.clone()).collect()
+        found.sort_by_cached_key(|(score, hit)| (std::cmp::Reverse(*score), hit.title.chars().count()));
+        found.into_iter().take(most).map(|(_, hit)| Hit { prose: query.excerpt(hit), ..hit.clone() }).collect()
     }
 
     pub(crate) fn items(&self) -> &[Item] {

@@ -9,7 +9,7 @@ use crate::lines::Lines;
 use crate::roles::{self, FileRole, Setting};
 use crate::syntax::{self, Fault, Span};
 use crate::words::{self, Notes};
-use crate::{Diagnostic, Place, Problem, Severity, Word, limits};
+use crate::{Diagnostic, Place, Problem, Severity, Word, limits, on_workers};
 
 pub struct File {
     pub path: String,
@@ -28,8 +28,8 @@ pub struct File {
     pub(crate) facts: Facts,
     /// Why it cannot be read or parsed.
     pub(crate) error: Option<Fault>,
-    /// The first operator that LuaJIT lacks.
-    pub(crate) newer_syntax: Option<Span>,
+    /// The first thing in it that LuaJIT refuses, though some other Lua takes it.
+    pub(crate) other_lua: Option<Fault>,
     library: Option<String>,
     lines: Lines,
 }
@@ -40,13 +40,11 @@ impl File {
             return Self::too_large(path, setting);
         }
         let lines = Lines::new(&bytes);
-        let (walked, around) = match syntax::parse(&bytes, |code| facts::walk(code, &bytes, path)) {
-            Ok(parsed) => parsed,
-            Err(fault) => {
-                return Self { error: Some(fault), bytes, lines, ..Self::parse(path, Arc::default(), setting) };
-            }
-        };
-        let Walked { mut facts, drafts, list_items, fault } = walked;
+        // The walk recurses as deep as a chain is long, for which only the workers' stacks are large enough.
+        let (Walked { mut facts, drafts, list_items }, around) = on_workers(|| {
+            let (tree, mut around) = syntax::parse(&bytes, &lines);
+            (facts::walk(tree.root(), &bytes, path, &mut around), around)
+        });
         // Definitions for a language server describe code that is elsewhere, and never run.
         let is_stub = around.comments.first().is_some_and(|comment| bytes[comment.range()].starts_with(b"---@meta"));
         if is_stub {
@@ -72,8 +70,8 @@ impl File {
             resets: around.comments.iter().any(says_reset),
             notes: if is_stub { Vec::new() } else { glossary.notes },
             facts,
-            error: around.error.or(fault),
-            newer_syntax: around.newer_syntax,
+            error: around.error,
+            other_lua: around.other_lua,
             library,
             lines,
             bytes,

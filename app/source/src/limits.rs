@@ -12,7 +12,7 @@ pub const ARCHIVE_BYTES: u64 = 4 << 30;
 pub const FILES: usize = 200_000;
 /// The deepest nesting of folders.
 pub const FOLDER_DEPTH: usize = 64;
-/// The deepest nesting of blocks and brackets, which is LuaJIT's own limit.
+/// The deepest nesting of blocks, brackets and `..`, which is LuaJIT's own limit.
 pub const NESTING: usize = 200;
 /// The most operators, calls and fields chained in one expression.
 pub const CHAIN: usize = 5_000;

@@ -8,15 +8,50 @@ use crate::facts::Facts;
 use crate::{Project, paths};
 
 /// Folders that hold only other people's code.
-const VENDOR_FOLDERS: &str =
-    "3rdparty dependencies deps ext external lua_modules third-party third_party thirdparty vendor";
+const VENDOR_FOLDERS: &[&str] = &[
+    "3rdparty",
+    "dependencies",
+    "deps",
+    "ext",
+    "external",
+    "lua_modules",
+    "third-party",
+    "third_party",
+    "thirdparty",
+    "vendor",
+];
 /// Folders that hold libraries, among which a game's author may keep their own.
-const LIBRARY_FOLDERS: &str = "lib libraries library libs";
+const LIBRARY_FOLDERS: &[&str] = &["lib", "libraries", "library", "libs"];
 /// Libraries that games often keep beside their own files, under names that a game would not use for itself.
-const KNOWN_LIBRARIES: &str = "30log anal anim8 baton bitser bump classic dkjson flux hardoncollider hump lick \
-    lovebird loveframes lume lurker middleclass moonshine serpent slam sti tesound tserial windfield";
+const KNOWN_LIBRARIES: &[&str] = &[
+    "30log",
+    "anal",
+    "anim8",
+    "baton",
+    "bitser",
+    "bump",
+    "classic",
+    "dkjson",
+    "flux",
+    "hardoncollider",
+    "hump",
+    "lick",
+    "lovebird",
+    "loveframes",
+    "lume",
+    "lurker",
+    "middleclass",
+    "moonshine",
+    "serpent",
+    "slam",
+    "sti",
+    "tesound",
+    "tserial",
+    "windfield",
+];
 /// The same, where the name counts only in a folder of libraries.
-const COMMON_LIBRARIES: &str = "concord inspect json jumper knife pl push rotlove strict tween";
+const COMMON_LIBRARIES: &[&str] =
+    &["concord", "inspect", "json", "jumper", "knife", "pl", "push", "rotlove", "strict", "tween"];
 /// Signs, in the comment at its top, that a file was published on its own.
 const CREDITS: [&str; 7] = ["opyright", "icense", "LICENSE", "icence", "http://", "https://", "_VERSION"];
 const LICENCE_PHRASES: [&str; 5] = [
@@ -87,8 +122,9 @@ fn header_has(bytes: &[u8], phrases: &[&str]) -> bool {
     phrases.iter().any(|phrase| memmem::find(&bytes[..bytes.len().min(HEADER_BYTES)], phrase.as_bytes()).is_some())
 }
 
-fn is_among(names: &str, path: &str) -> bool {
-    names.split(' ').any(|name| name.eq_ignore_ascii_case(paths::stem(path)))
+fn is_among(names: &[&str], path: &str) -> bool {
+    let stem = paths::stem(path);
+    names.iter().any(|name| name.eq_ignore_ascii_case(stem))
 }
 
 pub fn is_in_library_folder(path: &str) -> bool {
@@ -115,7 +151,7 @@ pub fn library<'a>(path: &'a str, bytes: &[u8], setting: &Setting) -> Option<&'a
 }
 
 pub fn is_data(facts: &Facts, list_items: usize, bytes: usize) -> bool {
-    let is_tiled_map = || facts.names.iter().any(|name| matches!(&**name, "tiledversion" | "luaversion"));
+    let is_tiled_map = || facts.has_name("tiledversion") || facts.has_name("luaversion");
     facts.functions.is_empty()
         && facts.loads.is_empty()
         && (list_items >= DATA_ITEMS || bytes >= DATA_BYTES || is_tiled_map())

@@ -1,7 +1,13 @@
 //! The names that Lua itself provides.
 
-pub const KEYWORDS: &str =
-    "and break do else elseif end false for function if in local nil not or repeat return then true until while";
+use std::sync::LazyLock;
+
+use rustc_hash::FxHashSet;
+
+pub const KEYWORDS: [&str; 21] = [
+    "and", "break", "do", "else", "elseif", "end", "false", "for", "function", "if", "in", "local", "nil", "not", "or",
+    "repeat", "return", "then", "true", "until", "while",
+];
 
 /// The members of each standard table; those of the globals are under the empty name.
 const TABLES: [(&str, &str); 9] = [
@@ -40,6 +46,14 @@ pub fn members(table: &str) -> impl Iterator<Item = &'static str> {
     TABLES.iter().filter(move |(name, _)| *name == table).flat_map(|(_, members)| members.split_whitespace())
 }
 
-pub fn is_global(name: &str) -> bool {
-    members("").any(|global| global == name)
+pub fn has(table: &str, name: &str) -> bool {
+    static ALL: LazyLock<FxHashSet<(&str, &str)>> =
+        LazyLock::new(|| TABLES.iter().flat_map(|(table, _)| members(table).map(|name| (*table, name))).collect());
+    ALL.contains(&(table, name))
+}
+
+/// Whether a name, such as `print` or `math.floor`, is one of Lua's own.
+pub fn is_word(name: &str) -> bool {
+    let (table, member) = name.split_once('.').unwrap_or(("", name));
+    has(table, member)
 }

@@ -4,10 +4,10 @@ use std::sync::LazyLock;
 
 use rayon::{ThreadPool, ThreadPoolBuilder};
 
-/// Enough for any ordinary parse. Only the pages that are touched cost memory.
-pub const STACK_BYTES: usize = 128 << 20;
+/// Enough to walk the longest chain. Only the pages that are touched cost memory.
+const STACK_BYTES: usize = 128 << 20;
 
-pub static WORKERS: LazyLock<ThreadPool> = LazyLock::new(|| {
+static WORKERS: LazyLock<ThreadPool> = LazyLock::new(|| {
     let builder = ThreadPoolBuilder::new().stack_size(STACK_BYTES).thread_name(|n| format!("index {n}"));
     builder.build().expect("the system should allow a few threads")
 });

@@ -1,7 +1,6 @@
 //! Writes a page as HTML. Every piece of text passes through `HtmlWriter::text`, and every address is encoded.
 
 use source::WordKind;
-use text::Language;
 
 use super::colors::colored;
 use super::{Addresses, pulled};
@@ -11,8 +10,9 @@ pub(super) fn escaped(text: &str) -> String {
     pulled(|out| pulldown_cmark_escape::escape_html(out, text))
 }
 
-pub(super) fn body(page: &Page, addresses: Addresses) -> String {
-    let mut writer = HtmlWriter { out: String::new(), addresses };
+/// Adds the page's own markup to `out`.
+pub(super) fn body(out: String, page: &Page, addresses: Addresses) -> String {
+    let mut writer = HtmlWriter { out, addresses };
     writer.raw(&["<h1>"]).text(&page.title).raw(&["</h1>\n"]);
     if !page.subtitle.is_empty() {
         writer.raw(&["<p class=\"subtitle\">"]).spans(&page.subtitle).raw(&["</p>\n"]);
@@ -53,8 +53,10 @@ impl HtmlWriter<'_> {
                 self.raw(&["<a href=\"", address, "\">"]);
             }
             self.out.extend(tags.clone().map(|(_, open, _)| *open));
-            for (number, line) in text.split('\n').enumerate() {
-                self.raw(&[if number > 0 { "<br>" } else { "" }]).text(line);
+            if text.bytes().any(|byte| byte == b'\n') {
+                self.out += &escaped(text).replace('\n', "<br>");
+            } else {
+                self.text(text);
             }
             self.out.extend(tags.rev().map(|(.., close)| *close).chain(address.map(|_| "</a>")));
         }
@@ -73,11 +75,10 @@ impl HtmlWriter<'_> {
             }
             Block::Paragraph(text) => self.raw(&["<p>"]).spans(text).raw(&["</p>"]),
             Block::Code { language, text } => {
-                self.raw(&["<pre>"]).code(text, Language::named(language), None).raw(&["</pre>"])
+                self.raw(&["<pre>"]).code(text, language.eq_ignore_ascii_case("lua"), None).raw(&["</pre>"])
             }
             Block::Listing { text, highlighted } => {
-                let language = if *highlighted { Language::Lua } else { Language::Plain };
-                self.raw(&["<pre class=\"listing\">"]).line_number(1).code(text, language, Some(1)).raw(&["</pre>"])
+                self.raw(&["<pre class=\"listing\">"]).line_number(1).code(text, *highlighted, Some(1)).raw(&["</pre>"])
             }
             Block::List { first_number, items } => {
                 match first_number {
@@ -127,12 +128,12 @@ impl HtmlWriter<'_> {
     }
 
     /// With a `line` to count on from, each line starts with its number.
-    fn code(&mut self, code: &str, language: Language, mut line: Option<usize>) -> &mut Self {
+    fn code(&mut self, code: &str, is_lua: bool, mut line: Option<usize>) -> &mut Self {
         let mut written = 0;
-        for span in colored(code, language) {
-            self.lines(&code[written..span.range.start], &mut line).raw(&["<span class=\"", span.role.name(), "\">"]);
-            written = span.range.end;
-            self.lines(&code[span.range], &mut line).raw(&["</span>"]);
+        for (range, class) in if is_lua { colored(code) } else { Vec::new() } {
+            self.lines(&code[written..range.start], &mut line).raw(&["<span class=\"", class, "\">"]);
+            written = range.end;
+            self.lines(&code[range], &mut line).raw(&["</span>"]);
         }
         self.lines(&code[written..], &mut line)
     }

@@ -6,6 +6,7 @@ mod html;
 mod markdown;
 mod site;
 
+use std::borrow::Cow;
 use std::collections::BTreeMap;
 use std::io;
 use std::path::{Path, PathBuf};
@@ -59,22 +60,22 @@ impl Export {
     }
 
     fn path_of(self, id: &PageId) -> String {
-        let stem = match id {
-            PageId::Overview(folder) if folder.is_empty() => "index".to_owned(),
-            PageId::Overview(folder) => format!("overview/{folder}"),
-            PageId::Part(part) => part.title().to_lowercase(),
-            PageId::AToZ => "a-to-z".to_owned(),
-            PageId::Glossary(path) => format!("glossary/{path}"),
-            PageId::Capability(name) => format!("engine/{name}"),
-            PageId::Listing(path) => format!("source/{path}"),
+        let (folder, name) = match id {
+            PageId::Overview(folder) if folder.is_empty() => ("", "index"),
+            PageId::Overview(folder) => ("overview/", folder.as_str()),
+            PageId::Part(part) => ("", part.file_name()),
+            PageId::AToZ => ("", "a-to-z"),
+            PageId::Glossary(path) => ("glossary/", path.as_str()),
+            PageId::Capability(name) => ("engine/", name.as_str()),
+            PageId::Listing(path) => ("source/", path.as_str()),
             PageId::Note(origin, path) => {
-                let folder = if *origin == Origin::Project { "notes" } else { "key" };
-                format!("{folder}/{}", &path["docs/".len()..path.len() - ".md".len()])
+                let folder = if *origin == Origin::Project { "notes/" } else { "key/" };
+                (folder, &path["docs/".len()..path.len() - ".md".len()])
             }
-            PageId::Recipe(Origin::Project, id) => format!("recipes/project/{id}"),
-            PageId::Recipe(Origin::BuiltIn, id) => format!("recipes/built-in/{}", paths::file_name(id)),
+            PageId::Recipe(Origin::Project, id) => ("recipes/project/", id.as_str()),
+            PageId::Recipe(Origin::BuiltIn, id) => ("recipes/built-in/", paths::file_name(id)),
         };
-        format!("{stem}.{}", if self.format == Format::Html { "html" } else { "md" })
+        [folder, name, if self.format == Format::Html { ".html" } else { ".md" }].concat()
     }
 }
 
@@ -88,7 +89,7 @@ struct Addresses<'a> {
 
 impl Addresses<'_> {
     fn of_file(self, path: &str) -> String {
-        utf8_percent_encode(&paths::relative(self.folder, path), ESCAPED_IN_PATHS).to_string()
+        Cow::from(utf8_percent_encode(&paths::relative(self.folder, path), ESCAPED_IN_PATHS)).into_owned()
     }
 
     /// `None` for a line of source, in an export that has none.
@@ -97,11 +98,11 @@ impl Addresses<'_> {
         Some(match link {
             Link::Page { id, anchor: None } => page(id),
             Link::Page { id, anchor: Some(anchor) } => {
-                format!("{}#{}", page(id), utf8_percent_encode(anchor, ESCAPED_IN_ANCHORS))
+                [&page(id), "#", &Cow::from(utf8_percent_encode(anchor, ESCAPED_IN_ANCHORS))].concat()
             }
             Link::Source(place) => {
-                let lines = self.index.file(&place.path).filter(|_| self.export.has_listings())?.line_count();
-                format!("{}#L{}", page(&PageId::Listing(place.path.clone())), place.line.min(lines).max(1))
+                let lines = self.export.has_listings().then(|| self.index.file(&place.path))??.line_count();
+                page(&PageId::Listing(place.path.clone())) + "#L" + &place.line.min(lines).max(1).to_string()
             }
             Link::Web(address) => pulled(|text| pulldown_cmark_escape::escape_href(text, address)),
         })

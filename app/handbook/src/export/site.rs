@@ -13,15 +13,16 @@ pub(super) fn page(book_title: &str, page: &Page, path: &str, addresses: Address
     let parts = Part::ALL.map(|part| {
         format!("<a href=\"{}\">{}</a>", addresses.of(&PageId::Part(part).into()).unwrap_or_default(), part.title())
     });
-    format!(
+    let frame = format!(
         include_str!("../../site/page.html"),
         root = "../".repeat(path.matches('/').count()),
         address = Addresses { folder: "", ..addresses }.of_file(path),
         book = escaped(book_title),
         title = escaped(&page.title),
         parts = parts.concat(),
-        body = html::body(page, addresses),
-    )
+    );
+    let (head, foot) = frame.split_at(frame.rfind("</article>").unwrap_or(frame.len()));
+    html::body(head.to_owned(), page, addresses) + foot
 }
 
 /// The contents and the search index are scripts, since a page from `file://` may load those and cannot fetch data.
@@ -38,7 +39,7 @@ pub(super) fn shared_files(book: &Handbook, contents: &[Topic], export: Export) 
     let files = [
         ("contents.js", format!("showContents({});\n", json(&topics.collect::<Vec<_>>()))),
         ("search-index.js", format!("takeSearchIndex({});\n", json(&items.collect::<Vec<_>>()))),
-        ("site.js", include_str!("../../site/site.js").to_owned()),
+        ("site.js", [include_str!("../../site/search.js"), include_str!("../../site/site.js")].concat()),
         ("site.css", include_str!("../../site/site.css").to_owned()),
     ];
     files.into_iter().map(|(path, text)| (path.to_owned(), text.into_bytes().into())).collect()

@@ -23,6 +23,15 @@ impl Part {
     /// In the order of the contents, where the longest comes last.
     pub const ALL: [Self; 4] = [Self::Key, Self::Engine, Self::Cookbook, Self::Glossaries];
 
+    pub(crate) fn file_name(self) -> &'static str {
+        match self {
+            Self::Key => "key",
+            Self::Glossaries => "glossaries",
+            Self::Engine => "engine",
+            Self::Cookbook => "cookbook",
+        }
+    }
+
     pub fn title(self) -> &'static str {
         match self {
             Self::Key => "Key",

@@ -11,6 +11,9 @@ use crate::contents::folded_group;
 use crate::links::{Scope, file_span, project_word_link};
 use crate::page::{Block, Entry, Link, Origin, Page, PageId, Span, Text, comma_list, counted, notice};
 
+/// More would push the functions out of sight.
+const MOST_LEADING_CONSTANTS: usize = 8;
+
 pub(super) fn of_file(book: &Handbook, path: &str) -> Option<Page> {
     let index = &book.own.index;
     let (file, number) = (index.file(path)?, index.file_number(path)?);
@@ -46,7 +49,11 @@ pub(super) fn of_file(book: &Handbook, path: &str) -> Option<Page> {
         };
         section.push(Block::Entry(entry.into()));
     }
-    for (title, entries) in ["Constants", "Words", "Local functions"].into_iter().zip(sections) {
+    let mut sections: Vec<_> = ["Constants", "Words", "Local functions"].into_iter().zip(sections).collect();
+    if sections[0].1.len() > MOST_LEADING_CONSTANTS {
+        sections.swap(0, 1);
+    }
+    for (title, entries) in sections {
         page.blocks.extend((!entries.is_empty()).then(|| Block::heading(title)).into_iter().chain(entries));
     }
     if !private.is_empty() {

@@ -54,8 +54,8 @@ pub(super) fn page(book: &Handbook, folder: &str) -> Option<Page> {
 }
 
 fn add_diagram(book: &Handbook, folder: &str, page: &mut Page) {
-    // A cart's root holds little but `app/`, so its front page shows what is in there.
-    let folder = book.own.project.entry().filter(|_| folder.is_empty()).map_or(folder, paths::parent);
+    let inner = heart(book).filter(|_| folder.is_empty());
+    let folder = inner.unwrap_or(folder);
     if children(book, folder).count() > MOST_BOXES {
         return;
     }
@@ -63,8 +63,17 @@ fn add_diagram(book: &Handbook, folder: &str, page: &mut Page) {
     if !picture.lines.is_empty() {
         let legend = Span::plain(LEGEND).muted();
         let diagram = Block::Diagram(Diagram { folder: folder.to_owned(), picture }.into());
-        page.blocks.extend([Block::heading("Wiring"), diagram, Block::Paragraph(vec![legend])]);
+        let title = inner.map_or("Wiring".to_owned(), |inner| format!("Wiring of {inner}/"));
+        page.blocks.extend([Block::heading(&title), diagram, Block::Paragraph(vec![legend])]);
     }
+}
+
+/// The folder in the root that holds nearly all of the project's own code, as `app` and `src` do.
+fn heart(book: &Handbook) -> Option<&str> {
+    let own = |files: &[Arc<File>]| files.iter().filter(|file| folded_group(file).is_none()).count();
+    let all = own(book.own.index.files());
+    let files = children(book, "").find(|files| own(files) * 4 > all * 3)?;
+    files[0].path.split_once('/').map(|(folder, _)| folder)
 }
 
 /// The Lua files of each file and sub-folder in a folder.

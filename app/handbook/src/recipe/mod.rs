@@ -12,7 +12,7 @@ use source::{Diagnostic, Place, Project, paths};
 
 use crate::Error;
 use crate::page::{Link, Origin};
-use crate::shelf::read_text;
+use crate::shelf::decode;
 pub(crate) use find::find_all;
 
 /// What came of playing a recipe without a window.
@@ -79,7 +79,7 @@ impl Recipe {
 
     pub(crate) fn read_recorded_result(&mut self, project: &Project) {
         let path = self.recorded_result_path();
-        let output = read_text(project, &format!("{path}.txt")).unwrap_or_default();
+        let output = decode(&project.read(&format!("{path}.txt")).unwrap_or_default());
         let picture = project.read(&format!("{path}.png")).ok().map(Arc::from);
         self.result =
             Some(RecipeResult { output: output.lines().map(str::to_owned).collect(), picture, failure: None });

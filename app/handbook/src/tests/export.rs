@@ -174,27 +174,21 @@ fn a_listing_keeps_every_character_of_code_that_is_not_even_lua() {
 }
 
 #[test]
-#[ignore = "needs chromium on the PATH"]
-fn in_a_browser_the_site_finds_what_the_studio_finds() {
-    let (folder, book) = (tempdir().unwrap(), book(&format!("{GAME}{MARKUP}")));
-    let page = book.export(&folder.path().join("site"), Export::default()).unwrap().front_page;
-    #[cfg(unix)]
-    let is_root = std::os::unix::fs::MetadataExt::uid(&fs::metadata(&page).unwrap()) == 0;
-    #[cfg(not(unix))]
-    let is_root = false;
-    for query in ["fire", "x y -- bullet", "marquee"] {
-        let browser = std::process::Command::new("chromium")
-            .args(["--headless", "--disable-gpu", "--no-first-run", "--disable-background-networking"])
-            .args(["--disable-component-update", "--disable-sync", "--virtual-time-budget=5000", "--dump-dom"])
-            .args(is_root.then_some("--no-sandbox"))
-            .arg(format!("--user-data-dir={}", folder.path().join("profile").display()))
-            .arg(format!("file://{}?search={}", page.display(), query.replace(' ', "+")))
-            .output();
-        let html = String::from_utf8(browser.unwrap().stdout).unwrap();
-        let titles = html.split("<b class=\"\">").skip(1).map(|hit| hit.split('<').next().unwrap());
-        let titles: Vec<_> =
-            titles.map(|title| title.replace("&lt;", "<").replace("&gt;", ">").replace("&amp;", "&")).collect();
-        assert_eq!(titles, book.search(query, 60).into_iter().map(|hit| hit.title).collect::<Vec<_>>());
-        assert!(!titles.is_empty() && html.contains("aria-current") && !html.contains("<marquee"));
+fn the_site_finds_what_the_studio_finds() {
+    let (out, book) = (tempdir().unwrap(), book(&format!("{GAME}{MARKUP}")));
+    book.export(out.path(), Export::default()).unwrap();
+    let queries = ["fire", "x y -- bullet", "-- source", "marquee", "How do I play a sound?", "the", " gun Once"];
+    let script = [include_str!("../../site/search.js"), include_str!("search.js")].concat()
+        + &fs::read_to_string(out.path().join("search-index.js")).unwrap();
+    fs::write(out.path().join("test.js"), script).unwrap();
+    let run = std::process::Command::new("node").arg(out.path().join("test.js")).args(queries).output();
+    let run = run.expect("node, which `packaging/setup --tests` installs");
+    assert!(run.status.success(), "{}", String::from_utf8_lossy(&run.stderr));
+    let on_site: Vec<Vec<[String; 2]>> = serde_json::from_slice(&run.stdout).unwrap();
+    assert_eq!(on_site.len(), queries.len());
+    for (query, on_site) in queries.into_iter().zip(on_site) {
+        let in_studio: Vec<_> = book.search(query, 60).into_iter().map(|hit| [hit.title, hit.prose]).collect();
+        assert!(!in_studio.is_empty(), "{query}");
+        assert_eq!(on_site, in_studio, "{query}");
     }
 }

@@ -109,6 +109,8 @@ fn markdown_nested_without_end_is_flattened() {
 fn one_search_covers_names_effects_and_prose() {
     let book = book(GAME);
     let first = |query| book.search(query, 1).pop().map(|hit| hit.title);
+    assert_eq!(first("How do I play a sound?").as_deref(), Some("Play a sound"));
+    assert_eq!(book.search("gun:fire see", 1)[0].prose, "See [Gun.reload].");
     assert_eq!(first("FIRE").as_deref(), Some("Gun:fire"));
     assert_eq!(first("-- bullet").as_deref(), Some("Gun:fire"));
     assert_eq!(first("( bullet -- )").as_deref(), Some("Gun.reload"));

@@ -110,7 +110,8 @@ impl Api {
 
     /// The module that describes a word.
     pub fn module_of(&self, word: &Word) -> Option<&ApiModule> {
-        self.modules.iter().find(|module| module.name == paths::stem(&word.place.path))
+        let name = paths::stem(&word.place.path);
+        self.modules.iter().find(|module| module.name == name)
     }
 
     pub(crate) fn member(&self, owner: &str, name: &str) -> Option<ApiMember<'_>> {

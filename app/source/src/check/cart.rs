@@ -50,7 +50,7 @@ fn check_result(file: &File, slot: &str, is_config: bool, problems: &mut Vec<Pro
     }
 }
 
-/// Notes another file's private name, and a global or a slot that there is not.
+/// Notes another file's private name, and a global, a slot or a member that there is not.
 fn check_name(meanings: &Meanings<'_>, reference: &Reference, name: &str, checked: &mut Checked) {
     let (file, meaning) = (meanings.file, meanings.of(reference.term));
     let is_private = name.starts_with('_') && !name.starts_with("__");
@@ -61,8 +61,9 @@ fn check_name(meanings: &Meanings<'_>, reference: &Reference, name: &str, checke
             let message = format!("`{name}` is private to `{home}`. Rename it there without the `_`.");
             checked.problems.push(file.problem(Severity::Warning, reference.span, message));
         }
-        (None, Some(Entity::Globals)) if name.len() <= 2 || name == "assets" || standard::is_global(name) => {}
-        (None, owner @ Some(Entity::Globals | Entity::Module(_))) => {
+        (None, Some(Entity::Globals)) if name == "assets" || standard::is_word(name) => {}
+        (None, Some(Entity::Made(..))) if name.len() <= 3 || reference.access == Access::Write => {}
+        (None, owner @ Some(Entity::Globals | Entity::Module(_) | Entity::Made(..))) => {
             checked.doubts.push(Doubt { file: meanings.number, span: reference.span, owner });
         }
         _ => {}
@@ -154,7 +155,7 @@ pub fn check_assets(linked: &Linked, problems: &mut Vec<Problem>) {
 /// Each `assets.group.name` that a file reads.
 fn assets_used(file: &File) -> impl Iterator<Item = (&File, Span, &str, &str)> {
     let facts = &file.facts;
-    let mentions_assets = facts.names.iter().any(|name| &**name == "assets");
+    let mentions_assets = facts.has_name("assets");
     let references = facts.references.iter().take_while(move |_| mentions_assets);
     references.filter(|reference| reference.access != Access::Write).filter_map(move |reference| {
         let Term::Field(group, name) = facts.term(reference.term) else { return None };

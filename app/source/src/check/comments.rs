@@ -10,6 +10,9 @@ pub fn check(meanings: &Meanings<'_>, checked: &mut Checked) {
         if let (Some(span), Some(fault)) = (notes.effect, &notes.fault) {
             checked.problems.push(file.problem(Severity::Error, span, fault));
         }
+        let remedy =
+            "this is not read as a stack comment. Write `( inputs -- outputs )`, with spaces between plain names.";
+        checked.problems.extend(notes.garbled.map(|span| file.problem(Severity::Warning, span, remedy)));
         for &span in &notes.links {
             let name = file.source(span);
             if !needs_no_word(&name, word) && linked.find_word(&name, Some(meanings.number)).is_none() {
@@ -23,7 +26,6 @@ pub fn check(meanings: &Meanings<'_>, checked: &mut Checked) {
 fn needs_no_word(name: &str, word: &Word) -> bool {
     let is_own =
         word.effect.iter().flat_map(|effect| effect.inputs.iter().chain(&effect.outputs)).any(|item| item.name == name);
-    let (table, member) = name.split_once('.').unwrap_or(("", name));
     let is_engine = api().names_in(name).next().is_some() || api().member("love", name).is_some();
-    is_own || is_engine || standard::members(table).any(|known| known == member)
+    is_own || is_engine || standard::is_word(name)
 }

@@ -1,11 +1,11 @@
-//! Lists what a game uses that this engine lacks, and assets that it will not find.
+//! Lists what a game uses that this engine lacks.
 
 use rustc_hash::FxHashSet;
 
 use super::MOST_SEARCHES;
-use crate::facts::{Access, Mention, Reference, Term};
+use crate::facts::{Access, Reference, Term};
 use crate::index::{Entity, Meanings};
-use crate::{FileRole, Problem, Severity, api, did_you_mean, paths};
+use crate::{FileRole, Problem, Severity, api, did_you_mean};
 
 /// Tables that a game's own `love.run` uses. They are there, but are no part of the documented API.
 const UNDESCRIBED: [&str; 2] = ["arg", "handlers"];
@@ -18,13 +18,7 @@ pub fn check(meanings: &Meanings<'_>, problems: &mut Vec<Problem>) {
     if file.role == FileRole::Test && !sources.project.is_cart() {
         return;
     }
-    if let Some(span) = file.newer_syntax {
-        let message = format!(
-            "games run on LuaJIT, which has no `{}`. Use `math.floor` or the `bit` library.",
-            file.source(span)
-        );
-        problems.push(file.problem(Severity::Warning, span, message));
-    }
+    problems.extend(file.other_lua.iter().map(|fault| file.problem(Severity::Warning, fault.span, &fault.message)));
 
     let mut reported = FxHashSet::default();
     let is_in_error_handler = |reference: &Reference| {
@@ -40,21 +34,6 @@ pub fn check(meanings: &Meanings<'_>, problems: &mut Vec<Problem>) {
             && !is_tested()
         {
             problems.push(file.problem(Severity::Warning, reference.span, message));
-        }
-    }
-
-    let assets = file.facts.mentions.iter().filter(|(mention, _)| *mention == Mention::Asset);
-    for span in assets.filter_map(|(_, term)| {
-        Some(*term)
-            .filter(|term| matches!(file.facts.term(*term), Term::Text(_)))
-            .and_then(|term| file.facts.text(term))
-    }) {
-        let name = file.string(span);
-        let path = paths::normalize(&name).unwrap_or(name);
-        // A LÖVE game may have saved the file itself, or never reach the line.
-        let is_certain = || sources.project.is_cart() || sources.in_any_case(&path).is_some();
-        if !sources.has(&path) && file.role != FileRole::Test && is_certain() {
-            problems.push(file.problem(Severity::Warning, span, sources.explain_missing(&path)));
         }
     }
 }

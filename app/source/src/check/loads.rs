@@ -1,12 +1,13 @@
-//! Finds loads of files that are not there, and cycles of imports.
+//! Finds loads of scripts and assets that are not there, and cycles of imports.
 
 use std::cell::LazyCell;
+use std::sync::Arc;
 
 use super::MOST_SEARCHES;
 use crate::diagnostic::NEEDS_TRUST;
-use crate::facts::{Facts, Load, Term, When};
-use crate::index::{Linked, LoadTarget};
-use crate::{EdgeKind, FileRole, Place, Problem, Severity};
+use crate::facts::{Facts, Load, Mention, Term};
+use crate::index::{Linked, LoadTarget, Sources};
+use crate::{EdgeKind, File, FileRole, Place, Problem, Severity, paths};
 
 pub fn check(linked: &Linked, problems: &mut Vec<Problem>) {
     let (sources, booted) = (&linked.sources, booted(linked));
@@ -14,7 +15,7 @@ pub fn check(linked: &Linked, problems: &mut Vec<Problem>) {
     for (number, file) in sources.numbered().filter(|(_, file)| file.error.is_none()) {
         for (_, load, target) in linked.targets.in_file(sources, number).filter(|(_, load, _)| !load.is_protected) {
             let is_framework = !matches!(load.kind, EdgeKind::Require | EdgeKind::Load);
-            let stops_boot = booted[number as usize] && surely_runs(load);
+            let stops_boot = booted[number as usize] && load.is_sure;
             let (severity, message) = match target {
                 LoadTarget::LeavesProject(message) if is_framework => (Severity::Error, message.clone()),
                 LoadTarget::BuiltIn(false) if file.role != FileRole::Test => {
@@ -34,11 +35,28 @@ pub fn check(linked: &Linked, problems: &mut Vec<Problem>) {
             problems.push(file.problem(severity, load.argument, message));
         }
     }
+    check_assets(sources, &booted, problems);
     check_cycles(linked, problems);
 }
 
-fn surely_runs(load: &Load) -> bool {
-    load.when == When::Load && !load.is_conditional && !load.is_protected
+/// A LÖVE game may never reach a line, or may have made the file itself.
+fn check_assets(sources: &Sources, booted: &[bool], problems: &mut Vec<Problem>) {
+    let makes_assets = |file: &Arc<File>| file.facts.has_name("encode") || file.facts.has_name("mount");
+    let may_make_assets = LazyCell::new(|| sources.files.iter().any(makes_assets));
+    for (number, file) in sources.numbered().filter(|(_, file)| file.error.is_none() && file.role != FileRole::Test) {
+        for &(kind, term) in &file.facts.mentions {
+            let (Mention::Asset | Mention::FirstAsset, Term::Text(span)) = (kind, file.facts.term(term)) else {
+                continue;
+            };
+            let name = file.string(span);
+            let path = paths::normalize(&name).unwrap_or(name);
+            let stops_boot = || kind == Mention::FirstAsset && booted[number as usize] && !*may_make_assets;
+            let is_certain = || sources.project.is_cart() || sources.in_any_case(&path).is_some() || stops_boot();
+            if !sources.has(&path) && is_certain() {
+                problems.push(file.problem(Severity::Warning, span, sources.explain_missing(&path)));
+            }
+        }
+    }
 }
 
 /// Whether some file may give `require` modules that are no files.
@@ -71,7 +89,7 @@ fn booted(linked: &Linked) -> Vec<bool> {
 
 fn sure_loads(linked: &Linked, file: u32) -> impl Iterator<Item = (&Load, u32)> {
     linked.targets.in_file(&linked.sources, file).filter_map(|(_, load, target)| match target {
-        LoadTarget::File(target) if surely_runs(load) && load.kind != EdgeKind::Load => Some((load, *target)),
+        LoadTarget::File(target) if load.is_sure && load.kind != EdgeKind::Load => Some((load, *target)),
         _ => None,
     })
 }

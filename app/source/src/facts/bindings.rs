@@ -2,14 +2,12 @@
 
 use std::borrow::Cow;
 
-use emmylua_parser::{LuaSyntaxKind as Kind, LuaTokenKind as Token};
-
 use super::walker::{Draft, DraftKind, Walker};
-use super::{Definition, ENV, NIL, Term, TermId, UNKNOWN, When};
-use crate::syntax::{Node, Span};
+use super::{Access, Definition, ENV, NIL, Term, TermId, UNKNOWN, When};
+use crate::syntax::{Kind, Node, Span, Token};
 
 /// Fields nested deeper than this in a constructor are data, not constants.
-const CONSTANT_DEPTH: u8 = 3;
+pub(super) const CONSTANT_DEPTH: u8 = 3;
 /// The longest table, in bytes, that counts as one constant, such as a colour.
 const SHORT_TABLE: u32 = 200;
 
@@ -52,7 +50,7 @@ pub fn is_shouted(name: &str) -> bool {
 impl<'a> Walker<'a> {
     /// How to spell an assignment's target in a glossary: `Ship.fire` for `self.fire` and for `Ship["fire"]`.
     pub(super) fn target_name(&self, target: Node<'_>, key: Span) -> Cow<'a, str> {
-        let name = match target.first().filter(|_| target.token(Token::TkName).is_none()) {
+        let name = match target.first().filter(|_| target.name().is_none()) {
             Some(owner) => format!("{}.{}", self.source(owner.span()), self.source(key)).into(),
             None => self.source(target.span()),
         };
@@ -67,7 +65,7 @@ impl<'a> Walker<'a> {
     pub(super) fn bind(&mut self, label: &Label<'_>, value: Node<'_>) -> TermId {
         let mut draft = None;
         let term = match value.kind() {
-            Kind::ClosureExpr => {
+            Kind::Closure => {
                 let number = self.facts.functions.len() as u32;
                 draft = Some(self.draft(label, DraftKind::Function { number, is_method: label.role == Role::Method }));
                 self.deeper(|walker| walker.function(value, Some(label), draft, false))
@@ -117,17 +115,13 @@ impl<'a> Walker<'a> {
             } else {
                 at_load && self.frame.branches == 0 && is_literal(value, self.bytes)
             };
-        if !is_constant
-            && at_load
-            && label.role == Role::Field
-            && matches!(value.kind(), Kind::NameExpr | Kind::IndexExpr)
-        {
+        if !is_constant && at_load && label.role == Role::Field && matches!(value.kind(), Kind::Name | Kind::Index) {
             return Some(DraftKind::Alias);
         }
         if matches!(self.facts.term(self.facts.unalias(term)), Term::Table { .. } | Term::Call(_))
-            && value.kind() != Kind::NameExpr
+            && value.kind() != Kind::Name
         {
-            let is_empty = value.kind() == Kind::TableObjectExpr && value.first().is_none();
+            let is_empty = value.kind() == Kind::Table && value.first().is_none();
             return (at_load || is_global)
                 .then(|| DraftKind::Table { value: (is_constant && !is_empty).then(|| value.span()) });
         }
@@ -146,8 +140,12 @@ impl<'a> Walker<'a> {
                 local.word = local.word.or(word);
             }
             Term::Field(owner, name) => {
-                let when = self.frame.when;
-                self.facts.definitions.push(Definition { owner, name, value, span: label.name_span, word, when });
+                let (when, span) = (self.frame.when, label.name_span);
+                let mut in_value = self.facts.references.iter().rev().take_while(|it| it.span.start > span.start);
+                let is_update = owner == ENV
+                    && !matches!(self.facts.term(value), Term::Function(_) | Term::Table { .. })
+                    && in_value.any(|it| it.term == label.target && it.access != Access::Write);
+                self.facts.definitions.push(Definition { owner, name, value, span, word, when, is_update });
                 if value > NIL && self.facts.value(value) != label.target {
                     self.facts.assigned.entry(label.target).or_insert(value);
                 }
@@ -172,16 +170,12 @@ fn is_literal(value: Node<'_>, bytes: &[u8]) -> bool {
         let is_known =
             |key: Span| is_shouted(&String::from_utf8_lossy(&bytes[key.range()])) || &bytes[key.range()] == b"pi";
         is_literal(node, bytes)
-            || (matches!(node.kind(), Kind::NameExpr | Kind::IndexExpr) && node.key(bytes).is_some_and(is_known))
+            || (matches!(node.kind(), Kind::Name | Kind::Index) && node.key(bytes).is_some_and(is_known))
     };
     match value.kind() {
-        Kind::LiteralExpr => !matches!(value.first_token(), Some(Token::TkNil | Token::TkDots)),
-        Kind::UnaryExpr | Kind::BinaryExpr | Kind::ParenExpr | Kind::TableFieldValue => {
-            is_short && value.nodes().all(is_part)
-        }
-        Kind::TableObjectExpr => {
-            is_short && value.first().is_some() && value.nodes().all(|field| is_literal(field, bytes))
-        }
+        Kind::Literal => !matches!(value.token(), Token::TkNil | Token::TkDots),
+        Kind::Unary | Kind::Binary | Kind::Parenthesized | Kind::Item => is_short && value.nodes().all(is_part),
+        Kind::Table => is_short && value.first().is_some() && value.nodes().all(|field| is_literal(field, bytes)),
         _ => false,
     }
 }

@@ -1,11 +1,9 @@
 //! Recognises the calls that matter: loaders, classes, metatables, scenes and assets.
 
-use emmylua_parser::{LuaSyntaxKind as Kind, LuaTokenKind as Token};
-
 use super::bindings::{Label, Role};
-use super::walker::Walker;
+use super::walker::{Frame, Walker};
 use super::{Access, ENV, HandWire, Load, Mention, Mount, NIL, PLAIN, Start, Term, TermId, UNKNOWN, When};
-use crate::syntax::{Node, Span};
+use crate::syntax::{Kind, Node, Span, Token};
 use crate::{EdgeKind, paths, wiring};
 
 /// A call that makes a class.
@@ -29,18 +27,16 @@ impl Call<'_> {
 impl Walker<'_> {
     /// Knows `class "Name"`, `class("Name", Base)`, `Class { __includes = Base }` and `Base:extend()`.
     pub(super) fn class_call<'t>(&self, node: Node<'t>) -> Option<ClassCall<'t>> {
-        let callee = node.first().filter(|_| node.kind() == Kind::CallExpr)?;
+        let callee = node.first().filter(|_| node.kind() == Kind::Call)?;
         let name = &self.bytes[callee.key(self.bytes)?.range()];
-        let mut arguments =
-            node.child(Kind::CallArgList)?.nodes().filter(|argument| argument.kind() != Kind::LiteralExpr);
-        if matches!(name, b"extend" | b"subclass" | b"extends") && callee.token(Token::TkColon).is_some() {
+        let mut arguments = node.arguments().filter(|argument| argument.kind() != Kind::Literal);
+        if matches!(name, b"extend" | b"subclass" | b"extends") && callee.token() == Token::TkColon {
             // A list's `extend` takes another list; a class's takes nothing, a name or its members.
             let owner = callee.first()?;
             let is_class = owner
                 .key(self.bytes)
                 .is_none_or(|key| self.bytes[key.range()].first().is_some_and(u8::is_ascii_uppercase));
-            return (is_class || node.child(Kind::CallArgList)?.first().is_none())
-                .then_some(ClassCall { base: Some(owner) });
+            return (is_class || node.arguments().next().is_none()).then_some(ClassCall { base: Some(owner) });
         }
         if !name.eq_ignore_ascii_case(b"class") && !name.eq_ignore_ascii_case(b"newclass") {
             return None;
@@ -48,8 +44,8 @@ impl Walker<'_> {
         let is_base =
             |field: &Node<'_>| field.key(self.bytes).is_some_and(|key| &self.bytes[key.range()] == b"__includes");
         let base = arguments.next().and_then(|argument| match argument.kind() {
-            Kind::TableObjectExpr => argument.nodes().find(is_base)?.nodes().last(),
-            Kind::NameExpr | Kind::IndexExpr => Some(argument),
+            Kind::Table => argument.nodes().find(is_base)?.last(),
+            Kind::Name | Kind::Index => Some(argument),
             _ => None,
         });
         Some(ClassCall { base })
@@ -63,13 +59,13 @@ impl Walker<'_> {
         let (is_pcall, keeps_table) =
             (matches!(global, Some("pcall" | "xpcall")), is_class || global == Some("setmetatable"));
         let mut call = Call { node, callee, arguments: Vec::new() };
-        for argument in node.child(Kind::CallArgList).into_iter().flat_map(Node::nodes) {
+        for argument in node.arguments() {
             let term = match argument.kind() {
-                Kind::ClosureExpr if is_pcall && call.arguments.is_empty() => {
+                Kind::Closure if is_pcall && call.arguments.is_empty() => {
                     self.deeper(|walker| walker.function(argument, None, None, true))
                 }
-                Kind::TableObjectExpr if keeps_table && label.is_some() => self.labelled(argument, label),
-                Kind::TableObjectExpr => {
+                Kind::Table if keeps_table && label.is_some() => self.labelled(argument, label),
+                Kind::Table => {
                     let named_by_result = || label.map(|label| Label { role: Role::Anonymous, ..label.clone() });
                     self.labelled(argument, self.label_from_name(&call).or_else(named_by_result).as_ref())
                 }
@@ -97,17 +93,15 @@ impl Walker<'_> {
     }
 
     fn class(&mut self, call: &Call<'_>) -> TermId {
-        let members = call.arguments.iter().find(|(node, _)| node.kind() == Kind::TableObjectExpr);
+        let members = call.arguments.iter().find(|(node, _)| node.kind() == Kind::Table);
         let class = members.map_or_else(|| self.push(Term::Table { is_literal: false }), |(_, term)| *term);
         if let Term::Field(base, _) = self.facts.term(call.callee)
             && base != ENV
         {
             self.facts.delegates.push((class, base));
         }
-        let bases = call
-            .arguments
-            .iter()
-            .filter(|(node, _)| matches!(node.kind(), Kind::NameExpr | Kind::IndexExpr | Kind::CallExpr));
+        let bases =
+            call.arguments.iter().filter(|(node, _)| matches!(node.kind(), Kind::Name | Kind::Index | Kind::Call));
         self.facts.delegates.extend(bases.map(|(_, base)| (class, *base)));
         // What every class of a cart can do is described as the result of `class`.
         if self.facts.global(call.callee) == Some("class") {
@@ -142,13 +136,25 @@ impl Walker<'_> {
             spellings: Vec::new(),
             when: self.frame.when,
             is_protected: position > 0 || self.frame.is_protected,
-            is_conditional: self.frame.branches > 0,
+            is_sure: position == 0 && self.surely_runs(),
         });
         if kind == EdgeKind::Mount {
             self.facts.mounts.push(Mount { load, grants: call.argument(position + 1) });
             return Some(self.push(Term::Mount(self.facts.mounts.len() as u32 - 1)));
         }
         Some(if gives_chunk { UNKNOWN } else { self.push(Term::Load(load)) })
+    }
+
+    /// Whether the line that is being walked is outside all branches, at the top level or in the game's `love.load`.
+    fn surely_runs(&self) -> bool {
+        let is_load = |draft: u32| self.path == "main.lua" && self.drafts[draft as usize].name == "love.load";
+        let is_straight = |frame: &Frame| frame.branches == 0 && frame.function.returns.is_empty();
+        is_straight(&self.frame)
+            && match &self.outer_frames[..] {
+                [] => true,
+                [file] => is_straight(file) && self.frame.draft.is_some_and(is_load),
+                _ => false,
+            }
     }
 
     fn owner_name(&self, owner: TermId) -> Option<&str> {
@@ -195,7 +201,7 @@ impl Walker<'_> {
         let kinds = call.arguments.iter().map(|(node, _)| node.kind());
         let is_class = |name: &str| name == "self" || name.starts_with(char::is_uppercase);
         let is_instance = self.frame.when == When::Play
-            && kinds.eq([Kind::TableObjectExpr, Kind::NameExpr])
+            && kinds.eq([Kind::Table, Kind::Name])
             && self.facts.last_name(metatable).is_some_and(is_class);
         if is_instance { metatable } else { table }
     }
@@ -221,7 +227,7 @@ impl Walker<'_> {
             Some("newImage" | "newFont" | "newImageFont" | "newImageData" | "newSource" | "newSoundData")
                 if matches!(self.owner_name(owner), Some("graphics" | "audio" | "image" | "sound")) =>
             {
-                Mention::Asset
+                if self.surely_runs() { Mention::FirstAsset } else { Mention::Asset }
             }
             Some("using" | "include") if owner != ENV => return self.facts.delegates.push((owner, first)),
             _ => return,

@@ -1,12 +1,10 @@
 //! Turns expressions into terms: variables, operators, tables and functions.
 
-use emmylua_parser::{LuaSyntaxKind as Kind, LuaTokenKind as Token};
-
-use super::bindings::{Label, Role};
+use super::bindings::{CONSTANT_DEPTH, Label, Role};
 use super::walker::{Frame, Walker};
 use super::{Access, ENV, Function, NIL, PLAIN, Return, Start, Term, TermId, UNKNOWN, When};
 use crate::limits;
-use crate::syntax::{Fault, Node, Span};
+use crate::syntax::{Kind, Node, Span, Token};
 
 /// The most strings in a list that a loop of loads is followed through.
 const LONGEST_LIST: usize = 500;
@@ -16,19 +14,24 @@ impl Walker<'_> {
         self.labelled(node, None)
     }
 
+    /// An expression that must not be nil.
+    fn needed(&mut self, node: Node<'_>) -> TermId {
+        if node.kind() == Kind::Name { self.place(node, Access::Need) } else { self.expression(node) }
+    }
+
     /// `label` names the fields of a table that the expression makes.
     pub(super) fn labelled(&mut self, node: Node<'_>, label: Option<&Label<'_>>) -> TermId {
         self.deeper(|walker| match node.kind() {
-            Kind::NameExpr | Kind::IndexExpr => walker.place(node, Access::Read),
-            Kind::LiteralExpr => walker.literal(node),
-            Kind::CallExpr => walker.call(node, label),
-            Kind::TableObjectExpr => walker.table(node, label),
-            Kind::ClosureExpr => walker.function(node, None, None, false),
-            Kind::BinaryExpr => walker.operation(node, label),
-            Kind::ParenExpr => node.first().map_or(UNKNOWN, |inner| walker.labelled(inner, label)),
+            Kind::Name | Kind::Index => walker.place(node, Access::Read),
+            Kind::Literal => walker.literal(node),
+            Kind::Call => walker.call(node, label),
+            Kind::Table => walker.table(node, label),
+            Kind::Closure => walker.function(node, None, None, false),
+            Kind::Binary => walker.operation(node, label),
+            Kind::Parenthesized => node.first().map_or(UNKNOWN, |inner| walker.labelled(inner, label)),
             kind => {
                 walker.statements(node);
-                if kind == Kind::UnaryExpr { PLAIN } else { UNKNOWN }
+                if kind == Kind::Unary { PLAIN } else { UNKNOWN }
             }
         })
     }
@@ -37,13 +40,13 @@ impl Walker<'_> {
     pub(super) fn place(&mut self, node: Node<'_>, access: Access) -> TermId {
         let key = node.key(self.bytes);
         let term = match (node.kind(), key) {
-            (Kind::NameExpr, Some(name)) => self.variable(name),
-            (Kind::IndexExpr, Some(key)) => {
-                let owner = node.first().map_or(UNKNOWN, |owner| self.expression(owner));
+            (Kind::Name, Some(name)) => self.variable(name),
+            (Kind::Index, Some(key)) => {
+                let owner = node.first().map_or(UNKNOWN, |owner| self.needed(owner));
                 let name = self.name_at(key);
                 self.field(owner, name)
             }
-            (Kind::NameExpr | Kind::IndexExpr, None) => {
+            (Kind::Name | Kind::Index, None) => {
                 self.statements(node);
                 return UNKNOWN;
             }
@@ -54,17 +57,16 @@ impl Walker<'_> {
     }
 
     fn literal(&mut self, node: Node<'_>) -> TermId {
-        match node.first_token() {
-            Some(Token::TkNil) => NIL,
-            Some(Token::TkDots) if self.outer_frames.is_empty() => self.push(Term::OwnName(Start::OwnName)),
-            Some(Token::TkDots) => {
+        match node.token() {
+            Token::TkNil => NIL,
+            Token::TkDots if self.outer_frames.is_empty() => self.push(Term::OwnName(Start::OwnName)),
+            Token::TkDots => {
                 if !self.frame.function.is_vararg {
-                    let message = "syntax error: `...` is used in a function that does not take `...`.".to_owned();
-                    self.fault.get_or_insert(Fault { span: node.span(), message });
+                    self.around.note_misplaced(node.span(), "`...` is used in a function that does not take `...`");
                 }
                 UNKNOWN
             }
-            Some(Token::TkString | Token::TkLongString) => {
+            Token::TkString | Token::TkLongString => {
                 node.string(self.bytes).map_or(UNKNOWN, |text| self.push(Term::Text(text)))
             }
             _ => PLAIN,
@@ -72,22 +74,24 @@ impl Walker<'_> {
     }
 
     fn operation(&mut self, node: Node<'_>, label: Option<&Label<'_>>) -> TermId {
-        let operator = node.first_token();
+        let operator = node.token();
         let mut operands = node.nodes();
-        let left = operands.next().map_or(UNKNOWN, |left| self.expression(left));
-        let Some(right) = operands.next() else { return UNKNOWN };
-        if !matches!(operator, Some(Token::TkAnd | Token::TkOr)) {
-            let right = self.expression(right);
-            return if operator == Some(Token::TkConcat) { self.push(Term::Concat(left, right)) } else { PLAIN };
+        let takes_nil = matches!(operator, Token::TkAnd | Token::TkOr | Token::TkEq | Token::TkNe);
+        let operand = if takes_nil { Self::expression } else { Self::needed };
+        let (Some(left), Some(right)) = (operands.next(), operands.next()) else { return UNKNOWN };
+        let left = operand(self, left);
+        if !matches!(operator, Token::TkAnd | Token::TkOr) {
+            let right = operand(self, right);
+            return if operator == Token::TkConcat { self.push(Term::Concat(left, right)) } else { PLAIN };
         }
         let right = self.branch(|walker| walker.labelled(right, label));
         match (operator, self.facts.term(self.facts.unalias(left)), self.facts.term(self.facts.value(right))) {
-            (Some(Token::TkOr), Term::OwnName(_) | Term::Concat(..) | Term::Load(_), _) => left,
+            (Token::TkOr, Term::OwnName(_) | Term::Concat(..) | Term::Load(_), _) => left,
             // `Game = Game or {}` makes the table.
             (_, _, Term::Table { .. } | Term::Function(_)) => right,
             // Which string it is cannot be told, and a load must not be guessed.
             (_, _, Term::Text(_) | Term::Plain | Term::Nil) => UNKNOWN,
-            (Some(Token::TkOr), ..) if left > PLAIN => left,
+            (Token::TkOr, ..) if left > PLAIN => left,
             _ => right,
         }
     }
@@ -95,9 +99,14 @@ impl Walker<'_> {
     fn table(&mut self, node: Node<'_>, label: Option<&Label<'_>>) -> TermId {
         let table = self.push(Term::Table { is_literal: true });
         let mut strings = Some(Vec::new());
+        // A table with keys such as `["0"]` is for looking things up, and its fields are no constants.
+        let is_odd = |key: Span| self.bytes[key.range()].first().is_none_or(u8::is_ascii_digit);
+        let is_lookup = node.nodes().any(|field| field.key(self.bytes).is_some_and(is_odd));
+        let deepest = label.filter(|_| is_lookup).map(|label| Label { depth: CONSTANT_DEPTH, ..label.clone() });
+        let label = deepest.as_ref().or(label);
         for field in node.nodes() {
-            let Some(value) = field.nodes().last() else { continue };
-            if let Some(key) = field.key(self.bytes).filter(|_| field.kind() == Kind::TableFieldAssign) {
+            let Some(value) = field.last() else { continue };
+            if let Some(key) = field.key(self.bytes) {
                 self.named_field(table, label, field, key, value);
                 continue;
             }
@@ -117,7 +126,7 @@ impl Walker<'_> {
     }
 
     fn named_field(&mut self, table: TermId, label: Option<&Label<'_>>, field: Node<'_>, key: Span, value: Node<'_>) {
-        if self.in_lists > 0 && value.kind() != Kind::ClosureExpr {
+        if self.in_lists > 0 && value.kind() != Kind::Closure {
             self.expression(value);
             return;
         }
@@ -162,17 +171,18 @@ impl Walker<'_> {
             _ if is_protected => self.frame.when,
             _ => When::Play,
         };
-        let header = node.child(Kind::ParamList);
+        let header = node.first();
         let function = Function { term, header: header.map_or(node.span(), Node::span), ..Function::default() };
         let (draft, self_name) = (draft.or(self.frame.draft), self.frame.self_name.clone());
-        let frame = Frame { function, draft, when, branches: u32::from(is_protected), is_protected, self_name };
+        let branches = u32::from(is_protected);
+        let frame = Frame { function, draft, when, branches, is_protected, self_name, variables: self.variables() };
         let outer = std::mem::replace(&mut self.frame, frame);
         self.outer_frames.push(outer);
         let in_lists = std::mem::take(&mut self.in_lists);
 
         let ends = self.scoped(node, |walker| {
             walker.parameters(number, header, label);
-            node.child(Kind::Block).is_some_and(|body| walker.statements(body))
+            node.last().is_some_and(|body| walker.statements(body))
         });
         if !ends {
             self.frame.function.returns.push(Return::default());
@@ -201,8 +211,8 @@ impl Walker<'_> {
             self.frame.self_name = owner_name();
         }
         for (position, parameter) in header.into_iter().flat_map(Node::nodes).enumerate() {
-            let Some(span) = parameter.token(Token::TkName) else {
-                self.frame.function.is_vararg |= parameter.token(Token::TkDots).is_some();
+            let Some(span) = parameter.name() else {
+                self.frame.function.is_vararg = true;
                 continue;
             };
             let name = self.name_at(span);

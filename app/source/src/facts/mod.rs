@@ -123,6 +123,10 @@ impl Facts {
         }
     }
 
+    pub fn has_name(&self, wanted: &str) -> bool {
+        self.names.iter().any(|name| **name == *wanted)
+    }
+
     /// Every string literal.
     pub fn strings(&self) -> impl Iterator<Item = Span> {
         self.terms.iter().filter_map(|term| if let Term::Text(span) = term { Some(*span) } else { None })

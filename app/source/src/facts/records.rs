@@ -46,6 +46,8 @@ pub enum When {
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub enum Access {
     Read,
+    /// A read that fails on nil: of a table for a field, or of a number or text for an operator.
+    Need,
     Call,
     Write,
 }
@@ -70,6 +72,8 @@ pub struct Definition {
     pub span: Span,
     pub word: Option<u32>,
     pub when: When,
+    /// Whether it works the value out from the one before, as `score = score + 1` does.
+    pub is_update: bool,
 }
 
 #[derive(Debug, Clone, Copy)]
@@ -120,8 +124,8 @@ pub struct Load {
     pub spellings: Vec<Spelling>,
     pub when: When,
     pub is_protected: bool,
-    /// Whether it stands in a branch or a loop.
-    pub is_conditional: bool,
+    /// Whether it surely runs as the game starts, if its file does.
+    pub is_sure: bool,
 }
 
 #[derive(Debug, Clone)]
@@ -145,6 +149,8 @@ pub struct HandWire {
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub enum Mention {
     Asset,
+    /// An asset that is surely read as the game starts, if its file is.
+    FirstAsset,
     Scene,
     Switch,
     SearchPath,

@@ -1,11 +1,13 @@
 //! Walks statements: scopes, assignments and returns.
 
-use emmylua_parser::{LuaSyntaxKind as Kind, LuaTokenKind as Token};
-
 use super::bindings::{Label, Role};
 use super::walker::Walker;
 use super::{Access, NIL, Return, Returned, Term, UNKNOWN, When};
-use crate::syntax::{Node, Span};
+use crate::syntax::{Kind, Node, Span, Token};
+
+fn variables(statement: Node<'_>) -> impl Iterator<Item = Span> {
+    statement.nodes().take_while(|child| child.kind() == Kind::Variable).map(Node::span)
+}
 
 impl Walker<'_> {
     /// Walks the children of `node`, and tells whether control can never run past them.
@@ -15,70 +17,60 @@ impl Walker<'_> {
 
     fn statement(&mut self, node: Node<'_>) -> bool {
         match node.kind() {
-            Kind::Block | Kind::Chunk | Kind::UnknownStat => return self.statements(node),
-            Kind::DoStat | Kind::ElseClauseStat | Kind::ElseIfClauseStat | Kind::RepeatStat => {
-                return self.scoped(node, |walker| walker.statements(node));
-            }
-            Kind::IfStat => return self.if_statement(node),
-            Kind::WhileStat => {
+            Kind::Block => return self.statements(node),
+            Kind::Scope => return self.scoped(node, |walker| walker.statements(node)),
+            Kind::If => return self.if_statement(node),
+            Kind::While => {
                 self.branch(|walker| walker.scoped(node, |walker| walker.statements(node)));
                 return node.first().is_some_and(|condition| condition.is_literal(Token::TkTrue));
             }
-            Kind::ReturnStat => {
+            Kind::Return => {
                 self.return_statement(node);
                 return true;
             }
-            Kind::CallExprStat => {
+            Kind::Effect => {
                 self.statements(node);
                 return self.bytes[node.span().range()]
                     .strip_prefix(b"error")
                     .is_some_and(|rest| rest.starts_with(b"(") || rest.starts_with(b" "));
             }
-            Kind::ForStat | Kind::ForRangeStat => self.for_statement(node),
-            Kind::LocalStat | Kind::LocalFuncStat => self.local_statement(node),
-            Kind::AssignStat | Kind::FuncStat => self.assignment(node),
+            Kind::For => self.for_statement(node),
+            Kind::Local | Kind::LocalFunction => self.local_statement(node),
+            Kind::Assign => self.assignment(node),
             _ => _ = self.expression(node),
         }
         false
     }
 
     fn if_statement(&mut self, node: Node<'_>) -> bool {
-        let (mut all_end, mut has_else) = (node.child(Kind::Block).is_some(), false);
-        for child in node.nodes() {
-            has_else |= child.kind() == Kind::ElseClauseStat;
-            match child.kind() {
-                Kind::Block | Kind::ElseIfClauseStat | Kind::ElseClauseStat => {
-                    all_end &= self.branch(|walker| walker.scoped(child, |walker| walker.statements(child)));
-                }
-                _ => _ = self.expression(child),
-            }
+        if let Some(condition) = node.first() {
+            self.expression(condition);
         }
-        all_end && has_else
+        let all_end = node.nodes().skip(1).fold(true, |all_end, branch| {
+            self.branch(|walker| walker.scoped(branch, |walker| walker.statements(branch))) && all_end
+        });
+        all_end && node.last().is_some_and(|last| last.kind() == Kind::Scope && last.token() == Token::TkElse)
     }
 
     fn for_statement(&mut self, node: Node<'_>) {
-        let mut item = UNKNOWN;
-        for source in node.nodes().filter(|child| child.kind() != Kind::Block) {
-            item = self.expression(source);
-        }
+        let sources = node.nodes().filter(|child| !matches!(child.kind(), Kind::Block | Kind::Variable));
+        let item = sources.fold(UNKNOWN, |_, source| self.expression(source));
         // Only `ipairs` and `pairs` give such a term, and theirs is the second variable.
         let item = if matches!(self.facts.term(item), Term::ItemOf(_)) { item } else { UNKNOWN };
         self.scoped(node, |walker| {
-            for (position, (_, span)) in node.tokens().filter(|(token, _)| *token == Token::TkName).enumerate() {
+            for (position, span) in variables(node).enumerate() {
                 let name = walker.name_at(span);
                 walker.declare(name, span, if position == 1 { item } else { UNKNOWN });
             }
-            node.child(Kind::Block).map(|body| walker.branch(|walker| walker.statements(body)))
+            node.last().map(|body| walker.branch(|walker| walker.statements(body)))
         });
     }
 
     fn local_statement(&mut self, node: Node<'_>) {
-        let is_function = node.kind() == Kind::LocalFuncStat;
-        let mut values = node.nodes().filter(|child| child.kind() != Kind::LocalName);
+        let is_function = node.kind() == Kind::LocalFunction;
+        let mut values = node.nodes().filter(|child| child.kind() != Kind::Variable);
         let first = self.facts.locals.len() as u32;
-        for span in
-            node.nodes().filter(|child| child.kind() == Kind::LocalName).filter_map(|name| name.token(Token::TkName))
-        {
+        for span in variables(node) {
             let name = self.name_at(span);
             self.new_local(name, span);
         }
@@ -115,17 +107,14 @@ impl Walker<'_> {
     }
 
     fn assignment(&mut self, node: Node<'_>) {
-        let equals = node.token(Token::TkAssign).map_or(u32::MAX, |span| span.start);
-        let is_target = |child: &Node<'_>| child.span().start < equals && child.kind() != Kind::ClosureExpr;
+        let is_target = |child: &Node<'_>| child.span().start < node.mark().start && child.kind() != Kind::Closure;
         let mut values = node.nodes().filter(|child| !is_target(child));
         for target in node.nodes().filter(is_target) {
-            let access =
-                if equals == u32::MAX && node.kind() == Kind::AssignStat { Access::Read } else { Access::Write };
-            let term = self.place(target, access);
-            let label = target.key(self.bytes).filter(|_| term != UNKNOWN && access == Access::Write).map(|key| {
+            let term = self.place(target, Access::Write);
+            let label = target.key(self.bytes).filter(|_| term != UNKNOWN).map(|key| {
                 let role = match self.facts.term(term) {
                     Term::Local(_) => Role::Local,
-                    _ if target.token(Token::TkColon).is_some() => Role::Method,
+                    _ if target.token() == Token::TkColon => Role::Method,
                     _ => Role::Field,
                 };
                 Label::new(self.target_name(target, key), key, node.span(), term, role)
@@ -165,36 +154,32 @@ impl Walker<'_> {
     fn return_label(&self, statement: Node<'_>, value: Node<'_>) -> Option<Label<'static>> {
         let is_file = self.outer_frames.is_empty();
         let name = match value.kind() {
-            Kind::ClosureExpr if is_file => self.file_name(),
-            Kind::TableObjectExpr | Kind::CallExpr if is_file || self.frame.when == When::Factory => self.file_name(),
-            Kind::TableObjectExpr => self.drafts[self.frame.draft? as usize].name.replace(':', "."),
+            Kind::Closure if is_file => self.file_name(),
+            Kind::Table | Kind::Call if is_file || self.frame.when == When::Factory => self.file_name(),
+            Kind::Table => self.drafts[self.frame.draft? as usize].name.replace(':', "."),
             _ => return None,
         };
-        let keyword = value.token(Token::TkFunction).unwrap_or(Span { end: value.span().start, ..value.span() });
+        let keyword =
+            if value.kind() == Kind::Closure { value.mark() } else { Span { end: value.span().start, ..value.span() } };
         Some(Label::new(name.into(), keyword, statement.span(), UNKNOWN, Role::Returned))
     }
 
     fn describe(&self, value: Node<'_>) -> Returned {
         let operand =
             |position| value.nodes().nth(position).map_or(Returned::Described("value"), |node| self.describe(node));
-        let described = match (value.kind(), value.first_token()) {
-            (Kind::NameExpr | Kind::IndexExpr, _) => {
-                return value.token(Token::TkName).map_or(Returned::Described("item"), Returned::Named);
-            }
-            (Kind::ParenExpr, _) => return operand(0),
-            (Kind::BinaryExpr, Some(Token::TkAnd | Token::TkOr)) => {
+        let described = match (value.kind(), value.token()) {
+            (Kind::Name | Kind::Index, _) => return value.name().map_or(Returned::Described("item"), Returned::Named),
+            (Kind::Parenthesized, _) => return operand(0),
+            (Kind::Binary, operator @ (Token::TkAnd | Token::TkOr)) => {
                 // The right side is never a long chain, so this cannot recurse far.
-                let left = value
-                    .first()
-                    .and_then(|left| left.token(Token::TkName))
-                    .filter(|_| value.first_token() == Some(Token::TkOr));
+                let left = value.first().and_then(Node::name).filter(|_| operator == Token::TkOr);
                 return left
                     .map(Returned::Named)
                     .or(Some(operand(1)).filter(|right| *right != Returned::Nil))
                     .unwrap_or(Returned::Described("value"));
             }
-            (_, Some(Token::TkNil)) => return Returned::Nil,
-            (Kind::CallExpr, _) => {
+            (_, Token::TkNil) => return Returned::Nil,
+            (Kind::Call, _) => {
                 match value.first().and_then(|callee| callee.key(self.bytes)).map(|name| &self.bytes[name.range()]) {
                     Some(b"setmetatable" | b"new") => "object",
                     Some(b"format" | b"concat" | b"tostring" | b"sub" | b"lower" | b"upper" | b"rep") => "text",
@@ -204,14 +189,14 @@ impl Walker<'_> {
                     _ => "result",
                 }
             }
-            (Kind::TableObjectExpr, _) => "table",
-            (Kind::ClosureExpr, _) => "function",
-            (_, Some(Token::TkDots)) => "...",
-            (_, Some(Token::TkString | Token::TkLongString | Token::TkConcat)) => "text",
-            (_, Some(Token::TkTrue | Token::TkFalse | Token::TkNot | Token::TkEq | Token::TkNe)) => "flag",
-            (_, Some(Token::TkLt | Token::TkLe | Token::TkGt | Token::TkGe)) => "flag",
-            (_, Some(Token::TkLen)) => "count",
-            (_, Some(Token::TkInt | Token::TkFloat)) => "number",
+            (Kind::Table, _) => "table",
+            (Kind::Closure, _) => "function",
+            (_, Token::TkDots) => "...",
+            (_, Token::TkString | Token::TkLongString | Token::TkConcat) => "text",
+            (_, Token::TkTrue | Token::TkFalse | Token::TkNot | Token::TkEq | Token::TkNe) => "flag",
+            (_, Token::TkLt | Token::TkLe | Token::TkGt | Token::TkGe) => "flag",
+            (_, Token::TkLen) => "count",
+            (_, Token::TkInt | Token::TkFloat) => "number",
             _ => "value",
         };
         Returned::Described(described)

@@ -2,14 +2,19 @@
 
 use std::borrow::Cow;
 
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxBuildHasher, FxHashMap};
 
 use super::{Access, ENV, Facts, Function, Local, NIL, NameId, Reference, Term, TermId, UNKNOWN, When};
-use crate::syntax::{Fault, Node, Pieces, Span};
+use crate::syntax::{Node, Span, Surroundings};
 use crate::{limits, paths};
 
-/// Deeper than any tree within the limits; only a broken file gets there.
+/// Only long chains inside each other go deeper than this.
 const DEEPEST: usize = limits::NESTING * 4 + limits::CHAIN;
+/// How many fields in a row are followed.
+const MOST_FIELDS: usize = 24;
+/// LuaJIT's limits for one function.
+const MOST_LOCALS: usize = 200;
+const MOST_UPVALUES: usize = 60;
 
 #[derive(Debug, Clone)]
 pub enum DraftKind {
@@ -50,7 +55,16 @@ pub struct Walked {
     pub drafts: Vec<Draft>,
     /// How many items the file's lists hold.
     pub list_items: usize,
-    pub fault: Option<Fault>,
+}
+
+/// The variables of a function, which LuaJIT limits.
+#[derive(Default)]
+pub(super) struct Variables {
+    /// The first of its own in the file's locals, and among the open ones.
+    first: u32,
+    first_open: usize,
+    /// The locals of outer functions that it uses.
+    upvalues: Vec<u32>,
 }
 
 /// A function, or the file, whose body is being walked.
@@ -63,6 +77,7 @@ pub(super) struct Frame {
     pub is_protected: bool,
     /// How the source spells the table that `self` is.
     pub self_name: Option<String>,
+    pub variables: Variables,
 }
 
 pub(super) struct Walker<'a> {
@@ -77,7 +92,7 @@ pub(super) struct Walker<'a> {
     pub list_items: usize,
     /// How many lists the walk is inside. Their rows are data, not definitions.
     pub in_lists: u32,
-    pub fault: Option<Fault>,
+    pub around: &'a mut Surroundings,
     name_ids: FxHashMap<&'a [u8], NameId>,
     fields: FxHashMap<(TermId, NameId), TermId>,
     /// For each name, the local that it means here.
@@ -87,35 +102,38 @@ pub(super) struct Walker<'a> {
     depth: usize,
 }
 
-pub fn walk(code: &mut Pieces<'_>, bytes: &[u8], path: &str) -> Walked {
+pub fn walk(root: Node<'_>, bytes: &[u8], path: &str, around: &mut Surroundings) -> Walked {
     let function = Function { is_vararg: true, ..Function::default() };
+    let (when, variables) = (When::Load, Variables::default());
+    // About as many names as ordinary code of this length has.
+    let room = (bytes.len() / 64).min(1_000);
     let mut walker = Walker {
         bytes,
         path,
         facts: Facts { terms: vec![Term::Unknown, Term::Nil, Term::Plain, Term::Env], ..Facts::default() },
         drafts: Vec::new(),
-        frame: Frame { function, draft: None, when: When::Load, branches: 0, is_protected: false, self_name: None },
+        frame: Frame { function, draft: None, when, branches: 0, is_protected: false, self_name: None, variables },
         outer_frames: Vec::new(),
         lists: FxHashMap::default(),
         list_items: 0,
         in_lists: 0,
-        fault: None,
-        name_ids: FxHashMap::default(),
-        fields: FxHashMap::default(),
+        around,
+        name_ids: FxHashMap::with_capacity_and_hasher(room, FxBuildHasher),
+        fields: FxHashMap::with_capacity_and_hasher(room, FxBuildHasher),
         visible: Vec::new(),
         scope: Vec::new(),
         depth: 0,
     };
-    code.for_each(|root| _ = walker.statements(root));
+    walker.statements(root);
     walker.spell_loads();
-    let Walker { mut facts, drafts, list_items, fault, .. } = walker;
+    let Walker { mut facts, drafts, list_items, .. } = walker;
     if let Some(Term::Function(number)) = facts.returned.map(|returned| facts.term(facts.value(returned))) {
         facts.factory = Some(number);
     }
     facts.references.sort_by_key(|reference| reference.span.start);
     facts.references.shrink_to_fit();
     facts.terms.shrink_to_fit();
-    Walked { facts, drafts, list_items, fault }
+    Walked { facts, drafts, list_items }
 }
 
 impl<'a> Walker<'a> {
@@ -149,6 +167,11 @@ impl<'a> Walker<'a> {
 
     pub fn field(&mut self, owner: TermId, name: NameId) -> TermId {
         let owner = if self.facts.global(owner) == Some("_G") { ENV } else { owner };
+        let owner_of =
+            |term: &TermId| if let Term::Field(owner, _) = self.facts.term(*term) { Some(owner) } else { None };
+        if std::iter::successors(Some(owner), owner_of).nth(MOST_FIELDS).is_some() {
+            return UNKNOWN;
+        }
         *self.fields.entry((owner, name)).or_insert_with(|| {
             self.facts.terms.push(Term::Field(owner, name));
             self.facts.terms.len() as TermId - 1
@@ -162,10 +185,27 @@ impl<'a> Walker<'a> {
     /// The local or global that a name means here.
     pub fn variable(&mut self, span: Span) -> TermId {
         let name = self.name_at(span);
-        match self.visible[name as usize] {
-            Some(local) => self.facts.locals[local as usize].term,
-            None => self.field(ENV, name),
+        let Some(local) = self.visible[name as usize] else { return self.field(ENV, name) };
+        let frames = std::iter::once(&mut self.frame).chain(self.outer_frames.iter_mut().rev());
+        for Frame { variables, function, .. } in frames {
+            if local >= variables.first
+                || variables.upvalues.len() > MOST_UPVALUES
+                || variables.upvalues.contains(&local)
+            {
+                break;
+            }
+            variables.upvalues.push(local);
+            if variables.upvalues.len() > MOST_UPVALUES {
+                let why = || format!("lets a function use {MOST_UPVALUES} outer locals. Gather some in a table");
+                self.around.note_other_lua(function.header, why);
+            }
         }
+        self.facts.locals[local as usize].term
+    }
+
+    /// For a function that starts here.
+    pub fn variables(&self) -> Variables {
+        Variables { first: self.facts.locals.len() as u32, first_open: self.scope.len(), upvalues: Vec::new() }
     }
 
     pub fn refer(&mut self, span: Span, term: TermId, access: Access) {
@@ -184,8 +224,12 @@ impl<'a> Walker<'a> {
     }
 
     pub fn reveal(&mut self, local: u32) {
-        let name = self.facts.locals[local as usize].name;
+        let Local { name, span, .. } = self.facts.locals[local as usize];
         self.scope.push((local, self.visible[name as usize].replace(local)));
+        if self.scope.len() - self.frame.variables.first_open > MOST_LOCALS {
+            let why = || format!("lets a file or function have {MOST_LOCALS} locals. Gather some in a table");
+            self.around.note_other_lua(span, why);
+        }
     }
 
     pub fn declare(&mut self, name: NameId, span: Span, value: TermId) -> u32 {

@@ -33,7 +33,7 @@ impl Sources {
             self.file(id.file).role.runs_apart(),
             definition.word.is_none(),
             definition.value <= PLAIN,
-            definition.when,
+            (definition.when, definition.is_update),
             id,
         )
     }
@@ -43,9 +43,10 @@ impl Sources {
 pub struct Global {
     /// In order of file.
     pub definitions: Vec<DefinitionId>,
-    /// The files that assign it earliest: at their top level, else in `love.load`, else anywhere.
+    /// The files that assign it earliest: at their top level, else in `love.load`, else anywhere. Those that only
+    /// update it come last.
     pub definers: Vec<u32>,
-    earliest: Option<When>,
+    earliest: Option<(When, bool)>,
 }
 
 #[derive(Default)]
@@ -91,7 +92,8 @@ impl Members {
         if owner != Entity::Globals {
             return;
         }
-        let (global, when) = (self.globals.entry(hash).or_default(), sources.definition(id).when);
+        let (global, definition) = (self.globals.entry(hash).or_default(), sources.definition(id));
+        let when = (definition.when, definition.is_update);
         global.definitions.push(id);
         if sources.file(id.file).role.runs_apart() {
             return;

@@ -90,11 +90,7 @@ impl<'a> Meanings<'a> {
             {
                 let is_foreign = matches!(meaning.owner, Some(Entity::Engine(_) | Entity::Foreign(_) | Entity::Text));
                 let methods = if is_foreign { &[] } else { self.linked.methods_named(facts.name(name)) };
-                if methods.is_empty() || standard::members("string").any(|method| method == facts.name(name)) {
-                    &[]
-                } else {
-                    methods
-                }
+                if methods.is_empty() || standard::has("string", facts.name(name)) { &[] } else { methods }
             }
             _ => &[],
         }

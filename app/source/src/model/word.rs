@@ -122,9 +122,10 @@ pub fn links_in(text: &str) -> Vec<(Range<usize>, &str)> {
         (is_name && !is_index && !after.starts_with(['(', '['])).then(|| (open + 1..open + 1 + name.len(), name))
     };
     let mut in_code = false;
-    let links = text.match_indices(['`', '[']).filter_map(|(at, mark)| {
-        in_code ^= mark == "`";
-        if mark == "[" && !in_code { link_at(at) } else { None }
+    let links = memchr::memchr2_iter(b'`', b'[', text.as_bytes()).filter_map(|at| {
+        let is_bracket = text.as_bytes()[at] == b'[';
+        in_code ^= !is_bracket;
+        if is_bracket && !in_code { link_at(at) } else { None }
     });
     links.collect()
 }

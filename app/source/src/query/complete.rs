@@ -185,7 +185,7 @@ impl Index {
             items.extend(self.members(linked.env(file), file));
             items.extend(standard::members("").map(|name| plain(name, Kind::Function)));
         }
-        items.extend(standard::KEYWORDS.split(' ').map(|keyword| plain(keyword, Kind::Keyword)));
+        items.extend(standard::KEYWORDS.map(|keyword| plain(keyword, Kind::Keyword)));
         items
     }
 

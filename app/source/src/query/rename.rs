@@ -3,11 +3,11 @@
 use rustc_hash::FxHashSet;
 
 use super::TextEdit;
-use crate::facts::{Load, Start, Term};
+use crate::facts::{ENV, Load, Start, Term};
 use crate::index::{Entity, LoadTarget, Meanings, Member};
 use crate::syntax::Span;
 use crate::wiring::{self, Fill, Origin};
-use crate::{EdgeKind, File, Index, paths};
+use crate::{EdgeKind, File, Index, Place, paths};
 
 struct Move<'a> {
     from: &'a str,
@@ -48,6 +48,21 @@ impl Index {
             edits.extend(changed.map(|(span, text)| TextEdit { path: file.path.clone(), span: span.range(), text }));
         }
         edits
+    }
+
+    /// Where a file has a variable of the very name that [`Self::rename_edits`] would give one of its parameters.
+    pub fn rename_clash(&self, from: &str, to: &str) -> Option<Place> {
+        self.linked.sources.numbered().find_map(|(number, file)| {
+            let facts = &file.facts;
+            let variable_at = |span: Span| {
+                let term = facts.reference_at(span.start as usize)?.term;
+                facts.last_name(term).filter(|_| matches!(facts.term(term), Term::Local(_) | Term::Field(ENV, _)))
+            };
+            let edits = self.slot_edits(&Meanings::new(&self.linked, number), &Move { from, to });
+            let (_, new) = edits.iter().find(|(span, new)| variable_at(*span).is_some_and(|old| old != new))?;
+            let clash = facts.references.iter().find(|other| variable_at(other.span) == Some(new))?;
+            Some(file.place(clash.span))
+        })
     }
 
     /// A loader's literal argument, in the style that it was written in.

@@ -1,93 +1,129 @@
-//! A cursor on the parser's tree that allocates nothing, unlike its own typed nodes.
+//! The syntax tree: one flat list of entries, and a cursor on it.
 
-use emmylua_parser::{LuaSyntaxKind as Kind, LuaTokenKind as Token};
-use rowan::{GreenNodeData, GreenTokenData, NodeOrToken};
+use emmylua_parser::LuaTokenKind as Token;
 
-use super::{Compact, Span};
+use super::Span;
+
+/// Each comment lists the children.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum Kind {
+    /// Statements.
+    Block,
+    /// A block, with the condition of an `elseif` before it or that of an `until` after it.
+    Scope,
+    /// A condition, a block, and a scope for each `elseif` and `else`.
+    If,
+    /// A condition and a block.
+    While,
+    /// Variables, what they run through, and a block.
+    For,
+    /// Variables, then values.
+    Local,
+    /// A variable and a closure.
+    LocalFunction,
+    /// Targets, then values. `function a.b()` is one too.
+    Assign,
+    /// Values.
+    Return,
+    /// A call, or whatever stands in its place in a broken file.
+    Effect,
+    /// A name that is being declared.
+    Variable,
+    Name,
+    /// An owner, and for brackets, a key.
+    Index,
+    /// A callee, then arguments.
+    Call,
+    Literal,
+    /// Fields and items.
+    Table,
+    /// A value, after its key if that is in brackets.
+    Field,
+    /// A value.
+    Item,
+    /// Parameters and a block.
+    Closure,
+    /// Variables, and perhaps the literal `...`.
+    Parameters,
+    Binary,
+    Unary,
+    Parenthesized,
+    /// An expression that is not there.
+    Missing,
+}
+
+/// The token that tells most about a node: its name, literal, operator or keyword.
+#[derive(Clone, Copy)]
+pub(super) struct Mark {
+    pub token: Token,
+    pub span: Span,
+}
+
+pub(super) struct Entry {
+    pub kind: Kind,
+    pub span: Span,
+    pub mark: Mark,
+    /// Positions in the list of entries.
+    pub children: Span,
+}
 
 #[derive(Clone, Copy)]
 pub struct Node<'a> {
-    green: &'a GreenNodeData,
-    /// An offset in the compact text. Every span that is handed out is of the file.
-    start: u32,
-    compact: &'a Compact,
+    pub(super) entry: &'a Entry,
+    pub(super) all: &'a [Entry],
 }
 
 impl<'a> Node<'a> {
-    pub(super) fn root(green: &'a GreenNodeData, start: u32, compact: &'a Compact) -> Self {
-        Self { green, start, compact }
-    }
-
-    /// The parser's kind, with its several kinds of call and of table made one each.
     pub fn kind(self) -> Kind {
-        match self.green.kind().into() {
-            Kind::RequireCallExpr
-            | Kind::ErrorCallExpr
-            | Kind::AssertCallExpr
-            | Kind::TypeCallExpr
-            | Kind::SetmetatableCallExpr => Kind::CallExpr,
-            Kind::TableArrayExpr | Kind::TableEmptyExpr => Kind::TableObjectExpr,
-            kind => kind,
-        }
+        self.entry.kind
     }
 
     pub fn span(self) -> Span {
-        self.compact.origin(self.start, self.start + u32::from(self.green.text_len()))
+        self.entry.span
     }
 
-    fn children(self) -> impl Iterator<Item = (NodeOrToken<&'a GreenNodeData, &'a GreenTokenData>, Span)> {
-        let mut end = self.start;
-        self.green.children().map(move |child| {
-            let start = end;
-            end += u32::from(child.text_len());
-            (child, Span { start, end })
-        })
-    }
-
-    pub fn nodes(self) -> impl Iterator<Item = Node<'a>> {
-        self.children()
-            .filter_map(move |(child, span)| Some(Node { green: child.into_node()?, start: span.start, ..self }))
+    pub fn nodes(self) -> impl DoubleEndedIterator<Item = Node<'a>> + ExactSizeIterator {
+        self.all[self.entry.children.range()].iter().map(move |entry| Node { entry, ..self })
     }
 
     pub fn first(self) -> Option<Node<'a>> {
         self.nodes().next()
     }
 
-    pub fn child(self, kind: Kind) -> Option<Node<'a>> {
-        self.nodes().find(|node| node.kind() == kind)
+    pub fn last(self) -> Option<Node<'a>> {
+        self.nodes().next_back()
     }
 
-    /// Its own tokens, without spaces.
-    pub fn tokens(self) -> impl Iterator<Item = (Token, Span)> {
-        let tokens = self.children().filter_map(|(child, span)| Some((child.into_token()?.kind().into(), span)));
-        let code = tokens.filter(|(kind, _)| !matches!(kind, Token::TkWhitespace | Token::TkEndOfLine));
-        code.map(move |(kind, span)| (kind, self.compact.origin(span.start, span.end)))
+    /// Of a call.
+    pub fn arguments(self) -> impl Iterator<Item = Node<'a>> {
+        self.nodes().skip(1)
     }
 
-    pub fn token(self, kind: Token) -> Option<Span> {
-        self.tokens().find(|(found, _)| *found == kind).map(|(_, span)| span)
+    /// The token of a literal, the operator of an operation, or the `.`, `:` or `[` of an index.
+    pub fn token(self) -> Token {
+        self.entry.mark.token
     }
 
-    /// The token of a literal, or the operator of an operation.
-    pub fn first_token(self) -> Option<Token> {
-        self.tokens().next().map(|(kind, _)| kind)
+    /// Where the `=` of an assignment is, or the `function` of a closure.
+    pub fn mark(self) -> Span {
+        self.entry.mark.span
     }
 
     /// Whether it can give any number of values: a call or `...`.
     pub fn is_open(self) -> bool {
-        self.kind() == Kind::CallExpr || self.is_literal(Token::TkDots)
+        self.kind() == Kind::Call || self.is_literal(Token::TkDots)
     }
 
     pub fn is_literal(self, token: Token) -> bool {
-        self.kind() == Kind::LiteralExpr && self.first_token() == Some(token)
+        self.kind() == Kind::Literal && self.token() == token
     }
 
     /// The bytes between the quotes or brackets, if it is a string.
     pub fn string(self, bytes: &[u8]) -> Option<Span> {
-        let (token, span) = self.tokens().next().filter(|_| self.kind() == Kind::LiteralExpr)?;
-        let quote = match token {
-            Token::TkString => 1,
-            Token::TkLongString => {
+        let span = self.span();
+        let quote = match (self.kind(), self.token()) {
+            (Kind::Literal, Token::TkString) => 1,
+            (Kind::Literal, Token::TkLongString) => {
                 2 + bytes[span.range()].iter().skip(1).take_while(|&&byte| byte == b'=').count() as u32
             }
             _ => return None,
@@ -96,11 +132,17 @@ impl<'a> Node<'a> {
         Some(Span { start, end: span.end.saturating_sub(quote).max(start) })
     }
 
-    /// The bytes of a name, or of the key in `a.key`, `a:key`, `a["key"]`, `key = …` and `["key"] = …`.
+    /// The bytes of a variable, or of the key in `a.key`, `a:key` and `key = …`.
+    pub fn name(self) -> Option<Span> {
+        let has_name = matches!(self.kind(), Kind::Name | Kind::Variable | Kind::Index | Kind::Field);
+        Some(self.mark()).filter(|name| has_name && self.token() != Token::TkLeftBracket && name.start < name.end)
+    }
+
+    /// The same, or the key in `a["key"]` and `["key"] = …`.
     pub fn key(self, bytes: &[u8]) -> Option<Span> {
-        self.token(Token::TkName).or_else(|| match self.kind() {
-            Kind::IndexExpr => self.nodes().nth(1)?.string(bytes),
-            Kind::TableFieldAssign => self.first()?.string(bytes),
+        self.name().or_else(|| match self.kind() {
+            Kind::Index => self.nodes().nth(1)?.string(bytes),
+            Kind::Field => self.first()?.string(bytes),
             _ => None,
         })
     }

@@ -72,11 +72,13 @@ impl Tree {
         }
         let recently = SystemTime::now() - CLOCK_SLACK;
         for path in self.watch_under("") {
-            let seen = match self.project.info(&path) {
-                Some(info) if paths::is_lua(&path) && info.size <= limits::SOURCE_BYTES => {
+            // The listing has vouched for the path, and asking the project would cost several more system calls.
+            let stamp = self.root.join(&path).metadata().map(|found| (found.len(), found.modified().ok()));
+            let seen = match stamp {
+                Ok((size, _)) if paths::is_lua(&path) && size <= limits::SOURCE_BYTES => {
                     self.project.read(&path).map_or(Seen::Unknown, |bytes| Seen::of(&bytes))
                 }
-                Some(info) if info.modified < Some(recently) => Seen::Stamp(info.size, info.modified),
+                Ok((size, modified)) if modified < Some(recently) => Seen::Stamp(size, modified),
                 _ => Seen::Unknown,
             };
             self.known.insert(path, seen);
@@ -95,11 +97,19 @@ impl Tree {
             {
                 self.fault = Some(error.into());
             }
+            let has_links = path
+                .read_dir()
+                .into_iter()
+                .flatten()
+                .flatten()
+                .any(|entry| entry.file_type().is_ok_and(|kind| kind.is_symlink()));
             for (name, is_dir) in self.project.entries(&folder).into_iter().filter(|(name, _)| !paths::is_ignored(name))
             {
                 budget = budget.saturating_sub(1);
                 let path = paths::join(&folder, &name);
-                self.note_link(&path);
+                if has_links || !self.links.is_empty() {
+                    self.note_link(&path);
+                }
                 if is_dir { &mut waiting } else { &mut files }.push(path);
             }
         }

@@ -138,7 +138,7 @@ pub fn returns_nothing_message(slot: &str) -> String {
 pub fn is_identifier(name: &str) -> bool {
     name.chars().all(|c| c == '_' || c.is_ascii_alphanumeric() || !c.is_ascii())
         && name.starts_with(|c: char| !c.is_ascii_digit())
-        && !standard::KEYWORDS.split(' ').any(|keyword| keyword == name)
+        && !standard::KEYWORDS.contains(&name)
 }
 
 /// A slot of a module: a file, or a sub-folder.

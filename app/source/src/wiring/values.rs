@@ -118,7 +118,7 @@ impl Tracer<'_> {
             definitions.filter(|(_, it)| it.owner == ENV).map(|(facts, it)| facts.name(it.name)).collect()
         };
         name == "assets"
-            || standard::is_global(name)
+            || standard::is_word(name)
             || api().member("", name).is_some()
             || self.globals.get_or_init(assigned).contains(name)
     }

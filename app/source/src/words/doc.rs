@@ -18,6 +18,8 @@ pub struct Line<'a> {
 pub struct Doc {
     pub effect: Option<Effect>,
     pub effect_span: Option<Span>,
+    /// The first line that looks like a stack comment, and cannot be read as one.
+    pub garbled: Option<Span>,
     /// Markdown.
     pub prose: String,
     pub prose_start: Option<Span>,
@@ -56,6 +58,8 @@ impl Doc {
                 (text, open) = (rest.trim(), Open::Prose);
             } else if is_old_code || is_noise(text) {
                 continue;
+            } else if line.is_doc && doc.prose.is_empty() && doc.effect.is_none() && is_like_an_effect(text) {
+                doc.garbled = Some(line.span);
             }
             if text.contains('@')
                 && let Some((before, reason)) = text.split_once("@deprecated")
@@ -98,8 +102,11 @@ impl Doc {
         for item in self.parameters.iter_mut().chain(&mut self.results) {
             item.description = as_markdown(std::mem::take(&mut item.description));
         }
+        if self.prose.is_empty() && self.fields.is_empty() && usage.is_empty() {
+            return;
+        }
         self.prose = as_markdown([self.prose.trim(), "\n", &self.fields].concat().trim().to_owned());
-        if self.prose.contains(|c: char| c.is_control() && c != '\n') {
+        if self.prose.bytes().any(|byte| (byte.is_ascii_control() && byte != b'\n') || byte == 0xC2) {
             self.prose = self.prose.replace('\t', "    ").replace(|c: char| c.is_control() && c != '\n', " ");
         }
         if !usage.is_empty() {
@@ -202,6 +209,11 @@ fn links(lines: &[Line<'_>], bytes: &[u8]) -> Vec<Span> {
     prose.flat_map(find_all).collect()
 }
 
+fn is_like_an_effect(text: &str) -> bool {
+    let inside = text.strip_prefix("( ").and_then(|rest| rest.split(" )").next()).unwrap_or_default();
+    ["--", "->", "–", "—"].iter().any(|dash| inside.contains(dash))
+}
+
 /// Whether a line is a rule of dashes or stars, or meant for another tool.
 fn is_noise(text: &str) -> bool {
     let text = text.trim();
@@ -210,7 +222,7 @@ fn is_noise(text: &str) -> bool {
 }
 
 /// Whether a line looks like code that was commented out.
-fn is_code(text: &str) -> bool {
+pub(super) fn is_code(text: &str) -> bool {
     let text = text.trim();
     let is_call =
         text.ends_with(')') && text.split('(').next().is_some_and(|name| !name.is_empty() && !name.contains(' '));

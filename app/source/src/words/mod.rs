@@ -34,6 +34,8 @@ pub struct Notes {
     pub effect: Option<Span>,
     /// What is certainly wrong with its written effect.
     pub fault: Option<String>,
+    /// A line above it that was meant for a stack comment, and is none.
+    pub garbled: Option<Span>,
     /// Each `[link]` in its stack comment.
     pub links: Vec<Span>,
     /// The comment line above it that starts its prose.
@@ -120,6 +122,7 @@ fn word(source: &Source<'_>, facts: &Facts, draft: &Draft, kind: WordKind, doc: 
         function: None,
         fault: None,
         effect: doc.effect_span,
+        garbled: doc.garbled.filter(|_| doc.effect.is_none()),
         links: doc.links.clone(),
         prose: doc.prose_start,
     };

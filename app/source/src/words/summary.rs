@@ -1,5 +1,7 @@
 //! Finds the one sentence that says what a word or a file is.
 
+use super::doc::is_code;
+
 /// The most characters in a summary.
 const SUMMARY_CHARS: usize = 200;
 /// How many lines are searched for the end of a sentence.
@@ -33,12 +35,25 @@ pub fn of_file(prose: &str) -> String {
     sentence_of(telling.unwrap_or_default().iter().copied())
 }
 
+/// Whether a line starts as code does, or announces some.
+fn is_example(line: &str) -> bool {
+    let after_name = line.trim_start_matches(|c: char| c.is_alphanumeric() || "_.:".contains(c));
+    let is_worked = after_name.starts_with('(') && line.contains(" -> ");
+    is_code(line)
+        || is_worked
+        || after_name.starts_with(" = ")
+        || ["example:", "Example:"].iter().any(|it| line.starts_with(it))
+}
+
 /// Up to the first full stop. Without one, up to the first line that seems to start afresh.
 fn up_to_an_end<'a>(lines: impl Iterator<Item = &'a str>) -> String {
     let (mut text, mut previous, mut first_break) = (String::new(), "", None);
     let is_prose = |line: &&str| !line.is_empty() && !line.starts_with("```") && !line.starts_with("- `");
     for line in lines.take_while(is_prose).take(MOST_LINES) {
         let follows_a_whole_line = previous.len() < SHORT_LINE_BYTES && previous.ends_with(char::is_alphanumeric);
+        if !text.is_empty() && is_example(line) {
+            break;
+        }
         if follows_a_whole_line && line.starts_with(char::is_uppercase) {
             first_break.get_or_insert(text.len());
         }

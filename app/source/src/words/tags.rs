@@ -28,12 +28,10 @@ fn replace_between(text: String, open: &str, close: &str, replacement: impl Fn(&
 
 /// A link, unless it is to one of Lua's own functions or to a page that we do not have.
 fn reference(inside: &str) -> String {
-    let (link, (table, member)) = (format!("[{inside}]"), inside.split_once('.').unwrap_or(("", inside)));
+    let link = format!("[{inside}]");
     match inside.split_once('|') {
         Some((_, label)) => label.to_owned(),
-        None if links_in(&link).is_empty() || standard::members(table).any(|known| known == member) => {
-            format!("`{inside}`")
-        }
+        None if links_in(&link).is_empty() || standard::is_word(inside) => format!("`{inside}`"),
         None => link,
     }
 }

@@ -2,7 +2,7 @@
 
 use cartwright_source::{Index, carts};
 
-use crate::{assert_lines, glossary, index};
+use crate::{assert_lines, index};
 
 #[track_caller]
 fn check(fixture: &str, expected: &str) {
@@ -53,32 +53,17 @@ fn what_may_be_right_is_not_reported() {
 }
 
 #[test]
-fn spaces_that_matter_are_kept() {
-    check("@write main.lua\nx = 1 .. 2 .. .5 - -1 .. ... t[ [[k]] ] = { 1, 2, 3, n = 0xe - 1 } y = 1. or a . b", "");
-    for broken in ["x = a = = b", "x = a < = b", "x = a . . b", "x = 1 2", "x = 'open\nprint('a')", "t = { 1, 2, 3 4 }"]
-    {
-        assert_eq!(index(&format!("@write main.lua\n\n{broken}\n\n")).diagnostics()[0].place.line, 2, "{broken}");
-    }
-}
-
-#[test]
-fn a_long_file_is_read_as_one() {
-    let long =
-        |end: &str| index(&format!("@write main.lua\nlocal M = {{}}\n{}{end}", "function M.f() end\n".repeat(900)));
-    let whole = long("function M.last() end M.last() return M");
-    let (last, word) = whole.words().last().unwrap();
-    assert_eq!((word.place.line, whole.uses(last).len(), whole.diagnostics()), (902, 1, &[][..]));
-    assert_eq!(long("x = = 1").diagnostics()[0].place.line, 902);
-    let early_return = format!("@write main.lua\nreturn {{ {} }}\nlocal late", "a, ".repeat(900));
-    assert_eq!(index(&early_return).diagnostics()[0].place.line, 2);
-}
-
-#[test]
-fn a_broken_file_has_one_error_and_keeps_its_words() {
-    let index = index("@write main.lua\nfunction before(a) end\nif a != 1 then end\nfunction after(b) end");
-    assert_lines(glossary(&index), "before ( a -- )\nafter ( b -- )");
-    let [error] = index.diagnostics() else { panic!("{:?}", index.diagnostics()) };
-    assert!(error.is_error() && error.place.line == 2 && error.message.contains("~="), "{error}");
+fn a_stack_comment_that_cannot_be_read_is_a_warning() {
+    let index = index(
+        "@write main.lua
+        --- ( x y -- sum
+        function add(x, y) end
+        --- ( x -> y )
+        function same(x) end
+        --- ( optional ) Waits -- briefly.
+        function wait() end",
+    );
+    assert_lines(index.diagnostics().iter().filter(|found| !found.is_error()).map(|found| found.place.line), "1\n3");
 }
 
 #[test]
@@ -92,7 +77,7 @@ fn what_the_engine_lacks_is_a_warning_unless_the_game_is_ready_for_it() {
         function sound.own() end sound.own()
         require 'enet' pcall(require, 'ffi')
         print(7 // 2)
-        sound.newSource('Bang.wav') sound.newSource('saved.wav')
+        sound.newSource('Bang.wav') if saved then sound.newSource('saved.wav') end
         local shape = love.physics.newFixture():getShape() shape:getPoints() shape:release() shape:explode()
         function love.errhand() love.graphics.setPixelEffect() end
         @write bang.wav
@@ -113,6 +98,42 @@ fn a_missing_require_is_an_error_only_if_it_stops_the_boot() {
         "@write main.lua\nrequire 'player'\nif debugging then require 'debugger' end\n@write player.lua\nrequire 'wepon'\n@write weapon.lua\n@write old.lua\nrequire 'gone'",
         "player.lua:1: there is no `wepon.lua`. Did you mean `weapon.lua`?",
     );
+}
+
+#[test]
+fn the_boot_goes_on_into_love_load_and_ends_at_a_return() {
+    check(
+        "@write main.lua
+        function love.load() require 'art' require 'gone' later(function() require 'maybe' end) end
+        function Level:setup() require 'maybe' end
+        @write art.lua
+        love.graphics.newImage 'gone.png'
+        if plain then return end
+        love.graphics.newImage 'maybe.png' require 'maybe'",
+        "art.lua:1: warning: there is no `gone.png`. Add it, or correct the name.
+        main.lua:1: there is no `gone.lua`. Add it, or correct the name.",
+    );
+}
+
+#[test]
+fn a_carts_member_is_doubted_only_if_nothing_has_its_name() {
+    check(
+        "@write app/main.lua
+        local tuning, Ship = import 'lib/tuning', class 'Ship'
+        function Ship:fire() print(tuning.sped, tuning.speeds, tuning.unheard_of) end
+        function boost(any) any.speeds = 1 Ship():fier() end
+        @write app/lib/tuning.lua
+        return { speed = 2 }",
+        "app/main.lua:2: warning: nothing defines `sped`. Did you mean `speed`?
+        app/main.lua:3: warning: nothing defines `fier`. Did you mean `fire`?",
+    );
+}
+
+#[test]
+fn a_carts_global_that_nothing_defines_is_reported_where_nil_fails() {
+    let cart = "@write app/main.lua\nfunction move(x) if x > w and cheats then cheats.fly() end print(unset) end";
+    check(cart, "app/main.lua:1: warning: nothing defines `w`, so this fails. Make it a local or a parameter.");
+    check(&format!("{cart}\n@write app/sizes.lua\nfor name, size in pairs {{ w = 1 }} do _G[name] = size end"), "");
 }
 
 #[test]

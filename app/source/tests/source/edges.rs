@@ -88,6 +88,14 @@ fn a_global_leads_to_the_file_that_sets_it_first() {
 }
 
 #[test]
+fn a_file_that_only_updates_a_global_does_not_define_it() {
+    check(
+        "@write coin.lua\nfunction take() score = math.min(score + 1, 99) end\n@write level.lua\nfunction start() score = 0 end",
+        "coin.lua:1 -> level.lua global score later",
+    );
+}
+
+#[test]
 fn a_file_with_its_own_environment_shares_no_globals() {
     check(
         "@write a.lua\n_ENV = module_table()\nfunction get() end\nreturn _ENV\n@write b.lua\nget()\nrequire('a').get()",

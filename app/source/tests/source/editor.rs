@@ -119,6 +119,9 @@ fn a_rename_updates_loaders_assets_and_wiring() {
     assert!(renamed("app/world", "app/arena", "app/main.lua").contains("local world = mount('arena'"));
     assert!(renamed("app/world/gun.lua", "app/world/cannon.lua", "app/main.lua").contains("world.cannon.fire"));
     assert_eq!(renamed("app/world/gun.lua", "app/world/cannon.lua", SHIP).matches("maybe_cannon").count(), 2);
+    assert_eq!(cart.rename_clash("app/world/gun.lua", "app/world/go.lua"), None);
+    let (taken, _) = at(SHIP, "return function(gun)\n  local cannon = gun$\nend");
+    assert_eq!(taken.rename_clash("app/world/gun.lua", "app/world/cannon.lua").map(|place| place.line), Some(2));
 
     let game = index(
         "@write main.lua\nrequire 'ui.hud' require('ui/hud') require 'ui'\n@write ui/hud.lua\n@write ui/init.lua",

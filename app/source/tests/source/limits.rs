@@ -27,10 +27,12 @@ fn code_past_a_limit_is_refused() {
         assert_refused(format!("x = {}", opener.repeat(20_000)), "nested more than");
     }
     assert_refused("do ".repeat(20_000), "nested more than");
-    for link in [" .. 'a'", ".b", "()", " + 1", "''"] {
+    assert_refused(format!("x = a{}", " .. 'a'".repeat(200)), "joined texts are nested more than");
+    assert_refused(format!("function a{}() end", ".b".repeat(20_000)), "parts");
+    for link in [".b", "()", " + 1", "''"] {
         assert_refused(format!("x = a{}", link.repeat(20_000)), "parts");
     }
-    assert_refused(format!("x = {}1", "not ".repeat(20_000)), "parts");
+    assert_refused(format!("x = {}1", "not ".repeat(20_000)), "nested more than");
     assert_refused(" ".repeat(limits::SOURCE_BYTES as usize + 1), "larger than");
 }
 
@@ -42,8 +44,8 @@ fn utf16_is_refused_by_name() {
 #[test]
 fn code_within_the_limits_is_read() {
     let nested = format!("x = {}1{}", "{ a = ".repeat(190), " }".repeat(190));
-    let long = [" .. 'a'", ".b", " or c"]
-        .map(|link| format!("function f(a, c) return a{} end", link.repeat(limits::CHAIN - 10)));
+    let long =
+        [" + 1", ".b", " or c"].map(|link| format!("function f(a, c) return a{} end", link.repeat(limits::CHAIN - 10)));
     for text in long.into_iter().chain([nested, "print(1) print 'a' ".repeat(10_000)]) {
         assert_eq!(index_of(&text).diagnostics(), [], "{}", &text[..40]);
     }

@@ -9,6 +9,7 @@ mod fuzz;
 mod limits;
 mod projects;
 mod roles;
+mod syntax;
 mod watching;
 mod wiring;
 mod words;

@@ -106,6 +106,7 @@ fn constants_keep_their_values_and_comments_and_variables_are_left_out() {
         local gravity, score = 9.8 * 2, 0
         COLOUR = { 1, -- red
           0, 0 }
+        local bits = { ['0'] = '00', a = '10' }
         local function tick() score = score + 1 local step = 3 end
         @write tuning.lua
         --- How the ship feels.
@@ -269,11 +270,17 @@ fn a_summary_passes_over_banners_credits_and_headings() {
         -- Hits it back
         -- Call this after the paddle has moved
         function ball.hit() end
+        -- Gives the side that is to serve next, as it is written on the score board
+        -- ball.server() -> 'left'
+        function ball.server() end
         @write net.lua
         -- net.lua
         -- made by a friend",
     );
-    assert_lines(glossary(&index), "SLOW = 1 at the serve\nball.hit ( -- ) Hits it back");
+    assert_lines(
+        glossary(&index),
+        "SLOW = 1 at the serve\nball.hit ( -- ) Hits it back\nball.server ( -- ) Gives the side that is to serve next, as it is written on the score board",
+    );
     let summaries: Vec<_> = index.files().iter().map(|file| &file.summary).collect();
     assert_eq!(summaries, ["Bounces off a Paddle and the walls.", ""]);
 }
