@@ -20,7 +20,9 @@ impl Clear {
 }
 
 impl Graphics {
-    pub fn clear(&mut self, clear: Clear) {
+    pub fn clear(&mut self, mut clear: Clear) {
+        clear.stencil = clear.stencil.filter(|_| self.state.target().has_stencil());
+        clear.depth = clear.depth.filter(|_| self.state.target().has_depth());
         self.make_room();
         let masked = self.state.color_mask != [true; 4] || self.stencil_write.is_some();
         let ((width, height), _) = self.target_size();

@@ -183,7 +183,9 @@ impl Graphics {
             return Ok(());
         }
         let attachments = mesh.attachments.borrow();
-        if mesh.mode == MeshMode::Points && self.state.point_size > 1.0 && self.state.shader.is_none() {
+        let are_squares =
+            self.state.point_size > 1.0 && !self.state.shader.iter().any(|shader| shader.moves_vertices());
+        if mesh.mode == MeshMode::Points && are_squares {
             self.draw_large_points(mesh.texture.as_deref(), &attachments, &indices.items, transform);
             return Ok(());
         }
@@ -214,7 +216,9 @@ impl Graphics {
             let corner = transform.transform_point2(value(&positions).unwrap_or_default().xy()) - square.size / 2.0;
             let color = pack(value(&colors).unwrap_or(Vec4::ONE) * self.state.color());
             let uv = value(&uvs).unwrap_or_default().xy();
-            self.push_quad(texture, square.quad(corner, Mat2::IDENTITY, color).map(|vertex| Vertex { uv, ..vertex }));
+            let quad = square.quad(corner, Mat2::IDENTITY, color);
+            // Without a texture, the square's own coordinates serve as `gl_PointCoord`.
+            self.push_quad(texture, if texture.is_some() { quad.map(|vertex| Vertex { uv, ..vertex }) } else { quad });
         }
     }
 }

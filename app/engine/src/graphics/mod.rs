@@ -67,6 +67,8 @@ pub struct Graphics {
     list: list::DrawList,
     /// The key of the texture whose quads can be appended without a look at the state.
     open_batch: u64,
+    /// The transform that is left to the vertex shader for the quads being appended.
+    quad_space: Affine2,
     screen: present::Screen,
     gpu: Option<Result<gpu::Gpu>>,
     stats: Stats,
@@ -87,6 +89,7 @@ impl Graphics {
             stencil_write: None,
             list: list::DrawList::default(),
             open_batch: record::NO_BATCH,
+            quad_space: Affine2::IDENTITY,
             screen: present::Screen::new(width, height),
             gpu: None,
             stats: Stats::default(),

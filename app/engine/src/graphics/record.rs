@@ -7,7 +7,7 @@ use glam::{Affine2, Mat4, Vec2, Vec4, vec2, vec4};
 
 use super::geometry::{Quad, to_linear};
 use super::list::{Draw, Effect, Feed, Geometry, Globals, Look, MAX_ATTRIBUTES, Pass, Primitive, Stencil, Style};
-use super::{Cull, Graphics, Mipmaps, Result, Scissor, Target, Texture, Winding, refuse};
+use super::{Compare, Cull, Graphics, Mipmaps, Result, Scissor, Target, Texture, Winding, refuse};
 use crate::pixels::ImageData;
 
 pub(super) const NO_BATCH: u64 = u64::MAX;
@@ -49,9 +49,33 @@ impl Graphics {
         self.list.open.quads.push(quad);
     }
 
+    /// The same for several without a texture.
+    #[inline(always)]
+    pub(super) fn push_quads(&mut self, more: impl ExactSizeIterator<Item = Quad>) {
+        let quads = &self.list.open.quads;
+        if self.open_batch != UNTEXTURED || quads.len() + more.len() > quads.capacity() {
+            self.open_batch(None);
+        }
+        self.list.open.quads.extend(more);
+    }
+
+    /// Calls `draw` with the transform for its quads. As in LÖVE, a game's shader gets them in their own coordinates.
+    #[inline(always)]
+    pub(super) fn draw_object(&mut self, placement: Affine2, draw: impl FnOnce(&mut Self, Affine2)) {
+        let mut placed = self.view.transform * placement;
+        if self.state.shader.is_some() && placed.is_finite() {
+            (self.quad_space, placed, self.open_batch) = (placed, Affine2::IDENTITY, NO_BATCH);
+        }
+        self.stats.calls += 1;
+        draw(self, placed);
+        if self.state.shader.is_some() {
+            (self.quad_space, self.open_batch) = (Affine2::IDENTITY, NO_BATCH);
+        }
+    }
+
     #[inline(never)]
     fn open_batch(&mut self, texture: Option<&Texture>) {
-        let look = self.look(texture, Affine2::IDENTITY, Vec4::ONE);
+        let look = self.look(texture, self.quad_space, Vec4::ONE);
         let last = self.list.open.draws.last();
         if !last.is_some_and(|last| matches!(last.geometry, Geometry::Stream(_)) && last.look == look) {
             self.stats.streams += 1;
@@ -99,6 +123,7 @@ impl Graphics {
         let state = &self.state;
         let (stencil, stencil_value, color_mask) = match self.stencil_write {
             Some((action, value)) => (Stencil::Write(action), value, [false; 4]),
+            None if !state.target().has_stencil() => (Stencil::Test(Compare::Always), 0, state.color_mask),
             None => (Stencil::Test(state.stencil_test.0), state.stencil_test.1, state.color_mask),
         };
         let mut feeds = QUAD_FEEDS;
@@ -110,7 +135,7 @@ impl Graphics {
             blend: state.blend,
             color_mask,
             stencil,
-            depth: state.depth,
+            depth: if state.target().has_depth() { state.depth } else { (Compare::Always, false) },
             cull: (Cull::None, Winding::default()),
             wireframe: state.wireframe,
             primitive: Primitive::Triangles,
@@ -210,14 +235,14 @@ impl Graphics {
         Ok(())
     }
 
-    /// Changes a part of an image. What was drawn before keeps the old pixels.
-    pub fn replace_pixels(&mut self, image: &Texture, x: i64, y: i64, patch: &ImageData) -> Result<()> {
+    /// Changes a part of one mipmap level of an image, counted from 0. What was drawn before keeps the old pixels.
+    pub fn replace_pixels(&mut self, image: &Texture, level: u32, corner: [i64; 2], patch: &ImageData) -> Result<()> {
         // The open batch may sample it through the shader.
         self.open_batch = NO_BATCH;
         let storage = image.storage();
         // Two owners are the handle and `storage`. Any other is a draw, or a shader that the image was sent to.
         let mut reads = self.list.closed.iter().chain([&self.list.open]).flat_map(Pass::sampled);
         let is_drawn = Rc::strong_count(&storage) > 2 && reads.any(|read| Rc::ptr_eq(&read.storage, &storage));
-        image.replace_pixels([x, y], patch, is_drawn)
+        image.replace_pixels(level, corner, patch, is_drawn)
     }
 }

@@ -2,11 +2,11 @@
 
 use std::f32::consts::{FRAC_PI_2, TAU};
 
-use glam::{Mat2, Vec2, Vec4, vec2};
+use glam::{DVec2, Mat2, Vec2, Vec4, vec2};
 
 use super::geometry::{Vertex, is_finite, pack};
-use super::stroke::Pen;
-use super::{ArcKind, DrawMode, Graphics, LineStyle, Region};
+
+use super::{ArcKind, DrawMode, Graphics, Region};
 
 /// More would not show, and could take all memory.
 const MAX_SEGMENTS: i64 = 16_384;
@@ -14,10 +14,13 @@ const MAX_SEGMENTS: i64 = 16_384;
 /// `count` points of an ellipse, from the angle `start`.
 fn curve(center: Vec2, radii: Vec2, start: f32, step: f32, count: i64) -> impl Iterator<Item = Vec2> {
     // Turning a vector is much cheaper than a sine for each point, and in double precision it does not drift.
-    let turn = glam::DVec2::from_angle(step.into());
-    std::iter::successors(Some(glam::DVec2::from_angle(start.into())), move |direction| Some(turn.rotate(*direction)))
-        .take(count as usize)
-        .map(move |direction| center + radii * direction.as_vec2())
+    let (turn, mut next) =
+        (DVec2::from_angle(step.into()), if start == 0.0 { DVec2::X } else { DVec2::from_angle(start.into()) });
+    (0..count as usize).map(move |_| {
+        let direction = next;
+        next = turn.rotate(direction);
+        center + radii * direction.as_vec2()
+    })
 }
 
 impl Graphics {
@@ -116,7 +119,7 @@ impl Graphics {
         let mut outline = std::mem::take(&mut self.outline);
         outline.clear();
         points.into_iter().for_each(|point| outline.push(point));
-        if !(self.view.transform.is_finite() && outline.iter().copied().all(is_finite)) {
+        if !(self.view.transform.is_finite() && is_finite(outline.iter().sum())) {
             outline.clear();
         }
         outline
@@ -126,33 +129,9 @@ impl Graphics {
         let (transform, color) = (self.view.transform, self.packed_color);
         corners.iter_mut().for_each(|corner| *corner = transform.transform_point2(*corner));
         let last = corners.len() - 1;
-        for next in (1..last).step_by(2) {
-            let quad = [next, 0, next + 1, last.min(next + 2)];
-            self.push_quad(None, quad.map(|corner| Vertex { position: corners[corner], uv: Vec2::ZERO, color }));
-        }
-    }
-
-    fn stroke(&mut self, points: &mut Vec<Vec2>) {
-        points.dedup();
-        if points.len() < 2 {
-            return;
-        }
-        let smooth = self.state.line_style == LineStyle::Smooth;
-        let fringe = smooth.then(|| 1.0 / self.view.pixel_scale.max(1e-6));
-        let pen = Pen { half_width: self.state.line_width / 2.0, join: self.state.line_join, fringe };
-        let (transform, [r, g, b, a]) = (self.view.transform, self.packed_color);
-        let mut stroker = std::mem::take(&mut self.stroker);
-        stroker.stroke(points, pen, |corners| {
-            let quad = corners.map(|(point, solid)| Vertex {
-                position: transform.transform_point2(point),
-                uv: Vec2::ZERO,
-                color: [r, g, b, if solid { a } else { 0 }],
-            });
-            if is_finite(quad.iter().map(|vertex| vertex.position).sum()) {
-                self.push_quad(None, quad);
-            }
-        });
-        self.stroker = stroker;
+        let vertex = |corner: usize| Vertex { position: corners[corner], uv: Vec2::ZERO, color };
+        let quad = |next: usize| [vertex(next), vertex(0), vertex(next + 1), vertex(last.min(next + 2))];
+        self.push_quads((0..last / 2).map(|index| quad(2 * index + 1)));
     }
 
     /// A square of the point size, which the transform moves but does not scale.

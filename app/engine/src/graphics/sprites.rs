@@ -38,16 +38,19 @@ impl Graphics {
     /// Draws sprites under `placement` and the current transform, tinted by the current colour.
     #[inline]
     pub fn draw_sprites(&mut self, texture: &Texture, placement: Affine2, sprites: impl IntoIterator<Item = Sprite>) {
-        let (placed, whole, color) =
-            (self.view.transform * placement, Region::whole(texture.size()), self.packed_color);
-        self.stats.calls += 1;
-        sprites.into_iter().for_each(|sprite| {
-            let mut axes = placed.matrix2 * sprite.scale;
-            if sprite.angle != 0.0 {
-                axes *= Mat2::from_angle(sprite.angle);
+        let (whole, color) = (Region::whole(texture.size()), self.packed_color);
+        self.draw_object(placement, |graphics, placed| {
+            for sprite in sprites {
+                let mut axes = placed.matrix2 * sprite.scale;
+                if sprite.angle != 0.0 {
+                    axes *= Mat2::from_angle(sprite.angle);
+                }
+                let corner = placed.transform_point2(sprite.position) - axes * sprite.origin;
+                graphics.push_quad(
+                    Some(texture),
+                    sprite.region.unwrap_or(whole).quad(corner, axes, tint(sprite.color, color)),
+                );
             }
-            let corner = placed.transform_point2(sprite.position) - axes * sprite.origin;
-            self.push_quad(Some(texture), sprite.region.unwrap_or(whole).quad(corner, axes, tint(sprite.color, color)));
         });
     }
 

@@ -5,7 +5,7 @@ use std::rc::Rc;
 use glam::Vec4;
 
 use super::record::NO_BATCH;
-use super::{BlendAlpha, BlendMode, Compare, Cull, Filter, LineJoin, LineStyle, StencilAction, Winding};
+use super::{BlendAlpha, BlendMode, Clear, Compare, Cull, Filter, LineJoin, LineStyle, StencilAction, Winding};
 use super::{Font, Graphics, Result, Sampling, Shader, Texture, pack, refuse};
 
 pub const MAX_CANVASES: usize = 4;
@@ -32,6 +32,9 @@ impl Scissor {
 pub struct Target {
     pub canvases: [Option<Rc<Texture>>; MAX_CANVASES],
     pub depth_stencil: Option<Rc<Texture>>,
+    /// Whether canvases borrow the depth or the stencil buffer that all of their size share.
+    pub borrows_depth: bool,
+    pub borrows_stencil: bool,
     /// The mipmap level of the canvases, from 0.
     pub level: u32,
 }
@@ -43,6 +46,14 @@ impl Target {
 
     pub fn is_screen(&self) -> bool {
         self.canvases[0].is_none()
+    }
+
+    pub(super) fn has_depth(&self) -> bool {
+        self.borrows_depth || self.is_screen() || self.depth_stencil.is_some()
+    }
+
+    pub(super) fn has_stencil(&self) -> bool {
+        self.borrows_stencil || self.is_screen() || self.depth_stencil.is_some()
     }
 }
 
@@ -114,9 +125,13 @@ impl Graphics {
         &self.state
     }
 
-    /// A change that leaves drawing as it was does not split the batch.
-    pub fn state_mut(&mut self) -> &mut State {
+    /// Makes the next draw look at the state again. If that has not changed, it still joins the batch.
+    pub fn end_batch(&mut self) {
         self.open_batch = NO_BATCH;
+    }
+
+    pub fn state_mut(&mut self) -> &mut State {
+        self.end_batch();
         &mut self.state
     }
 
@@ -164,7 +179,7 @@ impl Graphics {
         if target.level > 0 && target.depth_stencil.is_some() {
             return refuse("A depth/stencil Canvas cannot be used with a smaller mipmap level.");
         }
-        self.set_stencil_write(None);
+        self.end_stencil();
         self.switch_target(target);
         Ok(())
     }
@@ -177,10 +192,18 @@ impl Graphics {
         }
     }
 
-    /// While this is set, drawing changes the stencil buffer instead of the colours.
-    pub fn set_stencil_write(&mut self, write: Option<(StencilAction, u8)>) {
-        self.open_batch = NO_BATCH;
-        self.stencil_write = write;
+    /// From now on drawing changes the stencil buffer instead of the colours. A canvas that has none gets one.
+    pub fn begin_stencil(&mut self, action: StencilAction, value: u8, cleared_to: Option<u8>) {
+        self.state.target.borrows_stencil |= !self.state.target.has_stencil();
+        self.end_stencil();
+        if cleared_to.is_some() {
+            self.clear(Clear { stencil: cleared_to, ..Clear::default() });
+        }
+        (self.stencil_write, self.open_batch) = (Some((action, value)), NO_BATCH);
+    }
+
+    pub fn end_stencil(&mut self) {
+        (self.stencil_write, self.open_batch) = (None, NO_BATCH);
     }
 
     pub(super) fn restore(&mut self, mut state: State) {
@@ -191,7 +214,7 @@ impl Graphics {
     }
 
     pub fn reset(&mut self) {
-        self.set_stencil_write(None);
+        self.end_stencil();
         self.restore(State::default());
         self.origin();
     }
@@ -199,7 +222,7 @@ impl Graphics {
     /// Unwinds what a frame that failed half way left behind, and keeps settings such as the font and default filter.
     pub fn reset_after_error(&mut self) {
         while self.pop().is_ok() {}
-        self.set_stencil_write(None);
+        self.end_stencil();
         let State { scissor, stencil_test, color_mask, blend, .. } = State::default();
         let kept = self.state.clone();
         self.restore(State {

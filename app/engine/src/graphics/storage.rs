@@ -16,6 +16,8 @@ pub(super) struct Storage {
     pub samples: u32,
     /// Those of a canvas are only on the adapter.
     pub pixels: Option<RefCell<Arc<ImageData>>>,
+    /// The smaller levels of an image, if the game made them itself.
+    pub given_mipmaps: Vec<Rc<ImageData>>,
     /// The rows that the adapter has yet to get.
     pub stale_rows: Cell<Range<u32>>,
     pub on_gpu: OnceCell<gpu::Surface>,
@@ -33,6 +35,7 @@ impl Storage {
             mipmaps,
             samples: if msaa > 1 && !gpu::needs_full_floats(format) { 4 } else { 1 },
             pixels: None,
+            given_mipmaps: Vec::new(),
             stale_rows: Cell::default(),
             on_gpu: OnceCell::new(),
             overwritten: Cell::new(false),
@@ -43,6 +46,13 @@ impl Storage {
     pub fn image(pixels: Arc<ImageData>, format: Format, mipmaps: Mipmaps) -> Self {
         let blank = Self::canvas([pixels.width(), pixels.height()], format, mipmaps, 0);
         Self { stale_rows: Cell::new(0..pixels.height()), pixels: Some(RefCell::new(pixels)), ..blank }
+    }
+
+    /// An image that starts with the same pixels as this one.
+    pub fn duplicate(&self) -> Option<Self> {
+        let mut copy = Self::image(self.pixels.as_ref()?.borrow().clone(), self.format, self.mipmaps);
+        copy.given_mipmaps.clone_from(&self.given_mipmaps);
+        Some(copy)
     }
 
     pub fn size(&self) -> [u32; 2] {

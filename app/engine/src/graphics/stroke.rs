@@ -1,28 +1,56 @@
 //! Turns a path into quads: a solid core, and for smooth lines a fringe that fades out over one pixel.
 
-use glam::Vec2;
+use glam::{Affine2, Vec2, Vec2Swizzles, Vec4, Vec4Swizzles};
 
-use super::LineJoin;
+use super::geometry::{Quad, Vertex, is_finite};
+use super::{Graphics, LineJoin, LineStyle};
 
 /// The sine of the angle below which two segments count as one straight line.
 const STRAIGHT: f32 = 0.05;
 
-/// A point, and whether it is solid or faded out.
-type Corner = (Vec2, bool);
-
 #[derive(Clone, Copy)]
-pub(super) struct Pen {
-    pub half_width: f32,
-    pub join: LineJoin,
-    /// The size of a pixel, for a smooth line.
-    pub fringe: Option<f32>,
+struct Pen {
+    half_width: f32,
+    join: LineJoin,
+    /// The size of a pixel for a smooth line, and 0 for a rough one.
+    fringe: f32,
 }
 
-/// A cut across the line: its two ends, as offsets from a point of the path.
+/// A cut across the line. Each vector holds the point on its left side, then that on its right.
 #[derive(Clone, Copy)]
 struct Rung {
-    at: Vec2,
-    sides: [Vec2; 2],
+    core: Vec4,
+    faded: Vec4,
+}
+
+impl Rung {
+    /// `sides` are the offsets from `at` to the edges of the core.
+    #[inline(always)]
+    fn new(at: Vec2, sides: [Vec2; 2], fringe: f32) -> Self {
+        let sides = Vec4::from((sides[0], sides[1]));
+        let squares = sides * sides;
+        let lengths = (squares + squares.yxwz()).map(f32::sqrt).max(Vec4::splat(1e-20));
+        let core = at.xyxy() + sides;
+        Self { core, faded: core + sides / lengths * fringe }
+    }
+
+    #[inline(always)]
+    fn transformed(self, by: Affine2) -> Self {
+        let moved =
+            |pair: Vec4| pair.xxzz() * by.x_axis.xyxy() + pair.yyww() * by.y_axis.xyxy() + by.translation.xyxy();
+        Self { core: moved(self.core), faded: moved(self.faded) }
+    }
+
+    /// From the core outwards.
+    #[inline(always)]
+    fn left(&self) -> [Vec2; 2] {
+        [self.core.xy(), self.faded.xy()]
+    }
+
+    #[inline(always)]
+    fn right(&self) -> [Vec2; 2] {
+        [self.core.zw(), self.faded.zw()]
+    }
 }
 
 #[derive(Default)]
@@ -32,38 +60,33 @@ pub(super) struct Stroker {
 
 impl Stroker {
     /// There must be two points or more, with no two neighbours the same.
-    pub fn stroke(&mut self, points: &[Vec2], mut pen: Pen, mut emit: impl FnMut([Corner; 4])) {
-        // The fringe adds weight, which the core gives up.
-        pen.half_width -= pen.fringe.unwrap_or(0.0) * 0.3;
-        if pen.join == LineJoin::None {
-            return points.windows(2).for_each(|ends| stroke_segment(ends[0], ends[1], pen, &mut emit));
-        }
+    fn trace(&mut self, points: &[Vec2], is_closed: bool, pen: Pen) {
         let last = points.len() - 1;
-        let closed = points[0] == points[last];
-        let heading = |from: usize| (points[from + 1] - points[from]).normalize();
+        let heading = |from: usize| (points[from + 1] - points[from]).normalize_or(Vec2::X);
+        let first = heading(0);
         self.rungs.clear();
-        let mut before = heading(if closed { last - 1 } else { 0 });
-        for (index, &point) in points.iter().enumerate() {
-            let after = match index == last {
-                true if closed => heading(0),
-                true => before,
-                false => heading(index),
-            };
-            self.join(point, before, after, pen);
-            before = after;
-        }
-        for pair in self.rungs.windows(2) {
-            let corner = |rung: usize, side: usize| (pair[rung].at + pair[rung].sides[side], true);
-            emit([corner(0, 0), corner(0, 1), corner(1, 0), corner(1, 1)]);
-        }
-        if let Some(pixel) = pen.fringe {
-            self.fringe(pixel, closed, emit);
+        self.join(points[0], if is_closed { heading(last - 1) } else { first }, first, pen);
+        let before = (1..last).fold(first, |before, index| {
+            let after = heading(index);
+            self.join(points[index], before, after, pen);
+            after
+        });
+        self.join(points[last], before, if is_closed { first } else { before }, pen);
+        if !is_closed {
+            // The fringe goes round the ends too.
+            let last = self.rungs.len() - 1;
+            let beyond =
+                |end: usize, next: usize| (self.rungs[end].faded - self.rungs[next].faded).xy().normalize_or_zero();
+            for (end, beyond) in [(0, beyond(0, 1)), (last, beyond(last, last - 1))] {
+                self.rungs[end].faded += beyond.xyxy() * pen.fringe;
+            }
         }
     }
 
+    #[inline(always)]
     fn join(&mut self, at: Vec2, before: Vec2, after: Vec2, pen: Pen) {
         let (old, new) = (before.perp() * pen.half_width, after.perp() * pen.half_width);
-        let mut rung = |left, right| self.rungs.push(Rung { at, sides: [left, right] });
+        let mut rung = |left, right| self.rungs.push(Rung::new(at, [left, right], pen.fringe));
         let turn = before.perp_dot(after);
         if turn.abs() < STRAIGHT {
             rung(old, -old);
@@ -74,7 +97,7 @@ impl Stroker {
             return;
         }
         let mitre = old + before * ((new - old).perp_dot(after) / turn);
-        if pen.join == LineJoin::Miter {
+        if pen.join != LineJoin::Bevel {
             rung(mitre, -mitre);
         } else if turn > 0.0 {
             rung(mitre, -old);
@@ -84,42 +107,48 @@ impl Stroker {
             rung(new, -mitre);
         }
     }
-
-    fn fringe(&self, pixel: f32, closed: bool, mut emit: impl FnMut([Corner; 4])) {
-        let last = self.rungs.len() - 1;
-        let inner = |rung: usize, side: usize| self.rungs[rung].at + self.rungs[rung].sides[side];
-        let beside =
-            |rung: usize, side: usize| inner(rung, side) + self.rungs[rung].sides[side].normalize_or_zero() * pixel;
-        let beyond = |end: usize, neighbour: usize| (beside(end, 0) - beside(neighbour, 0)).normalize_or_zero() * pixel;
-        let caps = if closed { [Vec2::ZERO; 2] } else { [beyond(0, 1), beyond(last, last - 1)] };
-        let edge = |(rung, side): (usize, usize)| {
-            let cap = [0, last].iter().position(|&end| end == rung).map_or(Vec2::ZERO, |end| caps[end]);
-            [(inner(rung, side), true), (beside(rung, side) + cap, false)]
-        };
-        let mut from = edge((0, 0));
-        let mut reach = |place: (usize, usize), drawn: bool| {
-            let to = edge(place);
-            if drawn {
-                emit([from[0], from[1], to[0], to[1]]);
-            }
-            from = to;
-        };
-        (1..=last).for_each(|rung| reach((rung, 0), true));
-        (0..=last).rev().for_each(|rung| reach((rung, 1), !closed || rung != last));
-        reach((0, 0), !closed);
-    }
 }
 
-fn stroke_segment(from: Vec2, to: Vec2, pen: Pen, emit: &mut impl FnMut([Corner; 4])) {
-    let along = (to - from).normalize();
-    let across = along.perp();
-    let side = across * pen.half_width;
-    let core = [from + side, from - side, to + side, to - side];
-    emit(core.map(|corner| (corner, true)));
-    let Some(pixel) = pen.fringe else { return };
-    let outward = [across - along, -across - along, across + along, along - across];
-    let faded = |corner: usize| (core[corner] + outward[corner] * pixel, false);
-    for (a, b) in [(0, 1), (1, 3), (3, 2), (2, 0)] {
-        emit([(core[a], true), (core[b], true), faded(a), faded(b)]);
+impl Graphics {
+    pub(super) fn stroke(&mut self, points: &mut Vec<Vec2>) {
+        points.dedup();
+        let is_smooth = self.state.line_style == LineStyle::Smooth;
+        let fringe = if is_smooth { 1.0 / self.view.pixel_scale.max(1e-6) } else { 0.0 };
+        // The fringe adds weight, which the core gives up.
+        let pen = Pen { half_width: self.state.line_width / 2.0 - fringe * 0.3, join: self.state.line_join, fringe };
+        let mut stroker = std::mem::take(&mut self.stroker);
+        if pen.join == LineJoin::None {
+            points.windows(2).for_each(|ends| self.stroke_path(&mut stroker, ends, pen));
+        } else if points.len() > 1 {
+            self.stroke_path(&mut stroker, points, pen);
+        }
+        self.stroker = stroker;
+    }
+
+    fn stroke_path(&mut self, stroker: &mut Stroker, points: &[Vec2], pen: Pen) {
+        let (is_closed, mut sum) = (points.first() == points.last(), Vec4::ZERO);
+        stroker.trace(points, is_closed, pen);
+        for rung in &mut stroker.rungs {
+            *rung = rung.transformed(self.view.transform);
+            sum += rung.faded;
+        }
+        let (rungs @ [first, .., last], true) = (&stroker.rungs[..], is_finite(sum.xy() + sum.zw())) else { return };
+        let (solid @ [red, green, blue, _], pairs) = (self.packed_color, rungs.windows(2));
+        let quad = |[a, b]: [Vec2; 2], [c, d]: [Vec2; 2], second| -> Quad {
+            let vertex = |position, color| Vertex { position, uv: Vec2::ZERO, color };
+            [vertex(a, solid), vertex(b, second), vertex(c, solid), vertex(d, second)]
+        };
+        let across = |rung: &Rung| [rung.core.xy(), rung.core.zw()];
+        self.push_quads(pairs.clone().map(|pair| quad(across(&pair[0]), across(&pair[1]), solid)));
+        if pen.fringe == 0.0 {
+            return;
+        }
+        let fade = |from, to| quad(from, to, [red, green, blue, 0]);
+        self.push_quads(pairs.clone().map(|pair| fade(pair[0].left(), pair[1].left())));
+        self.push_quads(pairs.rev().map(|pair| fade(pair[1].right(), pair[0].right())));
+        if !is_closed {
+            self.push_quad(None, fade(last.left(), last.right()));
+            self.push_quad(None, fade(first.right(), first.left()));
+        }
     }
 }

@@ -115,6 +115,33 @@ impl Texture {
         Ok(Self::new(image_storage(pixels, mipmaps, dpi_scale, srgb)?, dpi_scale, srgb, sampling))
     }
 
+    /// An image with all of its smaller mipmap levels, from the largest down.
+    pub fn with_mipmaps(
+        pixels: ImageData,
+        smaller: Vec<ImageData>,
+        settings: ImageSettings,
+        sampling: Sampling,
+    ) -> Result<Rc<Self>> {
+        let (ImageSettings { dpi_scale, srgb, .. }, format) = (settings, pixels.format());
+        let mut storage = image_storage(pixels, Mipmaps::Manual, dpi_scale, srgb)?;
+        let (expected, got) = (storage.levels() as usize, smaller.len() + 1);
+        if expected != got {
+            return refuse(format!("Image does not have all required mipmap levels (expected {expected}, got {got})"));
+        }
+        for (level, pixels) in (1..).zip(smaller) {
+            let [width, height] = storage.level_size(level);
+            if (pixels.width(), pixels.height(), pixels.format()) != (width, height, format) {
+                return refuse(format!(
+                    "Mipmap level {} must be {width} by {height} pixels of {}.",
+                    level + 1,
+                    format.name()
+                ));
+            }
+            storage.given_mipmaps.push(Rc::new(pixels));
+        }
+        Ok(Self::new(storage, dpi_scale, srgb, sampling))
+    }
+
     pub fn canvas(width: f64, height: f64, settings: CanvasSettings, sampling: Sampling) -> Result<Rc<Self>> {
         let [width, height] = [width, height].map(|side| (side.trunc() * f64::from(settings.dpi_scale)).round());
         check_size("a canvas", width, height, settings.dpi_scale)?;
@@ -191,23 +218,29 @@ impl Texture {
     }
 
     /// Changes a part of an image: of a copy, if a waiting draw must keep the old pixels.
-    pub(super) fn replace_pixels(&self, [x, y]: [i64; 2], patch: &ImageData, is_drawn: bool) -> Result<()> {
+    pub(super) fn replace_pixels(&self, level: u32, [x, y]: [i64; 2], patch: &ImageData, is_drawn: bool) -> Result<()> {
         let old = self.storage();
+        if level as usize > old.given_mipmaps.len() {
+            return refuse(format!("Invalid image mipmap index {}.", u64::from(level) + 1));
+        }
+        let [width, height] = old.level_size(level);
         let fits = |at: i64, length: u32, side: u32| (0..=i64::from(side) - i64::from(length)).contains(&at);
-        if !(fits(x, patch.width(), old.width) && fits(y, patch.height(), old.height)) {
+        if !(fits(x, patch.width(), width) && fits(y, patch.height(), height)) {
             return refuse(format!(
-                "Invalid rectangle dimensions (x={x}, y={y}, w={}, h={}) for {}x{} Image.",
+                "Invalid rectangle dimensions (x={x}, y={y}, w={}, h={}) for {width}x{height} Image.",
                 patch.width(),
-                patch.height(),
-                old.width,
-                old.height
+                patch.height()
             ));
         }
-
-        if let Some(pixels) = old.pixels.as_ref().filter(|_| is_drawn) {
-            self.set_storage(Storage::image(pixels.borrow().clone(), old.format, old.mipmaps));
+        if let Some(mut copy) = (is_drawn || level > 0).then(|| old.duplicate()).flatten() {
+            if let Some(smaller) = (level as usize).checked_sub(1) {
+                Rc::make_mut(&mut copy.given_mipmaps[smaller]).paste(patch, [x as i32, y as i32], [0, 0], patch.size());
+            }
+            self.set_storage(copy);
         }
-        self.storage().write([x as u32, y as u32], patch);
+        if level == 0 {
+            self.storage().write([x as u32, y as u32], patch);
+        }
         Ok(())
     }
 

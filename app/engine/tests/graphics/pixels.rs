@@ -47,7 +47,7 @@ fn a_draw_keeps_what_it_saw_when_its_image_or_batch_changes_afterwards() {
     batch.add(None, at(0.0, 0.0)).unwrap();
     graphics.draw_batch(&batch, at(0.0, 0.0)).unwrap();
     batch.set(0, None, at(1.0, 0.0)).unwrap();
-    graphics.replace_pixels(&dot, 0, 0, &row_of(&[GREEN])).unwrap();
+    graphics.replace_pixels(&dot, 0, [0, 0], &row_of(&[GREEN])).unwrap();
     graphics.draw_batch(&batch, at(0.0, 0.0)).unwrap();
     dot.reload(row_of(&[BLUE; 2])).unwrap();
     graphics.draw(&dot, None, at(2.0, 0.0));
@@ -83,7 +83,7 @@ fn the_scissor_and_the_colour_mask_confine_drawing_and_clearing() {
 #[test]
 fn the_stencil_counts_overlaps_and_outlasts_a_visit_to_a_canvas() {
     let mut graphics = Graphics::new(4, 1);
-    graphics.set_stencil_write(Some((StencilAction::Increment, 1)));
+    graphics.begin_stencil(StencilAction::Increment, 1, None);
     fill(&mut graphics, BLUE, [0.0, 0.0, 2.0, 1.0]);
     fill(&mut graphics, BLUE, [1.0, 0.0, 2.0, 1.0]);
     paint(&mut graphics, &canvas(1.0, 1.0), |graphics| graphics.clear(Clear::all(BLUE)));

@@ -4,11 +4,15 @@ use std::{cell::RefCell, rc::Rc};
 
 use engine::graphics::{CanvasSettings, Format, MAX_CANVASES, Named, Target, Texture};
 
-use super::{graphics, named_or_default, system};
+use super::{graphics, named_or_default, system, texture::mipmap_level};
 use crate::bind::{Api, Arg, Call, Out, Result, fail, out, unsupported};
 
 pub fn bind(api: &mut Api) {
     api.module("graphics").make("newCanvas", new_canvas).draw("setCanvas", set_canvas).get("getCanvas", get_canvas);
+    api.private().get("borrowed_buffers", |call| {
+        let Target { borrows_depth, borrows_stencil, .. } = *graphics(call).state().target();
+        out((borrows_depth, borrows_stencil))
+    });
     api.class("Canvas", "Texture")
         .make("newImageData", new_image_data)
         .draw("generateMipmaps", |call| out(graphics(call).generate_mipmaps(&*canvas(&call.arg(1))?)?))
@@ -53,18 +57,13 @@ fn new_canvas(call: &Call) -> Result<Out> {
     out(system::counted_texture(call.host, canvas))
 }
 
-/// A mipmap level of Lua's, counted from 0.
-fn level(argument: &Arg) -> Result<u32> {
-    Ok(argument.integer_or(1)?.saturating_sub(1).try_into().unwrap_or(u32::MAX))
-}
-
 /// A canvas, alone or first in a table of its settings, with its mipmap level.
 fn entry(argument: Arg) -> Result<(Rc<Texture>, u32)> {
     if !argument.is_table() {
         return Ok((canvas(&argument)?, 0));
     }
     let settings = argument.table()?;
-    let level = level(&settings.field("mipmap"))?;
+    let level = mipmap_level(&settings.field("mipmap"))?;
     Ok((canvas(&settings.item(1))?, level))
 }
 
@@ -84,15 +83,16 @@ fn set_canvas(call: &Call) -> Result<Out> {
     if call.arg(1).is_table() {
         let setup = call.table(1)?;
         setup.items().try_for_each(|item| add_canvas(&mut target, entry(item)?))?;
-        // Every canvas has a stencil and a depth buffer of its own once it needs them, so `true` asks for nothing.
         let depth_stencil = setup.field("depthstencil");
+        let borrows = |buffer| depth_stencil.boolean_or(false) || setup.field(buffer).is_truthy();
+        (target.borrows_depth, target.borrows_stencil) = (borrows("depth"), borrows("stencil"));
         if !depth_stencil.is_nil() && !depth_stencil.is_boolean() && !target.is_screen() {
             target.depth_stencil = Some(entry(depth_stencil)?.0);
         }
     } else if !call.is_nil(1) {
         // A number is the level of the canvas before it.
         for position in (1..=call.count()).filter(|&position| position == 1 || !call.arg(position).is_number()) {
-            let level = if call.arg(position + 1).is_number() { level(&call.arg(position + 1))? } else { 0 };
+            let level = if call.arg(position + 1).is_number() { mipmap_level(&call.arg(position + 1))? } else { 0 };
             add_canvas(&mut target, (canvas(&call.arg(position))?, level))?;
         }
     }
@@ -100,7 +100,7 @@ fn set_canvas(call: &Call) -> Result<Out> {
 }
 
 fn get_canvas(call: &Call) -> Result<Out> {
-    let Target { canvases, depth_stencil, level } = graphics(call).state().target().clone();
+    let Target { canvases, depth_stencil, level, .. } = graphics(call).state().target().clone();
     let (is_several, mut canvases) = (canvases[1].is_some(), canvases.into_iter().flatten());
     out(match (depth_stencil, level) {
         (None, 0) if !is_several => canvases.next().into(),
@@ -111,7 +111,7 @@ fn get_canvas(call: &Call) -> Result<Out> {
 }
 
 fn new_image_data(call: &Call) -> Result<Out> {
-    let mut image = graphics(call).read_canvas(&*canvas(&call.arg(1))?, level(&call.arg(3))?)?;
+    let mut image = graphics(call).read_canvas(&*canvas(&call.arg(1))?, mipmap_level(&call.arg(3))?)?;
     if !call.is_nil(4) {
         let [x, y, width, height] =
             [call.number(4)?, call.number(5)?, call.number(6)?, call.number(7)?].map(|number| number as i32);

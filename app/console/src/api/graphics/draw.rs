@@ -2,7 +2,7 @@
 
 use std::cell::RefCell;
 
-use engine::graphics::{ArcKind, Clear, MAX_CANVASES, Texture, Vec2, Vec4};
+use engine::graphics::{Affine2, ArcKind, Clear, MAX_CANVASES, Region, Texture, Vec2, Vec4};
 
 use super::{Quad, color, color_in, graphics, named, named_or_default, optional, placement, point};
 use crate::bind::{Api, Arg, Call, Out, Result, fail, out};
@@ -29,7 +29,7 @@ pub fn bind(api: &mut Api) {
         .pure("discard", |_| out(()))
         .pure("flushBatch", |_| out(()));
     api.private().draw("begin_stencil", begin_stencil).draw("end_stencil", |call| {
-        graphics(call).set_stencil_write(None);
+        graphics(call).end_stencil();
         out(())
     });
 }
@@ -42,10 +42,7 @@ fn draw(call: &Call) -> Result<Out> {
 }
 
 /// The Quad at `position`, if there is one, and the placement that follows.
-pub fn region_and_placement(
-    call: &Call,
-    position: usize,
-) -> Result<(Option<engine::graphics::Region>, engine::graphics::Affine2)> {
+pub fn region_and_placement(call: &Call, position: usize) -> Result<(Option<Region>, Affine2)> {
     if call.arg(position).is::<Quad>() {
         return Ok((Some(call.object::<Quad>(position)?.0.get()), placement(call, position + 1)?));
     }
@@ -90,14 +87,10 @@ fn clear(call: &Call) -> Result<Out> {
 }
 
 fn begin_stencil(call: &Call) -> Result<Out> {
-    let write = (named_or_default(call.arg(1))?, call.number_or(2, 1.0)? as u8);
-    let stencil =
+    let (action, value) = (named_or_default(call.arg(1))?, call.number_or(2, 1.0)? as u8);
+    let cleared_to =
         if call.arg(3).is_number() { Some(call.number(3)? as u8) } else { (!call.arg(3).is_truthy()).then_some(0) };
-    let mut graphics = graphics(call);
-    if stencil.is_some() {
-        graphics.clear(Clear { stencil, ..Clear::default() });
-    }
-    graphics.set_stencil_write(Some(write));
+    graphics(call).begin_stencil(action, value, cleared_to);
     out(())
 }
 

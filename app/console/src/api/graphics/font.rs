@@ -7,7 +7,10 @@ use engine::{
     pixels::ImageData,
 };
 
-use super::{named_or_default, texture::picture};
+use super::{
+    named_or_default,
+    texture::{listed_picture, picture},
+};
 use crate::{
     api::image::decode,
     bind::{Api, Arg, Call, Object, Out, Result, fail, out},
@@ -193,7 +196,7 @@ pub fn image_rasterizer(call: &Call) -> Result<Rc<Made>> {
 /// The pages are the images that follow the definition, and for the rest the files that it names.
 fn bm_font(call: &Call, file: FileContent) -> Result<Rc<Made>> {
     let given = match call.table(2) {
-        Ok(images) => images.items().map(|image| page_image(call.host, &image)).collect::<Result<_>>()?,
+        Ok(images) => images.items().map(|image| listed_picture(call.host, &image)).collect::<Result<_>>()?,
         Err(_) if call.is_nil(2) => Vec::new(),
         Err(_) => vec![picture(call, 2)?.0],
     };
@@ -212,11 +215,4 @@ fn bm_font(call: &Call, file: FileContent) -> Result<Rc<Made>> {
         }
         Ok(Rasterizer::bm_font(&definition, images, dpi_scale)?)
     })
-}
-
-fn page_image(host: &Host, image: &Arg) -> Result<ImageData> {
-    if image.is_string() {
-        return decode(&image.text()?, &host.read(&image.text()?)?.bytes);
-    }
-    Ok(image.object::<RefCell<ImageData>>()?.borrow().clone())
 }

@@ -46,15 +46,20 @@ function graphics.getCanvas()
   return as_target(getCanvas())
 end
 
-local function draw_between(canvas, previous, draw, ...)
-  setCanvas(canvas)
-  draw(...)
-  setCanvas(unpack(previous))
+--- What `setCanvas` takes to bring back the present target. As in LÖVE, `getCanvas` leaves out borrowed buffers.
+local function present_setup()
+  local first = as_target(getCanvas())
+  local setup = type(first) == "table" and first or { getCanvas() }
+  setup.depth, setup.stencil = private.borrowed_buffers()
+  return setup
 end
 
 function classes.Canvas.renderTo(canvas, draw, ...)
   expect_function(draw, 2, "renderTo")
-  draw_between(canvas, { as_target(getCanvas()) }, draw, ...)
+  local previous = present_setup()
+  setCanvas(canvas)
+  draw(...)
+  setCanvas(previous)
 end
 
 -- Each of these fills the table that it is given, instead of making one.

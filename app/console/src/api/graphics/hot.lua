@@ -3,7 +3,7 @@
 local engine = ...
 local graphics, classes, host = engine.love.graphics, engine.classes, engine.host
 local Image, Canvas, Quad = classes.Image, classes.Canvas, classes.Quad
-local SpriteBatch, Font, Texture = classes.SpriteBatch, classes.Font, classes.Texture
+local SpriteBatch, Font, Shader, Texture = classes.SpriteBatch, classes.Font, classes.Shader, classes.Texture
 local tape, type, tostring, select, metatable_of = tape, type, tostring, select, debug.getmetatable
 local results, pose_numbers = ffi.new("double[2]"), ffi.new("double[7]")
 
@@ -26,6 +26,10 @@ end
 
 local function two(a, b)
   return type(a) == "number" and type(b) == "number"
+end
+
+local function is_optional(number)
+  return number == nil or type(number) == "number"
 end
 
 local function four(a, b, c, d)
@@ -57,6 +61,8 @@ speed_up(graphics, "draw", "draw", function(binding, native)
       elseif two(b, c) and is(a, Quad) then
         local pose = pose_of(d, e, f, g, h, i, j)
         if pose ~= false and native(host, drawable, a, b, c, pose) then return end
+      elseif a == nil and b == nil and pose_of(c, d, e, f, g, h, i) == nil then
+        if native(host, drawable, nil, 0, 0, nil) then return end
       end
     end
     return binding(drawable, a, b, c, d, e, f, g, h, i, j)
@@ -77,12 +83,22 @@ speed_up(graphics, "rectangle", "rectangle", function(binding, native)
   end
 end)
 
-speed_up(graphics, "circle", "circle", function(binding, native)
+local function drew_ellipse(native, mode, x, y, rx, ry, segments)
+  return not tape.on and (mode == "fill" or mode == "line") and four(x, y, rx, ry) and is_optional(segments)
+    and native(host, mode == "fill", x, y, rx, ry, segments ~= nil, segments or 0)
+end
+
+speed_up(graphics, "circle", "ellipse", function(binding, native)
   return function(mode, x, y, radius, segments)
-    local is_plain = not tape.on and (mode == "fill" or mode == "line") and not segments and four(x, y, radius, 0)
-    if not (is_plain and native(host, mode == "fill", x, y, radius)) then
+    if not drew_ellipse(native, mode, x, y, radius, radius, segments) then
       return binding(mode, x, y, radius, segments)
     end
+  end
+end)
+
+speed_up(graphics, "ellipse", "ellipse", function(binding, native)
+  return function(mode, x, y, rx, ry, segments)
+    if not drew_ellipse(native, mode, x, y, rx, ry, segments) then return binding(mode, x, y, rx, ry, segments) end
   end
 end)
 
@@ -147,9 +163,29 @@ speed_up(graphics, "push", "push", function(binding, native)
   end
 end)
 
-speed_up(graphics, "pop", "pop", function(binding, native)
-  return function()
-    if tape.on or not native(host) then return binding() end
+for _, name in ipairs { "pop", "origin" } do
+  speed_up(graphics, name, name, function(binding, native)
+    return function()
+      if tape.on or not native(host) then return binding() end
+    end
+  end)
+end
+
+speed_up(Shader, "send", "send", function(binding, native)
+  local numbers = ffi.new("double[4]")
+  return function(shader, ...)
+    local name, value = ...
+    if not tape.on and select("#", ...) == 2 and is(shader, Shader) and type(name) == "string" then
+      local count, x, y, z, w = 1, value, 0, 0, 0
+      if type(value) == "table" then
+        count, x, y, z, w = #value, rawget(value, 1), rawget(value, 2), rawget(value, 3) or 0, rawget(value, 4) or 0
+      end
+      if four(x, y, z, w) then
+        numbers[0], numbers[1], numbers[2], numbers[3] = x, y, z, w
+        if native(host, shader, name, #name, numbers, count) then return end
+      end
+    end
+    return binding(shader, ...)
   end
 end)
 
@@ -186,6 +222,29 @@ for name, axis in pairs { getWidth = 0, getHeight = 1 } do
     end
   end)
 end
+
+speed_up(graphics, "getDimensions", "screen_size", function(binding, native)
+  return function()
+    if not tape.on and native(host, results) then return results[0], results[1] end
+    return binding()
+  end
+end)
+
+speed_up(Texture, "getDimensions", "texture_size", function(binding, native)
+  return function(texture, level)
+    if not (tape.on or level) and is_texture(texture) and native(texture, results) then
+      return results[0], results[1]
+    end
+    return binding(texture, level)
+  end
+end)
+
+speed_up(Font, "getHeight", "font_height", function(binding, native)
+  return function(font)
+    if is(font, Font) and native(font, results) then return results[0] end
+    return binding(font)
+  end
+end)
 
 speed_up(Font, "getWidth", "text_width", function(binding, native)
   return function(font, text)

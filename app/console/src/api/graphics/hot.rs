@@ -2,8 +2,8 @@
 //! then goes on to the ordinary binding, which has the error.
 
 use engine::graphics::{
-    Affine2, Align, DrawMode, Font, Graphics, Named, Placement, Region, RichText, SpriteBatch, StackKind, Texture,
-    Vec2, Vec4, Wrapping,
+    Affine2, Align, DrawMode, Font, Graphics, Named, Placement, Region, RichText, Shader, SpriteBatch, StackKind,
+    Texture, Vec2, Vec4, Wrapping,
 };
 
 use super::{Growing, Quad};
@@ -42,6 +42,7 @@ type HostRef<'a> = &'a Host;
 type Results<'a> = &'a mut [f64; 2];
 /// What follows x and y in a placement, if any of it was given.
 type Pose<'a> = Option<&'a [f64; 7]>;
+type Vector<'a> = &'a [f64; 4];
 type Bytes = *const u8;
 
 #[inline(always)]
@@ -117,8 +118,9 @@ hot_calls! {
         always(host, |graphics| graphics.rectangle(mode(filled), pair(x, y), pair(width, height), pair(rx, ry), None))
     }
 
-    fn circle(host: HostRef, filled: bool, x: f64, y: f64, radius: f64) {
-        always(host, |graphics| graphics.ellipse(mode(filled), pair(x, y), pair(radius, radius), None))
+    fn ellipse(host: HostRef, filled: bool, x: f64, y: f64, rx: f64, ry: f64, has_segments: bool, segments: f64) {
+        let segments = has_segments.then_some(segments as i64);
+        always(host, |graphics| graphics.ellipse(mode(filled), pair(x, y), pair(rx, ry), segments))
     }
 
     fn line(host: HostRef, x1: f64, y1: f64, x2: f64, y2: f64) {
@@ -159,6 +161,15 @@ hot_calls! {
         with(host, |graphics| graphics.pop().ok())
     }
 
+    fn origin(host: HostRef) {
+        always(host, Graphics::origin)
+    }
+
+    fn send(host: HostRef, shader: Handle, bytes: Bytes, length: f64, numbers: Vector, count: f64) {
+        let (shader, numbers) = (shader.get::<Shader>()?, numbers.get(..count as usize)?);
+        with_text(bytes, length, |name| with(host, |graphics| graphics.send_floats(&shader, name, numbers).then_some(())))
+    }
+
     fn translate(host: HostRef, x: f64, y: f64) {
         always(host, |graphics| graphics.translate(pair(x, y)))
     }
@@ -181,6 +192,10 @@ hot_calls! {
 
     fn text_width(font: Handle, bytes: Bytes, length: f64, width: Results) {
         with_text(bytes, length, |text| font.get::<Font>().map(|font| width[0] = font.width(text).into()))
+    }
+
+    fn font_height(font: Handle, height: Results) {
+        font.get::<Font>().map(|font| height[0] = font.height().into())
     }
 
     fn set_viewport(quad: Handle, x: f64, y: f64, width: f64, height: f64) {

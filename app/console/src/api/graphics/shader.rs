@@ -79,7 +79,7 @@ fn new_shader(call: &Call) -> Result<Out> {
         follow(call.host, file, &shader, move |shader, host, bytes| {
             sources.borrow_mut()[index].code = String::from_utf8_lossy(bytes).into_owned();
             // The open batch has the old program.
-            host.graphics.borrow_mut().state_mut();
+            host.graphics.borrow_mut().end_batch();
             Ok(shader.reload(&sources.borrow())?)
         });
     }

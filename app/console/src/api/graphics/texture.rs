@@ -13,8 +13,8 @@ use engine::{
 use super::{draw, follow, graphics, named, point, system};
 use crate::{
     api::image::decode,
-    bind::{Api, Arg, Call, Object, Out, Result, fail, out, unsupported},
-    host::FileContent,
+    bind::{Api, Arg, Call, Object, Out, Result, fail, out},
+    host::{FileContent, Host},
 };
 
 impl Object for Texture {
@@ -59,6 +59,8 @@ fn level_size(call: &Call, full_size: fn(&Texture) -> (u32, u32)) -> Result<[u32
 fn resample(call: &Call, change: fn(&Call, Sampling) -> Result<Sampling>) -> Result<Out> {
     let texture = call.object::<Texture>(1)?;
     texture.set_sampling(change(call, texture.sampling())?);
+    // The open batch may sample it through the shader.
+    graphics(call).end_batch();
     out(())
 }
 
@@ -146,6 +148,19 @@ pub fn picture(call: &Call, position: usize) -> Result<(ImageData, Option<FileCo
     Ok((decode(&file.name, &file.bytes)?, Some(file)))
 }
 
+/// The same for an item of a list, which is a file's name or an ImageData.
+pub fn listed_picture(host: &Host, item: &Arg) -> Result<ImageData> {
+    if item.is_string() {
+        return decode(&item.text()?, &host.read(&item.text()?)?.bytes);
+    }
+    Ok(item.object::<RefCell<ImageData>>()?.borrow().clone())
+}
+
+/// A mipmap level of Lua's, counted from 0.
+pub fn mipmap_level(argument: &Arg) -> Result<u32> {
+    Ok(argument.integer_or(1)?.saturating_sub(1).try_into().unwrap_or(u32::MAX))
+}
+
 /// A name such as `hero@2x.png` gives the density of its pixels.
 fn dpi_scale_in(name: &str) -> Option<f32> {
     let density: u8 = name.rsplit_once('.')?.0.rsplit_once('@')?.1.strip_suffix('x')?.parse().ok()?;
@@ -153,10 +168,12 @@ fn dpi_scale_in(name: &str) -> Option<f32> {
 }
 
 fn new_image(call: &Call) -> Result<Out> {
-    if call.arg(1).is_table() {
-        return unsupported("images with mipmaps from a list");
-    }
-    let (image, file) = picture(call, 1)?;
+    let (mut levels, file) = match call.table(1) {
+        Ok(list) => (list.items().map(|level| listed_picture(call.host, &level)).collect::<Result<_>>()?, None),
+        Err(_) => picture(call, 1).map(|(image, file)| (vec![image], file))?,
+    };
+    let smaller = levels.split_off(levels.len().min(1));
+    let image = levels.pop().ok_or_else(|| call.arg(1).bad("the list of mipmap levels is empty"))?;
     let dpi_scale = file.as_ref().and_then(|file| dpi_scale_in(&file.name)).unwrap_or(1.0);
     let mut settings = ImageSettings { mipmaps: false, dpi_scale, srgb: graphics(call).is_gamma_correct() };
     if !call.is_nil(2) {
@@ -166,7 +183,10 @@ fn new_image(call: &Call) -> Result<Out> {
         settings.dpi_scale = given.field("dpiscale").float_or(dpi_scale)?;
     }
     let sampling = graphics(call).state().default_sampling;
-    let texture = Texture::image(image, settings, sampling)?;
+    let texture = match smaller.is_empty() {
+        true => Texture::image(image, settings, sampling)?,
+        false => Texture::with_mipmaps(image, smaller, settings, sampling)?,
+    };
     if let Some(file) = file {
         follow(call.host, &file, &texture, |texture, _, bytes| Ok(texture.reload(ImageData::decode(bytes)?)?));
     }
@@ -178,11 +198,8 @@ fn replace_pixels(call: &Call) -> Result<Out> {
     if image.is_canvas() {
         return call.arg(1).mismatch("Image");
     }
-    if call.integer_or(4, 1)? != 1 {
-        return unsupported("replacing the pixels of a smaller mipmap level");
-    }
-    let (x, y) = (call.integer_or(5, 0)?, call.integer_or(6, 0)?);
-    out(graphics(call).replace_pixels(&image, x, y, &data.borrow())?)
+    let (level, corner) = (mipmap_level(&call.arg(4))?, [call.integer_or(5, 0)?, call.integer_or(6, 0)?]);
+    out(graphics(call).replace_pixels(&image, level, corner, &data.borrow())?)
 }
 
 fn new_quad(call: &Call) -> Result<Out> {

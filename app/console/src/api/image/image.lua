@@ -2,8 +2,10 @@
 local engine = ...
 local ImageData, class_of = engine.classes.ImageData, engine.class_of
 local read_pixel, write_pixel = engine.native.read_pixel, engine.native.write_pixel
+local pin_pixels, pinned_bytes = engine.private.pin_pixels, engine.native.pinned_bytes
+local release = engine.classes.Object.release
 local getPixel, setPixel, getDimensions = ImageData.getPixel, ImageData.setPixel, ImageData.getDimensions
-local getFormat, type, floor = ImageData.getFormat, type, math.floor
+local getFormat, type, floor, min, max = ImageData.getFormat, type, math.floor, math.min, math.max
 local color = ffi.new("double[4]")
 
 local function is_plain(image, x, y)
@@ -15,14 +17,52 @@ function ImageData.getPixel(image, x, y)
   return getPixel(image, x, y)
 end
 
+local function is_color(r, g, b, a)
+  return type(r) == "number" and type(g) == "number" and type(b) == "number" and type(a) == "number"
+end
+
 local function write(image, x, y, r, g, b, a)
   if a == nil then a = 1 end
-  return type(r) == "number" and type(g) == "number" and type(b) == "number" and type(a) == "number"
-    and write_pixel(image, x, y, r, g, b, a)
+  return is_color(r, g, b, a) and write_pixel(image, x, y, r, g, b, a)
 end
 
 function ImageData.setPixel(image, x, y, r, g, b, a)
   if not (is_plain(image, x, y) and write(image, x, y, r, g, b, a)) then setPixel(image, x, y, r, g, b, a) end
+end
+
+local NO_COLOR = "The function given to mapPixel must return r, g, b and a."
+
+local function map_any(image, change, left, top, right, bottom)
+  -- A format without these channels needs no value for them.
+  local unused = getFormat(image):find "^rg?%d+f?$" and 0
+  for y = top, bottom do
+    for x = left, right do
+      read_pixel(image, x, y, color)
+      local r, g, b, a = change(x, y, color[0], color[1], color[2], color[3])
+      if not write(image, x, y, r, g or unused, b or unused, a) then raise(NO_COLOR) end
+    end
+  end
+end
+
+local function byte_of(channel)
+  return min(max(channel, 0), 1) * 255 + 0.5
+end
+
+--- The same for the usual format, in place. The rectangle must lie within the image.
+local function map_rgba8(image, change, left, top, right, bottom)
+  local pinned, width = pin_pixels(image), getDimensions(image)
+  local bytes = pinned_bytes(pinned)
+  for y = top, bottom do
+    for x = left, right do
+      local at = (y * width + x) * 4
+      local r, g, b, a = change(x, y, bytes[at] / 255, bytes[at + 1] / 255, bytes[at + 2] / 255, bytes[at + 3] / 255)
+      if a == nil then a = 1 end
+      if not is_color(r, g, b, a) then raise(NO_COLOR) end
+      bytes[at], bytes[at + 1], bytes[at + 2], bytes[at + 3] = byte_of(r), byte_of(g), byte_of(b), byte_of(a)
+    end
+  end
+  -- Until this use, the collector cannot take it.
+  release(pinned)
 end
 
 local function mapPixel(image, change, left, top, width, height)
@@ -36,18 +76,9 @@ local function mapPixel(image, change, left, top, width, height)
   local fits = left and top and width and height and left >= 0 and top >= 0
     and floor(left) + floor(width) <= full_width and floor(top) + floor(height) <= full_height
   if not fits then raise("Invalid rectangle dimensions.") end
-  -- A format without these channels needs no value for them.
-  local green, blue
-  if getFormat(image):find "^rg?%d+f?$" then green, blue = 0, 0 end
-  for y = floor(top), floor(top) + floor(height) - 1 do
-    for x = floor(left), floor(left) + floor(width) - 1 do
-      read_pixel(image, x, y, color)
-      local r, g, b, a = change(x, y, color[0], color[1], color[2], color[3])
-      if not write(image, x, y, r, g or green, b or blue, a) then
-        raise("The function given to mapPixel must return r, g, b and a.")
-      end
-    end
-  end
+  local map = getFormat(image) == "rgba8" and map_rgba8 or map_any
+  left, top = floor(left), floor(top)
+  map(image, change, left, top, left + floor(width) - 1, top + floor(height) - 1)
 end
 ImageData.mapPixel = tape.declare("ImageData:mapPixel", "act", mapPixel)
 

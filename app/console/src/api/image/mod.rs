@@ -43,6 +43,8 @@ pub fn bind(api: &mut Api) {
         "bool (*)(void *, double, double, double, double, double, double)",
         write_pixel as *const (),
     );
+    api.private().pure("pin_pixels", |call| out(Rc::new(Pinned(call.this()?))));
+    api.hot("pinned_bytes", "uint8_t *(*)(void *)", pinned_bytes as *const ());
     api.lua("image", include_str!("image.lua"));
 }
 
@@ -107,6 +109,20 @@ extern "C" fn write_pixel(image: Handle, x: f64, y: f64, red: f64, green: f64, b
     let write =
         |image: Rc<RefCell<ImageData>>| image.borrow_mut().set_pixel(whole(x), whole(y), [red, green, blue, alpha]);
     guarded(false, || image.get().is_some_and(write))
+}
+
+/// Keeps a picture's bytes where they are, even if a script releases it.
+struct Pinned(Rc<RefCell<ImageData>>);
+
+impl Object for Pinned {
+    fn class(&self) -> &'static str {
+        "Object"
+    }
+}
+
+extern "C" fn pinned_bytes(pinned: Handle) -> *mut u8 {
+    guarded(None, || pinned.get::<Pinned>().map(|pinned| pinned.0.borrow_mut().bytes_mut().as_mut_ptr()))
+        .unwrap_or_default()
 }
 
 fn paste(call: &Call) -> Result<Out> {

@@ -9,7 +9,7 @@ use crate::graphics::Bloom;
 use crate::graphics::storage::Storage;
 
 /// The glow starts at a quarter of the screen's size, and each further level halves it and doubles its reach.
-const LEVELS: usize = 4;
+pub(super) const LEVELS: usize = 4;
 
 /// The steps for one screen texture.
 pub(super) struct Chain {

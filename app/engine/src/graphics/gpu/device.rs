@@ -11,7 +11,7 @@ pub(super) const FULL_FLOATS: Features = Features::FLOAT32_FILTERABLE.union(Feat
 /// What is used if the adapter has it.
 const WELCOME: Features = Features::ADDRESS_MODE_CLAMP_TO_BORDER.union(Features::POLYGON_MODE_LINE).union(FULL_FLOATS);
 
-fn find_adapter(backends: wgpu::Backends) -> Option<wgpu::Adapter> {
+pub(super) fn find_adapter(backends: wgpu::Backends) -> Option<wgpu::Adapter> {
     // Validation layers cost every draw dearly, and are on by default in debug builds.
     let flags = wgpu::InstanceFlags::empty();
     let descriptor =

@@ -67,7 +67,7 @@ impl Gpu {
         let surfaces = targets.map(|target| target.map(|target| self.surface(target)));
         let color_attachments: [_; MAX_CANVASES] = std::array::from_fn(|index| {
             let surface = surfaces[index]?;
-            let level = &surface.levels[pass.level as usize].view;
+            let level = &surface.levels[pass.level as usize];
             let color = pass.clear.colors[index].map(|color| color.as_dvec4().to_array());
             Some(wgpu::RenderPassColorAttachment {
                 view: surface.multisampled.as_ref().unwrap_or(level),
@@ -76,8 +76,12 @@ impl Gpu {
                 ops: load(color.map(|[r, g, b, a]| wgpu::Color { r, g, b, a })),
             })
         });
-        let depth_stencil_attachment =
-            self.depth_stencil_attachment(pass, pass.depth_stencil.as_deref().unwrap_or(first));
+        let owner = match &pass.depth_stencil {
+            Some(own) => Some(own.clone()),
+            None if pass.canvases[0].is_none() => Some(screen.clone()),
+            None => self.textures.depth_stencil_for(pass, first),
+        };
+        let depth_stencil_attachment = owner.as_ref().and_then(|owner| self.depth_stencil_attachment(pass, owner));
         let formats = surfaces.map(|surface| surface.map(|surface| surface.texture.format()));
         let attachments =
             Attachments { formats, samples: first.samples, depth_stencil: depth_stencil_attachment.is_some() };
@@ -115,18 +119,16 @@ impl Gpu {
         pass: &Pass,
         owner: &'a Storage,
     ) -> Option<wgpu::RenderPassDepthStencilAttachment<'a>> {
-        let level = &self.surface(owner).levels[pass.level as usize];
-        let (stencil, depth) = level.pending_clear.take();
+        let surface = self.surface(owner);
+        let (stencil, depth) = surface.pending_clear.take();
         let (stencil, depth) = (pass.clear.stencil.or(stencil), pass.clear.depth.or(depth));
         if !pass.uses_depth_stencil() {
-            level.pending_clear.set((stencil, depth));
+            surface.pending_clear.set((stencil, depth));
             return None;
         }
-        let make = || {
-            level_view(&create_texture(&self.device, owner.level_size(pass.level), DEPTH_STENCIL, 1, owner.samples), 0)
-        };
+        let make = || level_view(&create_texture(&self.device, owner.size(), DEPTH_STENCIL, 1, owner.samples), 0);
         Some(wgpu::RenderPassDepthStencilAttachment {
-            view: level.depth_stencil.get_or_init(make),
+            view: surface.depth_stencil.get_or_init(make),
             depth_ops: Some(load(depth.map(|depth| if depth < 1.0 { depth.max(0.0) } else { 1.0 }))),
             stencil_ops: Some(load(stencil.map(u32::from))),
         })

@@ -11,6 +11,7 @@ pub(super) fn blend((mode, alpha): (BlendMode, BlendAlpha)) -> Option<wgpu::Blen
     let source = if alpha == BlendAlpha::Multiply { SrcAlpha } else { One };
     let (operation, color_source, alpha_source, dst_factor) = match mode {
         BlendMode::None => return None,
+        BlendMode::Replace if source == One => return None,
         BlendMode::Alpha => (BlendOperation::Add, source, One, OneMinusSrcAlpha),
         BlendMode::Add => (BlendOperation::Add, source, Zero, One),
         BlendMode::Subtract => (BlendOperation::ReverseSubtract, source, Zero, One),

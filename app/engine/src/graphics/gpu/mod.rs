@@ -7,6 +7,7 @@ mod device;
 mod encode;
 mod filters;
 mod fixed_state;
+mod glow;
 mod layers;
 mod pipelines;
 mod readback;
@@ -21,7 +22,7 @@ use std::sync::Arc;
 pub(super) use device::longest_side;
 use device::{FULL_FLOATS, Failure, attempt};
 pub(super) use pipelines::Pipelines;
-use readback::Readback;
+use readback::{Finish, Readback};
 use rustc_hash::FxHashSet;
 pub(super) use surfaces::{Surface, needs_full_floats, texture_format};
 use worker::{Done, Job, Worker};
@@ -113,19 +114,23 @@ impl Gpu {
         }
     }
 
+    /// Whether to do on the processor what a software adapter is slow at. That code knows nothing of gamma.
+    fn paints_itself(&self, screen: Screen) -> bool {
+        self.is_software && !screen.gamma_correct
+    }
+
     fn prepare_screen(&mut self, screen: Screen) {
         let blooms = screen.bloom.is_some() && !self.bloom_has_failed;
+        let needs_chain = blooms && !self.paints_itself(screen);
         let plain = if screen.gamma_correct { Format::Srgba8 } else { Format::Rgba8 };
         let format = if blooms { Format::Rgba16f } else { plain };
         let wanted = Storage::canvas([screen.width, screen.height], format, Mipmaps::None, screen.msaa);
         let shape = |storage: &Storage| (storage.size(), storage.format, storage.samples);
-        if shape(&wanted) == shape(&self.screen) {
+        if shape(&wanted) == shape(&self.screen) && needs_chain == self.bloom.is_some() {
             return;
         }
-        match blooms
-            .then(|| attempt(&self.device.clone(), || self.bloom_chain(&wanted, screen.gamma_correct)))
-            .transpose()
-        {
+        let chain = || attempt(&self.device.clone(), || self.bloom_chain(&wanted, screen.gamma_correct));
+        match needs_chain.then(chain).transpose() {
             Ok(chain) => (self.screen, self.bloom) = (Rc::new(wanted), chain),
             Err(why) => {
                 self.warnings.say(format!("The game goes on without bloom: {why}"));
@@ -146,7 +151,7 @@ impl Gpu {
         // The frame before reads the buffers that this one writes.
         self.finish()?;
         self.prepare_screen(screen);
-        if self.is_software && self.device.features().contains(FULL_FLOATS) && !screen.gamma_correct {
+        if self.paints_itself(screen) && self.device.features().contains(FULL_FLOATS) {
             self.take_layers(passes);
         }
         self.buffers.upload(&self.device, &self.queue, &self.layouts, passes);
@@ -164,9 +169,15 @@ impl Gpu {
                 Some((finished.unwrap_or_else(|| self.surface(&self.screen.clone()).texture.clone()), 0))
             }
         };
-        let is_screen = matches!(output, Output::Screen);
+        let finish = match (output, screen.bloom) {
+            (Output::Screen, Some(settings)) if self.paints_itself(screen) && !self.bloom_has_failed => {
+                Finish::Bloom(settings)
+            }
+            (Output::Screen, _) => Finish::Screen,
+            _ => Finish::Canvas,
+        };
         let readback = source.map(|(texture, level)| {
-            Readback::encode(&self.device, &mut encoder, (&texture, level), self.spare_readback.take(), is_screen)
+            Readback::encode(&self.device, &mut encoder, (&texture, level), self.spare_readback.take(), finish)
         });
         let (commands, layers) = (encoder.finish(), std::mem::take(&mut self.layers.waiting));
         self.failure.check()?;

@@ -3,7 +3,8 @@
 use std::sync::mpsc::{self, Receiver, SyncSender};
 use std::time::Duration;
 
-use crate::graphics::{Error, Frame, Result, refuse};
+use super::glow::Glow;
+use crate::graphics::{Bloom, Error, Frame, Result, refuse};
 
 const PATIENCE: Duration = Duration::from_secs(60);
 /// One frame is on show while the next waits to be taken and a third is read.
@@ -14,8 +15,17 @@ pub(super) struct Readback {
     pub buffer: wgpu::Buffer,
     size: wgpu::Extent3d,
     row_bytes: u32,
-    /// The screen is stored bottom row first, and its alpha means nothing.
-    is_screen: bool,
+    finish: Finish,
+}
+
+/// What the pixels are, which tells how they become a frame.
+#[derive(Clone, Copy)]
+pub(super) enum Finish {
+    Canvas,
+    /// Stored bottom row first, with an alpha that means nothing.
+    Screen,
+    /// The same in half floats, which are yet to get their bloom.
+    Bloom(Bloom),
 }
 
 /// The bytes of frames that have been dropped.
@@ -45,7 +55,7 @@ impl Readback {
         encoder: &mut wgpu::CommandEncoder,
         (texture, mip_level): (&wgpu::Texture, u32),
         spare: Option<wgpu::Buffer>,
-        is_screen: bool,
+        finish: Finish,
     ) -> Self {
         let size = texture.size().mip_level_size(mip_level, texture.dimension());
         let row_bytes = size.width * texture.format().block_copy_size(None).unwrap_or(4);
@@ -61,30 +71,35 @@ impl Readback {
             wgpu::TexelCopyBufferInfo { buffer: &buffer, layout },
             size,
         );
-        Self { buffer, size, row_bytes, is_screen }
+        Self { buffer, size, row_bytes, finish }
     }
 
     /// The copy must have been submitted.
-    pub fn read(&self, device: &wgpu::Device, spares: &Spares) -> Result<Frame> {
+    pub fn read(&self, device: &wgpu::Device, spares: &Spares, glow: &mut Glow) -> Result<Frame> {
         // The wait maps it, and a failure to do so shows below.
         self.buffer.map_async(wgpu::MapMode::Read, .., drop);
         wait(device)?;
         let Ok(view) = self.buffer.get_mapped_range(..) else {
             return refuse("The graphics adapter did not hand back a frame.");
         };
-        let (length, wgpu::Extent3d { width, height, .. }) = (self.row_bytes as usize, self.size);
-        let rows = view.chunks(padded(self.row_bytes) as usize).take(height as usize).map(|row| &row[..length]);
-        let rgba = if self.is_screen {
-            let mut rgba = spares.1.try_recv().unwrap_or_default();
-            rgba.resize(length * height as usize, 0);
-            rgba.chunks_exact_mut(length).zip(rows.rev()).for_each(|(to, from)| copy_opaque(to, from));
-            rgba
-        } else {
-            rows.collect::<Vec<_>>().concat()
-        };
+        let (width, height) = (self.size.width as usize, self.size.height as usize);
+        let row = |y: usize| &view[y * padded(self.row_bytes) as usize..][..self.row_bytes as usize];
+        let from_top = |y: usize| row(height - 1 - y);
+        let mut rgba = Vec::new();
+        if !matches!(self.finish, Finish::Canvas) {
+            rgba = spares.1.try_recv().unwrap_or_default();
+            rgba.resize(width * height * 4, 0);
+        }
+        match self.finish {
+            Finish::Canvas => (0..height).for_each(|y| rgba.extend_from_slice(row(y))),
+            Finish::Screen => {
+                rgba.chunks_exact_mut(width * 4).enumerate().for_each(|(y, to)| copy_opaque(to, from_top(y)))
+            }
+            Finish::Bloom(settings) => glow.finish(from_top, settings, width, &mut rgba),
+        }
         drop(view);
         self.buffer.unmap();
-        Ok(Frame { width, height, rgba, spares: spares.0.clone() })
+        Ok(Frame { width: self.size.width, height: self.size.height, rgba, spares: spares.0.clone() })
     }
 }
 

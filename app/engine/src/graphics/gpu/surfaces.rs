@@ -1,6 +1,7 @@
 //! Textures on the device: made at first use, with their samplers, depth buffers and mipmaps.
 
 use std::cell::{Cell, OnceCell, RefCell};
+use std::ops::Range;
 use std::rc::Rc;
 
 use rustc_hash::FxHashMap;
@@ -9,11 +10,13 @@ use wgpu::TextureFormat as Texel;
 use super::Gpu;
 use super::buffers::bind_group;
 use super::filters::Step;
+use crate::graphics::list::Pass;
 use crate::graphics::storage::{Sampled, Storage};
 use crate::graphics::{Filter, Format, Mipmaps, Result, Sampling, Wrap};
 use crate::pixels::ImageData;
 
 pub(super) const DEPTH_STENCIL: Texel = Texel::Depth24PlusStencil8;
+const KEPT_DEPTH_STENCILS: usize = 8;
 
 /// Formats that not every adapter renders to are stored in the next wider one.
 fn widened(format: Format) -> (Format, Texel) {
@@ -47,31 +50,43 @@ pub(in crate::graphics) struct Surface {
     pub(super) texture: wgpu::Texture,
     /// All levels.
     pub(super) view: wgpu::TextureView,
-    pub(super) levels: Vec<Level>,
+    /// Each mipmap level, as a pass draws into it.
+    pub(super) levels: Vec<wgpu::TextureView>,
     pub(super) multisampled: Option<wgpu::TextureView>,
-
+    pub(super) depth_stencil: OnceCell<wgpu::TextureView>,
+    /// Clears of the stencil and depth that wait for a pass that uses them, so that other passes pay nothing.
+    pub(super) pending_clear: Cell<(Option<u8>, Option<f32>)>,
     mipmap_steps: OnceCell<Vec<Step>>,
     bind_groups: RefCell<Vec<(Sampling, wgpu::BindGroup)>>,
-}
-
-/// One mipmap level, as a pass draws into it.
-pub(super) struct Level {
-    pub view: wgpu::TextureView,
-    pub depth_stencil: OnceCell<wgpu::TextureView>,
-    /// Clears of the stencil and depth that wait for a pass that uses them, so that other passes pay nothing.
-    pub pending_clear: Cell<(Option<u8>, Option<f32>)>,
 }
 
 pub(super) struct Shared {
     pub white: Sampled,
     samplers: FxHashMap<Sampling, wgpu::Sampler>,
+    /// Those that canvases borrow, with the latest used last.
+    depth_stencils: Vec<Rc<Storage>>,
 }
 
 impl Shared {
     pub fn new() -> Result<Self> {
         let white = Storage::image(ImageData::from_rgba8(1, 1, vec![255; 4])?.into(), Format::Rgba8, Mipmaps::None);
         let white = Sampled { storage: Rc::new(white), sampling: Sampling::default() };
-        Ok(Self { white, samplers: FxHashMap::default() })
+        Ok(Self { white, samplers: FxHashMap::default(), depth_stencils: Vec::new() })
+    }
+
+    /// The buffer that all canvases of this size share, as in LÖVE, if the pass does anything to it.
+    pub fn depth_stencil_for(&mut self, pass: &Pass, canvas: &Storage) -> Option<Rc<Storage>> {
+        if pass.clear.stencil.is_none() && pass.clear.depth.is_none() && !pass.uses_depth_stencil() {
+            return None;
+        }
+        let (size, all) = (canvas.level_size(pass.level), &mut self.depth_stencils);
+        let found = match all.iter().position(|known| (known.size(), known.samples) == (size, canvas.samples)) {
+            Some(index) => all.remove(index),
+            None => Rc::new(Storage::canvas(size, Format::Depth24Stencil8, Mipmaps::None, canvas.samples)),
+        };
+        all.drain(..all.len().saturating_sub(KEPT_DEPTH_STENCILS - 1));
+        all.push(found.clone());
+        Some(found)
     }
 }
 
@@ -122,14 +137,12 @@ impl Gpu {
             let (size, format) = if format == DEPTH_STENCIL { ([1, 1], Texel::R8Unorm) } else { (size, format) };
             let texture = create_texture(&self.device, size, format, storage.levels(), 1);
             let multisampled = || level_view(&create_texture(&self.device, size, format, 1, storage.samples), 0);
-            let level = |level| Level {
-                view: level_view(&texture, level),
-                depth_stencil: OnceCell::new(),
-                pending_clear: Cell::new((Some(0), Some(1.0))),
-            };
+
             Surface {
                 view: texture.create_view(&Default::default()),
-                levels: (0..storage.levels()).map(level).collect(),
+                levels: (0..storage.levels()).map(|level| level_view(&texture, level)).collect(),
+                depth_stencil: OnceCell::new(),
+                pending_clear: Cell::new((Some(0), Some(1.0))),
                 multisampled: (storage.samples > 1).then(multisampled),
                 mipmap_steps: OnceCell::new(),
                 bind_groups: RefCell::default(),
@@ -143,22 +156,26 @@ impl Gpu {
         let rows = storage.stale_rows.take();
         let Some(pixels) = storage.pixels.as_ref().filter(|_| !rows.is_empty()) else { return };
         let (texture, layout) = (&self.surface(storage).texture, self.stored_format(storage.format).layout());
-        let row_bytes = storage.width * layout.pixel_bytes() as u32;
-        self.queue.write_texture(
-            wgpu::TexelCopyTextureInfo {
-                origin: wgpu::Origin3d { x: 0, y: rows.start, z: 0 },
-                ..texture.as_image_copy()
-            },
-            &pixels.borrow().rows_as(rows.clone(), layout),
-            wgpu::TexelCopyBufferLayout { offset: 0, bytes_per_row: Some(row_bytes), rows_per_image: None },
-            wgpu::Extent3d { height: rows.end - rows.start, ..texture.size() },
-        );
-        self.make_mipmaps(encoder, storage);
+        let write = |mip_level, pixels: &ImageData, rows: Range<u32>| {
+            let (origin, row_bytes) =
+                (wgpu::Origin3d { x: 0, y: rows.start, z: 0 }, pixels.width() * layout.pixel_bytes() as u32);
+            self.queue.write_texture(
+                wgpu::TexelCopyTextureInfo { origin, mip_level, ..texture.as_image_copy() },
+                &pixels.rows_as(rows.clone(), layout),
+                wgpu::TexelCopyBufferLayout { offset: 0, bytes_per_row: Some(row_bytes), rows_per_image: None },
+                wgpu::Extent3d { width: pixels.width(), height: rows.end - rows.start, depth_or_array_layers: 1 },
+            );
+        };
+        write(0, &pixels.borrow(), rows);
+        (1..).zip(&storage.given_mipmaps).for_each(|(level, pixels)| write(level, pixels, 0..pixels.height()));
+        if storage.given_mipmaps.is_empty() {
+            self.make_mipmaps(encoder, storage);
+        }
     }
 
     pub(super) fn make_mipmaps(&mut self, encoder: &mut wgpu::CommandEncoder, storage: &Storage) {
         let Surface { levels, mipmap_steps, .. } = self.surface(storage);
-        let step = |pair: &[Level]| self.filters.step("resample", &[&pair[0].view], &pair[1].view, false);
+        let step = |pair: &[_]| self.filters.step("resample", &[&pair[0]], &pair[1], false);
         mipmap_steps.get_or_init(|| levels.windows(2).map(step).collect()).iter().for_each(|step| step.run(encoder));
     }
 

@@ -2,7 +2,7 @@
 
 use std::rc::Rc;
 
-use wgpu::{Features, Limits};
+use wgpu::{Backends, Features, Limits};
 
 use super::{Gpu, device};
 use crate::graphics::*;
@@ -11,11 +11,43 @@ use crate::pixels::{ImageData, PixelFormat};
 const RED: Vec4 = Vec4::new(1.0, 0.0, 0.0, 1.0);
 
 fn on_adapter(side: u32, features: Features, change: impl FnOnce(&mut Limits)) -> Graphics {
-    let adapter = device::adapter().unwrap();
-    let (mut graphics, mut limits) = (Graphics::new(side, side), adapter.limits());
+    let (adapter, mut graphics) = (device::adapter().unwrap(), Graphics::new(side, side));
+    let mut limits = adapter.limits();
     change(&mut limits);
     graphics.gpu = Some(Ok(Gpu::with(&adapter, adapter.features() & features, limits).unwrap()));
     graphics
+}
+
+fn set_software(graphics: &mut Graphics, is_software: bool) {
+    graphics.gpu.iter_mut().flatten().for_each(|gpu| gpu.is_software = is_software);
+}
+
+/// Draws as on a graphics card and as without one, on Vulkan and on OpenGL. Few bytes may differ between the four.
+#[track_caller]
+fn assert_same_everywhere(draw: impl Fn(&mut Graphics, bool)) {
+    let backends = if cfg!(target_os = "linux") { &[Backends::VULKAN, Backends::GL][..] } else { &[Backends::PRIMARY] };
+    let mut first = None;
+    for (backend, is_software) in backends.iter().flat_map(|&backend| [(backend, false), (backend, true)]) {
+        let adapter =
+            device::find_adapter(backend).unwrap_or_else(|| panic!("no {backend:?}: run packaging/setup --tests"));
+        let mut graphics = Graphics::new(128, 96);
+        graphics.gpu = Some(Gpu::with(&adapter, adapter.features(), adapter.limits()));
+        // Unloading a driver can crash the tests that are using it on other threads.
+        std::mem::forget(adapter);
+        set_software(&mut graphics, is_software);
+        draw(&mut graphics, is_software);
+        let frame = graphics.present(true).unwrap().unwrap();
+        assert_eq!(graphics.take_warnings(), [""; 0]);
+        assert!(frame.rgba.chunks(4).filter(|pixel| pixel[0] > 0).count() > 4000);
+        let first: &Frame = first.get_or_insert_with(|| frame.clone());
+        // A corner can round to the other side of a pixel's centre.
+        let differing = first.rgba.iter().zip(&frame.rgba).filter(|(a, b)| a.abs_diff(**b) > 3).count();
+        assert!(differing < 30, "{differing} bytes differ on {backend:?}, software: {is_software}");
+    }
+}
+
+fn atlas() -> Rc<Texture> {
+    image(ImageData::from_rgba8(4, 2, (0..32).map(|byte| 255 - byte * 7).collect()).unwrap())
 }
 
 fn image(pixels: ImageData) -> Rc<Texture> {
@@ -44,10 +76,8 @@ fn the_vertex_shader_makes_the_same_sprites_as_the_processor() {
         heading: Vec2::from_angle(index.into()) * f32::from(index % 3),
         color: [255, index as u8, 200, 220],
     };
-    let [by_adapter, by_processor] = [false, true].map(|is_software| {
-        let mut graphics = on_adapter(128, Features::all(), |_| {});
-        graphics.gpu.iter_mut().flatten().for_each(|gpu| gpu.is_software = is_software);
-        let atlas = image(ImageData::from_rgba8(4, 2, (0..32).map(|byte| 255 - byte * 7).collect()).unwrap());
+    assert_same_everywhere(|graphics, is_software| {
+        let atlas = atlas();
         let swarm =
             Swarm { texture: &atlas, region: Region::new(Vec2::X, Vec2::new(3.0, 2.0), atlas.size()), scale: 2.0 };
         graphics.set_color(Vec4::new(0.8, 1.0, 1.0, 0.9));
@@ -56,11 +86,58 @@ fn the_vertex_shader_makes_the_same_sprites_as_the_processor() {
             graphics.draw_swarm(swarm, half.map(member));
         }
         assert_eq!(graphics.list.open.quads.len(), if is_software { 600 } else { 0 });
-        graphics.present(true).unwrap().unwrap()
     });
-    assert!(by_adapter.rgba.chunks(4).filter(|pixel| pixel[0] > 0).count() > 5000);
-    // A corner can round to the other side of a pixel's centre.
-    assert!(by_adapter.rgba.iter().zip(&by_processor.rgba).filter(|(a, b)| a.abs_diff(**b) > 3).count() < 30);
+}
+
+#[test]
+fn bloom_is_the_same_by_shaders_and_by_the_processor() {
+    assert_same_everywhere(|graphics, _| {
+        graphics.set_bloom(Some(Bloom { strength: 0.9, threshold: 0.6 })).unwrap();
+        graphics.clear(Clear::all(Vec4::new(0.1, 0.0, 0.2, 1.0)));
+        graphics.set_blend(BlendMode::Add, BlendAlpha::Multiply).unwrap();
+        for (index, center) in [[0.0, 5.0], [30.0, 20.0], [37.0, 23.0], [120.0, 70.0]].into_iter().enumerate() {
+            graphics.set_color(Vec4::new(1.0, 0.3 * index as f32, 0.4, 1.0));
+            graphics.ellipse(DrawMode::Fill, center.into(), Vec2::splat(11.0), None);
+        }
+    });
+}
+
+#[test]
+fn bloom_by_the_processor_takes_a_screen_of_any_size() {
+    for side in [1, 2, 5, 67] {
+        let mut graphics = on_adapter(side, Features::all(), |_| {});
+        set_software(&mut graphics, true);
+        graphics.set_bloom(Some(Bloom { strength: 1.0, threshold: 0.25 })).unwrap();
+        graphics.clear(Clear::all(Vec4::new(0.4, 0.0, 0.0, 0.0)));
+        let frame = graphics.present(true).unwrap().unwrap();
+        assert!(frame.rgba.chunks(4).all(|pixel| matches!(pixel, [178 | 179, 0, 0, 255])), "{side}");
+    }
+}
+
+#[test]
+fn a_long_batch_through_a_stencil_a_canvas_and_a_shader_is_the_same_everywhere() {
+    let code = "extern vec3 tone; vec4 effect(vec4 c, Image t, vec2 uv, vec2 p) { return Texel(t, uv) * vec4(tone, 1) + p.y / 400.0; }";
+    assert_same_everywhere(|graphics, _| {
+        let (atlas, settings) = (atlas(), CanvasSettings::default());
+        let canvas = Texture::canvas(128.0, 96.0, settings, Sampling::default()).unwrap();
+        graphics.set_target(Target::canvas(canvas.clone())).unwrap();
+        graphics.begin_stencil(StencilAction::Replace, 1, Some(0));
+        graphics.fill_rectangle(Vec2::new(9.0, 0.0), Vec2::new(100.0, 70.0));
+        graphics.end_stencil();
+        graphics.state_mut().stencil_test = (Compare::Equal, 1);
+        for index in 0..1500_u16 {
+            graphics.draw(
+                &atlas,
+                None,
+                Affine2::from_translation(Vec2::new((index % 40 * 3).into(), (index / 40 * 2).into())),
+            );
+        }
+        graphics.reset();
+        let shader = Shader::new(&[ShaderSource { path: None, code: code.to_owned() }], false).unwrap();
+        graphics.send(&shader, "tone", &[1.0, 0.5, 0.2]);
+        graphics.state_mut().shader = Some(shader);
+        graphics.draw(&canvas, None, Affine2::IDENTITY);
+    });
 }
 
 #[test]
@@ -88,6 +165,7 @@ fn a_game_goes_on_without_the_features_that_an_adapter_lacks() {
 #[test]
 fn a_game_goes_on_without_bloom_that_fails() {
     let mut graphics = on_adapter(1, Features::all(), |limits| limits.max_sampled_textures_per_shader_stage = 1);
+    set_software(&mut graphics, false);
     graphics.set_bloom(Some(Bloom { strength: 1.0, threshold: 0.5 })).unwrap();
     let log = log_of_red_frames(&mut graphics, fill);
     assert!(matches!(&log[..], [only] if only.starts_with("The game goes on without bloom")), "{log:?}");

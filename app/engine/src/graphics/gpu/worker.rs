@@ -6,6 +6,7 @@ use std::thread::JoinHandle;
 
 use glam::Vec4;
 
+use super::glow::Glow;
 use super::layers::Layer;
 use super::readback::{self, Readback, Spares};
 use crate::graphics::{Audience, Error, Frame, Result, Timing, refuse};
@@ -33,7 +34,20 @@ pub(super) struct Worker {
     thread: Option<JoinHandle<()>>,
 }
 
-fn run(device: &wgpu::Device, queue: &wgpu::Queue, pixels: &mut Vec<Vec4>, spares: &Spares, job: Job) -> Result<Done> {
+/// Memory that is kept from job to job.
+#[derive(Default)]
+struct Scratch {
+    pixels: Vec<Vec4>,
+    spares: Spares,
+    glow: Glow,
+}
+
+fn run(
+    device: &wgpu::Device,
+    queue: &wgpu::Queue,
+    Scratch { pixels, spares, glow }: &mut Scratch,
+    job: Job,
+) -> Result<Done> {
     let Job { layers, commands, readback, deliver } = job;
     for Layer { composition, texture } in &layers {
         pixels.clear();
@@ -47,7 +61,7 @@ fn run(device: &wgpu::Device, queue: &wgpu::Queue, pixels: &mut Vec<Vec4>, spare
     let Some(readback) = readback else {
         return readback::wait(device).map(|()| Done { layers, buffer: None, frame: None });
     };
-    let mut frame = Some(readback.read(device, spares)?);
+    let mut frame = Some(readback.read(device, spares, glow)?);
     if let Some((audience, timing)) = deliver
         && let Some(frame) = frame.take()
     {
@@ -60,10 +74,10 @@ impl Worker {
     pub fn start(device: wgpu::Device, queue: wgpu::Queue) -> Result<Self> {
         let ((jobs, inbox), (outbox, done)) = (mpsc::sync_channel(1), mpsc::sync_channel(1));
         let work = move || {
-            let (mut pixels, spares) = Default::default();
+            let mut scratch = Scratch::default();
             for job in inbox {
                 // The worker outlives this thread, so somebody always listens.
-                outbox.send(run(&device, &queue, &mut pixels, &spares, job)).ok();
+                outbox.send(run(&device, &queue, &mut scratch, job)).ok();
             }
         };
         let thread = std::thread::Builder::new().name("render".to_owned()).spawn(work);

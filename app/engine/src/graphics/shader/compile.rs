@@ -24,6 +24,8 @@ pub(in crate::graphics) struct Program {
     pub images: Vec<String>,
     pub outputs: usize,
     pub writes_depth: bool,
+    /// Whether the vertex stage is the game's own.
+    pub moves_vertices: bool,
     pub gamma_correct: bool,
     /// Sorted by name.
     pub(super) uniforms: Vec<Uniform>,
@@ -37,6 +39,7 @@ struct Compiled {
     blocks: [usize; 2],
     uniforms: Vec<Uniform>,
     writes_canvases: bool,
+    moves_vertices: bool,
     writes_depth: bool,
 }
 
@@ -57,6 +60,7 @@ impl Program {
             mut uniforms,
             writes_canvases,
             writes_depth,
+            moves_vertices,
         } = compiled;
         uniforms.sort_by(|a, b| a.name.cmp(&b.name));
         Ok(Self {
@@ -66,6 +70,7 @@ impl Program {
             attributes,
             images: images.iter().map(|name| images::path_of(name)).collect(),
             writes_depth,
+            moves_vertices,
             gamma_correct,
             outputs: if writes_canvases { MAX_CANVASES } else { 1 },
             uniforms,
@@ -87,6 +92,7 @@ fn compile_stages(sources: &[ShaderSource], gamma_correct: bool) -> Result<Compi
                 || stage == Stage::Pixel && defines_function(&tokens, "void", entry)
             {
                 own_stages += index;
+                compiled.moves_vertices |= index > 0 && stage == Stage::Vertex;
                 chosen = Some((source, tokens));
             }
         }
@@ -121,7 +127,6 @@ impl Compiled {
         })?;
         self.blocks[stage as usize] = reflect::add_uniforms(&wgsl, self.blocks[0], &mut self.uniforms)?;
         self.wgsl[stage as usize] = wgsl.code;
-
         Ok(())
     }
 }

@@ -35,14 +35,20 @@ vec4 love_textureLodOffset(LOVE_IMAGE, vec2 uv, float lod, ivec2 by) {
 vec4 love_texelFetchOffset(LOVE_IMAGE, ivec2 at, int lod, ivec2 by) { return texelFetch(sampler2D(t, s), at + by, lod); }
 #endif
 
-// The adapter's points are single pixels.
+// Points are drawn as squares of the current point size.
 #ifdef LOVE_USES_love_PointSize
 float love_PointSize;
 #endif
 #ifdef LOVE_USES_love_PointCoord
-const vec2 love_PointCoord = vec2(0.5);
+#define love_PointCoord VaryingTexCoord.xy
 #endif
 
+#ifdef LOVE_USES_love_equal
+#define LOVE_EQUAL(T) bool love_equal(T a, T b) { return a == b; }
+#define LOVE_EQUALS(A, B, C, D) LOVE_EQUAL(A) LOVE_EQUAL(B) LOVE_EQUAL(C) LOVE_EQUAL(D)
+LOVE_EQUALS(float, vec2, vec3, vec4) LOVE_EQUALS(int, ivec2, ivec3, ivec4) LOVE_EQUALS(uint, uvec2, uvec3, uvec4)
+LOVE_EQUALS(bool, bvec2, bvec3, bvec4) LOVE_EQUAL(mat2) LOVE_EQUAL(mat3) LOVE_EQUAL(mat4)
+#endif
 #ifdef LOVE_USES_love_mat2
 mat2 love_mat2(vec4 v) { return mat2(v.xy, v.zw); }
 mat2 love_mat2(float x) { return mat2(x); }

@@ -4,7 +4,11 @@ void main() {
     love_start();
 #ifdef VERTEX
     VaryingTexCoord = VertexTexCoord;
+#ifdef LOVE_GAMMA_CORRECT
     VaryingColor = gammaCorrectColor(VertexColor) * ConstantColor;
+#else
+    VaryingColor = VertexColor * ConstantColor;
+#endif
     vec4 love_clip = position(ClipSpaceFromLocal, VertexPosition);
     // From OpenGL's clip space to wgpu's.
     gl_Position = vec4(love_clip.x, -love_clip.y, (love_clip.z + love_clip.w) / 2.0, love_clip.w);

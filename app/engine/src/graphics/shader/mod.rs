@@ -127,6 +127,10 @@ impl Shader {
         program.uniforms.iter().map(|uniform| &uniform.name).chain(&program.images).cloned().collect()
     }
 
+    pub(super) fn moves_vertices(&self) -> bool {
+        self.0.borrow().program.moves_vertices
+    }
+
     /// Puts the current values into the pass, unless they are there already.
     pub(super) fn record(&self, pass: &mut Pass) -> Effect {
         let values = &mut *self.0.borrow_mut();
@@ -161,8 +165,21 @@ impl Graphics {
         let mut values = shader.0.borrow_mut();
         if let Some(index) = values.find(name) {
             values.send(index, numbers);
-            self.state_mut();
+            self.end_batch();
         }
+    }
+
+    /// The same for one float or one vector of them. Returns whether the uniform is of that type.
+    pub fn send_floats(&mut self, shader: &Shader, name: &str, numbers: &[f64]) -> bool {
+        let mut values = shader.0.borrow_mut();
+        let Some(index) = values.find(name) else { return false };
+        let UniformShape { scalar, rows, columns, .. } = values.program.uniforms[index].shape;
+        let fits = (scalar, rows, columns) == (Scalar::Float, numbers.len(), 1);
+        if fits {
+            values.send(index, numbers);
+            self.end_batch();
+        }
+        fits
     }
 
     /// Sets an image, or one element of an array of them. Returns whether it was another before.
@@ -172,7 +189,7 @@ impl Graphics {
         }
         let mut values = shader.0.borrow_mut();
         let Some(slot) = values.image_slots(name).nth(element) else { return Ok(false) };
-        self.state_mut();
+        self.end_batch();
         Ok(values.images[slot].replace(image.clone()).as_ref() != Some(image))
     }
 }

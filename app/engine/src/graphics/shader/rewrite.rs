@@ -1,9 +1,15 @@
 //! Spells in another way what drivers accept and naga does not.
 
 use std::collections::BTreeSet;
+use std::ops::Range;
 
 use super::syntax::{enclosed, split, with_depth};
 use super::tokens::{Fault, MAX_TOKENS, Token, fault};
+
+/// The function that stands in for `==`.
+pub(super) const EQUAL: &str = "love_equal";
+/// What parts expressions, from the loosest to `==`. Assignments part them too.
+const LOOSEST_FIRST: [&str; 13] = ["return", "else", ",", "?", ":", "||", "^^", "&&", "|", "^", "&", "!=", "=="];
 
 /// Gives each case of a `switch` a copy of those that it falls through to, and a `break` of its own.
 pub(super) fn close_cases(mut code: &[Token]) -> Result<Vec<Token>, Fault> {
@@ -74,10 +80,8 @@ pub(super) fn short_circuit(mut code: Vec<Token>) -> Vec<Token> {
     let mut at = 0;
     while let Some(found) = code[at..].iter().position(|token| *token == "&&" || *token == "||") {
         at += found;
-        let operator = code[at].clone();
-        let end = at + 1 + operand_length(&operator, code[at + 1..].iter(), ["(", "["]);
+        let (operator, Range { start, end }) = (code[at].clone(), operands(&code, at));
         if code[at..end].iter().any(has_effect) {
-            let start = at - operand_length(&operator, code[..at].iter().rev(), [")", "]"]);
             let (middle, last) = if operator == "&&" { (") ? (", ") : false )") } else { (") ? true : (", ") )") };
             for (place, words) in [(end..end, last), (at..at + 1, middle), (start..start, "( (")] {
                 code.splice(place, words.split(' ').map(|word| operator.with_text(word)));
@@ -88,18 +92,42 @@ pub(super) fn short_circuit(mut code: Vec<Token>) -> Vec<Token> {
     code
 }
 
+/// naga cannot compare structs, so where there are any, a function with an overload for each type does all comparing.
+pub(super) fn compare_by_call(mut code: Vec<Token>) -> Vec<Token> {
+    if code.iter().all(|token| *token != "struct") {
+        return code;
+    }
+    let mut at = 0;
+    while let Some(found) = code[at..].iter().position(|token| *token == "==" || *token == "!=") {
+        at += found;
+        let (operator, sides) = (code[at].clone(), operands(&code, at));
+        let call = if operator == "==" { vec![EQUAL, "("] } else { vec!["!", EQUAL, "("] };
+        for (place, words) in
+            [(sides.end..sides.end, vec![")"]), (at..at + 1, vec![","]), (sides.start..sides.start, call)]
+        {
+            code.splice(place, words.into_iter().map(|word| operator.with_text(word)));
+        }
+    }
+    code
+}
+
+/// Where the operator at `at` lies, with both of its sides.
+fn operands(code: &[Token], at: usize) -> Range<usize> {
+    let left = operand_length(&code[at], code[..at].iter().rev(), [")", "]"]);
+    at - left..at + 1 + operand_length(&code[at], code[at + 1..].iter(), ["(", "["])
+}
+
 fn is_assignment(token: &Token) -> bool {
     token.text.ends_with('=') && !["==", "!=", "<=", ">="].contains(&token.text.as_str())
 }
 
-/// How many tokens belong to one side of `&&` or `||`, going away from it through brackets that open with `openers`.
+/// How many tokens belong to one side of an operator, going away from it through brackets that open with `openers`.
 fn operand_length<'a>(operator: &Token, tokens: impl Iterator<Item = &'a Token>, openers: [&str; 2]) -> usize {
-    let binds_less = |token: &Token| {
-        let text = token.text.as_str();
-        ["||", "?", ":", ",", "return", "else"].contains(&text)
-            || *operator == "&&" && ["&&", "^^"].contains(&text)
-            || is_assignment(token)
+    // `==` and `!=` bind alike.
+    let rank = |token: &Token| {
+        LOOSEST_FIRST.iter().position(|word| token == word).map(|rank| rank.min(LOOSEST_FIRST.len() - 2))
     };
+    let binds_less = |token: &Token| rank(token).is_some_and(|own| Some(own) <= rank(operator)) || is_assignment(token);
     let mut depth = 0;
     let belongs = |token: &&Token| {
         match token.text.as_str() {

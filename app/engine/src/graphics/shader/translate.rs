@@ -58,7 +58,7 @@ pub(super) fn translate(
     is_loose: bool,
 ) -> Result<Output, Fault> {
     let shader = rewrite::close_cases(&rewrite::short_circuit(images::take_apart(shader)?))?;
-    let shader = if is_loose { &rewrite::loosen(&shader) } else { &shader };
+    let shader = if is_loose { &rewrite::loosen(&rewrite::compare_by_call(shader)) } else { &shader };
     let (sections, functions) = Default::default();
     let mut translator = Translator { shader, stage, interface, is_loose, sections, functions };
     syntax::items(shader)?.into_iter().try_for_each(|item| translator.item(item))?;
@@ -72,6 +72,9 @@ pub(super) fn translate(
         output.push(&format!("#define {define}\n"), 0);
     }
     output.push(include_str!("prelude.glsl"), 0);
+    if words.iter().chain(defines).any(|word| word.to_lowercase().contains("gamma")) {
+        output.push(include_str!("gamma.glsl"), 0);
+    }
     output.push(LIBRARY, 0);
     output.append(&sections.types);
     if !sections.uniforms.text.is_empty() {
@@ -106,6 +109,9 @@ impl Translator<'_> {
                 let mut fields = syntax::fields(inside)?;
                 fields.retain(|field| field.kind != IMAGE);
                 self.sections.structure(name, &fields);
+                if self.shader.iter().any(|token| *token == rewrite::EQUAL) {
+                    self.sections.equality(name, &fields);
+                }
                 (name, names)
             }
             [kind, names @ ..] => (kind, names),

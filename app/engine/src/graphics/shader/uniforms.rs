@@ -1,5 +1,6 @@
 //! Declares a shader's structs, and moves its loose uniforms into one buffer.
 
+use super::rewrite::EQUAL;
 use super::syntax::{self, Output, Variable};
 use super::tokens::{Fault, Token, fault};
 
@@ -35,6 +36,18 @@ impl Sections {
             self.types.push(&format!("struct {STORED_BOOL}{name} {{ {stored} }}; {load}"), *line);
             self.structs_with_bools.push(name.clone());
         }
+    }
+
+    /// The overload that compares two of a struct.
+    pub fn equality(&mut self, Token { text: name, line }: &Token, fields: &[Variable]) {
+        let check = |Variable { name, length, .. }: &Variable| match length {
+            None => format!("if (!{EQUAL}(a.{name}, b.{name})) return false;"),
+            Some(length) => {
+                format!("for (int i = 0; i < ({length}); i++) if (!{EQUAL}(a.{name}[i], b.{name}[i])) return false;")
+            }
+        };
+        let checks: String = fields.iter().map(check).collect();
+        self.types.push(&format!("bool {EQUAL}({name} a, {name} b) {{ {checks} return true; }}"), *line);
     }
 
     pub fn uniform(&mut self, variable: &Variable) -> Result<(), Fault> {

@@ -92,16 +92,17 @@ impl TextBlock {
 impl Graphics {
     pub fn draw_text(&mut self, block: &mut TextBlock, placement: Affine2) {
         block.follow_font();
-        self.stats.calls += 1;
-        let (placed, face) = (self.view.transform * placement, block.font.face());
-        for &(page, mut quad) in &block.quads {
-            for vertex in &mut quad {
-                vertex.position = placed.transform_point2(vertex.position);
-                vertex.color = tint(vertex.color, self.packed_color);
+        let (face, color) = (block.font.face(), self.packed_color);
+        self.draw_object(placement, |graphics, placed| {
+            for &(page, mut quad) in &block.quads {
+                for vertex in &mut quad {
+                    vertex.position = placed.transform_point2(vertex.position);
+                    vertex.color = tint(vertex.color, color);
+                }
+                if is_finite(quad[3].position) {
+                    graphics.push_quad(Some(&face.pages[page]), quad);
+                }
             }
-            if is_finite(quad[3].position) {
-                self.push_quad(Some(&face.pages[page]), quad);
-            }
-        }
+        });
     }
 }

@@ -129,8 +129,9 @@ impl Face {
         let (position, size) = (vec2(x as f32, y as f32) - 1.0 - TIE_BREAK, vec2(width as f32, height as f32) + 2.0);
         Some(Picture {
             page: self.pages.len() - 1,
-            offset: (vec2(image.bearing[0] as f32, -(image.bearing[1] as f32)) - 1.0) / dpi_scale,
-            region: Region::new(position / dpi_scale, size / dpi_scale, page.size() / dpi_scale),
+            // As in LÖVE, the margin at the top and left is a whole unit at any density.
+            offset: vec2(image.bearing[0] as f32, -(image.bearing[1] as f32)) / dpi_scale - 1.0,
+            region: Region { size: (size - 1.0) / dpi_scale + 1.0, ..Region::new(position, size, page.size()) },
         })
     }
 

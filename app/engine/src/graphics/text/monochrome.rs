@@ -1,41 +1,122 @@
 //! Glyphs without shades. As in FreeType, a pixel is on if its centre is inside, or a thin stroke would be lost.
 
-use zeno::{Command, Mask, Placement, Transform};
+use glam::{BVec2, Vec2, Vec2Swizzles, vec2};
+use zeno::{Command, Placement, Point};
 
-/// Samples along a pixel's side. It is odd, so that one lies on the centre.
-const FINENESS: usize = 9;
-/// Larger glyphs have no strokes thinner than a pixel that matter.
-const MAX_FINE_PIXELS: usize = 128 * 128;
+const STEPS_PER_CURVE: u8 = 16;
 
-/// Turns each pixel of `coverage`, which lies at `placement`, fully on or off.
-pub(super) fn cut(outline: &[Command], placement: Placement, coverage: &mut [u8]) {
-    if coverage.len() > MAX_FINE_PIXELS {
-        return coverage.iter_mut().for_each(|covered| *covered = *covered / 128 * 255);
+/// Where a slope, which is a stretch of a contour that only goes up or only down, meets a line through pixels' centres.
+struct Crossing {
+    at: f32,
+    winding: i32,
+    slope: usize,
+    next_slope: usize,
+    /// How far from the line the slope turns into the next one.
+    reach: f32,
+}
+
+/// Closed contours of straight edges.
+fn flatten(outline: &[Command]) -> Vec<Vec<Vec2>> {
+    let (mut contours, point) = (Vec::<Vec<Vec2>>::new(), |point: Point| vec2(point.x, point.y));
+    for &command in outline {
+        let controls = match command {
+            Command::MoveTo(to) => {
+                contours.push(vec![point(to)]);
+                continue;
+            }
+            Command::LineTo(to) => vec![point(to)],
+            Command::QuadTo(control, to) => vec![point(control), point(to)],
+            Command::CurveTo(first, second, to) => vec![point(first), point(second), point(to)],
+            Command::Close => continue,
+        };
+        let Some(contour) = contours.last_mut() else { continue };
+        let (start, steps) = (contour[contour.len() - 1], if controls.len() == 1 { 1 } else { STEPS_PER_CURVE });
+        for step in 1..steps {
+            let (mut points, share) = ([&[start], &controls[..]].concat(), f32::from(step) / f32::from(steps));
+            while points.len() > 1 {
+                points = points.windows(2).map(|pair| pair[0] + (pair[1] - pair[0]) * share).collect();
+            }
+            contour.push(points[0]);
+        }
+        contour.extend(controls.last());
     }
-    let (size, scale) = ([placement.width, placement.height].map(|side| side as usize), FINENESS as f32);
-    let fine_from_glyph =
-        Transform::translation(-placement.left as f32, -placement.top as f32).then_scale(scale, scale);
-    let [fine_width, fine_height] = size.map(|side| (side * FINENESS) as u32);
-    let (fine, _) = Mask::new(outline).transform(Some(fine_from_glyph)).size(fine_width, fine_height).render();
-    coverage.fill(0);
-    // Along each row through the centres, then along each column.
-    for (axis, steps, fine_steps) in
-        [(0, [1, size[0]], [1, size[0] * FINENESS]), (1, [size[0], 1], [size[0] * FINENESS, 1])]
-    {
-        for line in 0..size[1 - axis] {
-            let first = (line * FINENESS + FINENESS / 2) * fine_steps[1];
-            let inside: Vec<_> = (0..size[axis] * FINENESS).map(|at| fine[first + at * fine_steps[0]] >= 128).collect();
-            let mut start = 0;
-            for run in inside.chunk_by(|a, b| a == b) {
-                let pixel = |sample: usize| line * steps[1] + sample / FINENESS * steps[0];
-                let mut centres = (start..start + run.len()).filter(|at| at % FINENESS == FINENESS / 2).peekable();
-                if run[0] && centres.peek().is_some() {
-                    centres.for_each(|centre| coverage[pixel(centre)] = 255);
-                } else if run[0] {
-                    coverage[pixel(start + run.len() / 2)] = 255;
+    contours.iter_mut().for_each(|contour| contour.push(contour[0]));
+    contours
+}
+
+/// The crossings of each line from left to right. `place` gives a point's column and line, with centres at whole numbers.
+fn crossings(contours: &[Vec<Vec2>], lines: usize, place: impl Fn(Vec2) -> Vec2) -> Vec<Vec<Crossing>> {
+    let (mut found, mut first_slope) = (Vec::from_iter((0..lines).map(|_| Vec::<Crossing>::new())), 0);
+    let descends = |edge: &[Vec2; 2]| edge[1].y > edge[0].y;
+    for contour in contours {
+        let edges = contour.windows(2).map(|ends| [place(ends[0]), place(ends[1])]);
+        let mut edges: Vec<_> = edges.filter(|edge| edge[0].y != edge[1].y).collect();
+        let turn = edges.windows(2).position(|pair| descends(&pair[0]) != descends(&pair[1]));
+        edges.rotate_left(turn.map_or(0, |before| before + 1));
+        let slopes: Vec<_> = edges.chunk_by(|a, b| descends(a) == descends(b)).collect();
+        for (index, edges) in slopes.iter().enumerate() {
+            let (slope, next_slope) = (first_slope + index, first_slope + (index + 1) % slopes.len());
+            let (winding, end) = (if descends(&edges[0]) { 1 } else { -1 }, edges[edges.len() - 1][1].y);
+            for &[from, to] in *edges {
+                let met = from.y.min(to.y).ceil().max(0.0) as usize..lines.min((from.y.max(to.y) + 1.0) as usize);
+                for line in met {
+                    let at = from.x + (to.x - from.x) * (line as f32 - from.y) / (to.y - from.y);
+                    found[line].pop_if(|crossing| crossing.slope == slope);
+                    found[line].push(Crossing { at, winding, slope, next_slope, reach: (end - line as f32).abs() });
                 }
-                start += run.len();
+            }
+        }
+        first_slope += slopes.len();
+    }
+    found.iter_mut().for_each(|line| line.sort_by(|a, b| a.at.total_cmp(&b.at)));
+    found
+}
+
+/// The ends of the stretches of a line that are inside.
+fn spans(line: &[Crossing]) -> impl Iterator<Item = [&Crossing; 2]> {
+    let side = |winding| line.iter().filter(move |crossing| crossing.winding == winding);
+    side(1).zip(side(-1)).map(|(a, b)| if a.at <= b.at { [a, b] } else { [b, a] })
+}
+
+/// Whether a span is only the tip of a corner.
+fn is_stub([left, right]: [&Crossing; 2]) -> bool {
+    let is_tip = |from: &Crossing, to: &Crossing| {
+        from.next_slope == to.slope && from.reach < if right.at - left.at < 0.5 { 1.0 } else { 0.5 }
+    };
+    is_tip(left, right) || is_tip(right, left)
+}
+
+pub(super) fn render(outline: &[Command]) -> (Vec<u8>, Placement) {
+    let contours = flatten(outline);
+    let points = || contours.iter().flatten().copied();
+    let (min, max) = (points().reduce(Vec2::min).unwrap_or_default(), points().reduce(Vec2::max).unwrap_or_default());
+    let (first, end) = ((min - 0.5).ceil(), (max + 0.5).floor());
+    // What lies between two centres still gets a pixel.
+    let is_thin: BVec2 = first.cmpge(end);
+    let corner = Vec2::select(is_thin, min.midpoint(max).floor(), first);
+    let size = (end - first).max(Vec2::ONE).as_uvec2();
+    let [width, height] = size.to_array().map(|side| side as usize);
+    let rows = crossings(&contours, height, |point| point - corner - 0.5);
+    let columns = crossings(&contours, width, |point| (point - corner - 0.5).yx());
+    let mut coverage = vec![0; width * height];
+    for (row, pixels) in rows.iter().zip(coverage.chunks_exact_mut(width)) {
+        for [left, right] in spans(row) {
+            pixels
+                .iter_mut()
+                .take((right.at + 1.0) as usize)
+                .skip(left.at.ceil() as usize)
+                .for_each(|pixel| *pixel = 255);
+        }
+    }
+    for (lines, length, [step, line_step]) in [(&rows, width, [1, width]), (&columns, height, [width, 1])] {
+        for (index, line) in lines.iter().enumerate() {
+            let pixel = |at: f32| index * line_step + (at as usize).min(length - 1) * step;
+            for [left, right] in spans(line).filter(|span| span[0].at.ceil() > span[1].at && !is_stub(*span)) {
+                if [left.at.floor(), left.at.ceil()].iter().all(|&beside| coverage[pixel(beside)] == 0) {
+                    coverage[pixel(left.at.midpoint(right.at).round())] = 255;
+                }
             }
         }
     }
+    (coverage, Placement { left: corner.x as i32, top: corner.y as i32, width: size.x, height: size.y })
 }

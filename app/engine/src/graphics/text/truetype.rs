@@ -3,11 +3,11 @@
 use std::borrow::Cow;
 
 use skrifa::instance::{LocationRef, Size};
-use skrifa::outline::{DrawSettings, HintingInstance, OutlinePen, SmoothMode, Target};
+use skrifa::outline::{DrawSettings, Engine, HintingInstance, HintingOptions, OutlinePen, SmoothMode, Target};
 use skrifa::raw::TableProvider;
 use skrifa::raw::tables::kern::SubtableKind;
 use skrifa::{FontRef, GlyphId, MetadataProvider};
-use zeno::{Command, Mask, PathBuilder};
+use zeno::{Command, Mask, PathBuilder, Placement, Transform};
 
 use super::monochrome;
 use super::rasterizer::{GlyphImage, Metrics};
@@ -17,6 +17,7 @@ use crate::pixels::ImageData;
 const MAX_SIZE: f64 = 2048.0;
 /// A damaged outline can reach anywhere.
 const MAX_GLYPH_SIDE: f32 = 4000.0;
+const LARGEST_OVERSAMPLED: f32 = 200.0;
 
 pub(super) struct TrueType {
     file: Cow<'static, [u8]>,
@@ -56,7 +57,11 @@ impl TrueType {
             Hinting::None => None,
         };
         let hinter = target.and_then(|target: Target| {
-            HintingInstance::new(&font.outline_glyphs(), Size::new(size), LocationRef::default(), target).ok()
+            // FreeType leaves light hinting of TrueType outlines to its automatic hinter.
+            let is_automatic = hinting == Hinting::Light && font.glyf().is_ok();
+            let options =
+                HintingOptions { engine: if is_automatic { Engine::Auto(None) } else { Engine::AutoFallback }, target };
+            HintingInstance::new(&font.outline_glyphs(), Size::new(size), LocationRef::default(), options).ok()
         });
         Ok(Self { file, size, hinter, monochrome: hinting == Hinting::Mono, pixels_per_unit, metrics })
     }
@@ -89,10 +94,11 @@ impl TrueType {
         if path.0.is_empty() || bounds.width().max(bounds.height()) > MAX_GLYPH_SIDE {
             return Some(GlyphImage { advance, ..GlyphImage::default() });
         }
-        let (mut coverage, placement) = Mask::new(&path.0).render();
-        if self.monochrome {
-            monochrome::cut(&path.0, placement, &mut coverage);
-        }
+        let (coverage, placement) = match self.monochrome {
+            true => monochrome::render(&path.0),
+            false if adjusted.has_overlaps && self.size < LARGEST_OVERSAMPLED => oversampled(&path.0),
+            false => Mask::new(&path.0).render(),
+        };
         let rgba = coverage.into_iter().flat_map(|covered| [255, 255, 255, covered]).collect();
         let pixels = ImageData::from_rgba8(placement.width, placement.height, rgba).ok();
         Some(GlyphImage { pixels, bearing: [placement.left, -placement.top], advance })
@@ -115,6 +121,22 @@ impl TrueType {
             ((units as f32 * self.pixels_per_unit * 64.0).round() * (self.size / 25.0).min(1.0)).round();
         Some((sixty_fourths / 64.0 + 0.5).floor() as i32)
     }
+}
+
+/// Where contours overlap, their edges would count twice in a pixel, so FreeType takes the mean of a finer picture.
+fn oversampled(outline: &[Command]) -> (Vec<u8>, Placement) {
+    const FINENESS: u32 = 4;
+    let placement @ Placement { left, top, width, height } = Mask::new(outline).render().1;
+    let fine_from_glyph =
+        Transform::translation(-left as f32, -top as f32).then_scale(FINENESS as f32, FINENESS as f32);
+    let (fine, _) =
+        Mask::new(outline).transform(Some(fine_from_glyph)).size(width * FINENESS, height * FINENESS).render();
+    let mut sums = vec![0; (width * height) as usize];
+    for (index, covered) in (0..).zip(fine) {
+        let (x, y) = (index % (width * FINENESS), index / (width * FINENESS));
+        sums[(y / FINENESS * width + x / FINENESS) as usize] += u32::from(covered);
+    }
+    (sums.into_iter().map(|sum| sum.div_ceil(FINENESS * FINENESS) as u8).collect(), placement)
 }
 
 /// An outline with y pointing down.

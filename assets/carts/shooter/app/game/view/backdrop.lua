@@ -21,7 +21,10 @@ return function(graphics, bullets, atlas, events, tuning)
   --- ( -- ) Fills the field.
   function backdrop.draw()
     graphics.setColor(1, 1, 1)
+    -- Nothing shows through it, and not blending saves a machine without a graphics card much time.
+    graphics.setBlendMode("replace", "premultiplied")
     graphics.draw(nebula, 0, 0, 0, field.width / nebula:getWidth(), field.height / nebula:getHeight())
+    graphics.setBlendMode("alpha")
     stars:draw()
   end
 
