@@ -136,6 +136,10 @@ impl Colour {
                 }
             }
         }
+        // Whole numbers alone, as of black or white, would no longer look like a colour.
+        if self.text.contains('.') && !text.contains('.') {
+            text.insert_str(text.find(',').map_or(0, |comma| text[..comma].trim_end().len()), ".0");
+        }
         text
     }
 }

@@ -106,6 +106,8 @@ fn edit(session: &mut Session, project: &Project, path: &str) {
         session.until_it_stops_showing("Replacing…");
     });
     session.measure("undo that", |session| session.run(Command::Undo));
+    session.measure("fold it", |session| session.run(Command::FoldAll));
+    session.run(Command::UnfoldAll);
     session.measure("save it", |session| save(session, project, path));
     session.measure("follow another editor", |session| {
         let bytes = project.read(path).expect("it was saved");

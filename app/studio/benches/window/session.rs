@@ -56,7 +56,7 @@ impl Session {
         let window = Harness::builder().with_size([1920.0, 1080.0]).with_step_dt(FRAME.as_secs_f32()).with_max_steps(1);
         let window = window
             .renderer(NoRenderer)
-            .build_eframe(|creation| Studio::new(&creation.egui_ctx, None, Options { trust: false, places }));
+            .build_eframe(|creation| Studio::new(&creation.egui_ctx, None, Options { places, ..Options::default() }));
         Self { window, watchdog: Watchdog::start(), longest_frame: Duration::ZERO, most_processor_time: Duration::ZERO }
     }
 

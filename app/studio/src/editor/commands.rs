@@ -35,7 +35,7 @@ impl EditorView {
             Command::SelectAllMatches => self.select_matches(desk, true),
             Command::AddCursorAbove => self.add_cursor(document.buffer.rope(), -1),
             Command::AddCursorBelow => self.add_cursor(document.buffer.rope(), 1),
-            Command::ToggleComment => self.edit(document, |editing| editing.toggle_comment()),
+            Command::ToggleComment => self.edit_lines(desk, |editing| editing.toggle_comment()),
             Command::MoveLineUp | Command::MoveLineDown => {
                 self.unfold_around_cursors(document.buffer.rope());
                 self.edit(document, |editing| editing.move_lines(command == Command::MoveLineDown));

@@ -73,6 +73,9 @@ impl Draft {
     fn write(&self, project: &Project) -> Result<Change, FileError> {
         let (path, bytes) = (&self.path, self.text.encode());
         let root = project.root().ok_or_else(|| Fault::ReadOnlyProject.of(path))?;
+        if !root.is_dir() {
+            return Err(Fault::ProjectIsGone.of(path));
+        }
         match read_bytes(project, path)? {
             Some(on_disk) if on_disk == bytes => {}
             Some(on_disk) if on_disk != self.base.encode() => {

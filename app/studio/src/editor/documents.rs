@@ -104,6 +104,10 @@ impl Documents {
         self.open.get(path).is_some_and(|document| document.conflict.is_some())
     }
 
+    pub fn is_deleted(&self, path: &str) -> bool {
+        self.open.get(path).is_some_and(|document| document.is_deleted)
+    }
+
     pub fn dirty_paths(&self) -> Vec<String> {
         self.open.keys().filter(|path| self.is_dirty(path)).cloned().collect()
     }

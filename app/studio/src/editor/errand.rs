@@ -1,6 +1,6 @@
 //! Work that reads the whole text: it is done at once in a file of usual size, and on a worker in a large one.
 
-use text::{Rope, Selections};
+use text::{Buffer, Editing, Patch, Rope, Selections};
 
 use super::EditorView;
 use super::document::Version;
@@ -36,6 +36,23 @@ impl EditorView {
             Ok(Box::new(move |view: &mut Self, desk: &mut Desk| then(view, outcome, desk)) as Sequel)
         });
         self.errand = Some(Errand { task, version: desk.document.version(), selections: self.selections.clone() });
+    }
+
+    /// As [`Self::edit`], for a change to each of the selected lines.
+    pub(super) fn edit_lines(&mut self, desk: &mut Desk, change: fn(&mut Editing)) {
+        if self.selections.all().iter().map(|selection| selection.range().len()).sum::<usize>() < LARGE_BYTES {
+            return self.edit(desk.document, change);
+        }
+        let (before, language) = (desk.document.buffer.contents().clone(), desk.document.buffer.language());
+        let mut selections = self.selections.clone();
+        let rehearse = move |_: &Rope| {
+            let mut copy = Buffer::new(before.clone(), language);
+            change(&mut Editing { buffer: &mut copy, selections: &mut selections });
+            Some(Patch::new(before, copy.edits_since(0)?.next()?.clone()))
+        };
+        self.work_out(desk, rehearse, |view, patch, desk| {
+            patch.into_iter().for_each(|patch| view.edit(desk.document, |editing| editing.patch(patch)));
+        });
     }
 
     pub(super) fn finish_errand(&mut self, desk: &mut Desk) {

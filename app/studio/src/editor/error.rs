@@ -9,6 +9,7 @@ pub enum Fault {
     Unreadable(io::Error),
     Unwritable(io::Error),
     ReadOnlyProject,
+    ProjectIsGone,
     Conflict,
     /// An edit was worked out for text that is no longer there.
     Outdated,
@@ -37,6 +38,11 @@ impl fmt::Display for FileError {
                 write!(f, "{path} was not saved: {why}. Your text is still here; put that right and save again.")
             }
             Fault::ReadOnlyProject => write!(f, "{path} is in a read-only project. Make an editable copy first."),
+            Fault::ProjectIsGone => write!(
+                f,
+                "{path} was not saved, as the project's folder is gone. Put that back, or open it where it is now \
+                and take your edits along."
+            ),
             Fault::Conflict => {
                 write!(f, "{path} was not saved, as it has also changed on disk. Choose a version in its tab.")
             }

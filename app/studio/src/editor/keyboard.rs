@@ -99,8 +99,8 @@ impl EditorView {
                 }
             }
             Key::Enter => self.edit(desk.document, |editing| editing.new_line()),
-            Key::Tab if held.shift => self.edit(desk.document, |editing| editing.outdent_lines()),
-            Key::Tab if held.is_none() => self.edit(desk.document, |editing| editing.tab()),
+            Key::Tab if held.shift => self.edit_lines(desk, |editing| editing.outdent_lines()),
+            Key::Tab if held.is_none() => self.edit_lines(desk, |editing| editing.tab()),
             Key::Escape => self.escape(desk),
             _ => {}
         }

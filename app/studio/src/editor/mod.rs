@@ -37,4 +37,5 @@ pub use documents::Documents;
 pub use error::{Fault, FileError};
 pub(crate) use glyphs::role_color;
 pub use project_search::ProjectSearch;
+pub use recovery::Luggage;
 pub use view::EditorView;

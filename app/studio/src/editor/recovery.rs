@@ -20,6 +20,13 @@ pub(super) struct Recovery {
     has_warned: bool,
 }
 
+/// A file's unsaved text, and what that was edited from.
+pub struct Luggage {
+    path: String,
+    text: Contents,
+    base: Contents,
+}
+
 impl Recovery {
     pub fn start(state_dir: Option<&Path>, ctx: &egui::Context) -> Self {
         let (sender, failures) = crossbeam_channel::bounded(1);
@@ -96,22 +103,47 @@ impl Documents {
 
     fn restore(&mut self, edit: Recovered) -> Result<String, FileError> {
         let path = edit.path.clone();
-        if self.document(&path).is_err_and(|error| matches!(error.fault, Fault::Missing)) {
-            let mut document = Document::new(&self.project, &path, Contents::default());
-            document.is_deleted = true;
-            self.open.insert(path.clone(), document);
-        }
-        let document = self.document(&path)?;
-        document.buffer.set_contents(&edit.contents);
-        if !edit.is_based_on(&document.saved) && document.is_dirty() && !document.is_deleted {
-            // What it was edited from is gone, so after another crash it must not seem based on this file either.
-            document.conflict = Some(std::mem::take(&mut document.saved));
-        }
-        document.journaled = Some(u64::MAX);
+        self.bring_in(&path, &edit.contents, |on_disk| edit.is_based_on(on_disk))?.journaled = Some(u64::MAX);
         if let Some(journal) = &self.recovery.journal {
             // If it stays where it is, it is merely offered again.
             journal.adopt(edit).ok();
         }
         Ok(path)
+    }
+
+    /// The unsaved edits, for [`Self::take_over`] where the project is now.
+    pub fn luggage(&self) -> Vec<Luggage> {
+        let pack = |document: &Document| Luggage {
+            path: document.path.clone(),
+            text: document.buffer.contents().clone(),
+            base: document.saved.clone(),
+        };
+        self.open.values().filter(|document| document.is_dirty()).map(pack).collect()
+    }
+
+    pub fn take_over(&mut self, Luggage { path, text, base }: Luggage) -> Result<String, FileError> {
+        self.bring_in(&path, &text, |on_disk| *on_disk == base)?;
+        Ok(path)
+    }
+
+    /// Puts `text` in a file's buffer: in conflict with the file, unless that is what it was edited from.
+    fn bring_in(
+        &mut self,
+        path: &str,
+        text: &Contents,
+        is_base: impl Fn(&Contents) -> bool,
+    ) -> Result<&mut Document, FileError> {
+        if self.document(path).is_err_and(|error| matches!(error.fault, Fault::Missing)) {
+            let mut document = Document::new(&self.project, path, Contents::default());
+            document.is_deleted = true;
+            self.open.insert(path.to_owned(), document);
+        }
+        let document = self.document(path)?;
+        document.buffer.set_contents(text);
+        if !is_base(&document.saved) && document.is_dirty() && !document.is_deleted {
+            // What it was edited from is gone, so after another crash it must not seem based on this file either.
+            document.conflict = Some(std::mem::take(&mut document.saved));
+        }
+        Ok(document)
     }
 }

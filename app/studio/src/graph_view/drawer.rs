@@ -41,7 +41,7 @@ impl Drawer {
     pub fn height(&self, available: f32) -> f32 {
         ROW_HEIGHT
             + GAP
-            + if self.is_open() { (available * 0.3).clamp(3.0 * ROW_HEIGHT, 9.0 * ROW_HEIGHT) } else { 0.0 }
+            + if self.is_open() { (available * 0.35).clamp(3.0 * ROW_HEIGHT, 9.0 * ROW_HEIGHT) } else { 0.0 }
     }
 }
 

@@ -133,7 +133,7 @@ impl Scene<'_> {
             shape,
             rect: self.survey.rect_of(shape),
             is_frame,
-            distant_label: distant_label.filter(|_| !is_gone && !is_unloaded).map(|label| (label, faded(text))),
+            distant_label: distant_label.map(|label| (label, faded(if is_gone { tint } else { text }))),
             radius: match kind {
                 ShapeKind::Capability => 13.0,
                 ShapeKind::Frame => 8.0,

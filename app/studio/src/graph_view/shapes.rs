@@ -10,6 +10,8 @@ use petgraph::Directed;
 
 /// Text smaller than this is left out.
 const SMALLEST_TEXT: f32 = 5.0;
+/// Beside smaller text a badge would hide its box's name, and is a dot.
+const SMALLEST_BADGE: f32 = 8.0;
 /// A frame's title stays this large as long as it fits, so that a distant picture still has names.
 const SMALLEST_TITLE: f32 = 10.5;
 
@@ -139,7 +141,12 @@ impl BoxLook {
         let (zoom, size) = (cx.meta.zoom, FONT_SIZE * cx.meta.zoom);
         let mut right = rect.right() + 3.0;
         for (badge, color) in &self.badges {
-            let size = (size * 0.8).max(9.0);
+            if size < SMALLEST_BADGE {
+                shapes.push(Shape::circle_filled(pos2(right - 4.0, rect.top()), 3.0, *color));
+                right -= 7.0;
+                continue;
+            }
+            let size = (size * 0.8).max(SMALLEST_BADGE);
             let galley = cx.painter.layout_no_wrap(badge.clone(), FontId::proportional(size.round()), self.badge_text);
             let extent = vec2((galley.size().x + 7.0).max(size + 4.0), size + 4.0);
             let pill = Align2::RIGHT_CENTER.anchor_size(pos2(right, rect.top() + 5.0 * zoom - extent.y / 2.0), extent);

@@ -2,12 +2,15 @@
 
 use std::collections::HashMap;
 
-use eframe::egui::{Id, Ui};
+use eframe::egui::{Frame, Id, ScrollArea, Ui};
 use source::{Diagnostic, paths};
 
 use crate::Context;
 use crate::theme::{Theme, Tone};
 use crate::widgets::{Row, empty_state, icon, list};
+
+/// Rows that wrap must all be measured, so in a longer list each gets one line.
+const MOST_WRAPPED: usize = 100;
 
 #[derive(Default)]
 pub struct Problems {
@@ -50,15 +53,23 @@ impl Problems {
             return empty_state(ui, icon::CHECK_CIRCLE, "No problems", hint);
         }
         let theme = Theme::of(ui);
-        list(ui, self.list.len(), None, |ui, at| {
+        let is_short = self.list.len() <= MOST_WRAPPED;
+        let mut row = |ui: &mut Ui, at: usize| {
             let problem = &self.list[at];
             let row = Row::new(Id::new(("problem", problem)), &problem.message)
                 .tinted_icon(tone(problem).icon(), theme.tone(tone(problem)))
                 .link(Some(problem.place.to_string()))
+                .wrapping(is_short)
                 .show_with_room(ui);
             if row.response.clicked() || row.link_clicked {
                 cx.open_place(&problem.place);
             }
-        });
+        };
+        if !is_short {
+            return list(ui, self.list.len(), None, row);
+        }
+        ui.spacing_mut().item_spacing.y = 0.0;
+        let area = ScrollArea::vertical().auto_shrink(false).min_scrolled_height(0.0);
+        Frame::new().inner_margin(4).show(ui, |ui| area.show(ui, |ui| (0..self.list.len()).for_each(|at| row(ui, at))));
     }
 }

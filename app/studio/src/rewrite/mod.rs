@@ -104,6 +104,12 @@ impl Rewrite {
         if let Some(why) = index.into_iter().flat_map(Index::edges).find_map(|edge| moved.breaks(edge)) {
             return Err(why);
         }
+        if let Some(place) = index.and_then(|index| index.rename_clash(&moved.from, &moved.to)) {
+            let name = paths::stem(&moved.to);
+            return Err(format!(
+                "{place} already uses the name {name}, which its parameter would get. Choose another."
+            ));
+        }
         let edits = index.map(|index| index.rename_edits(&moved.from, &moved.to)).unwrap_or_default();
         let files = edits.chunk_by(|a, b| a.path == b.path).map(|edits| {
             let path = &edits[0].path;

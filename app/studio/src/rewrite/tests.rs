@@ -131,3 +131,15 @@ fn a_path_that_require_cannot_name_is_refused() {
         assert!(refusal.starts_with("a.lua:2 could not load") && refusal.contains(why), "{refusal}");
     }
 }
+
+#[test]
+fn a_wired_file_is_not_given_a_name_that_would_break_its_users() {
+    let pen = "return function(palette) return function(colour) return palette[colour] end end";
+    let files =
+        [("app/main.lua", "mount('view', {})"), ("app/view/palette.lua", "return {}"), ("app/view/pen.lua", pen)];
+    let index = Index::build(&Project::from_files("game", files));
+    for (name, why) in [("colour", "already uses the name"), ("my-palette", "no parameter")] {
+        let moved = Move { from: "app/view/palette.lua".into(), to: format!("app/view/{name}.lua") };
+        assert!(Rewrite::of_move(moved, Some(&index)).is_err_and(|refusal| refusal.contains(why)), "{name}");
+    }
+}

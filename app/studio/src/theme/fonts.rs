@@ -53,13 +53,19 @@ pub(super) fn definitions() -> FontDefinitions {
         ("code", embedded!("JetBrainsMono-Regular.ttf")),
         ("scripts", embedded!("DejaVuSans.ttf")),
         ("cjk", embedded!("DroidSansFallbackFull.ttf")),
+        ("hangul", embedded!("NotoSansKR-Hangul.otf")),
         (ICONS, egui_phosphor::Variant::Regular.font_bytes()),
     ];
     fonts.font_data.extend(faces.map(|(name, bytes)| (name.to_owned(), FontData::from_static(bytes).into())));
     // egui's own fonts stay last, for their emoji.
     let builtin = fonts.families[&FontFamily::Proportional].clone();
     let chain = |first: &[&str]| {
-        first.iter().chain(&["scripts", "cjk"]).map(|name| (*name).to_owned()).chain(builtin.clone()).collect()
+        first
+            .iter()
+            .chain(&["scripts", "cjk", "hangul"])
+            .map(|name| (*name).to_owned())
+            .chain(builtin.clone())
+            .collect()
     };
     fonts.families.insert(FontFamily::Proportional, chain(&["ui", ICONS]));
     fonts.families.insert(FontFamily::Monospace, chain(&["code"]));

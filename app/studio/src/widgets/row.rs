@@ -1,8 +1,10 @@
 //! The one row of every list and tree.
 
+use std::sync::Arc;
+
 use eframe::egui::text::{LayoutJob, TextWrapping};
 use eframe::egui::{
-    Align2, Color32, CursorIcon, FontId, Id, Rect, Response, Sense, Ui, WidgetInfo, WidgetType, pos2, vec2,
+    Align2, Color32, CursorIcon, FontId, Galley, Id, Rect, Response, Sense, Ui, WidgetInfo, WidgetType, pos2, vec2,
 };
 
 use super::icon;
@@ -10,6 +12,7 @@ use crate::theme::{GAP, ICON_SIZE, RADIUS, ROW_HEIGHT, Theme, code_font, small_f
 
 const INDENT: f32 = 14.0;
 const ICON_WIDTH: f32 = 20.0;
+const MOST_LINES: usize = 4;
 
 /// From left to right: indent, caret, icon, label, detail, and badges against the right edge.
 #[must_use]
@@ -23,6 +26,7 @@ pub struct Row<'a> {
     depth: usize,
     caret: Option<Option<bool>>,
     selected: bool,
+    wraps: bool,
     color: Option<Color32>,
     font: FontId,
     sense: Sense,
@@ -48,6 +52,7 @@ impl<'a> Row<'a> {
             depth: 0,
             caret: None,
             selected: false,
+            wraps: false,
             color: None,
             font: ui_font(),
             sense: Sense::click(),
@@ -100,6 +105,11 @@ impl<'a> Row<'a> {
         Self { font: code_font(12.0), ..self }
     }
 
+    /// Lets a long label take more lines. The row is then too high for [`super::list`].
+    pub fn wrapping(self, wraps: bool) -> Self {
+        Self { wraps, ..self }
+    }
+
     pub fn draggable(self) -> Self {
         Self { sense: Sense::click_and_drag(), ..self }
     }
@@ -110,7 +120,21 @@ impl<'a> Row<'a> {
 
     pub fn show_with_room(self, ui: &mut Ui) -> RowResponse {
         let theme = Theme::of(ui);
-        let (_, rect) = ui.allocate_space(vec2(ui.available_width(), ROW_HEIGHT));
+        let link = self.link.map(|text| ui.painter().layout_no_wrap(text, ui_font(), theme.accent));
+        let link_width = link.as_ref().map_or(0.0, |link| (link.size().x + GAP).min(ui.available_width() / 2.0));
+        let label_color = self.color.unwrap_or(if self.selected { theme.text_strong } else { theme.text });
+        let lay_out = |ui: &Ui, text: &str, color, max_width, max_rows| {
+            // No screen shows more, and laying out a megabyte to find that out would stall the frame.
+            let shown = &text[..text.floor_char_boundary(600)];
+            let mut job = LayoutJob::simple_singleline(shown.to_owned(), self.font.clone(), color);
+            job.wrap =
+                TextWrapping { max_rows, break_anywhere: max_rows == 1, ..TextWrapping::truncate_at_width(max_width) };
+            ui.painter().layout_job(job)
+        };
+        let room = ui.available_width() - ICON_WIDTH - 2.0 * GAP - link_width;
+        let mut wrapped = self.wraps.then(|| lay_out(ui, self.label, label_color, room, MOST_LINES));
+        let more_lines = wrapped.as_ref().map_or(0.0, |label| label.size().y - label.rows[0].height());
+        let (_, rect) = ui.allocate_space(vec2(ui.available_width(), ROW_HEIGHT + more_lines));
         let response = ui.interact(rect, self.id, self.sense);
         response.widget_info(|| WidgetInfo::selected(WidgetType::SelectableLabel, true, self.selected, self.label));
         if !ui.is_rect_visible(rect) {
@@ -120,7 +144,7 @@ impl<'a> Row<'a> {
         if self.selected || response.contains_pointer() || response.has_focus() {
             painter.rect_filled(rect, RADIUS, if self.selected { theme.selected } else { theme.hover });
         }
-        let middle = rect.center().y;
+        let middle = rect.top() + ROW_HEIGHT / 2.0;
         let mut left = rect.left() + GAP - 2.0 + INDENT * self.depth as f32;
         let glyph = |x: f32, text: &str, size: f32, color: Color32| {
             painter.text(pos2(x, middle), Align2::LEFT_CENTER, text, FontId::proportional(size), color)
@@ -139,38 +163,24 @@ impl<'a> Row<'a> {
         for (text, color) in self.badges {
             right = painter.text(pos2(right, middle), Align2::RIGHT_CENTER, text, small_font(), color).left() - GAP;
         }
-        let link = self.link.map(|text| painter.layout_no_wrap(text, ui_font(), theme.accent));
-        let link_width = link.as_ref().map_or(0.0, |link| (link.size().x + GAP).min((right - left) / 2.0));
         right -= link_width;
-        let label_color = self.color.unwrap_or(if self.selected { theme.text_strong } else { theme.text });
         let mut elided = false;
         for (text, color) in [(self.label, label_color), (self.detail, theme.text_muted)] {
             if text.is_empty() || right - left < ICON_WIDTH {
                 continue;
             }
-            // No screen shows more, and laying out a megabyte to find that out would stall the frame.
-            let shown = &text[..text.floor_char_boundary(600)];
-            let mut job = LayoutJob::simple_singleline(shown.to_owned(), self.font.clone(), color);
-            job.wrap = TextWrapping::truncate_at_width(right - left);
-            let galley = painter.layout_job(job);
+            let galley = wrapped.take().unwrap_or_else(|| lay_out(ui, text, color, right - left, 1));
             elided |= galley.elided;
-            let size = galley.size();
-            painter.galley(pos2(left, middle - size.y / 2.0), galley, color);
+            let (size, line_height) = (galley.size(), galley.rows[0].height());
+            painter.galley(pos2(left, middle - line_height / 2.0), galley, color);
             left += size.x + GAP;
         }
         right += link_width;
         let link_clicked = link.is_some_and(|link| {
             let area = Rect::from_min_size(pos2(left, middle - link.size().y / 2.0), link.size());
             let area = area.with_max_x(area.right().min(right));
-            let response =
-                ui.interact(area, self.id.with("link"), Sense::click()).on_hover_cursor(CursorIcon::PointingHand);
-            response.widget_info(|| WidgetInfo::labeled(WidgetType::Link, true, link.text()));
-            if response.hovered() || response.has_focus() {
-                painter.hline(area.x_range(), area.bottom(), (1.0, theme.accent));
-            }
-            painter.with_clip_rect(area).galley(area.min, link, theme.accent);
             left = area.right() + GAP;
-            response.clicked()
+            link_ui(ui, self.id.with("link"), area, link).clicked()
         });
         let free = Rect::from_x_y_ranges(left.min(right)..=right, rect.y_range());
         let response = if elided {
@@ -183,4 +193,14 @@ impl<'a> Row<'a> {
         };
         RowResponse { response, free, link_clicked }
     }
+}
+
+fn link_ui(ui: &Ui, id: Id, area: Rect, text: Arc<Galley>) -> Response {
+    let (response, color) = (ui.interact(area, id, Sense::click()), Theme::of(ui).accent);
+    response.widget_info(|| WidgetInfo::labeled(WidgetType::Link, true, text.text()));
+    if response.hovered() || response.has_focus() {
+        ui.painter().hline(area.x_range(), area.bottom(), (1.0, color));
+    }
+    ui.painter().with_clip_rect(area).galley(area.min, text, color);
+    response.on_hover_cursor(CursorIcon::PointingHand)
 }

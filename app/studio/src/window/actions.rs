@@ -37,6 +37,8 @@ pub enum Action {
     SaveAndLeave(Departure),
     LeaveIfSaved(Departure),
     DiscardAndLeave(Departure),
+    /// Opens the project where it has been moved to, with the unsaved edits.
+    TakeAlong(Project),
     NewCart,
     Copy(Project),
     ExportDocs,
@@ -90,7 +92,11 @@ impl Studio {
             }
             Action::Leave(departure) => match self.unsaved(&departure) {
                 unsaved if unsaved.is_empty() => self.depart(departure),
-                unsaved => self.ask(questions::unsaved(&unsaved, departure)),
+                unsaved => {
+                    let root = self.workspace().and_then(|workspace| workspace.cx.project.root());
+                    let is_stranded = root.is_some_and(|root| !root.is_dir());
+                    self.ask(questions::unsaved(&unsaved, departure, is_stranded));
+                }
             },
             Action::SaveAndLeave(departure) => {
                 self.uncover();
@@ -107,6 +113,15 @@ impl Studio {
                     self.workspace().into_iter().for_each(|workspace| workspace.documents.close(&path));
                 }
                 self.depart(departure);
+            }
+            Action::TakeAlong(project) => {
+                self.uncover();
+                // The old journal keeps its copies, in case one of these cannot be taken over.
+                let luggage = self.workspace().map(|workspace| workspace.documents.luggage()).unwrap_or_default();
+                self.show_project(project, false);
+                if let Some(workspace) = self.workspace() {
+                    luggage.into_iter().for_each(|edits| workspace.take_over(edits));
+                }
             }
             Action::NewCart | Action::Copy(_) | Action::ExportDocs | Action::Publish if typed.trim().is_empty() => {
                 self.conclude(Err("Type the path of a folder.".to_owned()));

@@ -1,5 +1,7 @@
 //! Opens the native window.
 
+use std::path::PathBuf;
+
 use eframe::egui;
 use source::Project;
 
@@ -11,6 +13,8 @@ pub(super) const SMALLEST: [f32; 2] = [720.0, 420.0];
 pub struct Options {
     /// Gives the project that is opened first `ffi`, whether or not it has been trusted before.
     pub trust: bool,
+    /// What the project was found by. If that is one of its files, it is shown.
+    pub file: Option<PathBuf>,
     pub places: Places,
 }
 

@@ -110,7 +110,10 @@ impl Studio {
             Some(project) => studio.show_project(project, options.trust),
             None => studio.show_gallery(),
         }
-        studio.workspace().into_iter().for_each(Workspace::start_early);
+        if let Some(workspace) = studio.workspace() {
+            workspace.start_early();
+            options.file.into_iter().for_each(|file| workspace.show_file_at(&file));
+        }
         studio
     }
 
@@ -127,6 +130,7 @@ impl Studio {
 
     fn close_project(&mut self) {
         self.remember_project();
+        self.toasts = Toasts::default();
         if let Some(journal) = self.workspace().and_then(|workspace| workspace.documents.take_journal()) {
             self.closing_journals.push(Task::spawn(&self.egui, move || {
                 drop(journal);

@@ -19,10 +19,19 @@ fn listed(paths: &[String]) -> String {
     lines.join("\n")
 }
 
-pub fn unsaved(paths: &[String], departure: Departure) -> Dialog {
-    Dialog::new("Save your edits first?", listed(paths))
-        .choice("Save", Action::SaveAndLeave(departure.clone()))
-        .choice("Don't save", Action::DiscardAndLeave(departure))
+/// `is_stranded` if the project's folder is gone.
+pub fn unsaved(paths: &[String], departure: Departure, is_stranded: bool) -> Dialog {
+    let dialog = match &departure {
+        Departure::To(project) if is_stranded && project.root().is_some() => {
+            let body = format!("Their folder is gone. They can go on as unsaved tabs of {}.", project.name());
+            Dialog::new("Take your edits along?", format!("{body}\n\n{}", listed(paths)))
+                .choice("Take them along", Action::TakeAlong(project.clone()))
+        }
+        _ => {
+            Dialog::new("Save your edits first?", listed(paths)).choice("Save", Action::SaveAndLeave(departure.clone()))
+        }
+    };
+    dialog.choice("Don't save", Action::DiscardAndLeave(departure))
 }
 
 pub fn recover(paths: &[String]) -> Dialog {

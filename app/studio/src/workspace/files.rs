@@ -1,12 +1,13 @@
 //! Saves and makes the project's files. Nothing here replaces a file that is already there.
 
 use std::fs;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 use source::paths;
 
 use super::Workspace;
 use crate::Selection;
+use crate::editor::{FileError, Luggage};
 use crate::theme::Tone;
 
 impl Workspace {
@@ -19,15 +20,29 @@ impl Workspace {
     }
 
     pub fn restore_recovered(&mut self) {
-        for restored in self.documents.restore_recovered() {
-            match restored {
-                Ok(path) => self.cx.open_file(path),
-                Err(error) => self.cx.notify(Tone::Error, error.to_string()),
-            }
-        }
+        self.documents.restore_recovered().into_iter().for_each(|restored| self.show_or_report(restored));
         for path in self.documents.recovered() {
             let message = format!("Another studio also left edits to {path}. Reopen the project to be offered those.");
             self.cx.notify(Tone::Warning, message);
+        }
+    }
+
+    /// If it is a file of the project.
+    pub fn show_file_at(&mut self, file: &Path) {
+        let file = file.canonicalize().ok().filter(|file| file.is_file());
+        let inside = file.as_ref().zip(self.cx.project.root()).and_then(|(file, root)| file.strip_prefix(root).ok());
+        inside.and_then(|path| paths::normalize(path.to_str()?)).into_iter().for_each(|path| self.cx.open_file(path));
+    }
+
+    pub fn take_over(&mut self, edits: Luggage) {
+        let taken = self.documents.take_over(edits);
+        self.show_or_report(taken);
+    }
+
+    fn show_or_report(&mut self, path: Result<String, FileError>) {
+        match path {
+            Ok(path) => self.cx.open_file(path),
+            Err(error) => self.cx.notify(Tone::Error, error.to_string()),
         }
     }
 

@@ -74,7 +74,7 @@ impl Indexer {
         let project = self.index.project();
         self.window.tell(News::Tree(FileTree::read(project)));
         if let Some(root) = project.root().filter(|root| !root.is_dir()) {
-            let remedy = "Put it back, or open it where it is now. Your tabs keep their text.";
+            let remedy = "Put it back, or open it where it is now. Your unsaved edits can come along.";
             self.window.tell(News::Notice(Tone::Warning, format!("The folder {} is gone. {remedy}", root.display())));
         }
         let entry = project.root().and_then(|root| Some(Project::open(root).ok()?.entry()?.to_owned()));

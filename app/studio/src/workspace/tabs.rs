@@ -71,7 +71,9 @@ impl Painter<'_> {
             (Pane::Console, _) if !is_shown => (None, self.panels.console.unseen()),
             (Pane::Game, State::Failed(_)) => (Some(Tone::Error), 0),
             (Pane::Game, State::Stuck(_)) => (Some(Tone::Warning), 0),
-            (Pane::File(path), _) if self.documents.has_conflict(path) => (Some(Tone::Warning), 0),
+            (Pane::File(path), _) if self.documents.has_conflict(path) || self.documents.is_deleted(path) => {
+                (Some(Tone::Warning), 0)
+            }
             _ => (None, 0),
         }
     }

@@ -11,6 +11,7 @@ use syntect::parsing::{ParseState, Scope, ScopeStack, SyntaxDefinition, SyntaxSe
 use crate::Language;
 pub use incremental::Highlighter;
 pub use role::Role;
+use role::SCOPES;
 
 /// Only this much of a line is coloured, which bounds the cost of a keystroke.
 pub const LONG_LINE_BYTES: usize = 1000;
@@ -59,7 +60,7 @@ fn extend(spans: &mut Vec<Span>, end: usize, role: Role) {
 
 struct Grammars {
     set: SyntaxSet,
-    roles: [(Scope, Role); Role::ALL.len()],
+    roles: [(Scope, Role); SCOPES.len()],
 }
 
 static GRAMMARS: LazyLock<Grammars> = LazyLock::new(|| {
@@ -71,7 +72,7 @@ static GRAMMARS: LazyLock<Grammars> = LazyLock::new(|| {
     ] {
         builder.add(SyntaxDefinition::load_from_str(grammar, true, None).expect("the built-in grammars are valid"));
     }
-    let roles = Role::ALL.map(|role| (Scope::new(role.name()).expect("a role's name is a valid scope"), role));
+    let roles = SCOPES.map(|(name, role)| (Scope::new(name).expect("the scopes are valid"), role));
     Grammars { set: builder.build(), roles }
 });
 

@@ -39,6 +39,7 @@ fn a_colour_is_written_back_in_its_own_notation() {
     ] {
         assert_eq!(colours(line)[0].written(&[0.123, 1.0, 0.5, 1.0]), written);
     }
+    assert_eq!(colours("MINT = { 0.3, 0.8, 0.7 }")[0].written(&[0.0; 3]), "{ 0.0, 0, 0 }");
     for not_one in ["move(0, 0, 1)", "p = {0, 1, 0}", "c = {0.5, 2, 0}", "-- {0.1, 0.2, 0.3}", "s = 'x{0.1,0.2,0.3}'"] {
         assert_eq!(colours(not_one), [], "{not_one}");
     }

@@ -200,3 +200,15 @@ fn a_line_is_not_moved_into_a_fold_unseen() {
     rig.run(Command::MoveLineDown);
     assert!(rig.shows("hidden") && rig.shows("first"));
 }
+
+#[test]
+fn very_many_lines_are_indented_as_one_undo_step() {
+    let text = "a line of some data\n".repeat(12_000);
+    let mut rig = Rig::with_files(&[("big.csv", &text)]);
+    rig.press_with(CMD, Key::A);
+    rig.press(Key::Tab);
+    let indented = text.replace("a line", "  a line");
+    rig.wait_until(|rig| rig.text() == indented);
+    rig.press_with(CMD, Key::Z);
+    assert!(rig.text() == text);
+}

@@ -211,3 +211,16 @@ fn trust_ends_the_warning_about_ffi() {
     user.sees("No problems");
     wait_until(&mut user.window, "the editor agrees", |window| window.query_by_label_contains("`ffi`").is_none());
 }
+
+#[test]
+fn edits_follow_a_project_whose_folder_was_renamed() {
+    let mut user = with_unsaved_edit();
+    let (old, new) = (user.file(""), user.home.path().join("work/renamed"));
+    fs::rename(&old, &new).unwrap();
+    user.runs(Command::Save);
+    user.sees("the project's folder is gone");
+    user.window.state_mut().act(super::super::Action::Open(crate::settings::Origin::Path(new)));
+    user.clicks("Take them along");
+    user.runs(Command::Save);
+    assert!(user.reads("gun.lua").starts_with("-- mine") && !old.exists());
+}

@@ -31,8 +31,9 @@ impl User {
         let at = |name: &str| home.path().join(name);
         let places = Places { config: Some(at("config")), state: Some(at("state")), work: at("work") };
         let window = Harness::builder().with_size([1440.0, 900.0]).with_step_dt(1.0 / 60.0);
-        let window =
-            window.build_eframe(|creation| Studio::new(&creation.egui_ctx, project, Options { trust: false, places }));
+        let window = window.build_eframe(|creation| {
+            Studio::new(&creation.egui_ctx, project, Options { places, ..Options::default() })
+        });
         Self { window, home }
     }
 
