@@ -34,6 +34,7 @@ pub struct Files {
     pub given_globals: FxHashSet<String>,
     listed: FxHashMap<String, Vec<(String, bool)>>,
     read_ahead: FxHashMap<String, Awaited>,
+    explained: FxHashMap<String, String>,
 }
 
 fn awaited<'a>(project: &Project, path: &str, text: &'a Awaited) -> &'a Option<Arc<[u8]>> {
@@ -54,6 +55,7 @@ impl Files {
             given_globals: FxHashSet::default(),
             listed: FxHashMap::default(),
             read_ahead: FxHashMap::default(),
+            explained: FxHashMap::default(),
         }
     }
 
@@ -71,6 +73,19 @@ impl Files {
 
     pub fn exists(&self, path: &str) -> bool {
         self.saved.get(path).map_or_else(|| self.project.is_file(path), Option::is_some)
+    }
+
+    /// Why a module is not there. That takes a search of the project, and games try `pcall(require, …)` again and again.
+    pub fn explain_missing(&mut self, path: &str) -> &str {
+        self.explained.entry(path.into()).or_insert_with(|| self.project.explain_missing(path))
+    }
+
+    /// Takes in the text of a script that was saved, or `None` if it is gone.
+    pub fn save(&mut self, path: &str, text: Option<Arc<[u8]>>, is_loaded: bool) {
+        if text.is_none() || !is_loaded {
+            self.explained.clear();
+        }
+        self.saved.insert(path.into(), text);
     }
 
     /// A script's text, or why there is none; `Ok(None)` if the file is not there.

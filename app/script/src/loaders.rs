@@ -93,7 +93,8 @@ fn find_module(vm: &Vm, thread: Thread, arguments: &[Val]) -> Result<Values, Val
         }
         tried.push(path);
     }
-    let explanation = tried.first().map(|path| vm.files.borrow().project.explain_missing(path)).unwrap_or_default();
+    let explanation =
+        tried.first().map(|path| vm.files.borrow_mut().explain_missing(path).to_owned()).unwrap_or_default();
     vm.text_result(format!("\n\tno file '{}'\n\t{explanation}", tried.join("' or '")))
 }
 

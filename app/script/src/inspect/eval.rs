@@ -20,7 +20,7 @@ impl Vm {
     }
 
     /// Runs code that shares the cells of those of the file's locals which it names.
-    pub(super) fn evaluate(&self, file: Option<&str>, code: &str) -> Result<Values, Failure> {
+    pub fn evaluate(&self, file: Option<&str>, code: &str) -> Result<Values, Failure> {
         let mut locals =
             file.zip(self.timeline()).map(|(file, timeline)| self.locals_of(&timeline, file)).unwrap_or_default();
         locals.retain(|(name, _)| code.contains(&*name.text()));

@@ -42,6 +42,13 @@ fn kind_of(value: Val) -> ValueKind {
     }
 }
 
+/// Whether `class` has put this in a class, rather than the user.
+fn is_class_machinery(key: Val, value: Val) -> bool {
+    key == Val::METATABLE
+        || matches!(key.as_bytes(), Some(b"__heirs" | b"__index" | b"__name" | b"__parts" | b"__shared"))
+        || value.proto().is_some_and(|proto| proto.author() == Author::Framework)
+}
+
 /// The order in which a table's rows are listed.
 #[derive(PartialEq, Eq, PartialOrd, Ord)]
 enum Group {
@@ -150,6 +157,9 @@ impl Vm {
         };
         let loaded = timeline.state.keys(table).map(|key| Slot::new(table, key));
         keys.extend(loaded.filter(is_emptied).map(|slot| slot.key));
+        if self.heap.field(table, "__heirs").is_table() {
+            keys.retain(|&key| !is_class_machinery(key, self.heap.get(Slot::new(table, key))));
+        }
         keys
     }
 

@@ -8,6 +8,9 @@ use crate::luajit::{Author, Thread, Val};
 use crate::text::hash_of;
 use crate::vm::Vm;
 
+/// Objects have few different keys and shared values between them.
+const LATELY_KEPT: usize = 128;
+
 /// The running frames of a unit.
 pub struct Frames {
     pub thread: Thread,
@@ -24,6 +27,7 @@ pub fn record_born(vm: &Vm, frames: &mut Frames, effects: &mut Effects, roots: &
     let (mut reached, mut open_cells, mut cdata) = (Vec::new(), Vec::new(), FxHashSet::default());
     let mut waiting: Vec<Val> = effects.writes.iter().flat_map(|write| [write.slot.key, write.after]).collect();
     waiting.extend(roots);
+    let mut slot_count = 0;
     while let Some(value) = waiting.pop() {
         if value.is_marked() {
             value.set_marked(false);
@@ -39,7 +43,10 @@ pub fn record_born(vm: &Vm, frames: &mut Frames, effects: &mut Effects, roots: &
             continue;
         }
         if value.is_container() {
-            value.each_slot(|key, value| waiting.extend([key, value].into_iter().filter(|value| value.is_object())));
+            value.each_slot(|key, value| {
+                slot_count += 1;
+                waiting.extend([key, value].into_iter().filter(|value| value.is_object()));
+            });
         } else if value.proto().is_some_and(|proto| proto.author() != Author::Engine) {
             waiting.extend(value.cells().chain([value.environment()]));
         }
@@ -58,6 +65,8 @@ pub fn record_born(vm: &Vm, frames: &mut Frames, effects: &mut Effects, roots: &
     reached.retain(|object| !object.is_marked());
     ordered.extend(reached.into_iter().chain(open_cells));
     effects.born.reserve(ordered.len());
+    effects.pairs.reserve(slot_count);
+    let mut lately_kept = [Val::NIL; LATELY_KEPT];
     for object in ordered.into_iter().rev() {
         object.set_marked(false);
         let start = effects.pairs.len();
@@ -67,9 +76,14 @@ pub fn record_born(vm: &Vm, frames: &mut Frames, effects: &mut Effects, roots: &
             effects.pairs.push((Val::CONTENT, Val::number(hash_of(bytes) as f64)));
         }
         effects.anchor.keep(heap, object);
-        for &(key, value) in &effects.pairs[start..] {
-            effects.anchor.keep(heap, key);
-            effects.anchor.keep(heap, value);
+        // Every refresh goes through the anchors, so they leave out most of what they have already.
+        let held = effects.pairs[start..].iter().flat_map(|&(key, value)| [key, value]);
+        for value in held.filter(|value| value.is_collectable()) {
+            let is_repeated =
+                std::mem::replace(&mut lately_kept[hash_of(value) as usize % LATELY_KEPT], value) == value;
+            if !is_repeated && !value.is_marked() {
+                effects.anchor.keep(heap, value);
+            }
         }
         effects.demanded.extend(frames.demands.take(object).map(|slot| (object, slot)));
         frames.born_count += u32::from(object.is_table());

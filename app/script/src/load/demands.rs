@@ -25,13 +25,28 @@ impl Demands {
 
     pub fn note_store(&mut self, slot: Slot, table: Val) {
         let hash = hash_of(slot);
-        if self.misses.get(hash as usize % MISSES_REMEMBERED) == Some(&hash) {
+        if self.misses.get(hash as usize % MISSES_REMEMBERED) == Some(&hash) && !has_entries(table) {
             self.made.insert(table, slot);
         }
     }
 
     /// The slot for which a table was made, if it was made on demand.
     pub fn take(&mut self, table: Val) -> Option<Slot> {
-        if self.made.is_empty() { None } else { self.made.remove(&table) }
+        let slot = if self.made.is_empty() { None } else { self.made.remove(&table) };
+        // A row that is put in the first free place of a list looks the same, but is not filled afterwards.
+        slot.filter(|slot| slot.key.as_index().is_none() || has_entries(table))
     }
+}
+
+/// A row or a member of a set, rather than a field.
+pub fn is_entry(key: Val) -> bool {
+    key.is_object() || key.as_number().is_some()
+}
+
+/// Whether a table has any, or a table in one of its fields does.
+fn has_entries(table: Val) -> bool {
+    let has_own = |table: Val| table.slots().iter().any(|pair| is_entry(pair.0));
+    let is_part =
+        |&(key, inner): &(Val, Val)| key.is_string() && inner.is_table() && key.as_bytes() != Some(b"__index");
+    has_own(table) || table.slots().into_iter().filter(is_part).any(|pair| has_own(pair.1))
 }

@@ -18,9 +18,10 @@ mod tape;
 mod units;
 
 pub use compiled::UnseenReads;
+pub use demands::is_entry;
 pub use history::{Born, Effects, Event, Facts, Pairs, UnitKind, lookup, rename_pairs};
 pub use loads::Loads;
 pub use natives::NATIVES;
 pub use observe::Builtins;
 pub use recording::{Call, CallId, Line, Recording};
-pub use tape::{Declared, Tape, TapeKind};
+pub use tape::{Declared, Tape, TapeKind, dice};

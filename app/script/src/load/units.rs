@@ -23,6 +23,10 @@ impl Vm {
         };
         let outcome = self.call_through(thread, call[0], &call[1..]).map(|results| argument(&results, 0));
         self.end_unit(outcome.ok(), started.elapsed(), root_moment);
+        if root_moment.is_some() {
+            let _kept = self.heap.anchored([outcome.unwrap_or_else(|thrown| thrown)]);
+            self.note_places_of_dice();
+        }
         outcome
     }
 

@@ -41,6 +41,8 @@ local function ignore() end
 game.jit = copy(jit, "arch os status version version_num")
 game.jit.on, game.jit.off, game.jit.flush, game.jit.opt = ignore, ignore, ignore, { start = ignore }
 
+preload["jit.opt"] = game.jit.opt
+
 local function is_ours(fn)
   local info = debug.getinfo(fn, "S")
   return info.what == "C" or info.source:find "^=%[engine%] " or info.source:find "^=%[framework%] "

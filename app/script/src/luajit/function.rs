@@ -155,6 +155,11 @@ impl Proto {
         self.constants().filter(|constant| constant.is_string())
     }
 
+    /// The tables that its constructors copy.
+    pub fn templates(self) -> impl Iterator<Item = Val> {
+        self.constants().filter(|constant| constant.is_table())
+    }
+
     /// The functions written directly inside it, in source order.
     pub fn children(self) -> impl Iterator<Item = Self> {
         self.constants().filter(|constant| constant.kind() == u32::from(kind::PROTO)).map(|child| Self(child.pointer()))

@@ -60,6 +60,10 @@ impl<V> ObjectMap<V> {
         }
     }
 
+    pub fn reserve(&mut self, more: usize) {
+        self.entries.reserve(more);
+    }
+
     /// In the order in which they were added.
     pub fn entries(&self) -> &[(Val, V)] {
         &self.entries

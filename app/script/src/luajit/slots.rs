@@ -96,15 +96,26 @@ impl Slots {
         unsafe { *Val(*(*self.0).base.sub(2)).pointer::<Function>().add(1).cast::<f64>().add(1 + upvalue) }
     }
 
+    /// A row of a table, if its array part holds that key.
+    #[inline]
+    fn row(self, table: c_int, key: usize) -> Option<Val> {
+        // SAFETY: the tag is checked, and the array has the length that the table gives.
+        unsafe {
+            let table = &*self.at(table).checked::<Table>(kind::TABLE);
+            (key < table.array_len as usize).then(|| Val(*table.array.add(key)))
+        }
+    }
+
     /// Pushes a row of a table if its array part holds that key, and returns whether it did.
     #[inline]
     pub fn push_row(self, table: c_int, key: usize) -> bool {
-        // SAFETY: the tag is checked, and the array has the length that the table gives.
-        let row = unsafe {
-            let table = &*self.at(table).checked::<Table>(kind::TABLE);
-            (key < table.array_len as usize).then(|| Val(*table.array.add(key)))
-        };
-        row.map(|row| self.push(row)).is_some()
+        self.row(table, key).map(|row| self.push(row)).is_some()
+    }
+
+    /// The number in such a row.
+    #[inline]
+    pub fn row_number(self, table: c_int, key: usize) -> Option<f64> {
+        self.row(table, key)?.as_number()
     }
 
     #[inline]

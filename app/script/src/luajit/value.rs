@@ -143,7 +143,7 @@ impl Val {
         self.is(kind::USERDATA)
     }
 
-    pub(super) fn is_collectable(self) -> bool {
+    pub fn is_collectable(self) -> bool {
         self.is_string() || self.is_object()
     }
 

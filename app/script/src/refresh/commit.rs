@@ -5,11 +5,11 @@ use std::rc::Rc;
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
+use super::calls::getters::Recorded;
+use super::calls::playback::Playback;
 use super::calls::{self, method_call};
-use super::closures::Leftovers;
-use super::getters::Recorded;
+use super::patch::closures::Leftovers;
 use super::patch::{Differences, Patched, Patcher};
-use super::playback::Playback;
 use super::replay::Fate;
 use super::telling::function_edits;
 use super::{Replay, Revision};
@@ -26,7 +26,7 @@ pub struct Before {
 }
 
 impl Vm {
-    pub(super) fn take_back(&self, before: Before, replay: Replay) {
+    pub fn take_back(&self, before: Before, replay: Replay) {
         {
             let loads = &mut *self.loads.borrow_mut();
             (loads.history, loads.run_counts, loads.timeline) =
@@ -42,7 +42,7 @@ impl Vm {
     }
 
     /// No Lua runs until the heap, the history and the anchors agree again, so nothing is collected meanwhile.
-    pub(super) fn commit(
+    pub fn commit(
         &self,
         mut replay: Replay,
         before: Before,
@@ -104,17 +104,19 @@ impl Vm {
     /// Also gives the heap's objects that are left.
     fn land(&self, replay: &mut Replay, differences: Differences) -> (Patched, Leftovers, Vec<Val>) {
         let attic = &mut self.carried.borrow_mut().attic;
-        let patched = Patcher::new(&self.heap, replay, attic).patch(differences);
+        let patched = Patcher::new(&self.heap, replay, attic).patch(&self.code.borrow(), differences);
         let made_again: FxHashSet<Val> = replay.twins.old_objects().filter(|object| object.is_function()).collect();
-        let mut objects: Vec<Val> = self.heap.objects().filter(|object| object.can_be_marked()).collect();
+        let is_left =
+            |&object: &Val| object.can_be_marked() && (object.is_function() || replay.twins.older(object) == object);
+        let (moment, mut objects) = (self.heap.anchor(), self.heap.objects().filter(is_left).collect::<Vec<_>>());
         let leftovers = replay.upgrade_all(self, &objects);
 
         let rename = |value: Val| replay.twins.survivor(value);
         let is_dropped =
             |object: Val| if object.is_function() { !made_again.contains(&object) } else { replay.is_dropped(object) };
         attic.renew(&self.heap, &replay.old, is_dropped, rename);
-        objects.extend(self.heap.objects_since(objects[0]));
-        objects.retain(|&object| rename(object) == object);
+        objects.retain(|&object| !object.is_function() || rename(object) == object);
+        objects.extend(self.heap.objects_since(moment.table()));
         let swap = |value: Val| Some(rename(value)).filter(|&survivor| survivor != value);
         self.heap.replace_in(objects.iter().copied(), swap, None);
         (patched, leftovers, objects)

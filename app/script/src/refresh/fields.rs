@@ -1,9 +1,11 @@
 //! Takes an edit of a class's fields to the objects that play has made, so that its new methods find what they need.
 
+use std::rc::Rc;
+
 use rustc_hash::FxHashMap;
 use source::Place;
 
-use super::names::describe;
+use super::telling::names::describe;
 use super::{END, Revision, Timeline};
 use crate::code::Chunk;
 use crate::luajit::{Anchor, Slot, Val};
@@ -37,7 +39,7 @@ pub fn renamed_fields(Revision { old, new }: &Revision) -> Vec<Renamed> {
 }
 
 impl Vm {
-    pub(super) fn follow_fields(&self, revisions: &[Revision], renamed: &[Renamed], report: &mut Report) {
+    pub fn follow_fields(&self, revisions: &[Revision], renamed: &[Renamed], report: &mut Report) {
         renamed.iter().for_each(|field| self.rename_field(field, report));
         for Revision { old, new } in revisions {
             let sites = new.outline.sites.iter().enumerate().filter(|(_, site)| CONSTRUCTORS.contains(&site.word()));
@@ -91,11 +93,11 @@ impl Vm {
         fields
             .retain(|field| before.iter().all(|former| (former.name, former.constant) != (field.name, field.constant)));
         let Some(timeline) = self.timeline().filter(|_| !fields.is_empty()) else { return };
-        let (objects, _kept) = self.made_in_play_by(site, &timeline);
+        let (objects, _kept) = self.made_in_play_by(chunk, site, &timeline);
         for field in &fields {
             let (name, line) = (String::from_utf8_lossy(field.name), line_at(&chunk.text, field.offset));
             let problem = match former(field) {
-                Some(former) => self.count_holders(&objects, former).map(|count| {
+                Some(former) => self.count_holders(&objects, former, &chunk.path).map(|count| {
                     format!(
                         "play has made {} with the old `{name}`, so the edit applies to the next ones made",
                         counted(count)
@@ -115,8 +117,8 @@ impl Vm {
     }
 
     /// How many objects still have the constant that a constructor used to set, if any do.
-    fn count_holders(&self, objects: &[Val], former: &Assignment<'_>) -> Option<usize> {
-        let value = self.constant(former.constant?)?;
+    fn count_holders(&self, objects: &[Val], former: &Assignment<'_>, path: &str) -> Option<usize> {
+        let value = self.make(&self.maker_of(former, path)?)?;
         let key = self.heap.string(former.name);
         Some(objects.iter().filter(|&&object| self.heap.get(Slot::new(object, key)) == value).count())
             .filter(|&count| count > 0)
@@ -127,30 +129,39 @@ impl Vm {
         let name = String::from_utf8_lossy(field.name);
         let lacks = |&object: &Val| self.lineage(object).all(|holder| self.heap.field(holder, &name).is_nil());
         let lacking: Vec<Val> = objects.iter().copied().filter(lacks).collect();
-        let Some(constant) = field.constant.filter(|_| !lacking.is_empty()) else {
+        let first = lacking.first().and_then(|_| self.maker_of(field, path));
+        let Some((shown, maker)) = first.and_then(|maker| Some((describe(self.make(&maker)?), maker))) else {
             return Some(lacking.len()).filter(|&count| count > 0);
         };
-        let mut shown = String::new();
         for &object in &lacking {
-            let value = self.constant(constant)?;
-            self.heap.set_field(object, &name, value);
-            shown = describe(value);
+            self.heap.set_field(object, &name, self.make(&maker)?);
         }
         let name = format!("{name} of {}", counted(lacking.len()));
         report.edits.push(ValueEdit { name, path: path.into(), old: describe(Val::NIL), new: shown, overwrote: None });
         None
     }
 
-    fn constant(&self, text: &[u8]) -> Option<Val> {
-        let thread = self.heap.running();
-        let function = thread.compile(&[b"return ", text].concat(), b"=constant").ok()?;
-        thread.call(function, &[], None).ok()?.first().copied()
+    /// An anchor of a function that gives the value, in a table of its own each time.
+    fn maker_of(&self, field: &Assignment<'_>, path: &str) -> Option<Anchor> {
+        let code = format!("return function() return {} end", std::str::from_utf8(field.constant?).ok()?);
+        Some(self.heap.anchored(self.evaluate(Some(path), &code).ok()?))
+    }
+
+    fn make(&self, maker: &Anchor) -> Option<Val> {
+        self.call(maker.first(), &[]).ok()?.first().copied().filter(|value| !value.is_nil())
     }
 
     /// The objects that a constructor may have set up in play, and an anchor that keeps them.
-    fn made_in_play_by(&self, site: &Site, timeline: &Timeline) -> (Vec<Val>, Anchor) {
+    fn made_in_play_by(&self, chunk: &Chunk, site: &Site, timeline: &Timeline) -> (Vec<Val>, Anchor) {
         let is_it = |method: Val| self.code.borrow().id_of(method) == Some(site.id);
-        let (tables, mut is_instance) = (self.game_tables(), self.instance_test(is_it));
+        // A derived class has a constructor of its own, but is known by the other methods.
+        let is_of_class = |method: Val| {
+            let is_sibling = |(file, other): (&Rc<Chunk>, usize)| {
+                file.path == chunk.path && file.outline.sites[other].owner() == site.owner()
+            };
+            is_it(method) || !site.owner().is_empty() && self.code.borrow().site_of(method).is_some_and(is_sibling)
+        };
+        let (tables, mut is_instance) = (self.game_tables(), self.instance_test(is_of_class));
         let mut objects: Vec<Val> =
             tables.iter().copied().filter(|&table| !timeline.state.is_born(table) && is_instance(table)).collect();
         if objects.is_empty() && site.word() == SCENE_CONSTRUCTOR {

@@ -4,39 +4,20 @@
 //! on slots that are rewound as they are touched, and make stand-ins for their old objects. The live values then come
 //! back, stand-ins are matched to old objects, and only slots on which the two histories end differently are written.
 
-mod addresses;
-mod answers;
-mod attic;
 mod calls;
-mod closures;
 mod commit;
-mod copies;
 mod fields;
-mod getters;
-mod keeping;
-mod likeness;
-mod losses;
 mod matching;
-mod names;
 mod patch;
 mod plan;
-mod playback;
-mod renames;
-mod repaint;
 mod replay;
-mod rewind;
-mod roots;
-mod rows;
-mod segments;
 mod telling;
 mod timeline;
-mod twins;
 mod unused;
 
-pub use answers::Answer;
-pub use calls::names::is_roll;
-pub use names::{describe, key_label, quote};
+pub use calls::answers::Answer;
 pub use replay::Replay;
+pub use telling::names::{describe, key_label, quote};
 pub use timeline::{END, Timeline};
 
 use std::collections::BTreeMap;
@@ -47,11 +28,11 @@ use std::time::{Duration, Instant};
 use rustc_hash::FxHashSet;
 use source::{Change, Place, paths};
 
-use self::addresses::Addresses;
-use self::attic::Attic;
-use self::getters::Recorded;
+use self::calls::getters::Recorded;
+use self::matching::addresses::Addresses;
+use self::patch::attic::Attic;
 use self::plan::Plan;
-use self::roots::Halt;
+use self::replay::roots::Halt;
 use self::unused::Broken;
 use crate::code::Chunk;
 use crate::text::is_blank;
@@ -74,7 +55,7 @@ pub struct Carried {
 }
 
 /// A file that the game has loaded, before and after its save.
-struct Revision {
+pub struct Revision {
     old: Rc<Chunk>,
     new: Rc<Chunk>,
 }
@@ -129,9 +110,10 @@ impl Vm {
 
     fn take_in(&self, changes: &[Change]) {
         for Change { path, bytes } in changes.iter().filter(|change| !change.bytes.as_deref().is_some_and(is_blank)) {
-            let is_script = paths::is_lua(path) || self.code.borrow().current.contains_key(path.as_str());
+            let is_loaded = self.code.borrow().current.contains_key(path.as_str());
+            let is_script = is_loaded || paths::is_lua(path);
             if is_script {
-                self.files.borrow_mut().saved.insert(path.clone(), bytes.clone());
+                self.files.borrow_mut().save(path, bytes.clone(), is_loaded);
             }
             let text = bytes.clone().map(|bytes| if is_script { bytes } else { Arc::default() });
             self.carried.borrow_mut().waiting.insert(path.clone(), text);

@@ -7,8 +7,8 @@ use std::sync::Arc;
 use rustc_hash::{FxHashMap, FxHashSet};
 use source::paths;
 
+use super::calls::getters::Recorded;
 use super::fields::{Renamed, renamed_fields};
-use super::getters::Recorded;
 use super::{Revision, Timeline};
 use crate::Why;
 use crate::load::Facts;
@@ -36,7 +36,7 @@ pub struct Plan {
 }
 
 impl Plan {
-    pub(super) fn new(
+    pub fn new(
         vm: &Vm,
         timeline: Rc<Timeline>,
         waiting: &BTreeMap<String, Option<Arc<[u8]>>>,

@@ -15,7 +15,7 @@ pub type Broken = (Rc<Chunk>, Failure);
 
 impl Vm {
     /// Fails for the first of these files that the game will still load after the revisions.
-    pub(super) fn set_aside(&self, broken: &[Broken], revisions: &[Revision]) -> Result<(), Failure> {
+    pub fn set_aside(&self, broken: &[Broken], revisions: &[Revision]) -> Result<(), Failure> {
         for (old, failure) in broken {
             let is_played = self.files.borrow().used_in_play.contains(&*old.path);
             if is_played || self.is_loaded(old) && !self.may_be_let_go(old, revisions) {
@@ -27,18 +27,18 @@ impl Vm {
     }
 
     /// Fails if the history has a file in it that was set aside.
-    pub(super) fn confirm_unused(&self) -> Result<(), Failure> {
+    pub fn confirm_unused(&self) -> Result<(), Failure> {
         let code = self.code.borrow();
         let used = code.broken.iter().find(|(path, _)| self.is_loaded(&code.current[*path]));
         used.map_or(Ok(()), |(_, failure)| Err(failure.clone()))
     }
 
-    pub(super) fn tell_of_unused(&self, (old, failure): &Broken) {
+    pub fn tell_of_unused(&self, (old, failure): &Broken) {
         let place = failure.place.clone().unwrap_or_else(|| Place::new(&*old.path, 1));
         self.notice(Diagnostic::warning(place, format!("{} (nothing loads this file now)", failure.message)));
     }
 
-    pub(super) fn is_loaded(&self, chunk: &Chunk) -> bool {
+    pub fn is_loaded(&self, chunk: &Chunk) -> bool {
         let (loads, top_level) = (self.loads.borrow(), chunk.outline.sites[0].id);
         loads.history.iter().any(|event| matches!(event, Event::Exit(facts) if facts.ran.contains(&top_level)))
     }

@@ -8,16 +8,17 @@ use rustc_hash::FxHashMap;
 use similar::{Algorithm, DiffOp};
 
 use super::literal::continues;
+use super::rewrite::starts_arguments;
 use super::{Outline, Tokens, hash_of};
 
 /// A file that was rewritten from end to end is not compared for longer than this.
 const PATIENCE: Duration = Duration::from_millis(20);
 
-/// `self.name = …`, outside any block of its function.
+/// A field that a constructor always sets.
 pub struct Assignment<'a> {
     pub name: &'a [u8],
     pub offset: usize,
-    /// The text of the value, if that needs nothing else.
+    /// The text of the value, if that is the same for each object.
     pub constant: Option<&'a [u8]>,
 }
 
@@ -40,28 +41,61 @@ pub fn renamed_fields(old: &Outline, new: &Outline) -> Vec<(usize, usize)> {
     replaced.into_iter().filter(is_renamed).map(|(_, places)| places[0]).collect()
 }
 
+/// What a constructor sets in `self` or in the table that it returns, in that table's braces too.
 pub fn own_fields<'a>(tokens: &Tokens<'a>, outline: &Outline, site: usize) -> Vec<Assignment<'a>> {
-    let assigns = |&index: &usize| {
-        tokens.bytes(index) == b"self"
+    let start = outline.sites[site].tokens.start;
+    let returned = tokens
+        .level(start)
+        .find(|&index| tokens.kind(index) == Kind::TkReturn)
+        .map(|index| tokens.bytes(if tokens.bytes(index + 1) == b"setmetatable" { index + 3 } else { index + 1 }));
+    let is_object = |index: usize| {
+        tokens.kind(index) == Kind::TkName
+            && (tokens.bytes(index) == b"self" || Some(tokens.bytes(index)) == returned)
             && !matches!(tokens.kind_before(index), Kind::TkComma | Kind::TkDot)
-            && [1, 2, 3].map(|ahead| tokens.kind(index + ahead)) == [Kind::TkDot, Kind::TkName, Kind::TkAssign]
     };
-    let assignment = |index: usize| Assignment {
-        name: tokens.bytes(index + 2),
-        offset: tokens.range(index).start,
-        constant: constant_at(tokens, index + 4).map(|range| &tokens.text[range]),
+    let mut names = Vec::new();
+    for index in tokens.level(start) {
+        let value = match tokens.kind(index + 1) {
+            Kind::TkDot if is_object(index) => {
+                names.push(index + 2);
+                continue;
+            }
+            Kind::TkAssign if is_object(index) => index + 2,
+            _ if tokens.kind(index) == Kind::TkReturn => index + 1,
+            _ => continue,
+        };
+        let braces = if tokens.bytes(value) == b"setmetatable" { value + 2 } else { value };
+        names.extend(tokens.level(braces + 1).filter(|_| tokens.kind(braces) == Kind::TkLeftBrace));
+    }
+    names.retain(|&name| tokens.kind(name) == Kind::TkName && tokens.kind(name + 1) == Kind::TkAssign);
+    let assignment = |name: usize| Assignment {
+        name: tokens.bytes(name),
+        offset: tokens.range(name).start,
+        constant: constant_at(tokens, name + 2, start).map(|range| &tokens.text[range]),
     };
-    tokens.level(outline.sites[site].tokens.start).filter(assigns).map(assignment).collect()
+    names.into_iter().map(assignment).collect()
 }
 
-/// A literal, or a table of them, that is a whole expression.
-fn constant_at(tokens: &Tokens<'_>, first: usize) -> Option<Range<usize>> {
-    let last = tokens.partner(first + usize::from(tokens.kind(first) == Kind::TkMinus));
-    let is_plain = |index: usize| match tokens.kind(index) {
-        Kind::TkInt | Kind::TkFloat | Kind::TkString | Kind::TkTrue | Kind::TkFalse | Kind::TkMinus => true,
-        Kind::TkLeftBrace | Kind::TkRightBrace | Kind::TkComma | Kind::TkAssign => true,
-        kind => kind == Kind::TkName && index < last && tokens.kind(index + 1) == Kind::TkAssign,
+/// A whole expression that is a literal, a table of them, or a name from outside the function that begins at `start`.
+fn constant_at(tokens: &Tokens<'_>, first: usize, start: usize) -> Option<Range<usize>> {
+    let operand = first + usize::from(tokens.kind(first) == Kind::TkMinus);
+    let mut last = tokens.partner(operand);
+    let is_constant = if tokens.kind(operand) == Kind::TkName {
+        while tokens.kind(last + 1) == Kind::TkDot {
+            last += 2;
+        }
+        let is_own = (start..first).any(|index| tokens.bytes(index) == tokens.bytes(operand))
+            || tokens.bytes(operand) == b"self";
+        !is_own
+            && !starts_arguments(tokens.kind(last + 1))
+            && !matches!(tokens.kind(last + 1), Kind::TkColon | Kind::TkLeftBracket)
+    } else {
+        last >= operand
+            && (operand..=last).all(|index| match tokens.kind(index) {
+                Kind::TkInt | Kind::TkFloat | Kind::TkString | Kind::TkTrue | Kind::TkFalse | Kind::TkMinus => true,
+                Kind::TkLeftBrace | Kind::TkRightBrace | Kind::TkComma | Kind::TkAssign => true,
+                kind => kind == Kind::TkName && tokens.kind(index + 1) == Kind::TkAssign,
+            })
     };
-    let is_constant = last >= first && (first..=last).all(is_plain) && !continues(tokens, last + 1);
-    is_constant.then(|| tokens.range(first).start..tokens.range(last).end)
+    (is_constant && !continues(tokens, last + 1)).then(|| tokens.range(first).start..tokens.range(last).end)
 }

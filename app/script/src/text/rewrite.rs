@@ -98,7 +98,7 @@ fn only_uses(tokens: &Tokens<'_>, name: &str) -> bool {
     mentions.peek().is_some() && !mentions.any(defines)
 }
 
-fn starts_arguments(kind: Kind) -> bool {
+pub(super) fn starts_arguments(kind: Kind) -> bool {
     matches!(kind, Kind::TkLeftParen | Kind::TkLeftBrace | Kind::TkString | Kind::TkLongString)
 }
 

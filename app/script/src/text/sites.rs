@@ -49,6 +49,11 @@ impl Site {
         self.name.rsplit(['.', ':']).next().filter(|_| !self.name.ends_with(')')).unwrap_or_default()
     }
 
+    /// What comes before that: the class of a method.
+    pub fn owner(&self) -> &str {
+        self.name.rsplit_once(['.', ':']).map_or("", |(owner, _)| owner)
+    }
+
     pub fn title(&self) -> &str {
         if self.name.is_empty() { "a function" } else { &self.name }
     }
@@ -109,6 +114,13 @@ impl Outline {
     pub fn has_word(&self, word: &str) -> bool {
         let spellings = ["", "\"", "'"].map(|quote| hash_of(format!("{quote}{word}{quote}").as_bytes()));
         self.words.iter().any(|word| spellings.contains(word))
+    }
+
+    /// Whether the file gives a field this very token.
+    pub fn sets_field(&self, name: &str, value: &str) -> bool {
+        let [starts, phrase] =
+            [["{", ",", "."], [name, "=", value]].map(|words| words.map(|word| hash_of(word.as_bytes())));
+        self.words.windows(4).any(|words| words[1..] == phrase && starts.contains(&words[0]))
     }
 
     /// Whether this name occurs in the text of a site.

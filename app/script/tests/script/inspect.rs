@@ -120,3 +120,10 @@ fn a_large_table_is_shown_page_by_page_in_order() {
     assert_eq!(labels(1000..usize::MAX), ["[500]", "b", "c", "act", "__a"]);
     assert_eq!(labels(2000..2100), [""; 0]);
 }
+
+#[test]
+fn a_class_lists_only_what_the_user_gave_it() {
+    let game = Game::of("@write app/main.lua\nlocal Ship = class 'Ship'\nShip.speed = 2\nfunction Ship:fly() end");
+    let ship = ValuePath::file("app/main.lua").child(Key::Local("Ship".into()));
+    assert_eq!(rows(&game, &ship), ["speed 2", "fly a function"]);
+}

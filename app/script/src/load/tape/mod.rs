@@ -1,6 +1,7 @@
 //! The tape: engine calls made while loading are recorded, so that a refresh need not make them again.
 
 mod arguments;
+pub mod dice;
 
 use std::cell::{Cell, RefCell};
 use std::rc::Rc;
@@ -13,7 +14,7 @@ use super::{Call, CallId, Line, Recording};
 use crate::Script;
 use crate::errors::{UserFrame, user_frames};
 use crate::luajit::{Heap, Proto, Slot, Thread, Val, Values};
-use crate::refresh::{Answer, is_roll};
+use crate::refresh::Answer;
 use crate::vm::{Vm, argument};
 
 /// How many of the lines that lead to a roll tell it from others.
@@ -69,6 +70,7 @@ struct Shared {
     origins: RefCell<FxHashMap<Val, Vec<String>>>,
     /// Queued calls that failed, though the record has them.
     failed: RefCell<FxHashSet<CallId>>,
+    dice: RefCell<dice::Places>,
 }
 
 impl Tape {
@@ -257,7 +259,7 @@ pub(super) fn record(vm: &Vm, thread: Thread, call: &[Val]) -> Result<Values, Va
         let call = Call {
             function: number,
             arguments: hash,
-            line: vm.line_in(&mut unit.facts.recording, thread, is_roll(&declared.name)),
+            line: vm.line_in(&mut unit.facts.recording, thread, dice::is_roll(&declared.name)),
             values: 0..0,
         };
         let answer = loads
@@ -275,6 +277,8 @@ pub(super) fn record(vm: &Vm, thread: Thread, call: &[Val]) -> Result<Values, Va
             let outcome = vm.call_off_tape(thread, function, arguments);
             let followed = vm.tape.shared.follows.take().unwrap_or_default();
             let results = outcome?;
+            let generator = dice::Generator::of(&declared.name, vm.receiver_among(arguments));
+            vm.tape.shared.dice.borrow_mut().extend(generator.map(|generator| (generator, None)));
             if declared.kind == TapeKind::Make || !followed.is_empty() {
                 vm.tape.note_origins(&results, vm.receiver_among(arguments), followed);
             }

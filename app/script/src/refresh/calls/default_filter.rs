@@ -46,7 +46,7 @@ impl DefaultFilter {
 }
 
 impl Replay {
-    pub(in crate::refresh) fn follow_default_filter(&mut self, vm: &Vm, call: &Queued, is_new: bool) {
+    pub fn follow_default_filter(&mut self, vm: &Vm, call: &Queued, is_new: bool) {
         if &*vm.tape.declared(call.id.0).name != SETTER || !is_new && self.engine.default_filter.is_none() {
             return;
         }
@@ -59,12 +59,12 @@ impl Replay {
         self.engine.default_filter = Some(DefaultFilter { call: call.clone(), later_units, reached });
     }
 
-    pub(in crate::refresh) fn reach_with_default_filter(&mut self, declared: &Declared, results: &[Val]) {
+    pub fn reach_with_default_filter(&mut self, declared: &Declared, results: &[Val]) {
         self.engine.default_filter.iter_mut().for_each(|filter| filter.reach(declared, results));
     }
 
     /// The calls that filter the objects which were reached, but for those that loading gives a filter of their own.
-    pub(in crate::refresh) fn default_filter_calls(&mut self, vm: &Vm) -> Vec<(Val, Values)> {
+    pub fn default_filter_calls(&mut self, vm: &Vm) -> Vec<(Val, Values)> {
         let Some(mut filter) = self.engine.default_filter.take() else { return Vec::new() };
         filter.catch_up(vm, &self.old.units, &self.fates);
         let mut have_own = FxHashSet::default();

@@ -80,7 +80,7 @@ impl Engine {
 
 impl Replay {
     /// Ends each ghost, and has it stand for the old object, so that no slot that holds one counts as edited.
-    pub(in crate::refresh) fn end_ghosts(&mut self, vm: &Vm) {
+    pub fn end_ghosts(&mut self, vm: &Vm) {
         for method in ["destroy", "release"] {
             for (end, arguments) in self.engine.ghosts.iter().filter_map(|ghost| method_call(vm, ghost.0, method)) {
                 vm.call_aside(end, &arguments);

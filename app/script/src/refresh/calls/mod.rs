@@ -1,9 +1,13 @@
 //! What a refresh has in store for the engine: calls to make once the edit has landed, and objects to end.
 
+pub mod answers;
 mod default_filter;
 mod dice;
+pub mod getters;
 mod ghosts;
 pub mod names;
+pub mod playback;
+mod repaint;
 mod setters;
 
 use rustc_hash::FxHashSet;
@@ -12,8 +16,8 @@ use source::Place;
 
 pub use self::default_filter::DefaultFilter;
 use self::dice::Dice;
+use self::getters::Watched;
 pub use self::ghosts::{Made, has_played_parts, is_destroyed};
-use super::getters::Watched;
 use super::patch::Edit;
 use super::timeline::Unit;
 use crate::load::{CallId, Line};

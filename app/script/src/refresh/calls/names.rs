@@ -26,14 +26,6 @@ pub fn is_setter(name: &str) -> bool {
     name.contains(":set") || name.contains(".set")
 }
 
-pub fn is_roll(name: &str) -> bool {
-    name.ends_with("random") || name.ends_with("randomNormal")
-}
-
-pub fn is_seed(name: &str) -> bool {
-    name.ends_with("randomseed") || name.ends_with("Seed") && is_setter(name)
-}
-
 pub fn accumulates(name: &str) -> bool {
     ACCUMULATING.iter().any(|prefix| name.starts_with(prefix))
 }

@@ -11,12 +11,16 @@ use crate::vm::Vm;
 const MOST_TRIED: usize = 500;
 /// The window would flicker, drawing state is tried when it is set, and the others cannot fail or be read back.
 const NOT_TRIED: [&str; 5] = ["love.window.", "love.graphics.", "love.mouse.", "UserData", "Callbacks"];
+/// These lose a body's motion or a system's particles, which setting them back does not restore.
+const TRIED_LAST: [&str; 2] = ["Body:setType", "ParticleSystem:setBufferSize"];
 
 impl Vm {
     /// Makes each call that a getter can take back, and then takes them all back.
-    pub(in crate::refresh) fn try_setters(&self, queue: &[Queued]) -> Result<(), Failure> {
+    pub fn try_setters(&self, queue: &[Queued]) -> Result<(), Failure> {
         let (mut undos, mut kept) = (Vec::new(), self.heap.anchor());
-        let outcome = queue.iter().take(MOST_TRIED).try_for_each(|call| {
+        let mut calls: Vec<&Queued> = queue.iter().take(MOST_TRIED).collect();
+        calls.sort_by_key(|call| TRIED_LAST.contains(&&*self.tape.declared(call.id.0).name));
+        let outcome = calls.into_iter().try_for_each(|call| {
             let setter = self.tape.declared(call.id.0);
             let Some(undo) = self.undo_of(&setter.name, &call.arguments) else { return Ok(()) };
             undo.iter().for_each(|&value| kept.keep(&self.heap, value));

@@ -4,10 +4,11 @@
 use rustc_hash::FxHashSet;
 
 use super::{Change, Edit, Patcher};
+use crate::code::Code;
 use crate::load::{Pairs, lookup};
 use crate::luajit::{Slot, Val};
-use crate::refresh::END;
 use crate::refresh::timeline::State;
+use crate::refresh::{END, describe};
 
 /// Each such number costs a look at every edited table.
 const MOST_COUNTERS: usize = 64;
@@ -70,7 +71,7 @@ impl Patcher<'_> {
     }
 
     /// Takes from the changes each number that the edit, and play, have changed by as much as the size of one table.
-    pub(super) fn take_tallies(&self, changes: &mut Vec<Change>) -> Vec<Tally> {
+    pub fn take_tallies(&self, changes: &mut Vec<Change>) -> Vec<Tally> {
         let counts = self.counts(changes);
         let resizes = |change: &&Change| change.slot.object.is_table() && change.old.is_nil() != change.new.is_nil();
         let mut tables: Vec<Val> = changes
@@ -94,7 +95,7 @@ impl Patcher<'_> {
         tallies
     }
 
-    pub(super) fn recount(&mut self, tallies: Vec<Tally>) {
+    pub fn recount(&mut self, tallies: Vec<Tally>) {
         for Tally { count, table, live_size } in tallies {
             self.set_count(&count, count.live + size(&table.slots()) - live_size);
         }
@@ -102,7 +103,7 @@ impl Patcher<'_> {
 
     /// If a counter has changed by the number of tables with an id that came or went, those that stay keep their
     /// ids, and the new ones get the next that play would give.
-    pub(super) fn renumber(&mut self, changes: &mut Vec<Change>) {
+    pub fn renumber(&mut self, code: &Code, changes: &mut Vec<Change>) {
         let (replay, mut counts) = (self.replay, self.counts(changes));
         counts.retain(|count| count.live > count.old);
         if counts.is_empty() {
@@ -111,6 +112,15 @@ impl Patcher<'_> {
         let added = ids(&replay.new, |table| replay.is_newborn(table));
         let removed = ids(&replay.old.state, |table| replay.is_dropped(table));
         let Some(key) = added.iter().chain(&removed).next().map(|slot| slot.key) else { return };
+        let is_written_out = |state: &State, slot: &Slot| {
+            let id = describe(state.value(*slot, END).map_or(Val::NIL, |found| found.1));
+            code.versions.iter().any(|chunk| chunk.outline.sets_field(&key.text(), &id))
+        };
+        if added.last().is_some_and(|slot| is_written_out(&replay.new, slot))
+            || removed.last().is_some_and(|slot| is_written_out(&replay.old.state, slot))
+        {
+            return;
+        }
         let growth = added.len() as i64 - removed.len() as i64;
         let is_row_id = |slot: Slot| slot.key == key && replay.old.state.is_born(slot.object);
         // The last id that was given is the counter's own value, or the one before it.

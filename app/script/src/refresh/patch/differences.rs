@@ -4,9 +4,9 @@ use std::borrow::Cow;
 
 use rustc_hash::FxHashSet;
 
+use super::attic::Attic;
 use crate::load::{Pairs, lookup, rename_pairs};
 use crate::luajit::{Heap, Slot, Val};
-use crate::refresh::attic::Attic;
 use crate::refresh::replay::Fate;
 use crate::refresh::{END, Replay};
 
@@ -35,23 +35,23 @@ fn compare<'a>(old: &'a Pairs, new: &'a Pairs) -> impl Iterator<Item = (Val, Val
 
 impl Replay {
     /// Whether an old object's unit has run again, or gone, without making it again.
-    pub(in crate::refresh) fn is_dropped(&self, object: Val) -> bool {
+    pub fn is_dropped(&self, object: Val) -> bool {
         let fate = self.old.state.birth(object).map(|birth| self.fates[self.old.unit_at(birth.position)]);
         fate != Some(Fate::Kept) && self.twins.newer(object) == object
     }
 
     /// Whether the old text made an object, and the new does not.
-    pub(super) fn is_gone(&self, object: Val) -> bool {
+    pub fn is_gone(&self, object: Val) -> bool {
         self.old.state.is_born(object) && self.is_dropped(object)
     }
 
     /// What the old text, or the one that last made the object, left in it.
-    pub(super) fn as_loaded<'a>(&'a self, attic: &'a Attic, object: Val) -> Cow<'a, Pairs> {
+    pub fn as_loaded<'a>(&'a self, attic: &'a Attic, object: Val) -> Cow<'a, Pairs> {
         attic.contents(object).map_or_else(|| self.old.state.contents(object, END), Cow::Borrowed)
     }
 
     /// What the new text leaves in it.
-    pub(super) fn as_edited(&self, object: Val) -> Cow<'_, Pairs> {
+    pub fn as_edited(&self, object: Val) -> Cow<'_, Pairs> {
         let mut contents = self.new_contents(object);
         if contents.iter().any(|(key, value)| key.is_object() || value.is_object()) {
             rename_pairs(contents.to_mut(), |value| self.twins.older(value));
@@ -59,7 +59,7 @@ impl Replay {
         contents
     }
 
-    pub(super) fn differences(&self, heap: &Heap, attic: &Attic) -> Differences {
+    pub fn differences(&self, heap: &Heap, attic: &Attic) -> Differences {
         let reset = self.reset_segments.iter().flat_map(|effects| &effects.born);
         let reset: FxHashSet<Val> = reset.map(|born| born.object).collect();
         let (mut found, mut live) = (Differences::default(), Vec::new());

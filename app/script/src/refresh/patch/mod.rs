@@ -1,5 +1,7 @@
 //! Writes the slots on which the old and the new history end differently, and leaves the others as play made them.
 
+pub mod attic;
+pub mod closures;
 mod counters;
 mod differences;
 mod lists;
@@ -8,12 +10,13 @@ mod relocations;
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
+use self::attic::Attic;
 use self::differences::Change;
 pub use self::differences::Differences;
 use self::lists::Step;
-use super::attic::Attic;
-use super::renames::Move;
+use super::matching::renames::Move;
 use super::{END, Replay};
+use crate::code::Code;
 use crate::load::{Pairs, lookup};
 use crate::luajit::{Heap, Slot, Val};
 use crate::vm::Vm;
@@ -44,7 +47,7 @@ pub struct Patcher<'a> {
 
 impl Replay {
     /// What the edit changes, once the twins that only a view of the whole can find have been added.
-    pub(super) fn reconcile(&mut self, vm: &Vm) -> Differences {
+    pub fn reconcile(&mut self, vm: &Vm) -> Differences {
         let compare = |replay: &Self| replay.differences(&vm.heap, &vm.carried.borrow().attic);
         let (mut differences, twin_count) = (compare(self), self.twins.len());
         self.follow_relocations(vm, &differences.changes);
@@ -83,7 +86,7 @@ impl<'a> Patcher<'a> {
         Self { heap, replay, attic, patched: Patched::default() }
     }
 
-    pub fn patch(mut self, Differences { mut changes, reset, kept }: Differences) -> Patched {
+    pub fn patch(mut self, code: &Code, Differences { mut changes, reset, kept }: Differences) -> Patched {
         let replay = self.replay;
         self.patched.kept = kept;
         let moves = replay.moves.iter().filter(|&&step| replay.reset_segments.is_empty() && replay.is_move_due(step));
@@ -97,7 +100,7 @@ impl<'a> Patcher<'a> {
             }
         }
         self.share_with_play(&mut changes);
-        self.renumber(&mut changes);
+        self.renumber(code, &mut changes);
         let tallies = self.take_tallies(&mut changes);
         changes.chunk_by(|a, b| a.slot.object == b.slot.object).for_each(|changes| self.apply(changes));
         self.recount(tallies);

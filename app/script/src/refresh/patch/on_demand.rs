@@ -2,7 +2,7 @@
 //! event, say, or a cell of a grid. An edit adds and removes its own entries, and leaves play's.
 
 use super::{Change, Patcher};
-use crate::load::lookup;
+use crate::load::{is_entry, lookup};
 use crate::luajit::{Slot, Val};
 use crate::refresh::{END, Replay};
 use crate::vm::Vm;
@@ -10,24 +10,19 @@ use crate::vm::Vm;
 /// How far into such a table the tables that it holds are shared too.
 const SHARED_DEPTH: usize = 3;
 
-/// A row or a member of a set, rather than a field.
-fn is_entry(key: Val) -> bool {
-    key.is_object() || key.as_number().is_some()
-}
-
 impl Replay {
     /// Whether the new text makes a table because it finds none in this slot.
-    pub(in crate::refresh) fn is_made_for(&self, slot: Slot, table: Val) -> bool {
+    pub fn is_made_for(&self, slot: Slot, table: Val) -> bool {
         let older = |at: Slot| Slot::new(self.twins.older(at.object), self.twins.older(at.key));
         self.new.demanded_at(self.twins.newer(table)).map(older) == Some(slot)
     }
 
-    pub(super) fn is_on_demand(&self, change: &Change) -> bool {
+    pub fn is_on_demand(&self, change: &Change) -> bool {
         self.is_made_for(change.slot, change.new) || self.old.state.demanded_at(change.old) == Some(change.slot)
     }
 
     /// Where the edit first makes a table that play has made already, it is play's. So is one that starts empty.
-    pub(super) fn adopt_play_tables(&mut self, vm: &Vm, changes: &[Change]) {
+    pub fn adopt_play_tables(&mut self, vm: &Vm, changes: &[Change]) {
         let heap = &vm.heap;
         // Loading finds a global that it has never set as play has left it.
         let is_new_global =
@@ -55,7 +50,7 @@ impl Replay {
 }
 
 impl Patcher<'_> {
-    pub(super) fn share_with_play(&mut self, changes: &mut Vec<Change>) {
+    pub fn share_with_play(&mut self, changes: &mut Vec<Change>) {
         let (replay, mut entries) = (self.replay, Vec::new());
         changes.retain(|change| {
             let is_let_go = change.new.is_nil() && replay.is_gone(change.old) && replay.is_on_demand(change);
@@ -95,12 +90,13 @@ impl Patcher<'_> {
             .for_each(|pair| self.heap.set(Slot::new(table, pair.0), Val::NIL));
     }
 
-    /// Play may have thrown away a table once it was empty. It is needed again for a new entry.
+    /// Play may have thrown away such a table. It is needed again, for the new entry alone.
     fn put_back(&self, table: Val) {
         let state = &self.replay.old.state;
         let holds_it = |slot: &Slot| state.value(*slot, END).is_some_and(|loaded| loaded.1 == table);
         let home = state.demanded_at(table).filter(holds_it).filter(|&slot| is_entry(slot.key));
         if let Some(slot) = home.filter(|&slot| self.heap.get(slot).is_nil()) {
+            self.remove_loaded_entries(table);
             self.heap.set(slot, table);
         }
     }

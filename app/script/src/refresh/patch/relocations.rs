@@ -5,7 +5,7 @@ use rustc_hash::FxHashMap;
 use super::Change;
 use crate::luajit::{Slot, Val};
 use crate::refresh::matching::Moment;
-use crate::refresh::renames::Move;
+use crate::refresh::matching::renames::Move;
 use crate::refresh::replay::Fate;
 use crate::refresh::timeline::State;
 use crate::refresh::{END, Replay};
@@ -42,7 +42,7 @@ fn defined(state: &State, slot: Slot, [value, other]: [Val; 2], is_unmatched: im
 
 impl Replay {
     /// A value has moved if its name is defined in one place less and one more, with the same value.
-    pub(super) fn follow_relocations(&mut self, vm: &Vm, changes: &[Change]) {
+    pub fn follow_relocations(&mut self, vm: &Vm, changes: &[Change]) {
         let new_names: FxHashMap<Val, Val> =
             self.plan.renamed.iter().map(|field| (vm.heap.string(&field.old), vm.heap.string(&field.new))).collect();
         let mut by_name: FxHashMap<Val, (Vec<Named>, Vec<Named>)> = FxHashMap::default();

@@ -5,8 +5,8 @@ use std::collections::VecDeque;
 use rustc_hash::FxHashSet;
 use source::paths;
 
-use super::{END, Timeline};
 use crate::luajit::{Author, ObjectMap, Slot, Val};
+use crate::refresh::{END, Timeline};
 use crate::vm::Vm;
 
 const LONGEST_STRING: usize = 60;

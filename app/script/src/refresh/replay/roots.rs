@@ -4,11 +4,11 @@ use std::rc::Rc;
 
 use source::Place;
 
-use super::replay::Fate;
+use super::Fate;
 use super::rewind::Root;
-use super::{Replay, Timeline};
 use crate::load::{Event, Facts, Loads, UnitKind};
 use crate::luajit::Val;
+use crate::refresh::{Replay, Timeline};
 use crate::vm::Vm;
 use crate::{Failure, FailureKind, FileRun, TapeKind, Why};
 
@@ -32,7 +32,7 @@ fn parameters<'a>(result: Val) -> impl Iterator<Item = &'a [u8]> {
 }
 
 impl Vm {
-    pub(super) fn replay_roots(&self, old: &Timeline) -> Result<(), Halt> {
+    pub fn replay_roots(&self, old: &Timeline) -> Result<(), Halt> {
         let mut position = 0;
         while let Some(event) = old.events.get(position) {
             let Event::Enter = event else {
@@ -176,7 +176,7 @@ impl Replay {
     fn keep_whole(&mut self, vm: &Vm, loads: &mut Loads, number: usize) -> bool {
         let old = Rc::clone(&self.old);
         let unit = &old.units[number];
-        let is_kept = !unit.facts.failed && self.may_keep(number, &unit.facts.call) && {
+        let is_kept = !unit.facts.failed && self.may_keep(vm, number, &unit.facts.call) && {
             self.suspect_disorder(unit.events.start);
             self.keep(vm, loads, number)
         };
@@ -203,8 +203,12 @@ impl Replay {
     fn keep_event(&mut self, vm: &Vm, loads: &mut Loads, position: usize) -> Option<Why> {
         let event = self.old.events[position].clone();
         self.suspect_disorder(position);
-        if let Event::Wired(config) = &event {
-            self.note_wired(config);
+        match &event {
+            Event::Wired(config) => self.note_wired(config),
+            Event::Exit(facts) if self.engine.dice.outdates(vm, &facts.recording) => {
+                return Some(Why::Reads("the seed".into()));
+            }
+            _ => {}
         }
         let why = self.keep_segments(vm, position..position + 1, loads.history.len()).err().map(|(_, why)| why);
         loads.history.push(event);

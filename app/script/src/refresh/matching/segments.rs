@@ -2,16 +2,17 @@
 
 use std::rc::Rc;
 
-use super::matching::Moment;
-use super::replay::Fate;
-use super::{END, Replay};
+use super::Moment;
 use crate::load::{Effects, Facts};
 use crate::luajit::{Slot, Val};
+use crate::refresh::replay::Fate;
+use crate::refresh::{END, Replay};
 use crate::vm::Vm;
 
 impl Replay {
     pub fn add_segment(&mut self, vm: &Vm, effects: &Rc<Effects>, position: usize) {
         self.new.add_births(effects, position);
+        self.twins.reserve(effects.born.len());
         for write in &effects.writes {
             self.new.add_write(write.slot, position, write.before, write.after);
             self.suspects.entry(self.twins.older(write.slot.object)).or_default().insert(write.slot.key);
@@ -62,7 +63,7 @@ impl Replay {
     }
 
     /// What an edit has moved to an earlier unit finds its old self only once the later one has run without it.
-    pub(super) fn match_leftovers(&mut self, vm: &Vm) {
+    pub fn match_leftovers(&mut self, vm: &Vm) {
         let writes = std::mem::take(&mut self.unmatched);
         self.match_writes(vm, writes, Vec::new(), Moment::at(END));
     }

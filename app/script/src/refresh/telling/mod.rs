@@ -1,13 +1,17 @@
 //! Says what a refresh did, and what of the edit is not in effect.
 
+mod copies;
+mod losses;
+pub mod names;
+
 use std::collections::BTreeMap;
 use std::sync::Arc;
 
 use rustc_hash::FxHashSet;
 use source::{Place, ProjectKind, paths};
 
-use super::copies::Copies;
-use super::names::{Names, describe};
+use self::copies::Copies;
+use self::names::{Names, describe};
 use super::patch::Edit;
 use super::plan::Plan;
 use super::{END, Revision};
@@ -23,7 +27,7 @@ const MOST_TRACED: usize = 8;
 
 impl Vm {
     /// Functions are told of by site, and the loaders' own tables not at all.
-    pub(super) fn is_worth_telling(&self, edit: &Edit, is_saved: impl Fn(&str) -> bool) -> bool {
+    pub fn is_worth_telling(&self, edit: &Edit, is_saved: impl Fn(&str) -> bool) -> bool {
         let is_function_or_nil = |value: Val| value.is_function() || value.is_nil();
         let is_of_functions = is_function_or_nil(edit.old) && is_function_or_nil(edit.new) && edit.overwrote.is_none();
         let is_ours = edit.slot.key.is_table()
@@ -39,13 +43,7 @@ impl Vm {
     }
 
     /// `replaced` are the engine objects whose constructors were edited, each with its successor.
-    pub(super) fn tell_edits(
-        &self,
-        mut edits: Vec<Edit>,
-        replaced: &[(Val, Val)],
-        report: &mut Report,
-        survey: &Survey<'_>,
-    ) {
+    pub fn tell_edits(&self, mut edits: Vec<Edit>, replaced: &[(Val, Val)], report: &mut Report, survey: &Survey<'_>) {
         let Some(timeline) = (!edits.is_empty()).then(|| self.timeline()).flatten() else { return };
         if edits.len() > MOST_EDITS {
             report.edits_left_out += edits.len() - MOST_EDITS;
@@ -96,7 +94,7 @@ impl Vm {
         report.edits.sort_by(|a, b| (&a.path, &a.name).cmp(&(&b.path, &b.name)));
     }
 
-    pub(super) fn tell_of_memory(&self, unpatched: &[Val], report: &mut Report) {
+    pub fn tell_of_memory(&self, unpatched: &[Val], report: &mut Report) {
         let Some(timeline) = (!unpatched.is_empty()).then(|| self.timeline()).flatten() else { return };
         let names = Names::new(self, &timeline, &unpatched.iter().copied().collect(), |_| true);
         for &memory in unpatched.iter().take(MOST_EDITS) {
@@ -113,7 +111,7 @@ impl Vm {
     }
 
     /// That `love.load` or `setup` was only checked again is no news.
-    pub(super) fn drop_quiet_loads(&self, report: &mut Report) {
+    pub fn drop_quiet_loads(&self, report: &mut Report) {
         let is_file = |path: &str| self.code.borrow().current.contains_key(path);
         let has_news = |file: &FileRun| {
             matches!(file.why, Why::Calls(_)) || report.edits.iter().any(|edit| edit.path == file.path)
@@ -121,7 +119,7 @@ impl Vm {
         report.files.retain(|file| is_file(&file.path) || has_news(file));
     }
 
-    pub(super) fn tell_of_restarts(&self, revisions: &[Revision], report: &mut Report) {
+    pub fn tell_of_restarts(&self, revisions: &[Revision], report: &mut Report) {
         let is_love = self.files.borrow().project.kind() == ProjectKind::Love;
         for Revision { old, new } in revisions {
             let mut tell =
@@ -158,7 +156,7 @@ impl Vm {
     }
 
     /// Tells of data that only play has read. Returns whether play has used, or looked for, any of the saved files.
-    pub(super) fn note_play_files(
+    pub fn note_play_files(
         &self,
         waiting: &BTreeMap<String, Option<Arc<[u8]>>>,
         plan: &Plan,
@@ -178,7 +176,7 @@ impl Vm {
     }
 
     /// Tells of edits that do not reach a module which play has loaded anew. Returns whether there are any.
-    pub(super) fn note_loaded_again(&self, plan: &Plan, revisions: &[Revision], report: &mut Report) -> bool {
+    pub fn note_loaded_again(&self, plan: &Plan, revisions: &[Revision], report: &mut Report) -> bool {
         let (files, code, told) = (self.files.borrow(), self.code.borrow(), report.unapplied.len());
         let loading = |chunk: &Chunk| {
             let sites = &chunk.outline.sites;
@@ -201,7 +199,7 @@ impl Vm {
 
 impl Report {
     /// Lists each file once, where its last unit ended, and then the saved files that only got new code.
-    pub(super) fn add_files(&mut self, mut files: Vec<FileRun>, revisions: &[Revision]) {
+    pub(crate) fn add_files(&mut self, mut files: Vec<FileRun>, revisions: &[Revision]) {
         let mut listed: FxHashSet<String> = self.files.iter().map(|file| file.path.clone()).collect();
         files.reverse();
         self.files.extend(
@@ -214,7 +212,7 @@ impl Report {
 }
 
 /// A function inside one that was added or removed goes without saying.
-pub(super) fn function_edits(Revision { old, new }: &Revision) -> Vec<FunctionEdit> {
+pub fn function_edits(Revision { old, new }: &Revision) -> Vec<FunctionEdit> {
     let mut edits = Vec::new();
     for (chunk, other, change) in [(new, old, FunctionChange::Added), (old, new, FunctionChange::Removed)] {
         let sites = &chunk.outline.sites;

@@ -5,10 +5,10 @@ use std::collections::BTreeMap;
 use rustc_hash::{FxHashMap, FxHashSet};
 use smallvec::smallvec;
 
-use super::calls::{Queued, names};
-use super::plan::Plan;
+use super::{Queued, names};
 use crate::load::{CallId, Recording};
 use crate::luajit::{Anchor, Val, Values};
+use crate::refresh::plan::Plan;
 use crate::text::hash_of;
 use crate::vm::{Vm, argument};
 use crate::{TapeKind, Why};
@@ -163,7 +163,7 @@ pub fn calls_for(
 
 impl Vm {
     /// Makes each unit run again that painted a canvas with an image, font or shader whose file has been saved.
-    pub(super) fn plan_repaints(&self, plan: &mut Plan) {
+    pub fn plan_repaints(&self, plan: &mut Plan) {
         for (number, unit) in plan.timeline.clone().units.iter().enumerate() {
             let recording = &unit.facts.recording;
             let as_painted = recorded_pictures(self, recording, |_| false);

@@ -6,14 +6,14 @@ use std::rc::Rc;
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::{END, Replay, Timeline};
 use crate::load::{Effects, Pairs, lookup};
 use crate::luajit::{Slot, Val};
+use crate::refresh::{END, Replay, Timeline};
 use crate::vm::Vm;
 
 /// The outermost running unit. Play, or the console, may have changed things before it first ran.
 #[derive(Default)]
-pub(super) struct Root {
+pub struct Root {
     pub in_play: bool,
     new_start: usize,
     old_events: Range<usize>,
@@ -67,7 +67,7 @@ impl Replay {
     }
 
     /// What stands for a value now: its stand-in, or for a function of a saved file, one with the new code.
-    pub(super) fn current(&mut self, vm: &Vm, value: Val) -> Val {
+    pub fn current(&mut self, vm: &Vm, value: Val) -> Val {
         match self.twins.newer(value) {
             same if same == value && value.is_function() => self.upgraded(vm, value).unwrap_or(value),
             stand_in => stand_in,
@@ -75,7 +75,7 @@ impl Replay {
     }
 
     /// The last value that the new history has given a slot, and when. A kept birth counts as the earliest.
-    pub(super) fn new_value(&self, slot: Slot) -> Option<(usize, Val)> {
+    pub fn new_value(&self, slot: Slot) -> Option<(usize, Val)> {
         let (object, old_key) = (self.twins.newer(slot.object), self.twins.older(slot.key));
         let at = |key| self.new.value(Slot::new(object, key), END);
         let new_key = self.twins.newer(slot.key);
@@ -87,7 +87,7 @@ impl Replay {
         found.or_else(|| self.old.state.birth(object).map(|birth| (0, lookup(birth.slots, old_key))))
     }
 
-    pub(super) fn new_contents(&self, object: Val) -> Cow<'_, Pairs> {
+    pub fn new_contents(&self, object: Val) -> Cow<'_, Pairs> {
         let object = self.twins.newer(object);
         let birth = self.new.birth(object).or_else(|| self.old.state.birth(object));
         self.new.overlay(object, birth.map_or(&[], |birth| birth.slots), END)
@@ -180,7 +180,7 @@ impl Replay {
         }
     }
 
-    pub(super) fn restore_live_values(&mut self, vm: &Vm) {
+    pub fn restore_live_values(&mut self, vm: &Vm) {
         let mut live: Vec<(Slot, Val)> = self.live.drain().collect();
         // In order, so that a list is filled from its front.
         live.sort_unstable();

@@ -4,9 +4,9 @@ use std::rc::Rc;
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::Replay;
 use crate::code::{Chunk, Code};
 use crate::luajit::{Capture, Proto, Survey, Thread, Val, Values};
+use crate::refresh::Replay;
 use crate::text::SiteId;
 use crate::vm::Vm;
 use crate::{Unapplied, UnappliedKind};
@@ -65,7 +65,7 @@ fn declaration(chunk: &Chunk, mut site: usize, mut index: usize) -> Declaration 
 
 impl Replay {
     /// A function like this one but with the new code, unless it needs none, cannot have it, or will be made again.
-    pub(super) fn upgraded(&mut self, vm: &Vm, function: Val) -> Option<Val> {
+    pub fn upgraded(&mut self, vm: &Vm, function: Val) -> Option<Val> {
         let is_kept = !self.old.state.is_born(function) || !self.is_dropped(function);
         let proto = function.proto().filter(|_| is_kept)?;
         let upgraded = self.upgrade(vm, &vm.code.borrow(), function);
@@ -145,19 +145,22 @@ impl Replay {
     }
 
     /// Upgrades every old function in the heap. Returns those that keep old code, and the threads.
-    pub(super) fn upgrade_all(&mut self, vm: &Vm, objects: &[Val]) -> Leftovers {
+    pub fn upgrade_all(&mut self, vm: &Vm, objects: &[Val]) -> Leftovers {
         let code = vm.code.borrow();
         let mut leftovers = Leftovers::default();
-        if code.versions.len() == code.current.len() && code.moves.is_empty() {
+        let old_versions = code.versions.iter().filter(|chunk| !code.is_current(chunk));
+        let outdated: FxHashSet<Proto> = old_versions.flat_map(|chunk| chunk.protos.iter().copied()).collect();
+        if outdated.is_empty() {
             return leftovers;
         }
+        let is_outdated = |function: Val| function.proto().is_some_and(|proto| outdated.contains(&proto));
         for &object in objects {
             if object.is_thread() {
                 let frames = Thread::of(object).functions().into_iter();
                 leftovers
                     .frames
-                    .extend(frames.filter(|&function| is_outdated(&code, function)).map(|function| (object, function)));
-            } else if object.is_function()
+                    .extend(frames.filter(|&function| is_outdated(function)).map(|function| (object, function)));
+            } else if is_outdated(object)
                 && self.twins.newer(object) == object
                 && self.upgrade(vm, &code, object).is_none()
             {
@@ -169,10 +172,6 @@ impl Replay {
         }
         leftovers
     }
-}
-
-fn is_outdated(code: &Code, function: Val) -> bool {
-    code.site_of(function).is_some_and(|(chunk, _)| !code.is_current(chunk))
 }
 
 #[derive(Default)]

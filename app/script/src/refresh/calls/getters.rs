@@ -6,8 +6,8 @@ use std::rc::Rc;
 
 use rustc_hash::FxHashMap;
 
-use super::plan::Plan;
 use crate::luajit::{Val, Values};
+use crate::refresh::plan::Plan;
 use crate::vm::Vm;
 
 /// An image's size changes behind its handle.
@@ -47,7 +47,7 @@ impl Vm {
     }
 
     /// Runs `effects`, and gives the watched getters that answer differently afterwards.
-    pub(super) fn outdated_by(&self, watched: Vec<Watched>, effects: impl FnOnce()) -> Vec<Recorded> {
+    pub fn outdated_by(&self, watched: Vec<Watched>, effects: impl FnOnce()) -> Vec<Recorded> {
         let before: Vec<_> = watched.iter().map(|getter| self.ask(getter.function, &getter.arguments)).collect();
         effects();
         let changed = watched
@@ -58,7 +58,7 @@ impl Vm {
     }
 
     /// What loads have asked about the changed files, the sizes that are different now, and calls worth another try.
-    pub(super) fn outdated_by_files(&self, plan: &Plan) -> Vec<Recorded> {
+    pub fn outdated_by_files(&self, plan: &Plan) -> Vec<Recorded> {
         let spellings =
             plan.changed.iter().flat_map(|path| ["", "/", "./"].map(|start| (format!("{start}{path}"), path)));
         let changed: FxHashMap<u64, &String> =

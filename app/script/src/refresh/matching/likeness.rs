@@ -2,18 +2,21 @@
 
 use std::borrow::Cow;
 
-use super::attic::Attic;
-use super::matching::Moment;
-use super::replay::Fate;
-use super::timeline::Birth;
-use super::{END, Replay};
+use super::Moment;
 use crate::code::Code;
 use crate::load::{Pairs, lookup};
 use crate::luajit::{Author, Thread, Val};
+use crate::refresh::patch::attic::Attic;
+use crate::refresh::replay::Fate;
+use crate::refresh::timeline::Birth;
+use crate::refresh::{END, Replay};
 use crate::text::hash_of;
 
 /// How far into nested tables rows are compared.
 pub const ROW_DEPTH: usize = 2;
+
+/// Of a longer table, about this many slots are compared.
+const LONGEST_COMPARED: usize = 1_000;
 
 #[derive(Clone, Copy, PartialEq)]
 pub enum Side {
@@ -142,6 +145,8 @@ impl Scene<'_> {
             other if other == value || self.signature(Side::New, value, 0) == self.signature(Side::Old, other, 0) => 2,
             other => usize::from(!other.is_nil() && !value.is_string()),
         };
-        (100 * new.iter().map(points).sum::<usize>()).checked_div(2 * new.len().max(old.len())).unwrap_or(100) as u32
+        let sample = new.iter().step_by(1 + new.len() / LONGEST_COMPARED);
+        let points = (sample.clone().map(points).sum::<usize>() * new.len()).checked_div(sample.len()).unwrap_or(0);
+        (100 * points).checked_div(2 * new.len().max(old.len())).unwrap_or(100) as u32
     }
 }

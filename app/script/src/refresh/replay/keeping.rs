@@ -2,25 +2,28 @@
 
 use std::ops::Range;
 
-use super::replay::Fate;
-use super::{Replay, key_label};
+use super::Fate;
 use crate::Why;
 use crate::load::{Effects, Event, Loads};
 use crate::luajit::{Slot, Val};
+use crate::refresh::{Replay, key_label};
 use crate::vm::Vm;
 
 impl Replay {
-    pub(super) fn may_keep(&self, number: usize, call: &[Val]) -> bool {
+    pub fn may_keep(&self, vm: &Vm, number: usize, call: &[Val]) -> bool {
         let unit = &self.old.units[number];
         self.plan.why[number].is_none()
             && (!unit.facts.failed || self.running.is_empty())
             && self.fates[unit.family.clone()].iter().all(|&fate| fate == Fate::Waiting)
             && !self.engine.remakes_any(&self.old.units[unit.family.clone()])
+            && !self.old.units[unit.family.clone()]
+                .iter()
+                .any(|unit| self.engine.dice.outdates(vm, &unit.facts.recording))
             && call.iter().map(|&value| self.twins.older(value)).eq(unit.facts.call.iter().copied())
     }
 
     /// Takes a unit and those inside it into the new history, unless one of them would read something else now.
-    pub(super) fn keep(&mut self, vm: &Vm, loads: &mut Loads, number: usize) -> bool {
+    pub fn keep(&mut self, vm: &Vm, loads: &mut Loads, number: usize) -> bool {
         let old = self.old.clone();
         let unit = &old.units[number];
         if let Err((position, why)) = self.keep_segments(vm, unit.events.clone(), loads.history.len()) {
@@ -44,7 +47,7 @@ impl Replay {
     }
 
     /// Adds the writes of these old events, which are to start at `start`; or else none, and gives the one in the way.
-    pub(super) fn keep_segments(&mut self, vm: &Vm, positions: Range<usize>, start: usize) -> Result<(), (usize, Why)> {
+    pub fn keep_segments(&mut self, vm: &Vm, positions: Range<usize>, start: usize) -> Result<(), (usize, Why)> {
         let (old, mut written) = (self.old.clone(), Vec::new());
         for (position, effects) in old.segments(positions.clone()) {
             if let Some(slot) = self.changed_read(vm, effects, position) {
@@ -102,7 +105,7 @@ impl Replay {
     }
 
     /// The keys at which the histories may differ on an old object.
-    pub(super) fn suspect_keys(&self, object: Val) -> Vec<Val> {
+    pub fn suspect_keys(&self, object: Val) -> Vec<Val> {
         let stand_in = self.twins.newer(object);
         let mut keys: Vec<Val> = self.suspects.get(&object).into_iter().flatten().copied().collect();
         if stand_in != object {
@@ -114,7 +117,7 @@ impl Replay {
     }
 
     /// Suspects what an old segment wrote.
-    pub(super) fn suspect(&mut self, position: usize) {
+    pub fn suspect(&mut self, position: usize) {
         if let (false, Event::Segment(effects)) =
             (std::mem::replace(&mut self.is_suspected[position], true), &self.old.events[position])
         {
@@ -126,7 +129,7 @@ impl Replay {
     }
 
     /// Suspects what the units that are skipped over, or gone back over, wrote.
-    pub(super) fn suspect_disorder(&mut self, position: usize) {
+    pub fn suspect_disorder(&mut self, position: usize) {
         (self.expected.min(position)..self.expected.max(position)).for_each(|between| self.suspect(between));
         self.expected = self.expected.max(position);
     }

@@ -1,9 +1,11 @@
 //! Finds the copies that play has made of what an edit changes, and takes the edit to those that have replaced it.
 
-use super::Timeline;
+use rustc_hash::FxHashSet;
+
 use super::names::Names;
-use super::patch::Edit;
 use crate::luajit::{Slot, Survey, Val};
+use crate::refresh::Timeline;
+use crate::refresh::patch::Edit;
 use crate::vm::Vm;
 
 pub struct Copies<'a> {
@@ -28,7 +30,14 @@ impl Copies<'_> {
         let keys = [&*field, field.rsplit('_').next().unwrap_or(&field)].map(|key| heap.string(key));
         let holds_it = |&table: &Val| keys.iter().any(|&key| heap.get(Slot::new(table, key)) == old);
         let tables = self.survey.objects.iter().copied().filter(|&table| self.is_plays(table));
-        tables.filter(holds_it).any(|table| self.survey.is_reachable(table))
+        let mut holders: FxHashSet<Val> = tables.filter(holds_it).collect();
+        // Finding what is reachable is slow, and the code's own templates for tables never are.
+        if !holders.is_empty() {
+            let code = self.vm.code.borrow();
+            let templates = code.versions.iter().flat_map(|chunk| &chunk.protos).flat_map(|proto| proto.templates());
+            templates.for_each(|template| _ = holders.remove(&template));
+        }
+        holders.into_iter().any(|table| self.survey.is_reachable(table))
     }
 
     /// Whether play can see an edited slot. If play has put a table of its own in the place of the edited one, as

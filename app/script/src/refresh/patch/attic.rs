@@ -2,9 +2,9 @@
 
 use rustc_hash::FxHashMap;
 
-use super::{END, Timeline};
 use crate::load::{Pairs, lookup, rename_pairs};
 use crate::luajit::{Anchor, Heap, Slot, Val};
+use crate::refresh::{END, Timeline};
 
 /// How many refreshes something is kept for.
 const LIFETIME: u32 = 100;

@@ -1,20 +1,24 @@
 //! Builds the new history, unit by unit: keeping each whose inputs are as they were, and following those that run.
 
+mod keeping;
+mod rewind;
+pub mod roots;
+
 use std::rc::Rc;
 
 use rustc_hash::{FxHashMap, FxHashSet};
 use source::Diagnostic;
 
-use super::addresses::Addresses;
+use self::rewind::Root;
 use super::calls::Engine;
-use super::closures::Upgrader;
+use super::calls::playback::Playback;
 use super::matching::Moment;
+use super::matching::addresses::Addresses;
+use super::matching::renames::Move;
+use super::matching::twins::Twins;
+use super::patch::closures::Upgrader;
 use super::plan::Plan;
-use super::playback::Playback;
-use super::renames::Move;
-use super::rewind::Root;
 use super::timeline::State;
-use super::twins::Twins;
 use super::{END, Timeline};
 use crate::load::{Effects, Facts, Loads, UnitKind};
 use crate::luajit::{Anchor, Slot, Val};
@@ -23,7 +27,7 @@ use crate::{FileRun, Why};
 
 /// What has become of an old unit.
 #[derive(Clone, Copy, PartialEq, Eq)]
-pub(super) enum Fate {
+pub enum Fate {
     Waiting,
     Kept,
     Ran,
@@ -31,7 +35,7 @@ pub(super) enum Fate {
     Dropped,
 }
 
-pub(super) struct Running {
+pub struct Running {
     pub old: Option<usize>,
     /// The moment of the old history with which it is compared.
     pub until: usize,
@@ -49,39 +53,39 @@ pub(super) struct Running {
 }
 
 pub struct Replay {
-    pub(super) old: Rc<Timeline>,
-    pub(super) plan: Plan,
-    pub(super) fates: Vec<Fate>,
+    pub old: Rc<Timeline>,
+    pub plan: Plan,
+    pub fates: Vec<Fate>,
     /// Births of the units that ran, and writes of all. An object that has a stand-in goes by that.
-    pub(super) new: State,
-    pub(super) twins: Twins,
-    pub(super) running: Vec<Running>,
-    pub(super) root: Root,
+    pub new: State,
+    pub twins: Twins,
+    pub running: Vec<Running>,
+    pub root: Root,
     /// The kind of the root, if it is being kept event by event, rather than running.
-    pub(super) stepped_root: Option<UnitKind>,
+    pub stepped_root: Option<UnitKind>,
     /// The only slots on which the histories can differ, but for those of objects that were born again.
-    pub(super) suspects: FxHashMap<Val, FxHashSet<Val>>,
-    pub(super) is_suspected: Vec<bool>,
+    pub suspects: FxHashMap<Val, FxHashSet<Val>>,
+    pub is_suspected: Vec<bool>,
     /// Where the old history would go on, if units come in their old order.
-    pub(super) expected: usize,
+    pub expected: usize,
     /// The live value of each slot that has been rewound or written.
-    pub(super) live: FxHashMap<Slot, Val>,
+    pub live: FxHashMap<Slot, Val>,
     /// The place of each key in the live tables that loading has put in another order.
-    pub(super) key_orders: FxHashMap<Val, FxHashMap<Val, usize>>,
-    pub(super) anchor: Anchor,
-    pub(super) upgrader: Upgrader,
-    pub(super) engine: Engine,
-    pub(super) files: Vec<FileRun>,
-    pub(super) notices: Vec<Diagnostic>,
-    pub(super) reset_segments: Vec<Rc<Effects>>,
-    pub(super) moves: Vec<Move>,
-    pub(super) addresses: Addresses,
+    pub key_orders: FxHashMap<Val, FxHashMap<Val, usize>>,
+    pub anchor: Anchor,
+    pub upgrader: Upgrader,
+    pub engine: Engine,
+    pub files: Vec<FileRun>,
+    pub notices: Vec<Diagnostic>,
+    pub reset_segments: Vec<Rc<Effects>>,
+    pub moves: Vec<Move>,
+    pub addresses: Addresses,
     /// What units that have ended wrote, and had no twin then.
-    pub(super) unmatched: Vec<(Slot, Val)>,
+    pub unmatched: Vec<(Slot, Val)>,
 }
 
 impl Replay {
-    pub(super) fn new(vm: &Vm, plan: Plan, remake: FxHashSet<Val>, addresses: Addresses) -> Self {
+    pub fn new(vm: &Vm, plan: Plan, remake: FxHashSet<Val>, addresses: Addresses) -> Self {
         let old = plan.timeline.clone();
         Self {
             fates: vec![Fate::Waiting; old.units.len()],
@@ -110,7 +114,7 @@ impl Replay {
     }
 
     /// Lets go of both histories.
-    pub(super) fn into_remains(self) -> (Twins, Engine, Vec<FileRun>, Vec<Diagnostic>, Anchor) {
+    pub fn into_remains(self) -> (Twins, Engine, Vec<FileRun>, Vec<Diagnostic>, Anchor) {
         (self.twins, self.engine, self.files, self.notices, self.anchor)
     }
 
@@ -149,7 +153,7 @@ impl Replay {
             self.settle(vm, &[], arguments, Moment::at(unit.events.start));
             self.suspect_disorder(unit.events.start);
         }
-        if let Some(number) = same.filter(|&number| self.may_keep(number, call) && self.keep(vm, loads, number)) {
+        if let Some(number) = same.filter(|&number| self.may_keep(vm, number, call) && self.keep(vm, loads, number)) {
             return Some(self.current(vm, old.units[number].facts.result));
         }
         if self.running.is_empty() && self.stepped_root.is_none() {
@@ -184,7 +188,7 @@ impl Replay {
         None
     }
 
-    pub(super) fn is_unasked(&self, number: usize) -> bool {
+    pub fn is_unasked(&self, number: usize) -> bool {
         matches!(self.fates[number], Fate::Waiting | Fate::Dropped)
     }
 

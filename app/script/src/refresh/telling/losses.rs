@@ -3,11 +3,11 @@
 use rustc_hash::FxHashSet;
 
 use super::names::{Names, describe};
-use super::replay::Fate;
-use super::{END, Replay};
 use crate::ValueEdit;
 use crate::load::lookup;
 use crate::luajit::{Slot, Val};
+use crate::refresh::replay::Fate;
+use crate::refresh::{END, Replay};
 use crate::vm::Vm;
 
 /// Enough to show what went; a removed level may take thousands with it.
@@ -15,7 +15,7 @@ const MOST_LOSSES: usize = 100;
 
 impl Replay {
     /// Call it before the edit lands, while the old history still names them.
-    pub(super) fn losses(&self, vm: &Vm) -> Vec<ValueEdit> {
+    pub fn losses(&self, vm: &Vm) -> Vec<ValueEdit> {
         let old = &self.old;
         let not_kept = (0..old.units.len()).filter(|&number| self.fates[number] != Fate::Kept);
         let born = not_kept.flat_map(|number| {

@@ -3,8 +3,8 @@
 //! Which table that is turns out only later. So it is guessed from the order of the calls, and if that proves wrong
 //! the refresh makes another attempt.
 
-use super::Replay;
 use crate::luajit::{ObjectMap, Val};
+use crate::refresh::Replay;
 
 #[derive(Default)]
 pub struct Addresses {
@@ -33,7 +33,7 @@ impl Replay {
     }
 
     /// What the next attempt is to know, if this one gave a table that it kept a wrong address.
-    pub(super) fn corrected_addresses(&self) -> Option<Vec<Option<Val>>> {
+    pub fn corrected_addresses(&self) -> Option<Vec<Option<Val>>> {
         let given = self.addresses.given.entries();
         let is_wrong = |&(table, address): &(Val, Val)| self.new.is_born(table) && self.twins.older(table) != address;
         let correct = |&(table, address): &(Val, Val)| {

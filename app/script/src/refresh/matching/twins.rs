@@ -9,17 +9,33 @@ pub struct Twins {
 }
 
 impl Twins {
+    #[inline]
     pub fn newer(&self, value: Val) -> Val {
         self.newer.get(value).copied().unwrap_or(value)
     }
 
+    #[inline]
     pub fn older(&self, value: Val) -> Val {
         self.older.get(value).copied().unwrap_or(value)
+    }
+
+    pub fn reserve(&mut self, more: usize) {
+        self.newer.reserve(more);
+        self.older.reserve(more);
     }
 
     pub fn insert(&mut self, new: Val, old: Val) {
         self.newer.insert(old, new);
         self.older.insert(new, old);
+    }
+
+    /// Gives whether neither had a twin yet.
+    pub fn insert_if_free(&mut self, new: Val, old: Val) -> bool {
+        let is_free = !self.older.contains(new) && !self.newer.contains(old);
+        if is_free {
+            self.insert(new, old);
+        }
+        is_free
     }
 
     /// Each old object with its stand-in, in the order in which they were found.
@@ -36,6 +52,7 @@ impl Twins {
     }
 
     /// Of two twins, the new function lives on, since it has the new code; of anything else, the old one.
+    #[inline]
     pub fn survivor(&self, value: Val) -> Val {
         if !value.is_function() {
             return self.older(value);

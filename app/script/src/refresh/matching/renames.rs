@@ -2,10 +2,10 @@
 
 use std::cmp::Reverse;
 
-use super::timeline::State;
-use super::{END, Replay};
 use crate::load::Facts;
 use crate::luajit::{Slot, Val};
+use crate::refresh::timeline::State;
+use crate::refresh::{END, Replay};
 use crate::text::Usage;
 use crate::vm::Vm;
 
@@ -110,7 +110,7 @@ fn pair_names(
 
 impl Replay {
     /// Notes the moves of a unit that has written these globals, and gives the new and old value of each.
-    pub(super) fn follow_moves(&mut self, vm: &Vm, facts: &Facts, globals: Vec<Val>, number: usize) -> Vec<(Val, Val)> {
+    pub fn follow_moves(&mut self, vm: &Vm, facts: &Facts, globals: Vec<Val>, number: usize) -> Vec<(Val, Val)> {
         let table = vm.heap.globals();
         let (new, old) = ((&self.new, facts), (&self.old.state, &*self.old.units[number].facts));
         let added = only_in(new, old, table, globals);
@@ -143,7 +143,7 @@ impl Replay {
     }
 
     /// Whether the two histories have ended as a move needs.
-    pub(super) fn is_move_due(&self, Move { from, to }: Move) -> bool {
+    pub fn is_move_due(&self, Move { from, to }: Move) -> bool {
         let (old, new) = (self.old.state.value(from, END), self.new.value(to, END));
         let is_gone = from.object.is_cell() || !is_defined(&self.new, from);
         is_gone && old.zip(new).is_some_and(|(old, new)| old.1 == self.twins.older(new.1))
@@ -151,7 +151,7 @@ impl Replay {
 
     /// The new and old cell of each local whose name is new, and which is used as one that is gone was, or stands
     /// where that stood, or holds a table with the same keys.
-    pub(super) fn renamed_locals(&self, vm: &Vm, new: &Facts, old: &Facts, until: usize) -> Vec<(Val, Val)> {
+    pub fn renamed_locals(&self, vm: &Vm, new: &Facts, old: &Facts, until: usize) -> Vec<(Val, Val)> {
         let (added, removed) =
             (Local::only_in(new, old, &self.new, END), Local::only_in(old, new, &self.old.state, until));
         let in_gap = |locals: &[Local], gap| locals.iter().filter(|local| local.after == gap).count();
@@ -169,7 +169,7 @@ impl Replay {
     }
 
     /// The new and old result and cells of a unit whose file has another path now.
-    pub(super) fn moved_with_file(&self, new: &Facts, old: &Facts) -> Vec<(Val, Val)> {
+    pub fn moved_with_file(&self, new: &Facts, old: &Facts) -> Vec<(Val, Val)> {
         let both = |name: Val| {
             let now = self.new.value(Slot::new(new.scope, name), END)?;
             Some((now.1, self.old.state.value(Slot::new(old.scope, name), END)?.1))

@@ -2,13 +2,14 @@
 
 use smallvec::smallvec;
 
-use super::Replay;
-use super::calls::{self, Made, Queued, is_destroyed, names};
 use super::getters::{MOST_WATCHED, Recorded, Watched, is_steady};
 use super::repaint::Stroke;
-use super::replay::Running;
+use super::{Made, Queued, is_destroyed, is_refused, names};
+use crate::load::dice::{Generator, is_roll, is_seed};
 use crate::load::{Call, Declared, Facts, Line};
 use crate::luajit::{Anchor, Val, Values};
+use crate::refresh::Replay;
+use crate::refresh::replay::Running;
 use crate::vm::{Vm, argument};
 use crate::{TapeKind, UnappliedKind};
 
@@ -42,13 +43,19 @@ impl Replay {
         let (name, line) = (&*declared.name, &unit.recording.lines[call.line as usize]);
         let asked = Asked { declared, call, arguments, line };
         let repeats = playback.find(vm, call, &unit.recording);
-        let is_outdated = playback.is_reseeded && names::is_roll(name) || vm.tape.has_failed(call.id());
+        let generator = Generator::of(name, vm.receiver_among(arguments));
+        let is_reseeded = generator.is_some_and(|generator| is_roll(name) && self.engine.dice.is_reseeded(generator));
+        let is_outdated = is_reseeded || vm.tape.has_failed(call.id());
         let mut found = repeats.filter(|&index| playback.may_answer(index) && !is_outdated);
         if repeats.is_none() && name == names::NEW_WORLD {
             found = self.keep_world(vm, asked);
         }
         if found.is_none() {
             self.note_new_call(vm, asked, repeats);
+            generator.into_iter().for_each(|generator| self.engine.dice.borrow(vm, generator));
+        }
+        if let Some(generator) = generator.filter(|_| is_seed(name)) {
+            self.engine.dice.note_seed(generator, found.is_none());
         }
         let runs = match declared.kind {
             TapeKind::Draw => self.take_stroke(vm, asked, found.is_none()),
@@ -92,10 +99,6 @@ impl Replay {
         let Self { running, engine, old, .. } = self;
         let Some(Running { playback, .. }) = running.last_mut() else { return };
         let (name, kind, receiver) = (&*declared.name, declared.kind, vm.receiver_among(arguments));
-        playback.is_reseeded |= names::is_seed(name);
-        if (names::is_roll(name) || names::is_seed(name)) && !engine.made.contains(&receiver) {
-            engine.dice.borrow(vm, name, receiver, names::is_seed(name));
-        }
         if kind == TapeKind::Make {
             playback.made.push(Made { function: call.function, line: line.clone(), object: Val::NIL, repeats });
         }
@@ -139,7 +142,7 @@ impl Replay {
         playback.new_uniforms.extend(names::sends(name).then_some(uniform));
         let is_on_new_object = name.contains(':') && engine.made.contains(&receiver) && !name.ends_with(":play");
         engine.has_new_effects |= !is_on_new_object && asked.declared.kind != TapeKind::Say;
-        let runs = is_new && (is_on_new_object || names::is_seed(name));
+        let runs = is_new && (is_on_new_object || is_seed(name));
         if !runs && !is_destroyed(vm, receiver) {
             engine.queue.push(asked.queued(vm, anchor));
         }
@@ -151,11 +154,7 @@ impl Replay {
         let Asked { declared, arguments, .. } = asked;
         // A misspelt mode or variable is left to raise its error at its line, which refuses the refresh.
         let is_doubtful = arguments.is_empty() || arguments.iter().any(|value| value.is_string() || value.is_nil());
-        if is_new
-            && is_doubtful
-            && names::sets_brush(&declared.name)
-            && calls::is_refused(vm, declared.function, arguments)
-        {
+        if is_new && is_doubtful && names::sets_brush(&declared.name) && is_refused(vm, declared.function, arguments) {
             return true;
         }
         let call = asked.queued(vm, &mut self.anchor);

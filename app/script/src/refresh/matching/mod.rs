@@ -3,13 +3,20 @@
 //! An object may be reached in several ways that disagree, as when an alias is pointed elsewhere. So pairs that are
 //! beyond doubt are taken first, and the rest in the order of their likeness.
 
+pub mod addresses;
+mod likeness;
+pub mod renames;
+mod rows;
+mod segments;
+pub mod twins;
+
 use std::collections::{BinaryHeap, VecDeque};
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::likeness::{ROW_DEPTH, Scene, Side};
+use self::likeness::{ROW_DEPTH, Scene, Side};
 use super::timeline::Birth;
-use super::{END, Replay, rows};
+use super::{END, Replay};
 use crate::load::{Pairs, lookup};
 use crate::luajit::{Slot, Val};
 use crate::vm::Vm;
@@ -32,6 +39,8 @@ impl Moment {
 struct Proposals {
     certain: VecDeque<(Val, Val)>,
     equal_rows: Vec<(Val, Val)>,
+    /// Equal rows that hold no new object, and so lead to no further pair.
+    unedited_rows: Vec<(Val, Val)>,
     /// By likeness, and then by how well their places in the order of making agree.
     doubtful: BinaryHeap<(u32, i64, Val, Val)>,
     /// Twins with objects for keys, which are looked at last, when most of those have twins of their own.
@@ -39,13 +48,13 @@ struct Proposals {
 }
 
 impl Replay {
-    pub(super) fn is_newborn(&self, value: Val) -> bool {
+    pub fn is_newborn(&self, value: Val) -> bool {
         self.new.is_born(value) && self.twins.older(value) == value
     }
 
     /// Matches new objects that were written into old slots, these pairs of a new and an old value, and all that
     /// they lead to.
-    pub(super) fn settle(&mut self, vm: &Vm, writes: &[(Slot, Val)], pairs: Vec<(Val, Val)>, moment: Moment) {
+    pub fn settle(&mut self, vm: &Vm, writes: &[(Slot, Val)], pairs: Vec<(Val, Val)>, moment: Moment) {
         let (code, carried) = (vm.code.borrow(), vm.carried.borrow());
         let mut proposals = Proposals::default();
         let scene = Scene { replay: self, attic: &carried.attic, code: &code, moment };
@@ -54,6 +63,9 @@ impl Replay {
             scene.propose_writes(writes, &mut proposals);
         }
         loop {
+            if proposals.certain.is_empty() {
+                proposals.unedited_rows.drain(..).for_each(|(new, old)| _ = self.twins.insert_if_free(new, old));
+            }
             let next = proposals.certain.pop_front().or_else(|| proposals.equal_rows.pop());
             let scene = Scene { replay: self, attic: &carried.attic, code: &code, moment };
             let Some((new, old)) = next.or_else(|| proposals.doubtful.pop().map(|(_, _, new, old)| (new, old))) else {
@@ -61,8 +73,7 @@ impl Replay {
                 scene.propose_keyed(&scene.contents(Side::New, new), old, &mut proposals);
                 continue;
             };
-            if self.twins.older(new) == new && self.twins.newer(old) == old {
-                self.twins.insert(new, old);
+            if self.twins.insert_if_free(new, old) {
                 Scene { replay: self, attic: &carried.attic, code: &code, moment }.expand(new, old, &mut proposals);
             }
         }
@@ -173,7 +184,7 @@ impl Scene<'_> {
 
     /// Pairs the first rows for as long as they hold just the same, as nearly all of a long list do. Gives how many.
     fn propose_unedited(&self, new: &Pairs, holder: Val, proposals: &mut Proposals) -> usize {
-        let (old, start) = (self.contents(Side::Old, holder), proposals.equal_rows.len());
+        let (old, start) = (self.contents(Side::Old, holder), proposals.unedited_rows.len());
         let is_same = |&(new, old): &(Val, Val)| {
             new.is_table() && old.is_table() && self.is_candidate(old) && {
                 let (new, old) = (self.contents(Side::New, new), self.contents(Side::Old, old));
@@ -182,8 +193,8 @@ impl Scene<'_> {
             }
         };
         let in_place = new.iter().zip(old.iter()).take_while(|(new, old)| new.0 == old.0);
-        proposals.equal_rows.extend(in_place.map(|(new, old)| (new.1, old.1)).take_while(is_same));
-        proposals.equal_rows.len() - start
+        proposals.unedited_rows.extend(in_place.map(|(new, old)| (new.1, old.1)).take_while(is_same));
+        proposals.unedited_rows.len() - start
     }
 
     /// Looks among the rows that the list had at this moment, then those that it got later, then those that edits removed.

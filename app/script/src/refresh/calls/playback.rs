@@ -5,11 +5,11 @@ use std::rc::Rc;
 use rustc_hash::{FxHashMap, FxHashSet};
 use smallvec::{SmallVec, smallvec};
 
-use super::calls::{Engine, Made, has_played_parts, method_call, names};
-use super::plan::Plan;
 use super::repaint::{self, Stroke};
+use super::{Engine, Made, has_played_parts, method_call, names};
 use crate::load::{Call, CallId, Facts, Line, Recording};
 use crate::luajit::{Anchor, Val, Values};
+use crate::refresh::plan::Plan;
 use crate::text::hash_of;
 use crate::vm::Vm;
 use crate::{TapeKind, UnappliedKind};
@@ -54,7 +54,6 @@ pub struct Playback {
     /// The call after the last that was answered, which is nearly always the one wanted.
     next: usize,
     index: Option<Index>,
-    pub is_reseeded: bool,
     /// The function and receiver of each new effect.
     pub new_effects: FxHashSet<(u32, Val)>,
     /// The shader and name of each uniform that a new call sends.
