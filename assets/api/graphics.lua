@@ -168,7 +168,7 @@ function love.graphics.setShader() end
 --- ( -- shader:Shader? ) The current shader, if any.
 function love.graphics.getShader() end
 
---- ( ... -- ) Draws into one canvas or several from now on, or without arguments to the screen. A number after a canvas is its mipmap level. A table of them may name a `depthstencil` canvas.
+--- ( ... -- ) Draws into one canvas or several from now on, or without arguments to the screen. A number after a canvas is its mipmap level. A table of them may ask for `stencil` or `depth`, or name a `depthstencil` canvas.
 function love.graphics.setCanvas() end
 
 --- ( -- ... ) The canvases being drawn into, or nil for the screen.
@@ -213,7 +213,7 @@ function love.graphics.transformPoint() end
 --- ( x:number y:number -- x:number y:number ) The point that would be drawn at this place on the target, such as the one under the mouse.
 function love.graphics.inverseTransformPoint() end
 
---- ( file settings:table? -- image:Image ) Makes an image from a file or an ImageData, with the settings `mipmaps`, `linear` and `dpiscale`. One from a file changes when that is saved.
+--- ( file settings:table? -- image:Image ) Makes an image from a file, an ImageData or a list of all its mipmap levels, with the settings `mipmaps`, `linear` and `dpiscale`. One from a file changes when that is saved.
 function love.graphics.newImage() end
 
 --- ( x:number y:number width:number height:number full_width full_height:number? -- quad:Quad ) Marks a rectangle of a texture, given either that texture or its size.

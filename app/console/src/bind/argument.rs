@@ -213,6 +213,21 @@ impl<'a> Table<'a> {
         Arg::owned(self.0.call, self.0.call.stack.push_item(self.0.index, key), self.0.position)
     }
 
+    /// An item as a float, without the slot that [`Self::item`] takes. Nil gives the default, if there is one.
+    #[inline(always)]
+    pub fn float(&self, key: usize, default: Option<f32>) -> Result<f32> {
+        self.0
+            .call
+            .stack
+            .row_number(self.0.index, key)
+            .map_or_else(|| self.odd_float(key, default), |number| Ok(number as f32))
+    }
+
+    #[inline(never)]
+    fn odd_float(&self, key: usize, default: Option<f32>) -> Result<f32> {
+        default.map_or_else(|| self.item(key).float(), |default| self.item(key).float_or(default))
+    }
+
     pub fn items(&self) -> impl Iterator<Item = Arg<'a>> + '_ {
         (1..=self.len()).map(|key| self.item(key))
     }

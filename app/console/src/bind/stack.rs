@@ -120,6 +120,11 @@ impl<'a> Stack<'a> {
         self.top()
     }
 
+    #[inline(always)]
+    pub fn row_number(self, table: c_int, key: usize) -> Option<f64> {
+        self.slots().row_number(table, key)
+    }
+
     /// Compares the keys that are there, as making a Lua string of `key` could raise an error.
     pub fn push_field(self, table: c_int, key: &str) -> c_int {
         self.reserve(2).expect("a binding holds too many table fields");

@@ -5,7 +5,7 @@ use std::rc::Rc;
 
 use glam::Vec4;
 
-use super::list::{Feed, Look};
+use super::look::{Feed, Look};
 use super::retained::Retained;
 use super::shader::STANDARD_ATTRIBUTES;
 use super::{AttributeStep, AttributeType, Graphics, Mesh, Result, refuse};
@@ -28,16 +28,16 @@ impl Attribute {
     }
 
     /// What a vertex holds once `value` is stored in this attribute.
+    #[inline]
     pub(super) fn stored(&self, value: Vec4) -> Vec4 {
         // LÖVE rounds down. The margin keeps a value that is a whole step already.
         let steps = |count: f32| (value.max(Vec4::ZERO).min(Vec4::ONE) * count + 0.01).floor() / count;
-        let mut stored = match self.kind {
+        let stored = match self.kind {
             AttributeType::Float => value,
             AttributeType::Byte => steps(255.0),
             AttributeType::Unorm16 => steps(65535.0),
         };
-        (self.components..4).for_each(|missing| stored[missing] = Vec4::W[missing]);
-        stored
+        Vec4::select(Vec4::new(0.0, 1.0, 2.0, 3.0).cmplt(Vec4::splat(self.components as f32)), stored, Vec4::W)
     }
 }
 

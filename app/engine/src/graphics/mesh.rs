@@ -7,13 +7,13 @@ use glam::{Affine2, Mat2, Vec2, Vec4, Vec4Swizzles};
 
 use super::attributes::{Attachments, Column, MAX_FORMAT_ATTRIBUTES};
 use super::geometry::Vertex;
-use super::list::{Draw, Feed, Geometry, Primitive};
+use super::list::{Draw, Geometry};
+use super::look::{Feed, Primitive};
 use super::retained::Retained;
 use super::shader::STANDARD_ATTRIBUTES;
 use super::{Attribute, AttributeStep, Graphics, MeshMode, Region, Result, Texture, pack, refuse};
 
 const MAX_VERTICES: usize = 4_000_000;
-
 const MAX_INSTANCES: i64 = 16_000_000;
 
 pub struct Mesh {
@@ -59,6 +59,7 @@ impl Mesh {
         Ok(mesh)
     }
 
+    #[inline]
     pub fn format(&self) -> &[Attribute] {
         &self.format
     }
@@ -71,6 +72,7 @@ impl Mesh {
         self.len * self.format.len() * size_of::<Vec4>()
     }
 
+    #[inline]
     fn check_place(&self, vertex: i64, attribute: i64) -> Result<(usize, usize)> {
         if !(0..self.len as i64).contains(&vertex) {
             return refuse(format!("Invalid vertex index: {}", vertex.saturating_add(1)));
@@ -87,6 +89,7 @@ impl Mesh {
         Ok(self.columns[attribute].borrow().items[vertex])
     }
 
+    #[inline]
     pub fn set_value(&mut self, vertex: i64, attribute: i64, value: Vec4) -> Result<()> {
         let (vertex, attribute) = self.check_place(vertex, attribute)?;
         Retained::edit(&mut self.columns[attribute].borrow_mut())[vertex] = self.format[attribute].stored(value);

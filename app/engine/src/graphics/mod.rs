@@ -6,6 +6,7 @@ mod frame;
 mod geometry;
 mod gpu;
 mod list;
+mod look;
 mod mesh;
 mod modes;
 mod present;

@@ -4,7 +4,8 @@ use bytemuck::{Pod, Zeroable};
 use glam::{Affine2, Mat2, Vec2, Vec4};
 
 use super::geometry::tint;
-use super::list::{Draw, Feed, Geometry, MAX_ATTRIBUTES, Primitive};
+use super::list::{Draw, Geometry};
+use super::look::{Feed, MAX_ATTRIBUTES, Primitive};
 use super::{Graphics, Region, Texture};
 
 /// Fewer than this are cheaper as quads of the open batch than as a draw of their own.

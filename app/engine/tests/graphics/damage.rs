@@ -35,7 +35,7 @@ fn a_damaged_shader_compiles_or_is_refused_with_a_reason() {
         layout ( location = 3 ) varying mat2 v [ 2 ] ; uniform vec2 u = vec2 ( 1 ) ; const int K = 1 ; \n \
         float [ 2 ] f ( inout float x ) ; vec4 position ( mat4 m , vec4 p ) { return m * p ; } \n \
         vec4 effect ( vec4 c , Image t , vec2 uv , vec2 p ) { const int n = 3 ; float w [ n ] ; \n \
-        switch ( K > 0 && p . x ++ > 1 || true ? 1 : K % 2 ) { case 0 : f ( c . r ) ; default : { break ; } } \n \
+        switch ( K != 0 == l [ 0 ] . on && p . x ++ > 1 || true ? 1 : K % 2 ) { case 0 : f ( c . r ) ; default : { break ; } } \n \
         return Texel ( l [ K ] . art , mat2 ( c ) * u ) / 0. + Texel ( i [ 0 ] , v [ 1 ] [ 0 ] ) ; } \n \
         float [ 2 ] f ( inout float x ) { return float [ 2 ] ( x , x ) ; }";
     let compile = |code: String| Shader::new(&[ShaderSource { path: None, code }], false).map(drop);
@@ -69,7 +69,9 @@ fn a_damaged_true_type_font_prints_or_is_refused() {
     let file = include_bytes!("../../../../assets/fonts/game/Vera.ttf");
     // Most of the file is glyphs that are never asked for, so the damage is to whole stretches of it.
     damage(&file.chunks(64).collect::<Vec<_>>(), 60, |parts| {
-        print_with(Rasterizer::true_type(Some(parts.concat()), 14.0, Hinting::Normal, 1.0));
+        for hinting in [Hinting::Normal, Hinting::Mono] {
+            print_with(Rasterizer::true_type(Some(parts.concat()), 14.0, hinting, 1.0));
+        }
     });
 }
 

@@ -29,11 +29,17 @@ fn lines_break_after_spaces_and_within_words_that_are_too_long() {
 
 #[test]
 fn a_glyph_without_shades_keeps_strokes_that_are_thinner_than_a_pixel() {
-    let font = Rasterizer::true_type(None, 5.0, Hinting::Mono, 1.0).unwrap();
-    let slash = font.glyph('/').pixels.unwrap();
-    let alphas: Vec<_> = slash.bytes().chunks(4).map(|pixel| pixel[3]).collect();
-    assert!(alphas.iter().all(|alpha| matches!(alpha, 0 | 255)));
-    assert!(alphas.chunks(slash.width() as usize).filter(|row| row.contains(&255)).count() >= 4, "{alphas:?}");
+    let letter = Rasterizer::true_type(None, 10.0, Hinting::Mono, 1.0).unwrap().glyph('N').pixels.unwrap();
+    let marks = |row: &[u8]| row.chunks(4).map(|pixel| if pixel[3] == 255 { '#' } else { '.' }).collect();
+    let rows: Vec<String> = letter.bytes().chunks(letter.width() as usize * 4).map(marks).collect();
+    assert_eq!(rows, ["#....#", "##...#", "#.#..#", "#.#..#", "#..#.#", "#...##", "#....#"]);
+}
+
+#[test]
+fn fonts_that_are_made_alike_keep_their_own_settings() {
+    let (first, second, larger) = (font(12.0), font(12.0), font(13.0));
+    first.set_line_height(2.0);
+    assert_eq!((second.line_height(), second.height(), larger.height()), (1.0, 14.0, 15.0));
 }
 
 #[test]

@@ -128,7 +128,12 @@ fn with_vertices(
     let coordinates = call.host.state::<Coordinates>();
     let mut numbers = coordinates.0.borrow_mut();
     numbers.clear();
-    call.each(first, |item| item.float().map(|number| numbers.push(number)))?;
+    if call.arg(first).is_table() {
+        let table = call.table(first)?;
+        (1..table.len() + 1).try_for_each(|key| table.float(key, None).map(|number| numbers.push(number)))?;
+    } else {
+        (first..call.count() + 1).try_for_each(|position| call.float(position).map(|number| numbers.push(number)))?;
+    }
     if !numbers.len().is_multiple_of(2) {
         return fail("Number of vertex components must be a multiple of two.");
     }
@@ -146,10 +151,9 @@ fn points(call: &Call) -> Result<Out> {
     }
     for point in call.table(1)?.items() {
         let point = point.table()?;
-        let channel = |key| point.item(key).float_or(1.0);
+        let channel = |key| point.float(key, Some(1.0));
         let color = Vec4::new(channel(3)?, channel(4)?, channel(5)?, channel(6)?);
-        let (x, y) = (point.item(1).float(), point.item(2).float());
-        graphics.point(Vec2::new(x?, y?), Some(color));
+        graphics.point(Vec2::new(point.float(1, None)?, point.float(2, None)?), Some(color));
     }
     out(())
 }

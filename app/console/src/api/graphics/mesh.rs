@@ -39,7 +39,7 @@ pub fn bind(api: &mut Api) {
         .act("setVertex", |call| {
             with(call, |mesh| match call.arg(3).is_table() {
                 true => set_vertex_from(mesh, index(call, 2)?, &call.table(3)?),
-                false => set_vertex(mesh, index(call, 2)?, |component| call.arg(3 + component)),
+                false => set_vertex(mesh, index(call, 2)?, |component, default| call.float_or(3 + component, default)),
             })
         })
         .get("getVertex", |call| {
@@ -54,7 +54,9 @@ pub fn bind(api: &mut Api) {
             with(call, |mesh| {
                 let (vertex, attribute) = (index(call, 2)?, index(call, 3)?);
                 mesh.value(vertex, attribute)?;
-                let value = read_value(&mesh.format()[attribute as usize], |component| call.arg(4 + component))?;
+                let value = read_value(&mesh.format()[attribute as usize], |component, default| {
+                    call.float_or(4 + component, default)
+                })?;
                 Ok(mesh.set_value(vertex, attribute, value)?)
             })
         })
@@ -137,18 +139,17 @@ fn new_mesh(call: &Call) -> Result<Out> {
 }
 
 /// Floats that are left out are 0, and colours 1.
-fn read_value<'a>(attribute: &Attribute, component: impl Fn(usize) -> Arg<'a>) -> Result<Vec4> {
-    let mut value = Vec4::ZERO;
-    for index in 0..attribute.components {
-        value[index] = component(index).float_or(if attribute.kind == AttributeType::Float { 0.0 } else { 1.0 })?;
-    }
-    Ok(value)
+#[inline(always)]
+fn read_value(attribute: &Attribute, component: impl Fn(usize, f32) -> Result<f32>) -> Result<Vec4> {
+    let default = if attribute.kind == AttributeType::Float { 0.0 } else { 1.0 };
+    let read = |index| if index < attribute.components { component(index, default) } else { Ok(0.0) };
+    Ok(Vec4::new(read(0)?, read(1)?, read(2)?, read(3)?))
 }
 
-fn set_vertex<'a>(mesh: &mut Mesh, vertex: i64, component: impl Fn(usize) -> Arg<'a>) -> Result<()> {
+fn set_vertex(mesh: &mut Mesh, vertex: i64, component: impl Fn(usize, f32) -> Result<f32>) -> Result<()> {
     let mut first = 0;
     for attribute in 0..mesh.format().len() {
-        let value = read_value(&mesh.format()[attribute], |index| component(first + index))?;
+        let value = read_value(&mesh.format()[attribute], |index, default| component(first + index, default))?;
         mesh.set_value(vertex, attribute as i64, value)?;
         first += mesh.format()[attribute].components;
     }
@@ -156,7 +157,7 @@ fn set_vertex<'a>(mesh: &mut Mesh, vertex: i64, component: impl Fn(usize) -> Arg
 }
 
 fn set_vertex_from(mesh: &mut Mesh, vertex: i64, row: &Table) -> Result<()> {
-    set_vertex(mesh, vertex, |component| row.item(component + 1))
+    set_vertex(mesh, vertex, |component, default| row.float(component + 1, Some(default)))
 }
 
 fn value(mesh: &Mesh, vertex: i64, attribute: i64) -> Result<Out> {

@@ -6,7 +6,8 @@ use wgpu::BufferUsages as Usage;
 use wgpu::util::{BufferInitDescriptor, DeviceExt};
 
 use super::pipelines::Layouts;
-use crate::graphics::list::{Block, Pass};
+use crate::graphics::list::Pass;
+use crate::graphics::look::Block;
 use crate::graphics::retained::Retained;
 
 /// As many as 16-bit indices reach.

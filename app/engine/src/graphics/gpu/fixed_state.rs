@@ -3,7 +3,7 @@
 use wgpu::{BlendFactor, BlendOperation, CompareFunction};
 
 use super::surfaces::DEPTH_STENCIL;
-use crate::graphics::list::{Primitive, Stencil, Style};
+use crate::graphics::look::{Primitive, Stencil, Style};
 use crate::graphics::{BlendAlpha, BlendMode, Compare, Cull, StencilAction, Winding};
 
 pub(super) fn blend((mode, alpha): (BlendMode, BlendAlpha)) -> Option<wgpu::BlendState> {

@@ -2,13 +2,12 @@
 
 use glam::{Vec4, vec2};
 use half::f16;
-use half::slice::{HalfBitsSliceExt, HalfFloatSliceExt};
 
 use super::bloom::LEVELS;
 use crate::graphics::Bloom;
 
 const KNEE: f32 = 0.85;
-const BRIGHTEST: f32 = 64.0;
+const BRIGHTEST: f16 = f16::from_f32_const(64.0);
 const WIDER_SHARE: f32 = 0.65;
 /// The dither repeats after this many pixels.
 const NOISE_SIDE: usize = 64;
@@ -61,18 +60,16 @@ pub(super) struct Glow {
     noise: Vec<f32>,
 }
 
-/// Reads a row of half floats, and pads it with its last pixel to a multiple of four.
+/// Reads a row of half floats within 0 and [`BRIGHTEST`], and pads it with its last pixel to a multiple of four.
 fn widen(bytes: &[u8], row: &mut Vec<Vec4>) {
-    let (halves, width) = (bytemuck::cast_slice::<_, u16>(bytes).reinterpret_cast::<f16>(), bytes.len() / 8);
+    let width = bytes.len() / 8;
     row.resize(width.next_multiple_of(4), Vec4::ZERO);
-    halves.convert_to_f32_slice(bytemuck::cast_slice_mut(&mut row[..width]));
+    // Positive floats sort as their bits do, and moving those to their wider places is only wrong far below one shade.
+    for (wide, &half) in bytemuck::cast_slice_mut::<_, i32>(row).iter_mut().zip(bytes.as_chunks().0) {
+        *wide = (i32::from(i16::from_ne_bytes(half).clamp(0, BRIGHTEST.to_bits().cast_signed())) << 13) + (112 << 23);
+    }
     let last = row[width - 1];
     row[width..].fill(last);
-}
-
-#[inline(always)]
-fn bounded(color: Vec4) -> Vec4 {
-    color.max(Vec4::ZERO).min(Vec4::new(BRIGHTEST, BRIGHTEST, BRIGHTEST, 0.0))
 }
 
 #[inline(always)]
@@ -98,14 +95,14 @@ impl Glow {
             self.noise.extend((0..NOISE_SIDE * NOISE_SIDE).map(|index| (noise(index) - 0.5) * 0.99));
         }
         for (y, pixels) in rgba.chunks_exact_mut(width * 4).enumerate() {
-            self.finish_row(screen(y), y, settings.strength * 2.0, pixels.as_chunks_mut().0);
+            self.finish_row(screen(y), y, settings.strength * 2.0, pixels);
         }
     }
 
     fn extract<'a>(&mut self, screen: impl Fn(usize) -> &'a [u8], threshold: f32) {
         let (level, [upper, lower]) = (&mut self.levels[0], &mut self.rows);
         let excess = |upper: &[Vec4], lower: &[Vec4]| {
-            let color = bounded((upper[0] + upper[1] + lower[0] + lower[1]) / 4.0);
+            let color = (upper[0] + upper[1] + lower[0] + lower[1]) * Vec4::new(0.25, 0.25, 0.25, 0.0);
             let brightness = color.max_element().max(0.0001);
             color * ((brightness - threshold).max(0.0) / brightness)
         };
@@ -134,7 +131,7 @@ impl Glow {
         }
     }
 
-    fn finish_row(&mut self, screen: &[u8], y: usize, strength: f32, pixels: &mut [[u8; 4]]) {
+    fn finish_row(&mut self, screen: &[u8], y: usize, strength: f32, pixels: &mut [u8]) {
         /// Adding this leaves the nearest whole number in the lowest bits. The alpha comes out opaque.
         const ROUNDER: Vec4 = Vec4::new(12_582_912.0, 12_582_912.0, 12_582_912.0, 12_582_912.0 + 255.0);
         let ([lit, glow], level) = (&mut self.rows, &self.levels[0]);
@@ -148,13 +145,16 @@ impl Glow {
             for (pixel, (neighbour, share)) in
                 block.iter_mut().zip([(left, 0.375), (left, 0.125), (right, 0.125), (right, 0.375)])
             {
-                *pixel = bounded(*pixel) + own + (neighbour - own) * share;
+                *pixel += own + (neighbour - own) * share;
             }
         }
         let noise = &self.noise[y % NOISE_SIDE * NOISE_SIDE..][..NOISE_SIDE];
-        for (x, (pixel, &lit)) in pixels.iter_mut().zip(lit.iter()).enumerate() {
-            let rounded = tone_mapped(lit) * 255.0 + noise[x % NOISE_SIDE] + ROUNDER;
-            *pixel = rounded.to_array().map(|channel| channel.to_bits() as u8);
+        for pixels in lit.chunks_mut(NOISE_SIDE) {
+            for (pixel, &noise) in pixels.iter_mut().zip(noise) {
+                *pixel = tone_mapped(*pixel) * Vec4::new(255.0, 255.0, 255.0, 0.0) + noise + ROUNDER;
+            }
         }
+        // In a loop of its own, this is done sixteen bytes at a time.
+        pixels.iter_mut().zip(bytemuck::cast_slice::<_, u32>(lit)).for_each(|(byte, &rounded)| *byte = rounded as u8);
     }
 }

@@ -8,7 +8,8 @@ use glam::{Affine2, I64Vec2, Vec2, Vec4Swizzles};
 use super::Gpu;
 use super::compose::{Composition, Image};
 use crate::graphics::geometry::Quad;
-use crate::graphics::list::{Feed, Geometry, Globals, Look, MAX_ATTRIBUTES, Pass, Primitive, Stencil};
+use crate::graphics::list::{Geometry, Pass};
+use crate::graphics::look::{Feed, Globals, Look, MAX_ATTRIBUTES, Primitive, Stencil};
 use crate::graphics::storage::{Sampled, Storage};
 use crate::graphics::{BlendAlpha, BlendMode, Compare, Filter, Format, Mipmaps, Sampling, Wrap};
 

@@ -9,7 +9,7 @@ use wgpu::{ShaderStages, VertexStepMode};
 use super::fixed_state::{blend, depth_stencil, primitive};
 use super::{Gpu, attempt};
 use crate::graphics::geometry::Vertex;
-use crate::graphics::list::{Feed, Primitive, Style};
+use crate::graphics::look::{Feed, Primitive, Style};
 use crate::graphics::shader::Program;
 use crate::graphics::{MAX_CANVASES, Member, Result};
 

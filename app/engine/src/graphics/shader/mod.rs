@@ -18,7 +18,8 @@ use std::rc::Rc;
 pub(super) use compile::Program;
 pub use reflect::{Scalar, UniformShape};
 
-use super::list::{Block, Effect, Pass};
+use super::list::Pass;
+use super::look::{Block, Effect};
 use super::storage::Sampled;
 use super::{Graphics, Result, Texture, refuse};
 

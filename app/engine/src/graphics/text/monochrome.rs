@@ -1,6 +1,6 @@
 //! Glyphs without shades. As in FreeType, a pixel is on if its centre is inside, or a thin stroke would be lost.
 
-use glam::{BVec2, Vec2, Vec2Swizzles, vec2};
+use glam::{Vec2, Vec2Swizzles, vec2};
 use zeno::{Command, Placement, Point};
 
 const STEPS_PER_CURVE: u8 = 16;
@@ -86,14 +86,14 @@ fn is_stub([left, right]: [&Crossing; 2]) -> bool {
     is_tip(left, right) || is_tip(right, left)
 }
 
-pub(super) fn render(outline: &[Command]) -> (Vec<u8>, Placement) {
+/// A stroke between two centres takes the nearer in a font with hints of its own, and else the left or lower one.
+pub(super) fn render(outline: &[Command], has_own_hints: bool) -> (Vec<u8>, Placement) {
     let contours = flatten(outline);
     let points = || contours.iter().flatten().copied();
     let (min, max) = (points().reduce(Vec2::min).unwrap_or_default(), points().reduce(Vec2::max).unwrap_or_default());
     let (first, end) = ((min - 0.5).ceil(), (max + 0.5).floor());
     // What lies between two centres still gets a pixel.
-    let is_thin: BVec2 = first.cmpge(end);
-    let corner = Vec2::select(is_thin, min.midpoint(max).floor(), first);
+    let corner = Vec2::select(first.cmpge(end), min.midpoint(max).floor(), first);
     let size = (end - first).max(Vec2::ONE).as_uvec2();
     let [width, height] = size.to_array().map(|side| side as usize);
     let rows = crossings(&contours, height, |point| point - corner - 0.5);
@@ -108,12 +108,15 @@ pub(super) fn render(outline: &[Command]) -> (Vec<u8>, Placement) {
                 .for_each(|pixel| *pixel = 255);
         }
     }
-    for (lines, length, [step, line_step]) in [(&rows, width, [1, width]), (&columns, height, [width, 1])] {
+    let lean = if has_own_hints { 1.0 / 128.0 } else { 0.5 };
+    for (lines, length, [step, line_step], lean) in
+        [(&rows, width, [1, width], -lean), (&columns, height, [width, 1], lean)]
+    {
         for (index, line) in lines.iter().enumerate() {
             let pixel = |at: f32| index * line_step + (at as usize).min(length - 1) * step;
             for [left, right] in spans(line).filter(|span| span[0].at.ceil() > span[1].at && !is_stub(*span)) {
                 if [left.at.floor(), left.at.ceil()].iter().all(|&beside| coverage[pixel(beside)] == 0) {
-                    coverage[pixel(left.at.midpoint(right.at).round())] = 255;
+                    coverage[pixel((left.at.midpoint(right.at) + lean).round())] = 255;
                 }
             }
         }

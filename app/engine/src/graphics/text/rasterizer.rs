@@ -57,7 +57,7 @@ impl Rasterizer {
     pub fn true_type(file: Option<Vec<u8>>, size: f64, hinting: Hinting, dpi_scale: f32) -> Result<Self> {
         let file = file.map_or(DEFAULT_FONT.into(), Into::into);
         let pixels = (size.trunc() * f64::from(dpi_scale)).round();
-        Self::new(Kind::TrueType(Rc::new(TrueType::new(file, pixels, hinting)?)), dpi_scale)
+        Self::new(Kind::TrueType(TrueType::shared(file, pixels, hinting)?), dpi_scale)
     }
 
     /// A row of glyphs, parted by columns of the colour of the first pixel.

@@ -1,7 +1,10 @@
 //! Outline fonts, hinted and measured by FreeType's rules so that text takes the same room as in LÖVE.
 
 use std::borrow::Cow;
+use std::cell::RefCell;
+use std::rc::{Rc, Weak};
 
+use rustc_hash::FxHashMap;
 use skrifa::instance::{LocationRef, Size};
 use skrifa::outline::{DrawSettings, Engine, HintingInstance, HintingOptions, OutlinePen, SmoothMode, Target};
 use skrifa::raw::TableProvider;
@@ -18,18 +21,38 @@ const MAX_SIZE: f64 = 2048.0;
 /// A damaged outline can reach anywhere.
 const MAX_GLYPH_SIDE: f32 = 4000.0;
 const LARGEST_OVERSAMPLED: f32 = 200.0;
+const LARGEST_KEPT: f32 = 64.0;
 
 pub(super) struct TrueType {
     file: Cow<'static, [u8]>,
     size: f32,
     hinter: Option<HintingInstance>,
-    monochrome: bool,
+    hinting: Hinting,
+    /// The ASCII glyphs of a small font, once drawn.
+    drawn: RefCell<FxHashMap<char, Option<GlyphImage>>>,
     pixels_per_unit: f32,
     pub metrics: Metrics,
 }
 
+thread_local! {
+    static ALIVE: RefCell<Vec<Weak<TrueType>>> = RefCell::default();
+}
+
 impl TrueType {
-    pub fn new(file: Cow<'static, [u8]>, size: f64, hinting: Hinting) -> Result<Self> {
+    /// Some games make the same font in every frame, so one that is still alive is used again.
+    pub fn shared(file: Cow<'static, [u8]>, size: f64, hinting: Hinting) -> Result<Rc<Self>> {
+        ALIVE.with_borrow_mut(|alive| {
+            alive.retain(|font| font.strong_count() > 0);
+            let is_same =
+                |font: &Rc<Self>| (f64::from(font.size), font.hinting) == (size, hinting) && font.file == file;
+            match alive.iter().filter_map(Weak::upgrade).find(is_same) {
+                Some(font) => Ok(font),
+                None => Self::new(file, size, hinting).map(Rc::new).inspect(|font| alive.push(Rc::downgrade(font))),
+            }
+        })
+    }
+
+    fn new(file: Cow<'static, [u8]>, size: f64, hinting: Hinting) -> Result<Self> {
         if !(1.0..=MAX_SIZE).contains(&size) {
             return refuse(format!("Invalid TrueType font size {size}: it must be from 1 to {MAX_SIZE}."));
         }
@@ -63,7 +86,7 @@ impl TrueType {
                 HintingOptions { engine: if is_automatic { Engine::Auto(None) } else { Engine::AutoFallback }, target };
             HintingInstance::new(&font.outline_glyphs(), Size::new(size), LocationRef::default(), options).ok()
         });
-        Ok(Self { file, size, hinter, monochrome: hinting == Hinting::Mono, pixels_per_unit, metrics })
+        Ok(Self { file, size, hinter, hinting, drawn: RefCell::default(), pixels_per_unit, metrics })
     }
 
     fn font(&self) -> Option<FontRef<'_>> {
@@ -79,6 +102,13 @@ impl TrueType {
     }
 
     pub fn glyph(&self, character: char) -> Option<GlyphImage> {
+        if !character.is_ascii() || self.size > LARGEST_KEPT {
+            return self.draw(character);
+        }
+        self.drawn.borrow_mut().entry(character).or_insert_with(|| self.draw(character)).clone()
+    }
+
+    fn draw(&self, character: char) -> Option<GlyphImage> {
         let (font, id) = (self.font()?, self.glyph_id(character).unwrap_or(GlyphId::NOTDEF));
         let outline = font.outline_glyphs().get(id)?;
         let (size, location) = (Size::new(self.size), LocationRef::default());
@@ -94,8 +124,8 @@ impl TrueType {
         if path.0.is_empty() || bounds.width().max(bounds.height()) > MAX_GLYPH_SIDE {
             return Some(GlyphImage { advance, ..GlyphImage::default() });
         }
-        let (coverage, placement) = match self.monochrome {
-            true => monochrome::render(&path.0),
+        let (coverage, placement) = match self.hinting == Hinting::Mono {
+            true => monochrome::render(&path.0, font.outline_glyphs().prefer_interpreter()),
             false if adjusted.has_overlaps && self.size < LARGEST_OVERSAMPLED => oversampled(&path.0),
             false => Mask::new(&path.0).render(),
         };
