@@ -1,7 +1,8 @@
 -- Prints the nanoseconds that each of the calls that games make in every frame takes, at best over some frames.
 local g = love.graphics
 local FRAMES = 15
-local CODE = "extern float t; extern vec2 v; vec4 effect(vec4 c, Image i, vec2 u, vec2 p) { return Texel(i, u + v) * t; }"
+local CODE = "extern float t; extern vec2 v;"
+  .. "vec4 effect(vec4 c, Image i, vec2 u, vec2 p) { return Texel(i, u + v) * t; }"
 local PARAGRAPH = ("The quick brown fox jumps over the lazy dog. "):rep(4)
 
 local outline, vertices = {}, {}

@@ -59,7 +59,14 @@ fn comparison(compare: Compare) -> [CompareFunction; 2] {
 }
 
 pub(super) fn depth_stencil(style: Style) -> wgpu::DepthStencilState {
+    // wgpu leaves Vulkan's reference value unset, which is invalid, unless a step uses it. So one that never runs does.
+    let unreached = wgpu::StencilOperation::Replace;
     let face = match style.stencil {
+        Stencil::Test(Compare::Never) => wgpu::StencilFaceState {
+            compare: CompareFunction::Never,
+            pass_op: unreached,
+            ..wgpu::StencilFaceState::IGNORE
+        },
         // LÖVE's stencil test reads "stored, comparison, value".
         Stencil::Test(compare) => {
             wgpu::StencilFaceState { compare: comparison(compare)[1], ..wgpu::StencilFaceState::IGNORE }
@@ -73,7 +80,7 @@ pub(super) fn depth_stencil(style: Style) -> wgpu::DepthStencilState {
                 StencilAction::DecrementWrap => wgpu::StencilOperation::DecrementWrap,
                 StencilAction::Invert => wgpu::StencilOperation::Invert,
             };
-            wgpu::StencilFaceState { pass_op, ..wgpu::StencilFaceState::IGNORE }
+            wgpu::StencilFaceState { pass_op, fail_op: unreached, ..wgpu::StencilFaceState::IGNORE }
         }
     };
     wgpu::DepthStencilState {

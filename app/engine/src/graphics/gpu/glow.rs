@@ -92,7 +92,7 @@ impl Glow {
         if self.noise.is_empty() {
             let place = |index: usize| vec2((index % NOISE_SIDE) as f32, (index / NOISE_SIDE) as f32);
             let noise = |index| (52.982_918 * place(index).dot(vec2(0.067_110_56, 0.005_837_15)).fract()).fract();
-            self.noise.extend((0..NOISE_SIDE * NOISE_SIDE).map(|index| (noise(index) - 0.5) * 0.99));
+            self.noise.extend((0..NOISE_SIDE * NOISE_SIDE).map(|index| (noise(index) - 0.5) * 0.95));
         }
         for (y, pixels) in rgba.chunks_exact_mut(width * 4).enumerate() {
             self.finish_row(screen(y), y, settings.strength * 2.0, pixels);

@@ -84,7 +84,7 @@ pub(super) fn short_circuit(mut code: Vec<Token>) -> Vec<Token> {
         if code[at..end].iter().any(has_effect) {
             let (middle, last) = if operator == "&&" { (") ? (", ") : false )") } else { (") ? true : (", ") )") };
             for (place, words) in [(end..end, last), (at..at + 1, middle), (start..start, "( (")] {
-                code.splice(place, words.split(' ').map(|word| operator.with_text(word)));
+                replace(&mut code, place, words, &operator);
             }
         }
         at += 1;
@@ -93,7 +93,7 @@ pub(super) fn short_circuit(mut code: Vec<Token>) -> Vec<Token> {
 }
 
 /// naga cannot compare structs, so where there are any, a function with an overload for each type does all comparing.
-pub(super) fn compare_by_call(mut code: Vec<Token>) -> Vec<Token> {
+fn compare_by_call(mut code: Vec<Token>) -> Vec<Token> {
     if code.iter().all(|token| *token != "struct") {
         return code;
     }
@@ -101,11 +101,9 @@ pub(super) fn compare_by_call(mut code: Vec<Token>) -> Vec<Token> {
     while let Some(found) = code[at..].iter().position(|token| *token == "==" || *token == "!=") {
         at += found;
         let (operator, sides) = (code[at].clone(), operands(&code, at));
-        let call = if operator == "==" { vec![EQUAL, "("] } else { vec!["!", EQUAL, "("] };
-        for (place, words) in
-            [(sides.end..sides.end, vec![")"]), (at..at + 1, vec![","]), (sides.start..sides.start, call)]
-        {
-            code.splice(place, words.into_iter().map(|word| operator.with_text(word)));
+        let call = if operator == "==" { format!("{EQUAL} (") } else { format!("! {EQUAL} (") };
+        for (place, words) in [(sides.end..sides.end, ")"), (at..at + 1, ","), (sides.start..sides.start, &call)] {
+            replace(&mut code, place, words, &operator);
         }
     }
     code
@@ -142,17 +140,40 @@ fn operand_length<'a>(operator: &Token, tokens: impl Iterator<Item = &'a Token>,
 }
 
 /// Changes that cost something, and so are made only to a shader that naga has refused.
-pub(super) fn loosen(code: &[Token]) -> Vec<Token> {
-    let may_be_a_vector =
-        |(inside, _): (&[Token], &[Token])| split(inside, ",").len() == 1 && inside[0].text.parse::<f32>().is_err();
-    let loosened = |(at, token): (usize, &Token)| match &code[at..] {
-        // naga has no infinite constants.
-        [zero, ..] if *zero == "0.0" && at > 0 && code[at - 1] == "/" => token.with_text("1e-30"),
-        // Nor can it make a matrix of one vector.
-        [name, open, ..] if *name == "mat2" && *open == "(" && enclosed(&code[at + 1..]).is_ok_and(may_be_a_vector) => {
-            token.with_text("love_mat2")
-        }
-        _ => token.clone(),
-    };
-    code.iter().enumerate().map(loosened).collect()
+pub(super) fn loosen(code: Vec<Token>) -> Vec<Token> {
+    let mut code = compare_by_call(code);
+    let is_matrix = |words: &&[Token]| matches!(words[0].text.as_str(), "mat2" | "mat3" | "mat4");
+    let matrices: BTreeSet<_> = code.windows(2).filter(is_matrix).map(|words| words[1].text.clone()).collect();
+    // From the end, so that what is put in moves nothing that is still to be looked at.
+    for at in (0..code.len()).rev() {
+        let (token, bracket) = (code[at].clone(), code.get(at + 1).map_or("", |next| &next.text));
+        let brackets = matches!(bracket, "(" | "[").then(|| enclosed(&code[at + 1..]).ok()).flatten();
+        let (inside, rest) = brackets.unwrap_or((&[], &code[at + 1..]));
+        let (end, is_of_one_name) =
+            (code.len() - rest.len(), split(inside, ",").len() == 1 && inside[0].text.parse::<f32>().is_err());
+        let edits = match (token.text.as_str(), bracket, rest) {
+            // naga has no infinite constants.
+            ("0.0", ..) if at > 0 && code[at - 1] == "/" => vec![(at..at + 1, "1e-30".to_owned())],
+            // It cannot make a matrix of one vector.
+            ("mat2", "(", _) if is_of_one_name => vec![(at..at + 1, "love_mat2".to_owned())],
+            // A vector of one boolean comes out as a number, which a sum spreads again.
+            (kind @ ("vec2" | "vec3" | "vec4"), "(", _) if is_of_one_name => {
+                vec![(end..end, ")".to_owned()), (at..at, format!("( {kind} ( 0 ) +"))]
+            }
+            // A column of a matrix can be written to by index only.
+            (name, "[", [dot, letter, ..]) if matrices.contains(name) && *dot == "." && letter.text.len() == 1 => {
+                Vec::from_iter(
+                    "xyzwrgbastpq".find(&letter.text).map(|index| (end..end + 2, format!("[ {} ]", index % 4))),
+                )
+            }
+            _ => continue,
+        };
+        edits.into_iter().for_each(|(place, words)| replace(&mut code, place, &words, &token));
+    }
+    code
+}
+
+/// Puts words, which spaces part, in the place of some tokens, on the line of `origin`.
+fn replace(code: &mut Vec<Token>, place: Range<usize>, words: &str, origin: &Token) {
+    code.splice(place, words.split(' ').map(|word| origin.with_text(word)));
 }

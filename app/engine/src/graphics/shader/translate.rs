@@ -58,7 +58,7 @@ pub(super) fn translate(
     is_loose: bool,
 ) -> Result<Output, Fault> {
     let shader = rewrite::close_cases(&rewrite::short_circuit(images::take_apart(shader)?))?;
-    let shader = if is_loose { &rewrite::loosen(&rewrite::compare_by_call(shader)) } else { &shader };
+    let shader = &if is_loose { rewrite::loosen(shader) } else { shader };
     let (sections, functions) = Default::default();
     let mut translator = Translator { shader, stage, interface, is_loose, sections, functions };
     syntax::items(shader)?.into_iter().try_for_each(|item| translator.item(item))?;
