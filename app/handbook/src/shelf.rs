@@ -48,7 +48,7 @@ pub(crate) struct Shelf {
     pub index: Arc<Index>,
     /// By path.
     pub notes: BTreeMap<String, Note>,
-    /// A warning for each note and README that is left out.
+    /// A warning for each note and README that is left out or garbled.
     pub unread: Vec<Diagnostic>,
     /// Sorted by id.
     pub recipes: Vec<Recipe>,
@@ -61,7 +61,11 @@ impl Shelf {
         let (mut notes, mut unread) = (BTreeMap::new(), Vec::new());
         for &path in &markdown {
             let is_note = path.starts_with("docs/");
-            match (is_note || paths::is_readme(path)).then(|| read_text(&project, path)) {
+            let text = (is_note || paths::is_readme(path)).then(|| read_text(&project, path));
+            if text.iter().flatten().any(|text| text.contains(char::REPLACEMENT_CHARACTER)) {
+                unread.extend(not_utf8(&project, path));
+            }
+            match text {
                 Some(Ok(text)) if is_note => {
                     let unlinked = Page::titled_by(markdown::parse(&text, &NoLinks), paths::file_name(path));
                     notes.insert(path.clone(), Note { text, unlinked });
@@ -88,6 +92,13 @@ impl Shelf {
         let path = self.index.in_any_case(&paths::join(folder, "readme.md"))?;
         Some((read_text(&self.project, path).ok()?, path.clone()))
     }
+}
+
+fn not_utf8(project: &Project, path: &str) -> Option<Diagnostic> {
+    let bytes = project.read(path).ok()?;
+    let lines = memchr::memchr_iter(b'\n', &bytes[..str::from_utf8(&bytes).err()?.valid_up_to()]).count();
+    let message = "this is not UTF-8, so some letters cannot be shown. Save the file as UTF-8.";
+    Some(Diagnostic::warning(Place::new(path, lines as u32 + 1), message))
 }
 
 /// Reads a file of a project as text, or says why it cannot be.

@@ -123,7 +123,7 @@ impl Finder<'_> {
         Recipe {
             origin: self.origin,
             id: place.path.clone(),
-            title: Page::titled_by(blocks, paths::stem(&place.path)).title,
+            title: Page::titled_by(blocks, paths::stem(&place.path).trim_end_matches(".md")).title,
             place,
             playable: None,
             result: None,

@@ -157,3 +157,17 @@ fn the_manuals_links_to_its_own_pages_lead_somewhere() {
     }
     assert!(checked > 0 && broken.is_empty(), "{broken:#?}");
 }
+
+#[test]
+fn prose_in_another_encoding_is_shown_with_a_warning_at_its_line() {
+    let book = book_of(Project::from_files("game", [("README.md", b"# Menu\nCaf\xe9 au lait")]));
+    assert_in_order(&text_of(&book, &PageId::HOME), &["Menu", "au lait"]);
+    assert_in_order(&book.diagnostics()[0].to_string(), &["README.md:2: warning", "UTF-8"]);
+}
+
+#[test]
+fn the_front_page_draws_the_folder_that_holds_the_game() {
+    let parts: String = (0..5).map(|n| format!("@write src/part{n}.lua\nrequire 'src.part{}'\n", n + 1)).collect();
+    let book = book(&format!("@write main.lua\nrequire 'src.part0'\n{parts}"));
+    assert_in_order(&text_of(&book, &PageId::HOME), &["Wiring of src/"]);
+}

@@ -30,7 +30,7 @@ impl Walker<'_> {
         let callee = node.first().filter(|_| node.kind() == Kind::Call)?;
         let name = &self.bytes[callee.key(self.bytes)?.range()];
         let mut arguments = node.arguments().filter(|argument| argument.kind() != Kind::Literal);
-        if matches!(name, b"extend" | b"subclass" | b"extends") && callee.token() == Token::TkColon {
+        if matches!(name, b"extend" | b"extends" | b"subclass" | b"derive") && callee.token() == Token::TkColon {
             // A list's `extend` takes another list; a class's takes nothing, a name or its members.
             let owner = callee.first()?;
             let is_class = owner

@@ -46,10 +46,13 @@ impl Walker<'_> {
                 let name = self.name_at(key);
                 self.field(owner, name)
             }
-            (Kind::Name | Kind::Index, None) => {
-                self.statements(node);
+            (Kind::Index, None) => {
+                let owner = node.first().map_or(UNKNOWN, |owner| self.needed(owner));
+                self.facts.filled.extend((access == Access::Write).then_some(owner));
+                node.nodes().skip(1).for_each(|key| _ = self.expression(key));
                 return UNKNOWN;
             }
+            (Kind::Name, None) => return UNKNOWN,
             _ => return self.expression(node),
         };
         self.refer(key.unwrap_or_default(), term, access);

@@ -47,6 +47,8 @@ pub struct Facts {
     pub definitions: Vec<Definition>,
     /// A table, and another in which its missing members are sought.
     pub delegates: Vec<(TermId, TermId)>,
+    /// The tables that are given members under computed keys.
+    pub filled: Vec<TermId>,
     pub loads: Vec<Load>,
     pub mounts: Vec<Mount>,
     pub hand_wires: Vec<HandWire>,
@@ -62,6 +64,8 @@ pub struct Facts {
     pub word_of: FxHashMap<TermId, u32>,
     /// The positions of the definitions in each table.
     by_table: OnceLock<FxHashMap<TermId, Vec<usize>>>,
+    /// For each term, its mentions less those that only read one of its fields.
+    bare_mentions: OnceLock<Vec<i32>>,
 }
 
 impl Facts {
@@ -160,6 +164,22 @@ impl Facts {
             .iter()
             .map(|&local| &self.locals[local as usize])
             .map(|local| (self.name(local.name), local))
+    }
+
+    /// How often code other than `variable.name` gets at a local, so that anything may happen to what it holds.
+    pub fn handings_on(&self, variable: TermId) -> i32 {
+        let counts = self.bare_mentions.get_or_init(|| {
+            let mut counts = vec![0; self.terms.len()];
+            for reference in &self.references {
+                counts[reference.term as usize] += 1;
+                if let Term::Field(owner, _) = self.term(reference.term) {
+                    counts[owner as usize] -= i32::from(reference.access != Access::Write);
+                }
+            }
+            counts
+        });
+        // One mention is its declaration.
+        counts[variable as usize] - 1
     }
 
     pub fn reference_at(&self, offset: usize) -> Option<&Reference> {

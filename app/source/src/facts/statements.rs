@@ -28,7 +28,7 @@ impl Walker<'_> {
                 self.return_statement(node);
                 return true;
             }
-            Kind::Effect => {
+            Kind::CallStatement => {
                 self.statements(node);
                 return self.bytes[node.span().range()]
                     .strip_prefix(b"error")
@@ -47,7 +47,7 @@ impl Walker<'_> {
             self.expression(condition);
         }
         let all_end = node.nodes().skip(1).fold(true, |all_end, branch| {
-            self.branch(|walker| walker.scoped(branch, |walker| walker.statements(branch))) && all_end
+            self.branch(|walker| walker.scoped(branch, |walker| walker.statements(branch))) & all_end
         });
         all_end && node.last().is_some_and(|last| last.kind() == Kind::Scope && last.token() == Token::TkElse)
     }

@@ -10,8 +10,8 @@ use crate::{limits, paths};
 
 /// Only long chains inside each other go deeper than this.
 const DEEPEST: usize = limits::NESTING * 4 + limits::CHAIN;
-/// How many fields in a row are followed.
-const MOST_FIELDS: usize = 24;
+/// How many fields and calls in a row are followed.
+const MOST_LINKS: usize = 32;
 /// LuaJIT's limits for one function.
 const MOST_LOCALS: usize = 200;
 const MOST_UPVALUES: usize = 60;
@@ -167,9 +167,11 @@ impl<'a> Walker<'a> {
 
     pub fn field(&mut self, owner: TermId, name: NameId) -> TermId {
         let owner = if self.facts.global(owner) == Some("_G") { ENV } else { owner };
-        let owner_of =
-            |term: &TermId| if let Term::Field(owner, _) = self.facts.term(*term) { Some(owner) } else { None };
-        if std::iter::successors(Some(owner), owner_of).nth(MOST_FIELDS).is_some() {
+        let link_before = |term: &TermId| match self.facts.term(*term) {
+            Term::Field(before, _) | Term::Call(before) => Some(before),
+            _ => None,
+        };
+        if std::iter::successors(Some(owner), link_before).nth(MOST_LINKS).is_some() {
             return UNKNOWN;
         }
         *self.fields.entry((owner, name)).or_insert_with(|| {

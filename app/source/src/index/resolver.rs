@@ -226,12 +226,10 @@ impl Search<'_> {
             Entity::Made(file, term) => {
                 let facts = &linked.sources.file(file).facts;
                 if let Term::Parameter(function, position) = facts.term(term) {
-                    let name = facts
-                        .parameters(&facts.functions[function as usize])
-                        .nth(position as usize)
-                        .map(|(name, _)| name);
+                    let local = facts.functions[function as usize].parameters.get(position as usize);
+                    let name = local.map(|&local| facts.name(facts.locals[local as usize].name));
                     found.extend(self.declared(file, function, |effect| {
-                        effect.inputs.iter().find(|input| Some(input.name.as_str()) == name)
+                        effect.inputs.iter().take(Effect::MOST_ITEMS).find(|input| Some(input.name.as_str()) == name)
                     }));
                 }
                 if let Term::Call(callee) = facts.term(term) {

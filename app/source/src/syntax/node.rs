@@ -26,7 +26,7 @@ pub enum Kind {
     /// Values.
     Return,
     /// A call, or whatever stands in its place in a broken file.
-    Effect,
+    CallStatement,
     /// A name that is being declared.
     Variable,
     Name,

@@ -195,7 +195,7 @@ impl Parser<'_> {
     fn assignment_or_call(&mut self, start: Start) {
         self.suffixed();
         if self.last_kind() == Some(Kind::Call) {
-            self.finish(Kind::Effect, start, start.first);
+            self.finish(Kind::CallStatement, start, start.first);
         } else {
             self.assignment(start);
         }
@@ -223,6 +223,6 @@ impl Parser<'_> {
             self.around.note_error(self.previous, &what);
         }
         self.expected("`=` or a call");
-        self.finish(Kind::Effect, start, start.first);
+        self.finish(Kind::CallStatement, start, start.first);
     }
 }

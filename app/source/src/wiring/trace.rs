@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::values::{Grants, Presence, Value, escapes};
+use super::values::{Grants, Presence, Value};
 use super::{CONFIG, Fill, Grant, Layout, LeftOut, Member, Module, Origin, Port, Slot, SlotKind, Supply, Wiring};
 use super::{resolve, wanted_name};
 use crate::facts::{HandWire, Term};
@@ -90,7 +90,8 @@ impl Tracer<'_> {
         let config = layout.config.as_ref().and_then(|config| sources.number(config));
         let is_opaque = config.map(|config| sources.file(config)).is_some_and(|file| {
             let own = file.facts.factory().map(|(_, factory)| file.facts.parameters(factory).next());
-            file.error.is_some() || own.is_none_or(|own| own.is_some_and(|(_, local)| escapes(file, local.term, 0)))
+            file.error.is_some()
+                || own.is_none_or(|own| own.is_some_and(|(_, local)| file.facts.handings_on(local.term) > 0))
         });
         let facts = config.map(|config| &sources.file(config).facts);
         let wires = || facts.into_iter().flat_map(|facts| facts.hand_wires.iter().map(|it| (facts.name(it.slot), it)));

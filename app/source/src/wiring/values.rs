@@ -2,10 +2,10 @@
 
 use super::trace::Tracer;
 use super::{CAPABILITIES, Origin, SlotKind};
-use crate::facts::{Access, ENV, NIL, Term, TermId};
+use crate::facts::{ENV, NIL, Term, TermId};
 use crate::index::LoadTarget;
 use crate::syntax::Span;
-use crate::{EdgeKind, File, api, loads, standard};
+use crate::{EdgeKind, api, loads, standard};
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub enum Presence {
@@ -49,17 +49,6 @@ impl Grants {
     }
 }
 
-/// Whether code other than `variable.name` gets at a local, so that anything may happen to what it holds.
-pub fn escapes(file: &File, variable: TermId, allowed: usize) -> bool {
-    let references = &file.facts.references;
-    let mentions = references.iter().filter(|reference| reference.term == variable).count();
-    let is_field = |term| matches!(file.facts.term(term), Term::Field(owner, _) if owner == variable);
-    let field_reads =
-        references.iter().filter(|reference| is_field(reference.term) && reference.access != Access::Write).count();
-    // One mention is its declaration.
-    mentions > 1 + field_reads + allowed
-}
-
 impl Tracer<'_> {
     /// The table that a `mount` call is given.
     pub(super) fn grants(&self, number: u32, table: TermId) -> Grants {
@@ -67,7 +56,7 @@ impl Tracer<'_> {
         let facts = &file.facts;
         let is_literal = match facts.term(table) {
             Term::Local(_) => {
-                facts.term(facts.unalias(table)) == Term::Table { is_literal: true } && !escapes(file, table, 1)
+                facts.term(facts.unalias(table)) == Term::Table { is_literal: true } && facts.handings_on(table) <= 1
             }
             term => term == Term::Table { is_literal: true } || table == NIL,
         };

@@ -51,7 +51,9 @@ impl Usage {
 
     /// The name that a hand-made class's metatable leads to.
     pub fn base_of(&self, facts: &Facts, class: &Draft) -> Option<String> {
-        let metatable = self.delegate_of.get(&facts.value(class.value))?;
+        let Some(metatable) = self.delegate_of.get(&facts.value(class.value)) else {
+            return prototype_of(facts, class).map(str::to_owned);
+        };
         facts.last_name(*self.delegate_of.get(metatable).unwrap_or(metatable)).map(str::to_owned)
     }
 
@@ -64,10 +66,18 @@ impl Usage {
             }
             DraftKind::Class { .. } => Some(WordKind::Class),
             DraftKind::Table { .. } if self.with_functions.contains(&value) => {
-                self.delegated_to.contains(&value).then_some(WordKind::Class)
+                (self.delegated_to.contains(&value) || prototype_of(facts, draft).is_some()).then_some(WordKind::Class)
             }
             DraftKind::Table { value: None } | DraftKind::Alias => None,
             DraftKind::Table { .. } | DraftKind::Constant { .. } => is_steady().then_some(WordKind::Constant),
         }
     }
+}
+
+/// The `Animal` of `Dog = Animal:new()`, where an instance that is given methods serves as a class.
+fn prototype_of<'a>(facts: &'a Facts, draft: &Draft) -> Option<&'a str> {
+    let Term::Call(callee) = facts.term(facts.value(draft.value)) else { return None };
+    let Term::Field(base, name) = facts.term(callee) else { return None };
+    let is_class = |name: &str| name.starts_with(char::is_uppercase);
+    facts.last_name(base).filter(|base| facts.name(name) == "new" && is_class(base) && is_class(&draft.name))
 }

@@ -122,6 +122,7 @@ fn a_carts_member_is_doubted_only_if_nothing_has_its_name() {
         local tuning, Ship = import 'lib/tuning', class 'Ship'
         function Ship:fire() print(tuning.sped, tuning.speeds, tuning.unheard_of) end
         function boost(any) any.speeds = 1 Ship():fier() end
+        local art = { heroes = 1 } art[arg[1]] = 2 print(art.heroe)
         @write app/lib/tuning.lua
         return { speed = 2 }",
         "app/main.lua:2: warning: nothing defines `sped`. Did you mean `speed`?

@@ -13,7 +13,8 @@ const OTHERS: &str =
 
 /// Each set is parted by `¦`. `\u{ff}` stands for that byte, which is not UTF-8.
 const CODE: &str = "end ¦(¦)¦{¦}¦function ¦--[[¦]]¦'¦\u{ff}¦é¦.¦:¦=¦,¦\r¦\n¦[[¦local ¦...¦--[=[x]]¦return ¦a ¦A ¦self¦..¦\
-                    import 'a' ¦require(...) ¦mount('.') ¦class 'A' ¦setmetatable(a, A) ¦__index¦if a then ¦pcall¦1 ¦_ENV";
+                    import 'a' ¦require(...) ¦mount('.') ¦class 'A' ¦setmetatable(a, A) ¦__index¦if a then ¦pcall¦1 ¦_ENV¦\
+                    goto ¦::¦break ¦repeat ¦until ¦for ¦in ¦do ¦else ¦elseif ¦;¦[¦]¦\\¦<const>¦not ¦-¦^¦0x¦\"";
 const COMMENT: &str = "\n--- ¦\n-- ¦\r\n--- ¦( ¦ )¦(¦ -- ¦--¦a¦b ¦...¦?¦:¦|¦,¦ ¦\t¦[¦]¦[f]¦[a.b]¦`¦```¦é¦\u{ff}¦\u{a0}¦<¦>¦\
                        @param ¦@tparam[opt] ¦@return ¦@treturn ¦@usage ¦@field ¦@class ¦@see ¦@deprecated¦@{¦}¦<code>¦</code>¦number ¦fun(";
 

@@ -48,7 +48,7 @@ fn effects_come_from_stack_comments_then_tags_then_the_code() {
 }
 
 #[test]
-fn classes_are_found_in_all_four_styles() {
+fn classes_are_found_in_every_style() {
     let index = index(
         "@write main.lua
         Bird = Class { __includes = Animal, init = function(self, x) end }
@@ -58,13 +58,17 @@ fn classes_are_found_in_all_four_styles() {
         Elk.__index = Elk
         setmetatable(Elk, { __index = Animal })
         function Elk.new() return setmetatable({}, Elk) end
+        Fox = Animal:new { legs = 4 }
+        function Fox:dig() end
+        local pet, Zoo = Animal:new(), Place:new()
+        function pet:purr() end
         local helpers = {}
         function helpers.pet() end",
     );
     let classes = index.words().filter(|(_, word)| word.kind == WordKind::Class);
     assert_lines(
         classes.map(|(_, word)| format!("{} < {}", word.name, word.base.as_deref().unwrap_or("-"))),
-        "Bird < Animal\nCat < Animal\nDog < Animal\nElk < Animal",
+        "Bird < Animal\nCat < Animal\nDog < Animal\nElk < Animal\nFox < Animal",
     );
     assert!(glossary(&index).iter().any(|line| line.starts_with("Bird.init ( self x -- )")));
 }
