@@ -17,7 +17,7 @@ pub fn is_word_char(character: char) -> bool {
     character.is_alphanumeric() || character == '_'
 }
 
-fn column_after(column: usize, character: char) -> usize {
+pub(crate) fn column_after(column: usize, character: char) -> usize {
     if character == '\t' { (column / TAB_COLUMNS + 1) * TAB_COLUMNS } else { column + 1 }
 }
 

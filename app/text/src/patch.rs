@@ -27,7 +27,10 @@ impl Patch {
     /// A small one that leads from one to the other.
     pub fn between(before: Contents, after: Contents) -> Self {
         let edit = Edit::between(&before.rope.to_string(), &after.rope.to_string(), PATIENCE_IN_A_FRAME);
-        Self { after, ..Self::new(before, edit) }
+        // Made from `before`, with which it then shares what is unchanged: undo keeps both.
+        let mut patch = Self::new(before, edit);
+        patch.after.byte_order_mark = after.byte_order_mark;
+        patch
     }
 
     /// From ranges of the bytes that `before` has as a file. `None` if one of them is not there, or splits a character.

@@ -15,6 +15,7 @@ use std::time::Instant;
 
 use cartwright_studio::egui::Key;
 use cartwright_studio::{Command, Places};
+use rayon::prelude::*;
 use session::Session;
 use source::{Index, Project, paths};
 
@@ -25,6 +26,7 @@ static ALLOCATOR: mimalloc::MiMalloc = mimalloc::MiMalloc;
 const FILES_PER_FOLDER: usize = 50;
 const TABLE_ROWS_PER_FILE: usize = 200;
 const LONG_FILE_LINES_PER_FILE: usize = 20;
+const REMOVERS: usize = 32;
 const LONG_FILE: &str = "data/long.lua";
 
 /// Every file uses `common`, so that a rename of it touches them all.
@@ -147,6 +149,15 @@ fn rewrite(session: &mut Session, most_used: &str) {
     confirm(session, "rename the most used file", "Rename", "Moved ");
 }
 
+/// Side by side: a disk that is told of each freed block can take milliseconds for every file.
+fn remove_files(folder: &Path) {
+    let entries: Vec<_> = std::fs::read_dir(folder).into_iter().flatten().flatten().collect();
+    entries.par_iter().for_each(|entry| match entry.file_type().is_ok_and(|kind| kind.is_dir()) {
+        true => remove_files(&entry.path()),
+        false => drop(std::fs::remove_file(entry.path())),
+    });
+}
+
 fn visit(name: &str, project: &Project) {
     let scratch = tempfile::tempdir().expect("there is a scratch folder");
     let project = project.unpack_to(&scratch.path().join("game")).expect("the scratch folder can be written");
@@ -187,7 +198,8 @@ fn visit(name: &str, project: &Project) {
     session.measure("close", |session| session.run(Command::CloseProject));
     drop(window);
     let start = Instant::now();
-    scratch.close().expect("the scratch folder can be removed");
+    let removers = rayon::ThreadPoolBuilder::new().num_threads(REMOVERS).build().expect("threads can be started");
+    removers.install(|| remove_files(scratch.path()));
     println!("  (removing the copy took {} ms)", start.elapsed().as_millis());
 }
 

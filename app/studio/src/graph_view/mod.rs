@@ -47,6 +47,8 @@ pub struct GraphView {
     destination: Option<Key>,
     /// What the context menu is about.
     menu_target: Option<Key>,
+    /// The search field is not there until the first picture is.
+    wants_keyboard: bool,
     exporting: Option<Task<Option<String>>>,
 }
 
@@ -105,6 +107,7 @@ impl GraphView {
     }
 
     pub fn ui(&mut self, ui: &mut Ui, cx: &mut Context) {
+        self.wants_keyboard |= cx.offers_keyboard;
         self.question.revision = cx.index_revision;
         self.note_room(ui.available_size());
         self.surveyor.update(ui.ctx(), cx, &self.question);

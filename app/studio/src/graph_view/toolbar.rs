@@ -41,7 +41,7 @@ impl GraphView {
     fn search(&mut self, ui: &mut Ui, cx: &mut Context, survey: &Survey) {
         let width = (ui.available_width() * 0.3).clamp(70.0, 200.0);
         let field = search_field(ui, &mut self.attention.search, "Find in the graph", width);
-        if cx.offers_keyboard {
+        if std::mem::take(&mut self.wants_keyboard) {
             field.request_focus();
         }
         if field.lost_focus()

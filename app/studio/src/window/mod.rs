@@ -8,6 +8,7 @@ mod jobs;
 mod keys;
 mod launch;
 mod memory;
+mod overlay;
 mod palette;
 mod places;
 mod questions;
@@ -28,12 +29,11 @@ use crate::task::Task;
 use crate::theme::{self, Tone};
 use crate::workspace::Workspace;
 use actions::{Action, Departure};
-use dialog::Dialog;
 pub use gallery::COVER;
 use gallery::Gallery;
 use jobs::Job;
 pub use launch::{Options, run};
-use palette::{Outcome, Palette};
+use overlay::Overlay;
 pub use places::Places;
 use toasts::Toasts;
 
@@ -42,13 +42,6 @@ const ICON: &[u8] = include_bytes!("../../../../assets/icon.png");
 enum Screen {
     Gallery(Gallery),
     Project(Box<Workspace>),
-}
-
-/// What takes the keyboard from the panels for a while.
-enum Overlay {
-    Dialog(Box<Dialog>),
-    Palette(Palette),
-    Shortcuts,
 }
 
 pub struct Studio {
@@ -158,42 +151,6 @@ impl Studio {
         self.remember_project();
         if !recovered.is_empty() {
             self.ask(questions::recover(&recovered));
-        }
-    }
-
-    fn cover(&mut self, overlay: Overlay) {
-        if self.overlay.is_none() {
-            self.focus_under_overlay = self.egui.memory(egui::Memory::focused).or(self.focus_under_overlay);
-        }
-        self.uncover();
-        self.overlay = Some(overlay);
-    }
-
-    fn uncover(&mut self) {
-        self.background.extend(self.dialog_job.take());
-        self.overlay = None;
-        self.egui.memory_mut(egui::Memory::stop_text_input);
-        self.egui.request_repaint();
-    }
-
-    fn ask(&mut self, dialog: Dialog) {
-        self.cover(Overlay::Dialog(dialog.into()));
-    }
-
-    fn overlay_ui(&mut self) {
-        let is_saving = self.is_saving();
-        match &mut self.overlay {
-            Some(Overlay::Dialog(dialog)) => self.actions.extend(dialog.ui(&self.egui, is_saving)),
-            Some(Overlay::Palette(palette)) => match palette.ui(&self.egui) {
-                Outcome::Open => {}
-                Outcome::Dismissed => self.uncover(),
-                Outcome::Chosen(request) => {
-                    self.uncover();
-                    self.actions.push(Action::Request(request));
-                }
-            },
-            Some(Overlay::Shortcuts) if !shortcuts::ui(&self.egui) => self.uncover(),
-            Some(Overlay::Shortcuts) | None => {}
         }
     }
 
