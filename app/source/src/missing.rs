@@ -31,6 +31,9 @@ pub fn explain(path: &str, files: &[&str]) -> String {
     let found = beside().find(|peer| bare(peer) == bare(&path));
     let found = found.or_else(|| files.iter().copied().find(|file| file_name(file) == file_name(&path)));
     match found.or_else(|| misspelt().and_then(|near| beside().find(|peer| bare(peer) == near))) {
+        Some(folder) if paths::without_lua(&path) == folder && !files.contains(&folder) => {
+            format!("there is no `{path}`, and `{folder}` is a folder. Name a file in it.")
+        }
         Some(found) => format!("there is no `{path}`. Did you mean `{found}`?"),
         None => format!("there is no `{path}`. Add it, or correct the name."),
     }

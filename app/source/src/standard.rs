@@ -13,7 +13,7 @@ pub const KEYWORDS: [&str; 21] = [
 const TABLES: [(&str, &str); 9] = [
     (
         "",
-        "_G _VERSION arg assert bit collectgarbage coroutine debug dofile error getfenv getmetatable io ipairs jit load \
+        "_G _VERSION arg assert bit collectgarbage coroutine debug dofile error gcinfo getfenv getmetatable io ipairs jit load \
          loadfile loadstring math module newproxy next os package pairs pcall print rawequal rawget rawlen rawset require \
          select setfenv setmetatable string table tonumber tostring type unpack utf8 xpcall",
     ),

@@ -1,12 +1,12 @@
-//! The mistakes that are particular to carts: wiring, scenes, declared assets, globals and private names.
+//! The mistakes that are particular to carts: wiring, hooks, scenes, declared assets, globals and private names.
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::{Checked, Doubt, MOST_SEARCHES};
-use crate::facts::{Access, Definition, ENV, Mention, Reference, Term};
+use crate::facts::{Access, Definition, ENV, Facts, Mention, Reference, Term};
 use crate::index::{Entity, Linked, Meanings, Member, Sources};
 use crate::syntax::Span;
-use crate::wiring::{self, Layout, MODULE_GLOBALS};
+use crate::wiring::{self, Layout, MODULE_GLOBALS, Module};
 use crate::{Diagnostic, File, FileRole, Problem, Severity, did_you_mean, nearest, paths, standard};
 
 pub fn check_file(meanings: &Meanings<'_>, checked: &mut Checked) {
@@ -62,6 +62,8 @@ fn check_name(meanings: &Meanings<'_>, reference: &Reference, name: &str, checke
             checked.problems.push(file.problem(Severity::Warning, reference.span, message));
         }
         (None, Some(Entity::Globals)) if name == "assets" || standard::is_word(name) => {}
+        // `stray_wires` reports it.
+        (None, Some(Entity::Module(_))) if reference.access == Access::Call && !file.facts.hand_wires.is_empty() => {}
         (None, Some(Entity::Made(..))) if name.len() <= 3 || reference.access == Access::Write => {}
         (None, owner @ Some(Entity::Globals | Entity::Module(_) | Entity::Made(..))) => {
             checked.doubts.push(Doubt { file: meanings.number, span: reference.span, owner });
@@ -88,6 +90,39 @@ pub fn check_wiring(linked: &Linked, problems: &mut Vec<Problem>) {
                 .into_iter()
                 .map(|fault| at_name(fault, "")),
         );
+        let config = module.config.as_ref().and_then(|config| sources.file_at(&config.path));
+        problems.extend(config.filter(|_| module.is_known).into_iter().flat_map(|config| stray_wires(config, module)));
+    }
+}
+
+/// A config's calls of slots that there are not.
+fn stray_wires<'a>(config: &'a File, module: &'a Module) -> impl Iterator<Item = Problem> {
+    let wires = config.facts.hand_wires.iter().map(|wire| (config.facts.name(wire.slot), wire.span));
+    wires.filter(|(name, _)| module.slot_named(name).is_none()).take(MOST_SEARCHES).map(|(name, span)| {
+        let hint = did_you_mean(name, module.slots.iter().map(|slot| &slot.name));
+        let remedy = if hint.is_empty() { format!(" Add `{name}.lua` beside this file.") } else { hint };
+        config.problem(Severity::Error, span, format!("there is no slot `{name}` to wire.{remedy}"))
+    })
+}
+
+/// A hook under LÖVE's name for it is silently never called.
+pub fn check_hooks(sources: &Sources, problems: &mut Vec<Problem>) {
+    let Some(entry) = sources.project.entry().and_then(|entry| sources.file_at(entry)) else { return };
+    let (facts, Some(cart)) = (&entry.facts, entry.facts.returned) else { return };
+    for (habit, hook) in [("draw", "render"), ("load", "setup")] {
+        let is_used = |reference: &Reference| match facts.term(reference.term) {
+            Term::Field(owner, name) if reference.access != Access::Write => {
+                facts.name(name) == habit && facts.value(owner) == facts.value(cart)
+            }
+            _ => false,
+        };
+        if let Some(defined) = facts.member(cart, habit).filter(|_| facts.member(cart, hook).is_none())
+            && matches!(facts.term(facts.value(defined.value)), Term::Function(_))
+            && !facts.references.iter().any(is_used)
+        {
+            let message = format!("a cart's `{habit}` is never called. Name it `{hook}`.");
+            problems.push(entry.problem(Severity::Warning, defined.span, message));
+        }
     }
 }
 
@@ -105,8 +140,12 @@ pub fn check_scenes(linked: &Linked, problems: &mut Vec<Problem>) {
     let sources = &linked.sources;
     let scenes: Option<FxHashSet<String>> =
         scene_names(sources, Mention::Scene).map(|(file, span)| Some(file.string(span?))).collect();
-    let is_whole = sources.files.iter().all(|file| file.error.is_none()) && linked.members.global("switch").is_none();
-    let Some(scenes) = scenes.filter(|scenes| is_whole && !scenes.is_empty()) else { return };
+    let hands_on_scene = |facts: &Facts| {
+        let mut reads = facts.references.iter().filter(|reference| reference.access == Access::Read);
+        facts.has_name("scene") && reads.any(|reference| facts.global(reference.term) == Some("scene"))
+    };
+    let is_whole = sources.files.iter().all(|file| file.error.is_none() && !hands_on_scene(&file.facts));
+    let Some(scenes) = scenes.filter(|_| is_whole && linked.members.global("switch").is_none()) else { return };
     let mut searches = 0..MOST_SEARCHES;
     for (file, span) in scene_names(sources, Mention::Switch).filter_map(|(file, span)| Some((file, span?))) {
         let name = file.string(span);

@@ -17,6 +17,7 @@ pub fn check(linked: &Linked, problems: &mut Vec<Problem>) {
             let is_framework = !matches!(load.kind, EdgeKind::Require | EdgeKind::Load);
             let stops_boot = booted[number as usize] && load.is_sure;
             let (severity, message) = match target {
+                _ if is_framework && linked.members.global(load.kind.name()).is_some() => continue,
                 LoadTarget::LeavesProject(message) if is_framework => (Severity::Error, message.clone()),
                 LoadTarget::BuiltIn(false) if file.role != FileRole::Test => {
                     (Severity::Warning, lacking_module(&load.spellings[0].text))

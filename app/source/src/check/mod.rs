@@ -71,6 +71,7 @@ pub fn project(linked: &Linked) -> Vec<Problem> {
     }
     cart::check_wiring(linked, &mut problems);
     if linked.sources.project.is_cart() {
+        cart::check_hooks(&linked.sources, &mut problems);
         cart::check_scenes(linked, &mut problems);
         cart::check_assets(linked, &mut problems);
     }

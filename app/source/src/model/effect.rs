@@ -80,6 +80,7 @@ impl Effect {
         })?;
         let (inputs, outputs) = inner[..end].split_once("--")?;
         let items = |text: &str| {
+            let text = if text.contains('|') { &text.replace(" | ", "|") } else { text };
             let words = text.split_whitespace().map(|word| word.trim_end_matches(','));
             words.map(Item::parse).collect::<Option<Vec<_>>>().filter(|items| items.len() <= Self::MOST_ITEMS)
         };

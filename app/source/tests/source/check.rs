@@ -45,6 +45,8 @@ fn what_may_be_right_is_not_reported() {
         function Gun:area(...) error 'abstract' end
         --- ( n -- )
         function Gun:tick(count, _unused) return self:position() end
+        --- ( -- target | nil )
+        function Gun:aim() return self.target end
         -- A plain comment's [brackets] are not links.
         ---@param renamed number
         function plain(x) end",
@@ -158,6 +160,26 @@ fn a_carts_misspellings_come_with_the_nearest_name() {
         app/main.lua:4: warning: nothing defines `prnit`. Did you mean `print`?
         app/main.lua:5: there is no `sprites/rokc.png`. Did you mean `sprites/rock.png`?",
     );
+}
+
+#[test]
+fn a_cart_is_told_of_hooks_slots_and_scenes_that_will_not_be_found() {
+    check(
+        "@write app/main.lua
+        local Cart = {} mount 'world' import 'world' switch 'play'
+        function Cart:load() end
+        function Cart:draw() self:load() end
+        return Cart
+        @write app/world/config.lua
+        return function(self) self.shp(1) end
+        @write app/world/ship.lua
+        return {}",
+        "app/main.lua:1: there is no `app/world.lua`, and `app/world` is a folder. Name a file in it.
+        app/main.lua:1: there is no scene `play`. Declare it with `scene(\"play\", …)`.
+        app/main.lua:3: warning: a cart's `draw` is never called. Name it `render`.
+        app/world/config.lua:1: there is no slot `shp` to wire. Did you mean `ship`?",
+    );
+    check("@write app/main.lua\nlocal add = scene\nadd('play', {}) switch 'play' function import() end import 'x'", "");
 }
 
 #[test]
