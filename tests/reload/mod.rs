@@ -63,12 +63,12 @@ fn every_file_takes_edits(project: &Project) {
     );
 }
 
-fn boot_and_refresh_equals_a_cold_boot(project: &Project) {
+fn boot_and_refresh_equals_a_cold_boot(project: &Project, edit: fn(&str) -> Option<String>) {
     let mut warm = Trial::loading_only(project);
     let mut edited = BTreeMap::new();
     for path in warm.loaded_files().into_iter().filter(|path| path != "conf.lua") {
-        let Some(text) = with_new_number(&Trial::text_in(project, &path)) else { continue };
-        // Some numbers cannot be changed without breaking the game, and some need a restart.
+        let Some(text) = edit(&Trial::text_in(project, &path)) else { continue };
+        // Some edits break the game, and some need a restart.
         let report = warm.save(&path, &text);
         if report.is_applied() && report.unapplied.is_empty() {
             edited.insert(path, Trial::bytes_of(&text));
@@ -111,9 +111,21 @@ fn with_new_number(text: &str) -> Option<String> {
     Some(format!("{}{}{}", &text[..number.start()], number.as_str().parse::<u64>().ok()? + 1, &text[number.end()..]))
 }
 
+/// Makes the middle one of the calls that are a whole line near the margin twice, and drops the last such assignment.
+fn with_other_statements(text: &str) -> Option<String> {
+    let lines = |pattern| regex::Regex::new(pattern).unwrap().find_iter(text).collect::<Vec<_>>();
+    let calls = lines(r"(?m)^[ \t]{0,4}[\w.:]+\([^()\n]*\)\r?\n");
+    let assignments = lines(r"(?m)^[ \t]{0,4}\w+\.[\w.]+ *= *(\d+|true|false|\{\})\r?\n");
+    let mut edited = text.to_owned();
+    calls.get(calls.len() / 2).iter().for_each(|call| edited.insert_str(call.start(), call.as_str()));
+    let edited = assignments.last().map_or(edited.clone(), |line| edited.replacen(line.as_str(), "\n", 1));
+    (edited != text).then_some(edited)
+}
+
 fn try_game(project: &Project) {
     every_file_takes_edits(project);
-    boot_and_refresh_equals_a_cold_boot(project);
+    boot_and_refresh_equals_a_cold_boot(project, with_new_number);
+    boot_and_refresh_equals_a_cold_boot(project, with_other_statements);
 }
 
 #[test]

@@ -61,6 +61,22 @@ impl Chunk {
         self.template.first()
     }
 
+    /// Whether a site does the same in another version. A name in it may have become a local, or ceased to be one.
+    pub fn is_unedited_in(&self, other: &Self, site: usize) -> bool {
+        let own = &self.outline.sites[site];
+        let captured = |proto: Proto| proto.cell_names().filter(|name| !name.starts_with(text::GUARD.as_bytes()));
+        other.site_with(own.id).is_some_and(|partner| {
+            other.outline.sites[partner].hash == own.hash
+                && captured(other.protos[partner]).eq(captured(self.protos[site]))
+        })
+    }
+
+    /// Whether the file seems to set a global of this name. The code holds the names of globals, but not of locals.
+    pub fn sets_global(&self, name: Val) -> bool {
+        self.protos.iter().flat_map(|proto| proto.strings()).any(|text| text == name)
+            && self.outline.assigns(&name.text())
+    }
+
     pub fn is_new_site(&self, id: SiteId) -> bool {
         id > self.last_older_id
     }

@@ -102,7 +102,7 @@ impl Vm {
     }
 
     /// The name and cell of each local. A factory's hide the top level's.
-    fn locals_of(&self, timeline: &Timeline, file: &str) -> Vec<(Val, Val)> {
+    pub fn locals_of(&self, timeline: &Timeline, file: &str) -> Vec<(Val, Val)> {
         let mut locals: Vec<(Val, Val)> = Vec::new();
         for (_, facts) in self.units_of(timeline, file) {
             locals.retain(|local| !facts.locals.contains(&local.0));

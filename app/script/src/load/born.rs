@@ -4,7 +4,7 @@ use rustc_hash::FxHashSet;
 
 use super::demands::Demands;
 use super::{Born, Effects};
-use crate::luajit::{Author, Thread, Val};
+use crate::luajit::{Anchor, Author, Thread, Val};
 use crate::text::hash_of;
 use crate::vm::Vm;
 
@@ -22,7 +22,7 @@ pub struct Frames {
 }
 
 /// Adds to `effects` what its writes and `roots` lead to. Those objects lose the mark of being fresh.
-pub fn record_born(vm: &Vm, frames: &mut Frames, effects: &mut Effects, roots: &[Val]) {
+pub fn record_born(vm: &Vm, frames: &mut Frames, effects: &mut Effects, anchor: &mut Anchor, roots: &[Val]) {
     let heap = &vm.heap;
     let (mut reached, mut open_cells, mut cdata) = (Vec::new(), Vec::new(), FxHashSet::default());
     let mut waiting: Vec<Val> = effects.writes.iter().flat_map(|write| [write.slot.key, write.after]).collect();
@@ -60,7 +60,7 @@ pub fn record_born(vm: &Vm, frames: &mut Frames, effects: &mut Effects, roots: &
         true => !(object.is_marked() || object.is_cell() && frames.shared_cells.contains(object)),
         false => cdata.contains(object),
     };
-    let mut ordered: Vec<Val> = heap.objects_since(effects.anchor.table()).filter(is_reached).collect();
+    let mut ordered: Vec<Val> = heap.objects_since(anchor.table()).filter(is_reached).collect();
     ordered.iter().for_each(|object| object.set_marked(true));
     reached.retain(|object| !object.is_marked());
     ordered.extend(reached.into_iter().chain(open_cells));
@@ -75,14 +75,14 @@ pub fn record_born(vm: &Vm, frames: &mut Frames, effects: &mut Effects, roots: &
         } else if let Some(bytes) = heap.plain_bytes(object) {
             effects.pairs.push((Val::CONTENT, Val::number(hash_of(bytes) as f64)));
         }
-        effects.anchor.keep(heap, object);
+        anchor.keep(heap, object);
         // Every refresh goes through the anchors, so they leave out most of what they have already.
         let held = effects.pairs[start..].iter().flat_map(|&(key, value)| [key, value]);
         for value in held.filter(|value| value.is_collectable()) {
             let is_repeated =
                 std::mem::replace(&mut lately_kept[hash_of(value) as usize % LATELY_KEPT], value) == value;
             if !is_repeated && !value.is_marked() {
-                effects.anchor.keep(heap, value);
+                anchor.keep(heap, value);
             }
         }
         effects.demanded.extend(frames.demands.take(object).map(|slot| (object, slot)));

@@ -106,6 +106,7 @@ pub struct Facts {
     /// The new tables whose addresses it took, in order, each with the table whose address it was given.
     pub addressed: ObjectMap<Val>,
     pub recording: Recording,
+    /// Keeps the values of its segments too.
     pub anchor: Anchor,
 }
 
@@ -136,7 +137,6 @@ pub struct Effects {
     pub pairs: Vec<(Val, Val)>,
     /// If it ran compiled, what it may have read besides.
     pub unseen_reads: Option<UnseenReads>,
-    pub anchor: Anchor,
 }
 
 impl Event {

@@ -13,7 +13,7 @@ use crate::refresh::Replay;
 use crate::vm::Vm;
 
 /// Watching costs some tens of nanoseconds a step. Past this many, copying the game's state once is cheaper.
-const WATCHED_STEPS: usize = 1_500_000;
+const WATCHED_STEPS: usize = 500_000;
 const HEAP_BYTES_PER_STEP: usize = 16;
 
 struct Touch {
@@ -119,8 +119,8 @@ impl Journal {
         self.copies.insert(object, (start as u32..self.pairs.len() as u32, reads));
     }
 
-    /// Sums the segment up, all but what it made.
-    pub fn close(mut self, vm: &Vm, replay: &mut Option<Replay>) -> Effects {
+    /// Sums the segment up, all but what it made. The anchor is older than all of that.
+    pub fn close(mut self, vm: &Vm, replay: &mut Option<Replay>) -> (Effects, Anchor) {
         let actual =
             |replay: &Option<Replay>, object| replay.as_ref().map_or(object, |replay| replay.stand_in_or_self(object));
         let (mut scans, mut scanned, mut now) = (Vec::new(), Vec::new(), Vec::new());
@@ -161,15 +161,7 @@ impl Journal {
             }
         }
         writes.sort_unstable_by_key(|write| write.slot);
-        Effects {
-            reads,
-            scans,
-            writes,
-            born: Vec::new(),
-            demanded: Vec::new(),
-            pairs: scanned,
-            unseen_reads: None,
-            anchor: self.anchor,
-        }
+        let (born, demanded) = (Vec::new(), Vec::new());
+        (Effects { reads, scans, writes, born, demanded, pairs: scanned, unseen_reads: None }, self.anchor)
     }
 }

@@ -115,7 +115,7 @@ impl Loads {
         vm.heap.mark_new_objects();
         unit.frames.shared_cells.iter().for_each(|cell| cell.set_marked(false));
         let compiled = journal.in_hand.take().map(|in_hand| (journal.end_compiled(vm, &mut unit.facts), in_hand));
-        let mut effects = journal.close(vm, &mut self.replay);
+        let (mut effects, mut anchor) = journal.close(vm, &mut self.replay);
         if let Some((names, in_hand)) = compiled {
             effects.unseen_reads = Some(UnseenReads::new(vm, &unit.facts, &effects, names, in_hand));
         }
@@ -124,7 +124,8 @@ impl Loads {
             let write = |(key, after)| Write { slot: Slot::new(unit.facts.scope, key), before: Val::NIL, after };
             effects.writes.extend(unit.locals.iter().copied().chain(result).map(write));
         }
-        record_born(vm, &mut unit.frames, &mut effects, roots);
+        record_born(vm, &mut unit.frames, &mut effects, &mut anchor, roots);
+        anchor.values().for_each(|value| unit.facts.anchor.keep(&vm.heap, value));
         let effects = Rc::new(effects);
         if let Some(replay) = &mut self.replay {
             replay.add_segment(vm, &effects, self.history.len());

@@ -246,11 +246,14 @@ impl Anchor {
         heap.note_write(self.table, value);
     }
 
-    /// The first value that it kept, or what a walk has put in its place.
-    pub fn first(&self) -> Val {
-        assert!(self.len > 0);
+    /// What it has kept, or what a walk has put in the place of that.
+    pub fn values(&self) -> impl Iterator<Item = Val> {
         // SAFETY: the array holds `len` values.
-        Val(unsafe { *(*self.table.pointer::<layout::Table>()).array })
+        (0..self.len as usize).map(|index| Val(unsafe { *(*self.table.pointer::<layout::Table>()).array.add(index) }))
+    }
+
+    pub fn first(&self) -> Val {
+        self.values().next().unwrap_or(Val::NIL)
     }
 
     /// The anchor's own table, which also marks a moment in the heap's list of objects.

@@ -6,10 +6,10 @@
 
 mod calls;
 mod commit;
-mod fields;
 mod matching;
 mod patch;
 mod plan;
+mod played;
 mod replay;
 mod telling;
 mod timeline;
@@ -171,6 +171,7 @@ impl Vm {
             return Ok(());
         }
         let renamed = plan.renamed.clone();
+        let locals: Vec<_> = revisions.iter().map(|revision| self.former_locals(&plan.timeline, revision)).collect();
         let outdated = self.carry_out(plan, revisions, report)?;
         if !outdated.is_empty()
             && let Some(timeline) = self.timeline()
@@ -181,7 +182,9 @@ impl Vm {
             let failure = self.carry_out(sequel, &[], report).err();
             report.aftermath = report.aftermath.take().or(failure);
         }
-        self.follow_fields(revisions, &renamed, report);
+        revisions.iter().zip(&locals).for_each(|(revision, before)| self.follow_scopes(revision, before));
+        renamed.iter().for_each(|name| self.rename_played(name, report));
+        self.follow_constructors(revisions, report);
         let failure = self.run_hooks().err();
         report.aftermath = report.aftermath.take().or(failure);
         Ok(())

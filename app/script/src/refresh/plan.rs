@@ -8,7 +8,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 use source::paths;
 
 use super::calls::getters::Recorded;
-use super::fields::{Renamed, renamed_fields};
+use super::played::{Renamed, renamed_in};
 use super::{Revision, Timeline};
 use crate::Why;
 use crate::load::Facts;
@@ -53,7 +53,7 @@ impl Plan {
             gone: paths_where(false),
             reset: reset.map(Rc::from),
             outdated: Vec::new(),
-            renamed: revisions.iter().flat_map(renamed_fields).collect(),
+            renamed: revisions.iter().flat_map(renamed_in).collect(),
             is_sequel: false,
             dependents: Rc::new(dependents(&timeline)),
             spread_from: FxHashSet::default(),
@@ -167,14 +167,16 @@ fn dependents(timeline: &Timeline) -> FxHashMap<Rc<str>, Vec<usize>> {
 fn edited_sites(revisions: &[Revision]) -> FxHashMap<SiteId, Why> {
     let mut edited = FxHashMap::default();
     for Revision { old, new } in revisions {
-        let hashes: FxHashMap<SiteId, u64> = new.outline.sites.iter().map(|site| (site.id, site.hash)).collect();
-        let changed = old.outline.sites[1..].iter().filter(|site| hashes.get(&site.id) != Some(&site.hash));
-        edited.extend(changed.map(|site| (site.id, Why::Calls(site.title().into()))));
-        let top_level = &old.outline.sites[0];
-        // An outline without words is that of a text which could not be read.
-        if new.outline.sites[0].hash != top_level.hash || top_level.hash == 0 {
-            edited.insert(top_level.id, Why::Uses(old.path.to_string()));
-        }
+        // A text that could not be read has no hash, and only its top level.
+        let sites = old
+            .outline
+            .sites
+            .iter()
+            .enumerate()
+            .filter(|(index, site)| site.hash == 0 || !old.is_unedited_in(new, *index));
+        let why =
+            |index, title: &str| if index == 0 { Why::Uses(old.path.to_string()) } else { Why::Calls(title.into()) };
+        edited.extend(sites.map(|(index, site)| (site.id, why(index, site.title()))));
     }
     edited
 }

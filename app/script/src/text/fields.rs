@@ -1,18 +1,16 @@
-//! Finds the fields that an edit has renamed, and those that a constructor sets.
+//! Finds the names that an edit has changed, and the fields that a constructor sets.
 
+use std::collections::BTreeMap;
 use std::ops::Range;
-use std::time::{Duration, Instant};
 
 use emmylua_parser::LuaTokenKind as Kind;
-use rustc_hash::FxHashMap;
-use similar::{Algorithm, DiffOp};
 
 use super::literal::continues;
 use super::rewrite::starts_arguments;
-use super::{Outline, Tokens, hash_of};
+use super::{Outline, Tokens, Usage, hash_of};
 
-/// A file that was rewritten from end to end is not compared for longer than this.
-const PATIENCE: Duration = Duration::from_millis(20);
+/// A save that drops or adds more names than this is no renaming.
+const MOST_COMPARED: usize = 32;
 
 /// A field that a constructor always sets.
 pub struct Assignment<'a> {
@@ -22,23 +20,35 @@ pub struct Assignment<'a> {
     pub constant: Option<&'a [u8]>,
 }
 
-/// The old and the new token of each field that is set and used, and has another name wherever it stood.
-pub fn renamed_fields(old: &Outline, new: &Outline) -> Vec<(usize, usize)> {
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum NameKind {
+    Field,
+    Variable,
+}
+
+/// The old and the new token of each name that is set and used, and that the new text uses alike under another.
+pub fn renamed(old: &Outline, new: &Outline, kind: NameKind) -> Vec<(usize, usize)> {
     let (old, new, [dot, assign]) = (&old.words, &new.words, [&b"."[..], b"="].map(hash_of));
-    let mut replaced: FxHashMap<(u64, u64), Vec<(usize, usize)>> = FxHashMap::default();
-    for step in similar::capture_diff_slices_deadline(Algorithm::Myers, old, new, Some(Instant::now() + PATIENCE)) {
-        if let DiffOp::Replace { old_index, old_len: 1, new_index, new_len: 1 } = step {
-            replaced.entry((old[old_index], new[new_index])).or_default().push((old_index, new_index));
-        }
-    }
-    let is_renamed = |((old_word, new_word), places): &((u64, u64), Vec<(usize, usize)>)| {
-        places.len() > 1
-            && places.iter().any(|place| place.0 > 0 && old[place.0 - 1] == dot)
-            && places.iter().any(|place| old.get(place.0 + 1) == Some(&assign))
-            && !old.contains(new_word)
-            && !new.windows(2).any(|pair| pair == [dot, *old_word])
+    // Each name of this kind, with a place where it stands.
+    let names = |words: &[u64]| -> BTreeMap<u64, usize> {
+        let is_of_kind = |&index: &usize| match index > 0 && words[index - 1] == dot {
+            true => kind == NameKind::Field,
+            false => kind == NameKind::Variable && words.get(index + 1) == Some(&assign),
+        };
+        (0..words.len()).filter(is_of_kind).map(|index| (words[index], index)).collect()
     };
-    replaced.into_iter().filter(is_renamed).map(|(_, places)| places[0]).collect()
+    let (old_names, new_names) = (names(old), names(new));
+    let gone = old_names.iter().filter(|(word, _)| !new_names.contains_key(word)).take(MOST_COMPARED);
+    let gone = gone.filter(|(word, _)| old.windows(2).any(|pair| pair == [**word, assign]));
+    let mut gone: Vec<_> = gone.map(|(&word, &place)| (place, Usage::of_word(old, word))).collect();
+    let added = new_names.iter().filter(|(word, _)| !gone.is_empty() && !old_names.contains_key(word));
+    let added: Vec<_> = added.take(MOST_COMPARED).filter(|(word, _)| !old.contains(word)).collect();
+    let pair = |(&word, &place): (&u64, &usize)| {
+        let usage = Usage::of_word(new, word);
+        let best = (0..gone.len()).max_by_key(|&index| gone[index].1.likeness(&usage))?;
+        (gone[best].1.likeness(&usage) >= Usage::ALIKE).then(|| (gone.swap_remove(best).0, place))
+    };
+    added.into_iter().filter_map(pair).collect()
 }
 
 /// What a constructor sets in `self` or in the table that it returns, in that table's braces too.

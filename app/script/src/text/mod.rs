@@ -7,14 +7,27 @@ mod rewrite;
 mod sites;
 mod tokens;
 
-pub use fields::{Assignment, own_fields, renamed_fields};
+pub use fields::{Assignment, NameKind, own_fields, renamed};
 pub use literal::{first_mention, literals_named};
 pub use pairing::SiteIds;
-pub use rewrite::{Captures, LOADERS, Rewrite, Rewritten, rewrite};
+pub use rewrite::{Captures, GUARD, LOADERS, Rewrite, Rewritten, rewrite};
 pub use sites::{Outline, Site, SiteId, Usage};
 pub use tokens::Tokens;
 
 use std::hash::{BuildHasher, Hash};
+use std::time::{Duration, Instant};
+
+use similar::{Algorithm, DiffOp};
+
+/// After this, long sequences that have little in common are compared more coarsely.
+const PATIENCE: Duration = Duration::from_millis(20);
+/// Shorter ones are always compared in full, so that a busy machine gives the same result.
+const LONG_SEQUENCE: usize = 1_000;
+
+pub fn diff<T: Hash + Ord>(algorithm: Algorithm, old: &[T], new: &[T]) -> Vec<DiffOp> {
+    let deadline = (old.len() + new.len() > LONG_SEQUENCE).then(|| Instant::now() + PATIENCE);
+    similar::capture_diff_slices_deadline(algorithm, old, new, deadline)
+}
 
 pub fn hash_of(value: impl Hash) -> u64 {
     // Fx is nearly linear, so without this mixing, sums of its hashes would not tell `{1, 0}` from `{0, 1}`.

@@ -1,16 +1,12 @@
 //! Decides which site of a file's new text is which site of the old.
 
-use std::time::{Duration, Instant};
-
 use rustc_hash::FxHashMap;
 use similar::{Algorithm, DiffOp};
 
-use super::{Outline, SiteId};
+use super::{Outline, SiteId, diff};
 
 /// More leftovers than this under one parent are paired by name and order alone.
 const MOST_TO_COMPARE: usize = 10_000;
-/// After this, thousands of functions that were all edited are left over.
-const PATIENCE: Duration = Duration::from_millis(50);
 
 /// Hands out site ids.
 #[derive(Default)]
@@ -62,12 +58,7 @@ fn pair_children(old: &Outline, old_parent: usize, new: &Outline, new_parent: us
     }
     let (olds, news) = (&old.sites[old_parent].children, &new.sites[new_parent].children);
     let (mut pairs, mut old_rest, mut new_rest) = (Vec::new(), Vec::<usize>::new(), Vec::<usize>::new());
-    for step in similar::capture_diff_slices_deadline(
-        Algorithm::Patience,
-        &marks(old, olds),
-        &marks(new, news),
-        Some(Instant::now() + PATIENCE),
-    ) {
+    for step in diff(Algorithm::Patience, &marks(old, olds), &marks(new, news)) {
         let (olds, news) = (&olds[step.old_range()], &news[step.new_range()]);
         if let DiffOp::Equal { .. } = step {
             pairs.extend(olds.iter().copied().zip(news.iter().copied()));

@@ -14,6 +14,8 @@ use super::{Outline, Tokens};
 
 /// The words whose paths are relative to the file that uses them.
 pub const LOADERS: [&str; 5] = ["import", "optional", "requires", "include", "mount"];
+/// The guard's name begins with this.
+pub const GUARD: &str = "_guard";
 /// A function may have 60 upvalues.
 const LOCALS_PER_CAPTURE: usize = 50;
 /// A counted loop of this many digits ends soon enough by itself.
@@ -53,7 +55,7 @@ pub struct Captures {
 }
 
 pub fn rewrite(tokens: &Tokens<'_>, outline: &Outline, rewrite: Rewrite) -> Rewritten {
-    let mut guard = String::from("_guard");
+    let mut guard = String::from(GUARD);
     while memchr::memmem::find(tokens.text, guard.as_bytes()).is_some() {
         guard += &format!("{:x}", super::hash_of((&guard, tokens.text)));
     }

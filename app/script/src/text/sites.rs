@@ -33,6 +33,22 @@ pub struct Outline {
 pub struct Usage(Vec<u64>);
 
 impl Usage {
+    /// The likeness that makes two names one variable.
+    pub const ALIKE: usize = 70;
+
+    fn around(words: &[u64], mentions: impl Iterator<Item = usize>) -> Self {
+        const REACH: [isize; 6] = [-3, -2, -1, 1, 2, 3];
+        let near =
+            |index: usize, offset| words.get(index.checked_add_signed(offset)?).filter(|&&word| word != words[index]);
+        Self(mentions.flat_map(|index| REACH.map(|offset| hash_of((offset, near(index, offset))))).collect())
+    }
+
+    /// That of a word which stands in more than one place, whatever it means there.
+    pub(super) fn of_word(words: &[u64], word: u64) -> Self {
+        let mentions = (0..words.len()).filter(|&index| words[index] == word);
+        if mentions.clone().count() > 1 { Self::around(words, mentions) } else { Self::default() }
+    }
+
     /// A percentage; nothing for a variable that is never used.
     pub fn likeness(&self, other: &Self) -> usize {
         if self.0.is_empty() { 0 } else { pairing::likeness(&self.0, &other.0) }
@@ -101,19 +117,25 @@ impl Outline {
 
     /// How a variable is used: the tokens around each mention but the first, which defines it.
     pub fn usage(&self, name: &[u8]) -> Usage {
-        const REACH: [isize; 6] = [-3, -2, -1, 1, 2, 3];
         let [name, dot, colon] = [name, b".", b":"].map(hash_of);
-        let word = |index: usize, offset: isize| self.words.get(index.checked_add_signed(offset)?).copied();
-        let is_field = |index| word(index, -1).is_some_and(|before| before == dot || before == colon);
+        let is_field = |index: usize| index > 0 && [dot, colon].contains(&self.words[index - 1]);
         let mentions = (0..self.words.len()).filter(|&index| self.words[index] == name && !is_field(index));
-        let around = |index| REACH.map(|offset| hash_of((offset, word(index, offset).filter(|&word| word != name))));
-        Usage(mentions.skip(1).flat_map(around).collect())
+        Usage::around(&self.words, mentions.skip(1))
     }
 
     /// Whether the file has this word as a name, or as a string.
     pub fn has_word(&self, word: &str) -> bool {
         let spellings = ["", "\"", "'"].map(|quote| hash_of(format!("{quote}{word}{quote}").as_bytes()));
         self.words.iter().any(|word| spellings.contains(word))
+    }
+
+    /// Whether the file sets a variable of this name, other than by declaring it.
+    pub fn assigns(&self, name: &str) -> bool {
+        let [not_before, [name, assign, comma]] =
+            [[".", "local", "{"], [name, "=", ","]].map(|words| words.map(|word| hash_of(word.as_bytes())));
+        self.words
+            .windows(3)
+            .any(|words| words[1] == name && [assign, comma].contains(&words[2]) && !not_before.contains(&words[0]))
     }
 
     /// Whether the file gives a field this very token.

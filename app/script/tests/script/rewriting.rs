@@ -216,3 +216,17 @@ fn a_file_with_no_room_for_the_guard_says_so_and_still_reloads() {
     game.save(&[Change::write("main.lua", text.replace("v7 = 7", "v7 = 8").replace("laps + 1", "laps + 10"))]);
     assert_eq!(game.eval("lap(), sum()"), "11 1771");
 }
+
+#[test]
+fn any_edit_of_a_constructor_lands_and_leaves_played_fields() {
+    let file = |body: &str| {
+        let class = "Bat = {} Bat.__index = Bat function Bat:init() self.x = 1";
+        format!("{HELPERS} {class} {} \nend", body.replace("local ", "self.").replace("f(", "self.y = f("))
+    };
+    let game = Game::boot([("main.lua".into(), file("").into())].into(), Options::default());
+    game.eval("bat = setmetatable({ x = 50 }, Bat)");
+    let landed =
+        programs().iter().filter(|body| game.save(&[Change::write("main.lua", file(body))]).is_applied()).count();
+    assert!(landed > 10, "only {landed} of the edits compile");
+    assert_eq!(game.eval("bat.x"), "50");
+}

@@ -2,23 +2,20 @@
 
 mod arguments;
 pub mod dice;
+mod lines;
 
 use std::cell::{Cell, RefCell};
 use std::rc::Rc;
 
 use rlua::{Function, Lua};
 use rustc_hash::{FxHashMap, FxHashSet};
-use smallvec::{SmallVec, smallvec};
+use smallvec::smallvec;
 
-use super::{Call, CallId, Line, Recording};
+use super::{Call, CallId};
 use crate::Script;
-use crate::errors::{UserFrame, user_frames};
-use crate::luajit::{Heap, Proto, Slot, Thread, Val, Values};
+use crate::luajit::{Heap, Slot, Thread, Val, Values};
 use crate::refresh::Answer;
 use crate::vm::{Vm, argument};
-
-/// How many of the lines that lead to a roll tell it from others.
-const LONGEST_TRAIL: usize = 4;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum TapeKind {
@@ -183,29 +180,6 @@ impl Vm {
             return self.read_slot(slot);
         }
         Val::NIL
-    }
-
-    /// Notes the user's nearest line, or for a roll several, and gives the number of the nearest.
-    fn line_in(&self, recording: &mut Recording, thread: Thread, is_roll: bool) -> u32 {
-        let frames: SmallVec<[UserFrame; LONGEST_TRAIL]> = if is_roll {
-            self.frames_of_unit(thread).take(LONGEST_TRAIL).collect()
-        } else {
-            user_frames(thread).take(1).collect()
-        };
-        let places = frames.iter().rev().map(|frame| (frame.function.proto(), frame.line.max(1)));
-        let nearest = places.fold(None, |caller, place| Some(self.note_line(recording, place, caller)));
-        nearest.unwrap_or_else(|| self.note_line(recording, (None, 1), None))
-    }
-
-    fn note_line(&self, recording: &mut Recording, (proto, number): (Option<Proto>, u32), caller: Option<u32>) -> u32 {
-        *recording.known_lines.entry((proto, number, caller)).or_insert_with(|| {
-            let code = self.code.borrow();
-            let chunk = proto.and_then(|proto| code.site_of_proto(proto)).map(|site| site.0);
-            let hash = chunk.and_then(|chunk| chunk.line_hashes().get(number as usize - 1).copied()).unwrap_or(0);
-            let path = chunk.map_or_else(|| "".into(), |chunk| chunk.path.clone());
-            recording.lines.push(Line { path, number, hash, caller });
-            recording.lines.len() as u32 - 1
-        })
     }
 
     /// Asks the engine something of our own while loading runs. `None` if that fails.

@@ -78,6 +78,14 @@ impl Replay {
             }
         }
     }
+
+    /// Matches those of these new and old tables that hold the same, and are not empty.
+    pub fn settle_lookalikes(&mut self, vm: &Vm, mut pairs: Vec<(Val, Val)>) {
+        let (code, carried) = (vm.code.borrow(), vm.carried.borrow());
+        let scene = Scene { replay: self, attic: &carried.attic, code: &code, moment: Moment::at(END) };
+        pairs.retain(|&(new, old)| scene.looks_the_same(new, old) && !scene.contents(Side::New, new).is_empty());
+        self.settle(vm, &[], pairs, Moment::at(END));
+    }
 }
 
 impl Scene<'_> {

@@ -9,8 +9,6 @@ use crate::refresh::{END, Replay};
 use crate::text::Usage;
 use crate::vm::Vm;
 
-/// The percentage of the text around their mentions that makes two names one variable.
-const USED_ALIKE: usize = 70;
 /// Enough pairs of names for all of the 200 locals that Lua allows.
 const MOST_TO_COMPARE: usize = 40_000;
 
@@ -94,7 +92,7 @@ fn pair_names(
     });
     let mut candidates = Vec::new();
     for (to, from) in (0..added.len()).flat_map(|to| (0..removed.len()).map(move |from| (to, from))) {
-        let likeness = Some(added[to].likeness(&removed[from])).filter(|&likeness| likeness >= USED_ALIKE);
+        let likeness = Some(added[to].likeness(&removed[from])).filter(|&likeness| likeness >= Usage::ALIKE);
         let rating = (likeness, is_plausible(to, from));
         candidates.extend((rating != (None, false)).then_some((Reverse(rating), to.abs_diff(from), to, from)));
     }

@@ -200,8 +200,7 @@ impl Leftovers {
             };
             let (new, old_site) = (code.latest(old), &old.outline.sites[site]);
             let new_site = new.site_with(old_site.id);
-            if new_site.is_none_or(|site| new.outline.sites[site].hash != old_site.hash) && survey.is_reachable(holder)
-            {
+            if !old.is_unedited_in(new, site) && survey.is_reachable(holder) {
                 let place = new_site.map_or_else(|| old.place_of(site), |site| new.place_of(site));
                 found.push(Unapplied { kind, place, message: message(old_site.title()) });
             }

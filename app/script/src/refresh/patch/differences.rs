@@ -9,6 +9,7 @@ use crate::load::{Pairs, lookup, rename_pairs};
 use crate::luajit::{Heap, Slot, Val};
 use crate::refresh::replay::Fate;
 use crate::refresh::{END, Replay};
+use crate::vm::Vm;
 
 #[derive(Clone, Copy)]
 pub struct Change {
@@ -59,7 +60,8 @@ impl Replay {
         contents
     }
 
-    pub fn differences(&self, heap: &Heap, attic: &Attic) -> Differences {
+    pub fn differences(&self, vm: &Vm) -> Differences {
+        let attic = &vm.carried.borrow().attic;
         let reset = self.reset_segments.iter().flat_map(|effects| &effects.born);
         let reset: FxHashSet<Val> = reset.map(|born| born.object).collect();
         let (mut found, mut live) = (Differences::default(), Vec::new());
@@ -82,14 +84,14 @@ impl Replay {
         for &object in self.suspects.keys() {
             let has_twin = self.twins.newer(object) != object || self.twins.older(object) != object;
             if !(has_twin || self.is_gone(object) || self.new.is_born(object)) {
-                self.compare_written(heap, object, &mut found);
+                self.compare_written(vm, object, &mut found);
             }
         }
         found
     }
 
     /// For an object that was not made again, such as the globals, or a unit's scope.
-    fn compare_written(&self, heap: &Heap, object: Val, found: &mut Differences) {
+    fn compare_written(&self, vm: &Vm, object: Val, found: &mut Differences) {
         let mut keys = self.suspect_keys(object);
         keys.sort_unstable();
         keys.dedup();
@@ -99,8 +101,12 @@ impl Replay {
             let old = self.old.state.value(slot, END).map_or(base, |old| old.1);
             let new = self.new_value(slot).map_or(base, |new| self.twins.older(new.1));
             if old != new {
-                found.changes.push(Change { slot, old, new });
-            } else if object.is_container() && heap.get(slot) != old {
+                // Loading finds a global that it has never set as play has left it.
+                let is_plays = object == vm.heap.globals()
+                    && self.old.state.writes(slot).is_none()
+                    && !vm.files.borrow().given_globals.contains(&*slot.key.text());
+                found.changes.push(Change { slot, old: if is_plays && !new.is_nil() { Val::NIL } else { old }, new });
+            } else if object.is_container() && vm.heap.get(slot) != old {
                 found.kept += 1;
             }
         }

@@ -1,14 +1,10 @@
 //! Merges an edit of a list with what play has done to it.
 
-use std::time::{Duration, Instant};
-
 use rustc_hash::{FxHashMap, FxHashSet};
 use similar::{Algorithm, DiffOp};
 
 use crate::luajit::Val;
-
-/// After this, long lists that have little in common are compared more coarsely.
-const PATIENCE: Duration = Duration::from_millis(20);
+use crate::text;
 
 /// One step from the old list to the new, by position in the old.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -26,7 +22,7 @@ fn diff(old: &[Val], new: &[Val]) -> Vec<DiffOp> {
     if is_tuple {
         return vec![DiffOp::Replace { old_index: 0, old_len: old.len(), new_index: 0, new_len: new.len() }];
     }
-    similar::capture_diff_slices_deadline(Algorithm::Myers, old, new, Some(Instant::now() + PATIENCE))
+    text::diff(Algorithm::Myers, old, new)
 }
 
 pub fn steps(old: &[Val], new: &[Val]) -> Vec<Step> {

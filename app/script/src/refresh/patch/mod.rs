@@ -48,13 +48,13 @@ pub struct Patcher<'a> {
 impl Replay {
     /// What the edit changes, once the twins that only a view of the whole can find have been added.
     pub fn reconcile(&mut self, vm: &Vm) -> Differences {
-        let compare = |replay: &Self| replay.differences(&vm.heap, &vm.carried.borrow().attic);
-        let (mut differences, twin_count) = (compare(self), self.twins.len());
+        let (mut differences, twin_count) = (self.differences(vm), self.twins.len());
         self.follow_relocations(vm, &differences.changes);
-        self.adopt_play_tables(vm, &differences.changes);
+        self.follow_renamed_tables(vm, &differences.changes);
+        self.adopt_play_tables(&vm.heap, &differences.changes);
         self.pair_sentinels(&differences.changes);
         if self.twins.len() > twin_count {
-            differences = compare(self);
+            differences = self.differences(vm);
         }
         leave_played_aliases(&vm.heap, &mut differences.changes);
         differences

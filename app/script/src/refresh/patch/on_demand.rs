@@ -3,9 +3,8 @@
 
 use super::{Change, Patcher};
 use crate::load::{is_entry, lookup};
-use crate::luajit::{Slot, Val};
+use crate::luajit::{Heap, Slot, Val};
 use crate::refresh::{END, Replay};
-use crate::vm::Vm;
 
 /// How far into such a table the tables that it holds are shared too.
 const SHARED_DEPTH: usize = 3;
@@ -22,14 +21,8 @@ impl Replay {
     }
 
     /// Where the edit first makes a table that play has made already, it is play's. So is one that starts empty.
-    pub fn adopt_play_tables(&mut self, vm: &Vm, changes: &[Change]) {
-        let heap = &vm.heap;
-        // Loading finds a global that it has never set as play has left it.
-        let is_new_global =
-            |slot: Slot| slot.object == heap.globals() && !vm.files.borrow().given_globals.contains(&*slot.key.text());
-        for change in
-            changes.iter().filter(|change| change.new.is_table() && (change.old.is_nil() || is_new_global(change.slot)))
-        {
+    pub fn adopt_play_tables(&mut self, heap: &Heap, changes: &[Change]) {
+        for change in changes.iter().filter(|change| change.old.is_nil() && change.new.is_table()) {
             let is_empty = || change.slot.key.as_index().is_none() && self.new_contents(change.new).is_empty();
             if self.is_made_for(change.slot, change.new) || is_empty() {
                 self.adopt(change.new, change.live(heap), SHARED_DEPTH);

@@ -9,6 +9,7 @@ use crate::refresh::matching::renames::Move;
 use crate::refresh::replay::Fate;
 use crate::refresh::timeline::State;
 use crate::refresh::{END, Replay};
+use crate::text::NameKind;
 use crate::vm::Vm;
 
 /// A local, global or field that only one of the two texts defines.
@@ -43,8 +44,13 @@ fn defined(state: &State, slot: Slot, [value, other]: [Val; 2], is_unmatched: im
 impl Replay {
     /// A value has moved if its name is defined in one place less and one more, with the same value.
     pub fn follow_relocations(&mut self, vm: &Vm, changes: &[Change]) {
-        let new_names: FxHashMap<Val, Val> =
-            self.plan.renamed.iter().map(|field| (vm.heap.string(&field.old), vm.heap.string(&field.new))).collect();
+        let new_names: FxHashMap<Val, Val> = self
+            .plan
+            .renamed
+            .iter()
+            .filter(|name| name.kind == NameKind::Field)
+            .map(|field| (vm.heap.string(&field.old), vm.heap.string(&field.new)))
+            .collect();
         let mut by_name: FxHashMap<Val, (Vec<Named>, Vec<Named>)> = FxHashMap::default();
         for &Change { slot, old, new } in changes.iter().filter(|change| change.new.is_nil() || change.old.is_table()) {
             let removed = defined(&self.old.state, slot, [old, new], |table| self.is_gone(table));
@@ -62,13 +68,32 @@ impl Replay {
             }
         }
         let mut tables = Vec::new();
-        for (removed, added) in by_name.values() {
+        for (removed, added) in by_name.values_mut() {
+            // A table may be reached in several ways.
+            for named in [&mut *removed, &mut *added] {
+                named.sort_unstable_by_key(|named| named.slot);
+                named.dedup_by_key(|named| named.slot);
+            }
             for (from, to) in self.pair_up(removed, added) {
                 tables.push((to.value, from.value));
                 self.moves.push(Move { from: from.slot, to: to.slot });
             }
         }
         self.settle(vm, &[], tables, Moment::at(END));
+    }
+
+    /// A table that holds just what it did is the same under another key, as when a kind of enemy gets a new name.
+    pub fn follow_renamed_tables(&mut self, vm: &Vm, changes: &[Change]) {
+        let mut pairs = Vec::new();
+        for changes in changes.chunk_by(|a, b| a.slot.object == b.slot.object) {
+            let named = || changes.iter().filter(|change| change.slot.key.is_string());
+            let removed: Vec<_> = named().filter(|change| change.new.is_nil() && change.old.is_table()).collect();
+            let added: Vec<_> = named().filter(|change| change.old.is_nil() && change.new.is_table()).collect();
+            if let ([from], [to]) = (&removed[..], &added[..]) {
+                pairs.push((to.new, from.old));
+            }
+        }
+        self.settle_lookalikes(vm, pairs);
     }
 
     /// The only ones of their name, or else those of a renamed field in each of several tables.

@@ -1,14 +1,14 @@
-//! Takes an edit of a class's fields to the objects that play has made, so that its new methods find what they need.
+//! Takes an edit of a constructor to the objects that play has made, so that its new methods find what they need.
 
 use std::rc::Rc;
 
 use rustc_hash::FxHashMap;
 use source::Place;
 
-use super::telling::names::describe;
-use super::{END, Revision, Timeline};
 use crate::code::Chunk;
 use crate::luajit::{Anchor, Slot, Val};
+use crate::refresh::telling::names::describe;
+use crate::refresh::{Revision, Timeline};
 use crate::text::{self, Assignment, Site, Tokens, line_at};
 use crate::vm::Vm;
 use crate::{Report, Unapplied, UnappliedKind, ValueEdit};
@@ -19,28 +19,8 @@ const CONSTRUCTORS: [&str; 6] = ["new", "init", "initialize", "create", "constru
 const SCENE_CONSTRUCTOR: &str = "enter";
 const DEEPEST_INHERITANCE: usize = 16;
 
-pub struct Renamed {
-    pub path: String,
-    pub old: String,
-    pub new: String,
-}
-
-pub fn renamed_fields(Revision { old, new }: &Revision) -> Vec<Renamed> {
-    let places = text::renamed_fields(&old.outline, &new.outline);
-    let read = |chunk| Tokens::read(if places.is_empty() { &[] } else { chunk });
-    let (Some(old_tokens), Some(new_tokens)) = (read(&old.text), read(&new.text)) else { return Vec::new() };
-    let word = |tokens: &Tokens<'_>, index| String::from_utf8_lossy(tokens.bytes(index)).into_owned();
-    let renamed = |&(was, is): &(usize, usize)| Renamed {
-        path: new.path.to_string(),
-        old: word(&old_tokens, was),
-        new: word(&new_tokens, is),
-    };
-    places.iter().map(renamed).collect()
-}
-
 impl Vm {
-    pub fn follow_fields(&self, revisions: &[Revision], renamed: &[Renamed], report: &mut Report) {
-        renamed.iter().for_each(|field| self.rename_field(field, report));
+    pub fn follow_constructors(&self, revisions: &[Revision], report: &mut Report) {
         for Revision { old, new } in revisions {
             let sites = new.outline.sites.iter().enumerate().filter(|(_, site)| CONSTRUCTORS.contains(&site.word()));
             for (index, site) in sites {
@@ -50,38 +30,6 @@ impl Vm {
                     self.follow_constructor((old, before), (new, index), report);
                 }
             }
-        }
-    }
-
-    /// A name that other files still use is renamed only in the instances of this file's classes.
-    fn rename_field(&self, Renamed { path, old, new }: &Renamed, report: &mut Report) {
-        let (code, heap) = (self.code.borrow(), &self.heap);
-        let is_gone = code.current.values().all(|chunk| !chunk.outline.has_word(old));
-        let mut is_instance =
-            self.instance_test(|method| code.site_of(method).is_some_and(|site| *site.0.path == **path));
-        let [from, to] = [old, new].map(|name| heap.string(name));
-        let is_due =
-            |&table: &Val| !heap.get(Slot::new(table, from)).is_nil() && heap.get(Slot::new(table, to)).is_nil();
-        let Some(timeline) = self.timeline() else { return };
-        let is_loaded =
-            |table: Val| timeline.state.value(Slot::new(table, from), END).is_some_and(|found| !found.1.is_nil());
-        // A function may be one of the engine's, which keeps its name.
-        let is_played = |&table: &Val| !is_loaded(table) && !heap.get(Slot::new(table, from)).is_function();
-        let tables = self.game_tables().into_iter().filter(is_due).filter(is_played);
-        let tables: Vec<Val> = tables.filter(|&table| is_gone || is_instance(table)).collect();
-        for &table in &tables {
-            heap.set(Slot::new(table, to), heap.get(Slot::new(table, from)));
-            heap.set(Slot::new(table, from), Val::NIL);
-        }
-        if !tables.is_empty() {
-            let name = format!("a field of {}", counted(tables.len()));
-            report.edits.push(ValueEdit {
-                name,
-                path: path.clone(),
-                old: old.clone(),
-                new: new.clone(),
-                overwrote: None,
-            });
         }
     }
 
@@ -175,7 +123,7 @@ impl Vm {
     }
 
     /// Tells whether a table inherits a method that `is_wanted`.
-    fn instance_test(&self, is_wanted: impl Fn(Val) -> bool) -> impl FnMut(Val) -> bool {
+    pub fn instance_test(&self, is_wanted: impl Fn(Val) -> bool) -> impl FnMut(Val) -> bool {
         let mut known: FxHashMap<Val, bool> = FxHashMap::default();
         move |table| {
             let has_it =
@@ -193,13 +141,13 @@ impl Vm {
         std::iter::successors(Some(table), parent).take(DEEPEST_INHERITANCE)
     }
 
-    fn game_tables(&self) -> Vec<Val> {
+    pub fn game_tables(&self) -> Vec<Val> {
         let mut tables = Vec::new();
         self.walk_state(|object| tables.extend(Some(object).filter(|object| object.is_table())));
         tables
     }
 }
 
-fn counted(objects: usize) -> String {
+pub fn counted(objects: usize) -> String {
     if objects == 1 { "1 object".into() } else { format!("{objects} objects") }
 }

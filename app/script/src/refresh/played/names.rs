@@ -1,0 +1,108 @@
+//! Gives a field or global that play has set the new name that an edit has given it, or its new place as a local.
+
+use super::constructors::counted;
+use crate::luajit::{Anchor, Slot, Val};
+use crate::refresh::{END, Revision, Timeline};
+use crate::text::{self, NameKind, Tokens};
+use crate::vm::Vm;
+use crate::{Report, ValueEdit};
+
+pub struct Renamed {
+    pub path: String,
+    pub kind: NameKind,
+    pub old: String,
+    pub new: String,
+}
+
+/// The locals of a saved file before its refresh.
+pub struct FormerLocals {
+    names: Vec<Val>,
+    /// The name and cell of each that only play sets.
+    left_empty: Vec<(Val, Val)>,
+    _kept: Anchor,
+}
+
+pub fn renamed_in(Revision { old, new }: &Revision) -> Vec<Renamed> {
+    let of_kind = |kind| text::renamed(&old.outline, &new.outline, kind).into_iter().map(move |places| (kind, places));
+    let found: Vec<_> = of_kind(NameKind::Field).chain(of_kind(NameKind::Variable)).collect();
+    let tokens = found.first().and_then(|_| Tokens::read(&old.text).zip(Tokens::read(&new.text)));
+    let Some((old_tokens, new_tokens)) = tokens else { return Vec::new() };
+    let word = |tokens: &Tokens<'_>, index| String::from_utf8_lossy(tokens.bytes(index)).into_owned();
+    let renamed = |(kind, (was, is))| Renamed {
+        path: new.path.to_string(),
+        kind,
+        old: word(&old_tokens, was),
+        new: word(&new_tokens, is),
+    };
+    found.into_iter().map(renamed).collect()
+}
+
+fn is_loaded(timeline: &Timeline, slot: Slot) -> bool {
+    timeline.state.value(slot, END).is_some_and(|found| !found.1.is_nil())
+}
+
+impl Vm {
+    /// A name that other files still use is renamed only in the instances of this file's classes.
+    pub fn rename_played(&self, Renamed { path, kind, old, new }: &Renamed, report: &mut Report) {
+        let (code, heap) = (self.code.borrow(), &self.heap);
+        let Some(timeline) = self.timeline() else { return };
+        let is_gone = code.current.values().all(|chunk| !chunk.outline.has_word(old));
+        let mut is_instance =
+            self.instance_test(|method| code.site_of(method).is_some_and(|site| *site.0.path == **path));
+        let [from, to] = [old, new].map(|name| heap.string(name));
+        let is_due = |&table: &Val| {
+            let value = heap.get(Slot::new(table, from));
+            // A function may be one of the engine's, which keeps its name.
+            let is_played = !value.is_nil() && !value.is_function() && !is_loaded(&timeline, Slot::new(table, from));
+            is_played && heap.get(Slot::new(table, to)).is_nil()
+        };
+        let mut tables = if *kind == NameKind::Field { self.game_tables() } else { vec![heap.globals()] };
+        tables.retain(|table| is_due(table) && (is_gone || is_instance(*table)));
+        for &table in &tables {
+            heap.set(Slot::new(table, to), heap.get(Slot::new(table, from)));
+            heap.set(Slot::new(table, from), Val::NIL);
+        }
+        if !tables.is_empty() {
+            let name = if *kind == NameKind::Field {
+                format!("a field of {}", counted(tables.len()))
+            } else {
+                "the global".into()
+            };
+            report.edits.push(ValueEdit {
+                name,
+                path: path.clone(),
+                old: old.clone(),
+                new: new.clone(),
+                overwrote: None,
+            });
+        }
+    }
+
+    pub fn former_locals(&self, timeline: &Timeline, revision: &Revision) -> FormerLocals {
+        let mut locals = self.locals_of(timeline, &revision.old.path);
+        let (names, _kept) = (
+            locals.iter().map(|local| local.0).collect(),
+            self.heap.anchored(locals.iter().flat_map(|local| [local.0, local.1])),
+        );
+        locals.retain(|local| !is_loaded(timeline, Slot::new(local.1, Val::CONTENT)));
+        FormerLocals { names, left_empty: locals, _kept }
+    }
+
+    /// Carries over what play had set, where a global that loading leaves empty has become a local, or the reverse.
+    pub fn follow_scopes(&self, Revision { old, new }: &Revision, former: &FormerLocals) {
+        let Some(timeline) = self.timeline() else { return };
+        let (heap, now) = (&self.heap, self.locals_of(&timeline, &new.path));
+        let slots = |&(name, cell): &(Val, Val)| (Slot::new(heap.globals(), name), Slot::new(cell, Val::CONTENT));
+        let added = now.iter().filter(|(name, _)| !former.names.contains(name) && old.sets_global(*name));
+        let removed = former
+            .left_empty
+            .iter()
+            .filter(|(name, _)| now.iter().all(|local| local.0 != *name) && new.sets_global(*name));
+        for (from, to) in added.map(slots).chain(removed.map(slots).map(|(global, local)| (local, global))) {
+            if heap.get(to).is_nil() && !is_loaded(&timeline, from) {
+                heap.set(to, heap.get(from));
+                heap.flush_compiled_code();
+            }
+        }
+    }
+}
