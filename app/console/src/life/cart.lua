@@ -136,6 +136,15 @@ function life.quit()
   return call(scene(), "quit") or call(stage.cart, "quit")
 end
 
+--- Returns whether there is a picture to show.
+function life.draw()
+  if not love.graphics then return false end
+  engine.begin_drawing()
+  call(scene(), "render")
+  call(stage.cart, "render")
+  return true
+end
+
 -- Nil before the first frame, which has exactly one update however long loading took.
 local owed_secs
 
@@ -153,12 +162,7 @@ local function frame()
     if stage.first then call(scene(), "update", STEP_SECS) else call(stage.cart, "update", STEP_SECS) end
   end
 
-  if love.graphics then
-    engine.begin_drawing()
-    call(scene(), "render")
-    call(stage.cart, "render")
-    love.graphics.present()
-  end
+  if life.draw() then love.graphics.present() end
 end
 
 function life.play()

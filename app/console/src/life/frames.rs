@@ -6,6 +6,7 @@ use std::{
 };
 
 use engine::graphics::{Audience, Frame, Timing};
+use rlua::Value;
 
 use super::{Ending, machine::Machine};
 use crate::{Event, Shown, game::Link};
@@ -73,6 +74,19 @@ impl Machine {
         link.watchdog.script_starts();
         self.pace.script_started.set(Instant::now());
         Ok(None)
+    }
+
+    /// Lets a paused game show an edit. What goes wrong in that is reported once it plays on.
+    pub fn draw_again(&self) {
+        if self.host.launch.headless {
+            return;
+        }
+        self.pace.script_started.set(Instant::now());
+        match self.on_behalf(|| self.step("draw", ()).map(|drawn| drawn == Value::Boolean(true))) {
+            Ok(true) if self.show(self.controls.frames.get(), false).is_ok() => {}
+            Ok(false) => {}
+            _ => self.host.graphics.borrow_mut().reset_after_error(),
+        }
     }
 
     fn show(&self, number: u64, is_last: bool) -> Result<(), String> {

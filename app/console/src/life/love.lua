@@ -20,16 +20,20 @@ love.arg = { parseGameArguments = function(all) return { unpack(all, 2) } end }
 local function handle(name, ...) love.handlers[name](...) end
 local function declines_to_quit() return love.quit and love.quit() end
 
+-- Returns whether there is a picture to show.
+local function draw()
+  if not (love.graphics and love.graphics.isActive()) then return false end
+  engine.begin_drawing()
+  if love.draw then love.draw() end
+  return true
+end
+
 local function default_frame()
   local status = love.event and engine.dispatch(love.event, handle, declines_to_quit)
   if status then return status end
   local dt = love.timer and love.timer.step() or 0
   if love.update then love.update(dt) end
-  if love.graphics and love.graphics.isActive() then
-    engine.begin_drawing()
-    if love.draw then love.draw() end
-    love.graphics.present()
-  end
+  if draw() then love.graphics.present() end
 end
 
 local function default_run()
@@ -113,6 +117,9 @@ function life.play()
   end
   return engine.loop(function() return stage.frame() end)
 end
+
+-- Only a game's own `love.run` knows how it draws.
+function life.draw() return stage.frame == default_frame and draw() end
 
 function life.refreshed() end
 life.quit = declines_to_quit

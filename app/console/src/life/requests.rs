@@ -36,9 +36,14 @@ impl Machine {
                 // The game may save as it quits; an error in that changes nothing now.
                 let _ = self.on_behalf(|| self.step("quit", ()).map(drop));
             }
+            let may_show = self.may_mend(&command)
+                || matches!(command, Command::ResetFile(_) | Command::SetValue(..) | Command::ResetValue(_));
             if self.carry_out(command)? == Effect::Step {
                 self.host.clock.borrow_mut().single_step();
                 break;
+            }
+            if may_show && !loading && self.controls.paused.get() {
+                self.draw_again();
             }
         }
         Ok(())
@@ -232,7 +237,7 @@ impl Machine {
     }
 
     /// Runs some of the user's code for the console, where it can be interrupted but cannot end a frame.
-    fn on_behalf<T>(&self, work: impl FnOnce() -> T) -> T {
+    pub fn on_behalf<T>(&self, work: impl FnOnce() -> T) -> T {
         let link = &self.host.link;
         self.serving.set(true);
         link.watchdog.script_starts();

@@ -53,6 +53,27 @@ fn a_paused_game_stands_still_and_a_step_is_one_frame() {
 }
 
 #[test]
+fn a_paused_game_shows_an_edit_without_updating() {
+    let main = |red| {
+        format!("N = 0 function love.update() N = N + 1 end function love.draw() love.graphics.clear({red}, 0, 0) end")
+    };
+    let without = ["audio", "joystick"].map(String::from).into();
+    let (woken, wakes) = crossbeam_channel::unbounded();
+    let game = Game::start(Launch { headless: false, without, ..launch(&main("0")) }, move || {
+        woken.send(()).unwrap_or_default()
+    });
+    game.send(Command::Pause);
+    let updates = value(&game, "N");
+    for red in ["nil + 1", "1"] {
+        game.send(Command::Preview(vec![Change::write("main.lua", main(red))]));
+        assert_eq!(value(&game, "N"), updates);
+    }
+    while game.take_frame().is_none_or(|shown| shown.frame.rgba[..3] != [255, 0, 0]) {
+        wakes.recv_timeout(Duration::from_secs(90)).expect("the edit was never drawn");
+    }
+}
+
+#[test]
 fn stop_ends_an_endless_loop() {
     let game = Game::start(launch("function love.update() print 'in' while true do pcall(error) end end"), || {});
     printed(&game);
