@@ -13,20 +13,19 @@ fn main() -> ExitCode {
     let status = cli::main();
     #[cfg(unix)]
     leave_at_once(status);
-    status
+    status.into()
 }
 
 /// Ends the process without running libraries' exit handlers. That of NVIDIA's driver frees what a game, a thumbnail or
 /// a recipe may still be using on its own thread, and a game that is stuck cannot be waited for.
 #[cfg(unix)]
-fn leave_at_once(status: ExitCode) {
+fn leave_at_once(status: cli::Status) {
     use std::io::Write;
     std::io::stdout().flush().ok();
-    let number = (0..=u8::MAX).find(|&number| ExitCode::from(number) == status).unwrap_or(1);
     // SAFETY: given null, `fflush` writes out every stream, such as those of a trusted game; `_exit` takes any number.
     unsafe {
         libc::fflush(std::ptr::null_mut());
-        libc::_exit(number.into())
+        libc::_exit(status.into())
     }
 }
 

@@ -1,12 +1,12 @@
 //! `check`, `graph` and `docs`: the commands that read a project without playing it.
 
-use std::{collections::HashSet, process::ExitCode, sync::Arc};
+use std::{collections::HashSet, sync::Arc};
 
 use handbook::{Export, Format, Handbook};
 use source::{Diagnostic, Index, Project, carts, loads, paths, wiring::CAPABILITIES};
 
 use crate::{
-    Fault, Outcome,
+    FAILURE, Fault, Outcome, SUCCESS, Status,
     arguments::{Docs, DocsFormat},
     log, print,
 };
@@ -83,11 +83,11 @@ pub fn check_before_publishing(project: &Project) -> Result<(), Fault> {
     let loaded: HashSet<&str> = index.edges().iter().map(|edge| edge.to.as_str()).chain(index.roots()).collect();
     let matters = |fault: &Diagnostic| !fault.is_error() || loaded.contains(fault.place.path.as_str());
     let errors = index.syntax_diagnostics().into_iter().filter(matters).collect();
-    if report(errors) != ExitCode::SUCCESS {
+    if report(errors) != SUCCESS {
         return Err("Nothing was published. Fix that first.".into());
     }
     let others = index.diagnostics().iter().filter(|fault| fault.is_error() && matters(fault));
-    if report(others.cloned().collect()) != ExitCode::SUCCESS {
+    if report(others.cloned().collect()) != SUCCESS {
         log::line("warning: the game is published with these faults. Play the build before you share it.");
     }
     Ok(())
@@ -120,9 +120,9 @@ fn index(project: &Project) -> Result<Arc<Index>, Fault> {
     Ok(index)
 }
 
-fn report(mut diagnostics: Vec<Diagnostic>) -> ExitCode {
+fn report(mut diagnostics: Vec<Diagnostic>) -> Status {
     diagnostics.sort();
     diagnostics.dedup();
     diagnostics.iter().for_each(log::line);
-    if diagnostics.iter().any(Diagnostic::is_error) { ExitCode::FAILURE } else { ExitCode::SUCCESS }
+    if diagnostics.iter().any(Diagnostic::is_error) { FAILURE } else { SUCCESS }
 }

@@ -9,7 +9,6 @@ mod run;
 use std::{
     io::{self, Write},
     path::{Path, PathBuf},
-    process::ExitCode,
 };
 
 use clap::{CommandFactory, Parser};
@@ -20,9 +19,14 @@ use arguments::{Arguments, Command, PublishedArguments};
 
 /// A fault that ends a command with status 1, as a sentence for the user.
 type Fault = Box<dyn std::error::Error>;
-type Outcome = Result<ExitCode, Fault>;
+type Outcome = Result<Status, Fault>;
 
-pub fn main() -> ExitCode {
+/// What the process ends with.
+pub type Status = u8;
+const SUCCESS: Status = 0;
+const FAILURE: Status = 1;
+
+pub fn main() -> Status {
     let outcome = match Published::find() {
         Ok(Some(published)) => run::run_published(published, PublishedArguments::parse().run),
         Ok(None) => carry_out(Arguments::parse()),
@@ -30,7 +34,7 @@ pub fn main() -> ExitCode {
     };
     outcome.unwrap_or_else(|fault| {
         log::line(fault);
-        ExitCode::FAILURE
+        FAILURE
     })
 }
 
@@ -59,7 +63,7 @@ fn open_studio(path: Option<&Path>, trust: bool) -> Outcome {
         remember_trust(project);
     }
     studio::run(project, studio::Options { trust, file: path.map(Into::into), ..Default::default() })?;
-    Ok(ExitCode::SUCCESS)
+    Ok(SUCCESS)
 }
 
 /// A misspelt command reads as the name of a cart.
@@ -102,6 +106,6 @@ fn print(text: impl AsRef<[u8]>) -> Outcome {
         Err(error) if error.kind() != io::ErrorKind::BrokenPipe => {
             Err(format!("Cannot write the output: {error}.").into())
         }
-        _ => Ok(ExitCode::SUCCESS),
+        _ => Ok(SUCCESS),
     }
 }

@@ -1,11 +1,11 @@
 //! Writes the manual pages and shell completions that packages install.
 
-use std::{fs, path::Path, process::ExitCode};
+use std::{fs, path::Path};
 
 use clap::CommandFactory;
 use clap_complete::Shell;
 
-use crate::{Outcome, arguments::Arguments};
+use crate::{Outcome, SUCCESS, arguments::Arguments};
 
 pub fn write(folder: &Path) -> Outcome {
     fs::create_dir_all(folder)?;
@@ -13,5 +13,5 @@ pub fn write(folder: &Path) -> Outcome {
     for shell in [Shell::Bash, Shell::Fish, Shell::Zsh] {
         clap_complete::generate_to(shell, &mut Arguments::command(), "cartwright", folder)?;
     }
-    Ok(ExitCode::SUCCESS)
+    Ok(SUCCESS)
 }

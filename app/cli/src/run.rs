@@ -3,14 +3,13 @@
 use std::{
     fs,
     path::Path,
-    process::ExitCode,
     sync::{Arc, OnceLock},
 };
 
 use console::{Command, Game, InputScript, Launch, Published, Purpose};
 use source::{Project, Watcher, carts};
 
-use crate::{Fault, Outcome, arguments::Run, log, print};
+use crate::{Fault, Outcome, Status, arguments::Run, log, print};
 
 pub fn run(run: Run) -> Outcome {
     if run.list {
@@ -85,7 +84,7 @@ fn play(launch: Launch, run: &Run) -> Outcome {
         }
         _ => {}
     }
-    Ok(ExitCode::from(status as u8))
+    Ok(status as Status)
 }
 
 fn watch(project: &Project, game: Arc<OnceLock<Arc<Game>>>) -> Result<Watcher, Fault> {
