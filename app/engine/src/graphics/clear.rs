@@ -3,7 +3,7 @@
 use glam::{Affine2, Mat2, Mat4, Vec2, Vec4, vec2};
 
 use super::look::{Stencil, Style};
-use super::{BlendAlpha, BlendMode, Compare, Graphics, MAX_CANVASES, Region, StencilAction};
+use super::{BlendAlpha, BlendMode, Compare, Graphics, MAX_CANVASES, Region, StencilAction, Target};
 
 /// What to clear, and to what. The default clears nothing.
 #[derive(Debug, Clone, Copy, Default, PartialEq)]
@@ -27,7 +27,7 @@ impl Graphics {
         let masked = self.state.color_mask != [true; 4] || self.stencil_write.is_some();
         let ((width, height), _) = self.target_size();
         if masked || self.scissor_in_target() != [0, 0, width, height] {
-            return self.clear_part(clear);
+            return self.clear_parts(clear);
         }
         if !self.list.open.draws.is_empty() {
             self.start_pass();
@@ -42,6 +42,17 @@ impl Graphics {
     }
 
     /// A pass can only clear all of its target, so a clear within a scissor or a colour mask is drawn.
+    fn clear_parts(&mut self, clear: Clear) {
+        self.clear_part(clear);
+        // A draw reaches only the first of several canvases.
+        let target = self.state.target().clone();
+        for (canvas, color) in target.canvases.iter().flatten().zip(clear.colors).skip(1) {
+            self.switch_target(Target { level: target.level, ..Target::canvas(canvas.clone()) });
+            self.clear_part(Clear { colors: [color; MAX_CANVASES], ..Clear::default() });
+        }
+        self.switch_target(target);
+    }
+
     fn clear_part(&mut self, clear: Clear) {
         let shader = self.state.shader.take();
         let mut look = self.look(None, Affine2::IDENTITY, Vec4::ONE);

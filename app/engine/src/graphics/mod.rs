@@ -64,7 +64,7 @@ pub struct Graphics {
     view: view::View,
     stack: view::Stack,
     /// Set while drawing goes to the stencil buffer.
-    stencil_write: Option<(StencilAction, u8)>,
+    stencil_write: Option<state::StencilWrite>,
     list: list::DrawList,
     /// The key of the texture whose quads can be appended without a look at the state.
     open_batch: u64,

@@ -123,7 +123,7 @@ impl Graphics {
         let effect = self.state.shader.as_ref().map(|shader| shader.record(&mut self.list.open));
         let state = &self.state;
         let (stencil, stencil_value, color_mask) = match self.stencil_write {
-            Some((action, value)) => (Stencil::Write(action), value, [false; 4]),
+            Some(write) => (Stencil::Write(write.action), write.value, write.color_mask),
             None if !state.target().has_stencil() => (Stencil::Test(Compare::Always), 0, state.color_mask),
             None => (Stencil::Test(state.stencil_test.0), state.stencil_test.1, state.color_mask),
         };

@@ -14,13 +14,10 @@ const MAX_SEGMENTS: i64 = 16_384;
 /// `count` points of an ellipse, from the angle `start`.
 fn curve(center: Vec2, radii: Vec2, start: f32, step: f32, count: i64) -> impl Iterator<Item = Vec2> {
     // Turning a vector is much cheaper than a sine for each point, and in double precision it does not drift.
-    let (turn, mut next) =
-        (DVec2::from_angle(step.into()), if start == 0.0 { DVec2::X } else { DVec2::from_angle(start.into()) });
-    (0..count as usize).map(move |_| {
-        let direction = next;
-        next = turn.rotate(direction);
-        center + radii * direction.as_vec2()
-    })
+    let turn = DVec2::from_angle(step.into());
+    std::iter::successors(Some(DVec2::from_angle(start.into())), move |direction| Some(turn.rotate(*direction)))
+        .take(count as usize)
+        .map(move |direction| center + radii * direction.as_vec2())
 }
 
 impl Graphics {
@@ -119,7 +116,7 @@ impl Graphics {
         let mut outline = std::mem::take(&mut self.outline);
         outline.clear();
         points.into_iter().for_each(|point| outline.push(point));
-        if !(self.view.transform.is_finite() && is_finite(outline.iter().sum())) {
+        if !(self.view.transform.is_finite() && outline.iter().copied().all(is_finite)) {
             outline.clear();
         }
         outline
@@ -129,9 +126,10 @@ impl Graphics {
         let (transform, color) = (self.view.transform, self.packed_color);
         corners.iter_mut().for_each(|corner| *corner = transform.transform_point2(*corner));
         let last = corners.len() - 1;
-        let vertex = |corner: usize| Vertex { position: corners[corner], uv: Vec2::ZERO, color };
-        let quad = |next: usize| [vertex(next), vertex(0), vertex(next + 1), vertex(last.min(next + 2))];
-        self.push_quads((0..last / 2).map(|index| quad(2 * index + 1)));
+        for next in (1..last).step_by(2) {
+            let quad = [next, 0, next + 1, last.min(next + 2)];
+            self.push_quad(None, quad.map(|corner| Vertex { position: corners[corner], uv: Vec2::ZERO, color }));
+        }
     }
 
     /// A square of the point size, which the transform moves but does not scale.

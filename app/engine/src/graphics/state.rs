@@ -27,6 +27,14 @@ impl Scissor {
     }
 }
 
+#[derive(Clone, Copy)]
+pub(super) struct StencilWrite {
+    pub action: StencilAction,
+    pub value: u8,
+    /// Off, until the game sets a mask while it draws the stencil.
+    pub color_mask: [bool; 4],
+}
+
 /// Where drawing goes: the screen if there is no canvas.
 #[derive(Clone, Default, PartialEq)]
 pub struct Target {
@@ -141,6 +149,11 @@ impl Graphics {
         self.packed_color = pack(color);
     }
 
+    pub fn set_color_mask(&mut self, mask: [bool; 4]) {
+        self.state_mut().color_mask = mask;
+        self.stencil_write.iter_mut().for_each(|write| write.color_mask = mask);
+    }
+
     pub fn set_blend(&mut self, mode: BlendMode, alpha: BlendAlpha) -> Result<()> {
         if alpha == BlendAlpha::Multiply && matches!(mode, BlendMode::Multiply | BlendMode::Lighten | BlendMode::Darken)
         {
@@ -184,7 +197,7 @@ impl Graphics {
         Ok(())
     }
 
-    fn switch_target(&mut self, target: Target) {
+    pub(super) fn switch_target(&mut self, target: Target) {
         if target != self.state.target {
             self.state.target = target;
             self.stats.canvas_switches += 1;
@@ -199,7 +212,8 @@ impl Graphics {
         if cleared_to.is_some() {
             self.clear(Clear { stencil: cleared_to, ..Clear::default() });
         }
-        (self.stencil_write, self.open_batch) = (Some((action, value)), NO_BATCH);
+        self.stencil_write = Some(StencilWrite { action, value, color_mask: [false; 4] });
+        self.end_batch();
     }
 
     pub fn end_stencil(&mut self) {

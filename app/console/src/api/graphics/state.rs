@@ -143,7 +143,8 @@ fn set_color_mask(call: &Call) -> Result<Out> {
         true => [true; 4],
         false => [call.boolean(1)?, call.boolean(2)?, call.boolean(3)?, call.boolean(4)?],
     };
-    set(call, mask, |state| &mut state.color_mask)
+    graphics(call).set_color_mask(mask);
+    out(())
 }
 
 fn scissor(call: &Call) -> Result<Scissor> {
