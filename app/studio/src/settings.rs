@@ -11,7 +11,7 @@ use source::Project;
 use crate::theme::CODE_SIZE;
 use crate::workspace::Arrangement;
 
-const VERSION: u32 = 2;
+const VERSION: u32 = 1;
 const REMEMBERED_PROJECTS: usize = 24;
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -49,6 +49,7 @@ pub struct Recent {
     pub origin: Origin,
     pub arrangement: Arrangement,
     /// The path and the line of each editor, when the project was last closed.
+    #[serde(default)]
     pub cursors: Vec<(String, u32)>,
 }
 
