@@ -7,6 +7,8 @@ use std::sync::{Arc, OnceLock};
 use rustc_hash::{FxHashMap, FxHashSet};
 use source::{Project, limits, loads, paths};
 
+use crate::luajit::Val;
+
 pub type Reader = Rc<dyn Fn(&str) -> Option<Vec<u8>>>;
 
 /// A file's text, from whichever thread gets to it first. `None` if it could not be read.
@@ -32,6 +34,8 @@ pub struct Files {
     pub used_in_play: FxHashSet<String>,
     /// The globals that were there before any script ran.
     pub given_globals: FxHashSet<String>,
+    /// The tables that those led to.
+    pub given_tables: FxHashSet<Val>,
     listed: FxHashMap<String, Vec<(String, bool)>>,
     read_ahead: FxHashMap<String, Awaited>,
     explained: FxHashMap<String, String>,
@@ -53,6 +57,7 @@ impl Files {
             modules: FxHashMap::default(),
             used_in_play: FxHashSet::default(),
             given_globals: FxHashSet::default(),
+            given_tables: FxHashSet::default(),
             listed: FxHashMap::default(),
             read_ahead: FxHashMap::default(),
             explained: FxHashMap::default(),

@@ -232,6 +232,9 @@ impl Script {
             self.vm.files.borrow_mut().given_globals =
                 self.vm.heap.globals().slots().iter().map(|(name, _)| name.text().into()).collect();
             prepared = self.call_value(self.vm.framework("prepare"), ());
+            if self.vm.options.reloadable {
+                self.vm.files.borrow_mut().given_tables = self.vm.game_tables().into_iter().collect();
+            }
         });
         prepared?;
         self.vm.loads.borrow_mut().is_booting = true;

@@ -85,7 +85,7 @@ pub fn record_born(vm: &Vm, frames: &mut Frames, effects: &mut Effects, anchor: 
                 anchor.keep(heap, value);
             }
         }
-        effects.demanded.extend(frames.demands.take(object).map(|slot| (object, slot)));
+        effects.demanded.extend(frames.demands.take(heap, object).map(|slot| (object, slot)));
         frames.born_count += u32::from(object.is_table());
         effects.born.push(Born { object, order: frames.born_count, slots: start as u32..effects.pairs.len() as u32 });
     }

@@ -3,9 +3,10 @@
 use rustc_hash::FxHashSet;
 
 use super::journal::Journal;
+use super::reach::{add_referents, roots, walk};
 use super::{Effects, Facts};
-use crate::luajit::{Author, ObjectMap, Slot, Thread, Val};
-use crate::refresh::{END, Replay};
+use crate::luajit::{Slot, Thread, Val};
+use crate::refresh::Replay;
 use crate::vm::Vm;
 
 /// What a segment that ran compiled may have read.
@@ -14,47 +15,6 @@ pub struct UnseenReads {
     names: FxHashSet<Val>,
     /// The tables and cells that those could get at, sorted.
     objects: Vec<Val>,
-}
-
-/// Visits each object that scripts can reach from `waiting` once. `visit` adds the objects that it leads to.
-fn walk(vm: &Vm, mut waiting: Vec<Val>, mut visit: impl FnMut(Val, &mut Vec<Val>)) {
-    let mut seen = ObjectMap::default();
-    seen.extend([vm.guard.table, vm.tape.table].iter().chain(vm.trusted_globals.get()).map(|&ours| (ours, ())));
-    while let Some(object) = waiting.pop() {
-        let is_scripts =
-            || object.is_container() || object.proto().is_some_and(|proto| proto.author() != Author::Engine);
-        if !seen.contains(object) && is_scripts() {
-            seen.insert(object, ());
-            visit(object, &mut waiting);
-        }
-    }
-}
-
-fn add_referents(object: Val, waiting: &mut Vec<Val>) {
-    if object.is_container() {
-        object.each_slot(|key, value| waiting.extend([key, value].into_iter().filter(|value| value.is_object())));
-    } else {
-        waiting.extend(object.cells().chain([object.environment()]));
-    }
-}
-
-fn roots(vm: &Vm) -> impl Iterator<Item = Val> {
-    vm.roots.borrow().iter().map(|root| root.1).chain([vm.framework]).collect::<Vec<_>>().into_iter()
-}
-
-impl Vm {
-    /// Visits each table, cell and function that the roots, and the locals of the loaded files, lead to.
-    pub fn walk_state(&self, mut visit: impl FnMut(Val)) {
-        let mut starts: Vec<Val> = roots(self).collect();
-        if let Some(timeline) = self.timeline() {
-            let scopes = timeline.units.iter().map(|unit| timeline.state.contents(unit.facts.scope, END));
-            starts.extend(scopes.flat_map(|scope| scope.into_owned()).map(|pair| pair.1));
-        }
-        walk(self, starts, |object, waiting| {
-            visit(object);
-            add_referents(object, waiting);
-        });
-    }
 }
 
 impl Journal {

@@ -2,11 +2,13 @@
 
 use rustc_hash::FxHashMap;
 
-use crate::luajit::{Slot, Val};
+use crate::luajit::{Heap, Slot, Val};
 use crate::text::hash_of;
 
 /// A table is stored soon after it was missed, so a few places are enough.
 const MISSES_REMEMBERED: usize = 64;
+/// A table with more keys than this is taken for a map of entries, and is not gone through.
+const MOST_FIELDS: usize = 32;
 
 /// Nothing here is kept alive, so its values are only ever compared.
 #[derive(Default)]
@@ -23,18 +25,18 @@ impl Demands {
         self.misses[hash as usize % MISSES_REMEMBERED] = hash;
     }
 
-    pub fn note_store(&mut self, slot: Slot, table: Val) {
+    pub fn note_store(&mut self, heap: &Heap, slot: Slot, table: Val) {
         let hash = hash_of(slot);
-        if self.misses.get(hash as usize % MISSES_REMEMBERED) == Some(&hash) && !has_entries(table) {
+        if self.misses.get(hash as usize % MISSES_REMEMBERED) == Some(&hash) && !has_entries(heap, table) {
             self.made.insert(table, slot);
         }
     }
 
     /// The slot for which a table was made, if it was made on demand.
-    pub fn take(&mut self, table: Val) -> Option<Slot> {
+    pub fn take(&mut self, heap: &Heap, table: Val) -> Option<Slot> {
         let slot = if self.made.is_empty() { None } else { self.made.remove(&table) };
         // A row that is put in the first free place of a list looks the same, but is not filled afterwards.
-        slot.filter(|slot| slot.key.as_index().is_none() || has_entries(table))
+        slot.filter(|slot| slot.key.as_index().is_none() || has_entries(heap, table))
     }
 }
 
@@ -44,9 +46,10 @@ pub fn is_entry(key: Val) -> bool {
 }
 
 /// Whether a table has any, or a table in one of its fields does.
-fn has_entries(table: Val) -> bool {
-    let has_own = |table: Val| table.slots().iter().any(|pair| is_entry(pair.0));
-    let is_part =
-        |&(key, inner): &(Val, Val)| key.is_string() && inner.is_table() && key.as_bytes() != Some(b"__index");
-    has_own(table) || table.slots().into_iter().filter(is_part).any(|pair| has_own(pair.1))
+fn has_entries(heap: &Heap, table: Val) -> bool {
+    let has_own = |table: Val| {
+        let mut keys = table.hashed_slots().map(|pair| pair.0).enumerate();
+        heap.items(table).next().is_some() || keys.any(|(count, key)| count >= MOST_FIELDS || is_entry(key))
+    };
+    has_own(table) || table.hashed_slots().any(|(_, inner)| inner.is_table() && has_own(inner))
 }

@@ -13,6 +13,7 @@ mod mounts;
 mod natives;
 mod observe;
 mod order;
+mod reach;
 mod recording;
 mod tape;
 mod units;

@@ -119,7 +119,7 @@ impl Toucher<'_> {
 
     fn store(&mut self, slot: Slot, value: Val) {
         if value.is_table() {
-            self.demands.note_store(slot, value);
+            self.demands.note_store(&self.vm.heap, slot, value);
         }
     }
 

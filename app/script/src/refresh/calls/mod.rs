@@ -78,9 +78,9 @@ impl Engine {
         self.retirements.extend(objects.iter().filter_map(|&object| method_call(vm, object, "destroy")));
     }
 
-    /// The objects that the text no longer makes, each with the one that these edits put in its place.
+    /// The objects that the text no longer makes, each with what these edits put in its place.
     pub fn replaced_in(&self, edits: &[Edit]) -> Vec<(Val, Val)> {
-        let replaces = |edit: &&Edit| self.retired.contains(&edit.old) && self.made.contains(&edit.new);
+        let replaces = |edit: &&Edit| edit.old.is_userdata() && self.retired.contains(&edit.old);
         edits.iter().filter(replaces).map(|edit| (edit.old, edit.new)).take(MOST_REPLACED).collect()
     }
 
@@ -117,7 +117,8 @@ pub fn make_all(vm: &Vm, queue: &[Queued], unapplied: &mut Vec<Unapplied>) {
 
 /// Play may have chosen a font once and for all, so its successor is chosen in turn.
 pub fn follow_font(vm: &Vm, replaced: &[(Val, Val)]) {
-    let is_font = |pair: &&(Val, Val)| method_call(vm, pair.0, "getLineHeight").is_some();
+    let is_font =
+        |pair: &&(Val, Val)| [pair.0, pair.1].iter().all(|&font| method_call(vm, font, "getLineHeight").is_some());
     for &(old, new) in replaced.iter().filter(is_font) {
         let call = |name, arguments: &[Val]| vm.call_aside(vm.tape.function(name)?, arguments);
         if call("love.graphics.getFont", &[]).is_some_and(|font| font.first() == Some(&old)) {

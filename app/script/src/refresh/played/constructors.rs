@@ -140,12 +140,6 @@ impl Vm {
         };
         std::iter::successors(Some(table), parent).take(DEEPEST_INHERITANCE)
     }
-
-    pub fn game_tables(&self) -> Vec<Val> {
-        let mut tables = Vec::new();
-        self.walk_state(|object| tables.extend(Some(object).filter(|object| object.is_table())));
-        tables
-    }
 }
 
 pub fn counted(objects: usize) -> String {

@@ -52,11 +52,16 @@ impl Vm {
         let [from, to] = [old, new].map(|name| heap.string(name));
         let is_due = |&table: &Val| {
             let value = heap.get(Slot::new(table, from));
-            // A function may be one of the engine's, which keeps its name.
-            let is_played = !value.is_nil() && !value.is_function() && !is_loaded(&timeline, Slot::new(table, from));
+            let is_played = !value.is_nil() && !is_loaded(&timeline, Slot::new(table, from));
             is_played && heap.get(Slot::new(table, to)).is_nil()
         };
-        let mut tables = if *kind == NameKind::Field { self.game_tables() } else { vec![heap.globals()] };
+        let files = self.files.borrow();
+        let mut tables: Vec<Val> = match kind {
+            NameKind::Field => {
+                self.game_tables().into_iter().filter(|table| !files.given_tables.contains(table)).collect()
+            }
+            NameKind::Variable => (!files.given_globals.contains(old)).then(|| heap.globals()).into_iter().collect(),
+        };
         tables.retain(|table| is_due(table) && (is_gone || is_instance(*table)));
         for &table in &tables {
             heap.set(Slot::new(table, to), heap.get(Slot::new(table, from)));

@@ -42,7 +42,7 @@ impl Vm {
         !(is_ours || is_of_functions && (edit.old.is_nil() || edit.new.is_nil() || is_added))
     }
 
-    /// `replaced` are the engine objects whose constructors were edited, each with its successor.
+    /// `replaced` are the engine objects whose constructor calls were edited or removed.
     pub fn tell_edits(&self, mut edits: Vec<Edit>, replaced: &[(Val, Val)], report: &mut Report, survey: &Survey<'_>) {
         let Some(timeline) = (!edits.is_empty()).then(|| self.timeline()).flatten() else { return };
         if edits.len() > MOST_EDITS {
