@@ -6,7 +6,7 @@ use rustc_hash::FxHashMap;
 use source::Place;
 
 use crate::code::Chunk;
-use crate::luajit::{Anchor, Slot, Val};
+use crate::luajit::{Anchor, Val};
 use crate::refresh::telling::names::describe;
 use crate::refresh::{Revision, Timeline};
 use crate::text::{self, Assignment, Site, Tokens, line_at};
@@ -42,7 +42,7 @@ impl Vm {
             .retain(|field| before.iter().all(|former| (former.name, former.constant) != (field.name, field.constant)));
         let Some(timeline) = self.timeline().filter(|_| !fields.is_empty()) else { return };
         let (objects, _kept) = self.made_in_play_by(chunk, site, &timeline);
-        for field in &fields {
+        for field in fields.iter().filter(|_| !objects.is_empty()) {
             let (name, line) = (String::from_utf8_lossy(field.name), line_at(&chunk.text, field.offset));
             let problem = match former(field) {
                 Some(former) => self.count_holders(&objects, former, &chunk.path).map(|count| {
@@ -66,37 +66,41 @@ impl Vm {
 
     /// How many objects still have the constant that a constructor used to set, if any do.
     fn count_holders(&self, objects: &[Val], former: &Assignment<'_>, path: &str) -> Option<usize> {
-        let value = self.make(&self.maker_of(former, path)?)?;
-        let key = self.heap.string(former.name);
-        Some(objects.iter().filter(|&&object| self.heap.get(Slot::new(object, key)) == value).count())
-            .filter(|&count| count > 0)
+        let (name, constant) = (String::from_utf8_lossy(former.name), std::str::from_utf8(former.constant?).ok()?);
+        let answers = self.for_each_object(objects, &format!("return self.{name} == {constant}"), path);
+        Some(answers.iter().filter(|answer| answer.as_deref() == Some("true")).count()).filter(|&count| count > 0)
     }
 
     /// Sets a constant in the objects that lack its field. Of any other value, gives how many do.
     fn add_field(&self, objects: &[Val], field: &Assignment<'_>, path: &str, report: &mut Report) -> Option<usize> {
         let name = String::from_utf8_lossy(field.name);
-        let lacks = |&object: &Val| self.lineage(object).all(|holder| self.heap.field(holder, &name).is_nil());
-        let lacking: Vec<Val> = objects.iter().copied().filter(lacks).collect();
-        let first = lacking.first().and_then(|_| self.maker_of(field, path));
-        let Some((shown, maker)) = first.and_then(|maker| Some((describe(self.make(&maker)?), maker))) else {
-            return Some(lacking.len()).filter(|&count| count > 0);
-        };
-        for &object in &lacking {
-            self.heap.set_field(object, &name, self.make(&maker)?);
+        let set = field
+            .constant
+            .map(|constant| format!("self.{name} = {}", String::from_utf8_lossy(constant)))
+            .unwrap_or_default();
+        let answers =
+            self.for_each_object(objects, &format!("if self.{name} == nil then {set} return self.{name} end"), path);
+        let (lacking, given): (Vec<String>, Vec<String>) =
+            answers.into_iter().flatten().partition(|value| value == "nil");
+        if let Some(new) = given.first().cloned() {
+            let name = format!("{name} of {}", counted(given.len()));
+            report.edits.push(ValueEdit { name, path: path.into(), old: describe(Val::NIL), new, overwrote: None });
         }
-        let name = format!("{name} of {}", counted(lacking.len()));
-        report.edits.push(ValueEdit { name, path: path.into(), old: describe(Val::NIL), new: shown, overwrote: None });
-        None
+        Some(lacking.len()).filter(|&count| count > 0)
     }
 
-    /// An anchor of a function that gives the value, in a table of its own each time.
-    fn maker_of(&self, field: &Assignment<'_>, path: &str) -> Option<Anchor> {
-        let code = format!("return function() return {} end", std::str::from_utf8(field.constant?).ok()?);
-        Some(self.heap.anchored(self.evaluate(Some(path), &code).ok()?))
-    }
-
-    fn make(&self, maker: &Anchor) -> Option<Val> {
-        self.call(maker.first(), &[]).ok()?.first().copied().filter(|value| !value.is_nil())
+    /// Runs code among a file's locals with each object as `self`, so that shared members and the like are heeded.
+    /// Describes what it returns, if anything; an error counts as nil.
+    fn for_each_object(&self, objects: &[Val], code: &str, path: &str) -> Vec<Option<String>> {
+        let Ok(function) = self.evaluate(Some(path), &format!("return function(self) {code} end")) else {
+            return Vec::new();
+        };
+        let function = self.heap.anchored(function);
+        let run = |&object: &Val| match self.call(function.first(), &[object]) {
+            Ok(results) => results.first().copied().map(describe),
+            Err(_) => Some(describe(Val::NIL)),
+        };
+        objects.iter().map(run).collect()
     }
 
     /// The objects that a constructor may have set up in play, and an anchor that keeps them.
