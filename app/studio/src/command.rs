@@ -44,6 +44,7 @@ const CTRL: Modifiers = Modifiers::CTRL;
 const CMD: Modifiers = Modifiers::COMMAND;
 const CMD_SHIFT: Modifiers = CMD.plus(SHIFT);
 const CMD_ALT: Modifiers = CMD.plus(ALT);
+const ALT_SHIFT: Modifiers = ALT.plus(SHIFT);
 
 macro_rules! commands {
     ($($menu:ident { $($name:ident $label:literal $needs:ident $([$($modifiers:ident $key:ident),+])?;)+ })+) => {
@@ -105,8 +106,8 @@ commands! {
         FindInProject "Find and replace in project" Project [CMD_SHIFT F];
         SelectNextMatch "Add the next match to the selection" Typing [CMD D];
         SelectAllMatches "Select all matches" Typing [CMD_SHIFT L];
-        AddCursorAbove "Add a cursor above" Typing [CMD_ALT ArrowUp];
-        AddCursorBelow "Add a cursor below" Typing [CMD_ALT ArrowDown];
+        AddCursorAbove "Add a cursor above" Typing [CMD_ALT ArrowUp, ALT_SHIFT ArrowUp];
+        AddCursorBelow "Add a cursor below" Typing [CMD_ALT ArrowDown, ALT_SHIFT ArrowDown];
         ToggleComment "Toggle comment" Typing [CMD Slash];
         MoveLineUp "Move line up" Typing [ALT ArrowUp];
         MoveLineDown "Move line down" Typing [ALT ArrowDown];

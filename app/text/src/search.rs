@@ -31,7 +31,7 @@ impl Query {
                 RegexBuilder::new(pattern).case_insensitive(!self.match_case).multi_line(true).crlf(true).build();
             built.map_err(|error| error.to_string().lines().last().unwrap_or_default().replace("error: ", ""))
         };
-        let pattern = if self.is_regex { self.pattern.clone() } else { regex::escape(&self.pattern) };
+        let pattern = if self.is_regex { with_any_line_end(&self.pattern) } else { regex::escape(&self.pattern) };
         let mut regex = build(&pattern)?;
         if self.whole_words {
             regex = build(&format!(r"\b{{start-half}}(?:{pattern})\b{{end-half}}"))?;
@@ -70,25 +70,47 @@ impl Search {
     }
 
     fn replacing<'a>(&self, found: impl Iterator<Item = Captures<'a>>, with: &str, style: Style) -> Edit {
-        let template = if self.expands_groups { template(with, style) } else { with.replace('$', "$$") };
+        let template = if self.expands_groups { self.template(with, style) } else { with.replace('$', "$$") };
         Edit::new(found.map(|groups| {
             let mut replacement = String::new();
             groups.expand(&template, &mut replacement);
             (groups.get_match().range(), replacement)
         }))
     }
+
+    /// Reads `\n`, `\t` and `\\`, and ends a group's number at its last digit: the library takes `$1_x` for a name.
+    /// A `$` that names no group stays as it was typed, where the library would put nothing.
+    fn template(&self, with: &str, style: Style) -> String {
+        static SPECIAL: LazyLock<Regex> = LazyLock::new(|| pattern(r"\\[nt\\]|\$\$|\$(?:(\d+|\w+)|\{(\w+)\})?"));
+        let is_group = |name: &&str| match name.parse::<usize>() {
+            Ok(number) => number < self.regex.captures_len(),
+            Err(_) => self.regex.capture_names().any(|known| known == Some(name)),
+        };
+        let replaced = SPECIAL.replace_all(with, |found: &Captures| match &found[0] {
+            r"\n" => style.line_end.to_owned(),
+            r"\t" => "\t".to_owned(),
+            r"\\" => r"\".to_owned(),
+            "$$" => "$$".to_owned(),
+            typed => match found.get(1).or(found.get(2)).map(|name| name.as_str()).filter(is_group) {
+                Some(group) => format!("${{{group}}}"),
+                None => format!("${typed}"),
+            },
+        });
+        replaced.into_owned()
+    }
 }
 
-/// Reads `\n`, `\t` and `\\`, and ends a group's number at its last digit: the library takes `$1_x` for a name.
-fn template(with: &str, style: Style) -> String {
-    static SPECIAL: LazyLock<Regex> =
-        LazyLock::new(|| Regex::new(r"\\[nt\\]|\$\$|\$\d+").expect("the pattern is valid"));
-    let replaced = SPECIAL.replace_all(with, |found: &Captures| match &found[0] {
-        r"\n" => style.line_end.to_owned(),
-        r"\t" => "\t".to_owned(),
-        r"\\" => r"\".to_owned(),
-        "$$" => "$$".to_owned(),
-        group => format!("${{{}}}", &group[1..]),
+/// Makes `\n` stand for a line end as Windows writes it too.
+fn with_any_line_end(typed: &str) -> String {
+    static ESCAPE_OR_CLASS: LazyLock<Regex> = LazyLock::new(|| pattern(r"\\.|\[(?:\\.|[^\]])*\]"));
+    let replaced = ESCAPE_OR_CLASS.replace_all(typed, |found: &Captures| match &found[0] {
+        r"\n" => r"(?:\r?\n)".to_owned(),
+        class if class.starts_with("[^") && class.contains(r"\n") => format!(r"[{class}--\r]"),
+        other => other.to_owned(),
     });
     replaced.into_owned()
+}
+
+fn pattern(of_ours: &str) -> Regex {
+    Regex::new(of_ours).expect("the pattern is valid")
 }

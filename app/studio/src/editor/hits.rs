@@ -42,6 +42,8 @@ pub(super) struct Hits {
     pub count: usize,
     /// Each file, with the number of its hits.
     pub files: Vec<(String, usize)>,
+    /// Files that may be text, and could not be searched.
+    pub skipped: Vec<String>,
     /// A position in `files`, and a hit, or none for the file's heading.
     rows: Vec<(usize, Option<Hit>)>,
 }
@@ -53,7 +55,7 @@ impl Hits {
         let count = listed.len() + found.count();
         if count > 0 {
             let rows = std::iter::once(None).chain(listed.into_iter().map(Some)).map(|row| (0, row)).collect();
-            self.append(Self { count, files: vec![(path.to_owned(), count)], rows });
+            self.append(Self { count, files: vec![(path.to_owned(), count)], rows, ..Self::default() });
         }
     }
 
@@ -61,12 +63,18 @@ impl Hits {
         let rows = more.rows.into_iter().take(MAX_ROWS - self.rows.len());
         self.rows.extend(rows.map(|(file, row)| (self.files.len() + file, row)));
         self.files.extend(more.files);
+        self.skipped.extend(more.skipped);
         self.count += more.count;
     }
 
     pub fn summary(&self) -> String {
         let cut = if self.rows.len() < self.count + self.files.len() { "; only the first are listed" } else { "" };
         format!("{} in {}{cut}", self.count, counted(self.files.len(), "file"))
+    }
+
+    pub fn caveat(&self) -> Option<String> {
+        let others = (self.skipped.len() > 1).then(|| format!(" and {} more", self.skipped.len() - 1));
+        Some(format!("Not searched: {}{}. Open it to see why.", self.skipped.first()?, others.unwrap_or_default()))
     }
 
     pub fn ui(&self, ui: &mut Ui, cx: &mut Context) {

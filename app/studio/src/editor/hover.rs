@@ -1,7 +1,8 @@
 //! What the pointer rests on: a word's stack effect, a problem in full, or how to tune a number.
 
 use eframe::egui::os::OperatingSystem;
-use eframe::egui::{Area, Event, Frame, Order, Pos2, Response, RichText, Ui, pos2, vec2};
+use eframe::egui::text::LayoutJob;
+use eframe::egui::{Align, Area, Event, FontSelection, Frame, Order, Pos2, Response, RichText, Ui, pos2, vec2};
 use text::{Lines, structure};
 
 use super::EditorView;
@@ -84,7 +85,7 @@ impl EditorView {
                 if let Some(word) = word {
                     ui.label(RichText::new(&word.title).font(code_font(12.5)).color(theme.text_strong));
                     if !word.doc.is_empty() {
-                        ui.label(&word.doc[..word.doc.floor_char_boundary(MAX_DOC_BYTES)]);
+                        ui.label(with_code_spans(&word.doc[..word.doc.floor_char_boundary(MAX_DOC_BYTES)], ui));
                     }
                 }
                 if is_number {
@@ -94,4 +95,14 @@ impl EditorView {
             });
         });
     }
+}
+
+/// What stands between backticks is set in the code font.
+fn with_code_spans(doc: &str, ui: &Ui) -> LayoutJob {
+    let mut job = LayoutJob::default();
+    for (part, is_code) in doc.split('`').zip([false, true].into_iter().cycle()) {
+        let part = if is_code { RichText::new(part).font(code_font(12.0)) } else { RichText::new(part) };
+        part.append_to(&mut job, ui.style(), FontSelection::Default, Align::Center);
+    }
+    job
 }

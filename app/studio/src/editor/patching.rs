@@ -49,7 +49,7 @@ impl Documents {
             let Some(change) = done.files.get(&document.path) else { continue };
             // A tab that is behind the disk hears of it as of any other program's save.
             let is_abreast = document.saved == change.on_disk.before;
-            let patch = (is_abreast || document.is_dirty()).then(|| change.onto(document.buffer.contents()));
+            let patch = (is_abreast || document.is_dirty()).then(|| change.onto_tab(document.buffer.contents()));
             let Some(patch) = patch.flatten() else { continue };
             document.buffer.patch(patch);
             if is_abreast {

@@ -5,16 +5,16 @@ use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
 use eframe::egui::{self, Label, RichText, Ui};
 use rayon::prelude::*;
 use source::Project;
-use text::{Query, Search};
+use text::{Query, Refusal, Search};
 
 use super::document::Version;
 use super::find::SearchForm;
 use super::hits::{Hit, Hits};
-use super::{Documents, read_text};
+use super::{Documents, Fault, FileError, read_text};
 use crate::progress::Progress;
 use crate::rewrite::{Replacement, Unsaved};
 use crate::task::{Task, discard};
-use crate::theme::{PADDING, ROW_HEIGHT};
+use crate::theme::{PADDING, ROW_HEIGHT, Theme, Tone};
 use crate::widgets::{self, icon};
 use crate::{Context, Request};
 
@@ -75,6 +75,10 @@ impl ProjectSearch {
         if !is_wide {
             widgets::toolbar(ui, |ui| self.replace_controls(ui, width, cx));
         }
+        if let Some(caveat) = self.hits.as_ref().and_then(Hits::caveat) {
+            let caveat = RichText::new(format!("{} {caveat}", Tone::Warning.icon())).color(Theme::of(ui).warning);
+            widgets::toolbar(ui, |ui| ui.add(Label::new(caveat).truncate()));
+        }
         let glass = icon::MAGNIFYING_GLASS;
         match (&self.form.compiled, &self.hits) {
             (None, _) => widgets::empty_state(ui, glass, "Search every text file", "Type what to look for above."),
@@ -134,12 +138,16 @@ fn find_all(project: &Project, unsaved: &Unsaved, search: &Search, progress: &Pr
     let find_in = |path: &String| {
         let mut hits = Hits::default();
         progress.reach(done.fetch_add(1, Relaxed), paths.len()).map_err(|error| error.to_string())?;
-        if let Some(contents) = unsaved.get(path).cloned().or_else(|| read_text(project, path).ok()) {
-            let text = contents.rope.to_string();
-            let hit = |found: std::ops::Range<usize>| {
-                Hit::new(text.as_bytes(), contents.rope.byte_to_line(found.start) as u32 + 1, found)
-            };
-            hits.add(path, search.matches(&text), hit);
+        match unsaved.get(path).cloned().map_or_else(|| read_text(project, path), Ok) {
+            Ok(contents) => {
+                let text = contents.rope.to_string();
+                let hit = |found: std::ops::Range<usize>| {
+                    Hit::new(text.as_bytes(), contents.rope.byte_to_line(found.start) as u32 + 1, found)
+                };
+                hits.add(path, search.matches(&text), hit);
+            }
+            Err(FileError { fault: Fault::Missing | Fault::Refused(Refusal::Binary), .. }) => {}
+            Err(_) => hits.skipped.push(path.clone()),
         }
         Ok(hits)
     };

@@ -206,10 +206,13 @@ pub fn export_site(
     project: &Project,
     index: Arc<Index>,
     out: &Path,
+    listings: bool,
     checkpoint: source::Checkpoint<'_>,
 ) -> Result<PathBuf, String> {
     let mut book = Handbook::new(project.clone(), index);
     let skipped = || RecipeResult { output: Vec::new(), picture: None, failure: None };
     book.run_recipes(|recipe| play_while(recipe, || checkpoint(0, 1).is_ok()).unwrap_or_else(skipped));
-    book.export_with(out, Export::default(), checkpoint).map(|exported| exported.front_page).map_err(|error| error.0)
+    book.export_with(out, Export { listings, ..Export::default() }, checkpoint)
+        .map(|exported| exported.front_page)
+        .map_err(|error| error.0)
 }

@@ -87,6 +87,11 @@ impl FileChange {
     pub fn onto(&self, version: &Contents) -> Option<Patch> {
         self.in_tab.as_ref().filter(|_| *version != self.on_disk.before).unwrap_or(&self.on_disk).onto(version)
     }
+
+    /// As [`Self::onto`], for what a tab shows. That may equal the disk only because the rewrite took its edits away.
+    pub fn onto_tab(&self, shown: &Contents) -> Option<Patch> {
+        self.in_tab.clone().filter(|patch| patch.before == *shown).or_else(|| self.onto(shown))
+    }
 }
 
 #[derive(Clone, Default)]

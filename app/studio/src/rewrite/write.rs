@@ -81,7 +81,8 @@ impl Rewrite {
                 let outdated = || Fault::Outdated.of(path).to_string();
                 let now = read_text(project, path).map_err(|error| error.to_string())?;
                 let on_disk = change.onto(&now).ok_or_else(outdated)?;
-                let in_tab = unsaved.get(path).map(|text| change.onto(text).ok_or_else(outdated)).transpose()?;
+                let shown = unsaved.get(path).or(change.in_tab.as_ref().map(|_| &now));
+                let in_tab = shown.map(|text| change.onto_tab(text).ok_or_else(outdated)).transpose()?;
                 let file = (!on_disk.is_empty()).then(|| staging.stage(&root.join(path), &on_disk.after.encode()));
                 let file = file.transpose().map_err(|error| format!("Cannot write {path}: {error}."))?;
                 Ok(Staged { path, change: FileChange { on_disk, in_tab }, file })

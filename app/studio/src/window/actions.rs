@@ -152,7 +152,7 @@ impl Studio {
             Action::ExportDocs => {
                 let index = workspace.index_for_a_job();
                 return self.start_long_job(Wait::Long, "Exporting", move |checkpoint| {
-                    crate::reader::export_site(&project, index(checkpoint)?, &target, checkpoint)
+                    crate::reader::export_site(&project, index(checkpoint)?, &target, option_is_on, checkpoint)
                         .map(|page| Done::Wrote("Exported the handbook", page))
                 });
             }

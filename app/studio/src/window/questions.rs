@@ -67,6 +67,7 @@ pub fn type_a_path() -> Dialog {
 pub fn export_docs(project: &Project, work: &Path) -> Dialog {
     Dialog::new("Export the handbook", "A site with search that needs no server. Only saved files go into it.")
         .field("Folder of the site", abbreviate(&work.join(format!("{}-handbook", project.name()))), Browse::Folder)
+        .option("Include the source code, which anyone who gets the site can then read")
         .choice("Export", Action::ExportDocs)
 }
 

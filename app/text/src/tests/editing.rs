@@ -111,6 +111,9 @@ fn replacing() {
     check("|-a.b aXb", replace("A.B", false, false, "$1"), "|-$1 aXb");
     check("|-hp max_hp", replace("hp", false, true, "life"), "|-life max_hp");
     check("|-a=1\r\nb=2\r\n", replace(r"(\w)=(\d)$", true, false, r"$2_x\n$1"), "|-1_x\r\na\r\n2_x\r\nb\r\n");
+    check("|-a=1\r\nb=2\n", replace(r"=[^\n]*\n", true, false, ";"), "|-a;b;");
+    check("|-a=1\r\n", replace(r"=[^\n]*", true, false, ""), "|-a\r\n");
+    check("|-a=1", replace(r"=(?<n>\d)", true, false, "$2 $x $n ${n}0 $"), "|-a$2 $x 1 10 $");
     let broken = Query { pattern: "(".into(), is_regex: true, ..Query::default() };
     assert_eq!(broken.compile().unwrap_err(), "unclosed group");
 }

@@ -47,6 +47,13 @@ fn the_project_is_searched_with_unsaved_text() {
 }
 
 #[test]
+fn text_that_cannot_be_searched_is_named() {
+    let mut rig = Rig::with_files(&[(MAIN, &b""[..]), ("notes.txt", b"\xFF\xFEs\0"), ("blob.dat", b"\0speed")]);
+    rig.panes().search.insert(ProjectSearch::default()).focus(Some("s".into()));
+    rig.wait_for("Not searched: notes.txt. Open");
+}
+
+#[test]
 fn a_large_file_is_searched_beyond_the_most_cursors() {
     let mut rig = Rig::with_files(&[("big.csv", "rock,1,2,3,4,5,6\n".repeat(15_000) + "gem rock\nrock")]);
     rig.run(Command::Find);

@@ -69,6 +69,26 @@ fn a_replacement_saves_none_of_the_users_own_edits_and_can_be_undone() {
 }
 
 #[test]
+fn undoing_brings_back_an_unsaved_edit_that_the_replacement_removed() {
+    let mut user = User::opens(GAME);
+    user.finds("main.lua");
+    user.types("--precious ");
+    let before = (user.reads("main.lua"), tab(&user));
+    user.runs(Command::FindInProject);
+    user.types("--precious ");
+    user.sees("1 in 1 file");
+    user.clicks("Replace all…");
+    user.clicks("Replace");
+    user.sees("Replaced in 1 file.");
+    assert_eq!(tab(&user), before.0);
+
+    user.runs(Command::UndoRewrite);
+    user.clicks("Undo it");
+    user.sees("Undid the replacement in 1 file.");
+    assert_eq!((user.reads("main.lua"), tab(&user)), before);
+}
+
+#[test]
 fn a_rename_waits_for_a_save_and_finds_the_reference_in_it() {
     let mut user = User::opens(&format!("{GAME}@write late.lua\n"));
     user.finds("late.lua");
