@@ -12,7 +12,7 @@ use std::sync::Arc;
 use handbook::{Handbook, Origin};
 use source::{Index, Project};
 
-use crate::support::{Scratch, repository};
+use crate::support::{PROGRAM, Scratch, repository};
 
 const STALE: &str = "is stale. Run `UPDATE=1 cargo test --test end_to_end handbook::`";
 
@@ -87,4 +87,17 @@ fn the_platformer_passes_its_checks_and_tests_and_plays() {
     folder.write("input.txt", "1 press right\n20 press space\n50 release space\n70 press space\n");
     cartwright(&folder, "run . --headless --frames 200 --input input.txt");
     cartwright(&folder, "run . --headless --frames 200 --input input.txt --without graphics --without audio");
+}
+
+#[cfg(unix)]
+#[test]
+fn an_export_that_ran_out_of_room_can_be_repeated() {
+    let scratch = Scratch::default();
+    scratch.write("main.lua", "function jump() end");
+    let export = |blocks: &str| {
+        let line = format!("trap '' XFSZ; ulimit -f {blocks}; exec \"$0\" docs ./ --no-recipes --out site");
+        scratch.command("sh").args(["-c", &line, PROGRAM]).output().unwrap()
+    };
+    assert!(String::from_utf8_lossy(&export("40").stderr).contains(".html: File too large"));
+    assert!(export("unlimited").status.success());
 }

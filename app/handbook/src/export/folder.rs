@@ -1,7 +1,7 @@
 //! Writes an export into a folder, and never deletes or overwrites a file that an export did not write.
 
 use std::collections::BTreeSet;
-use std::io;
+use std::io::{self, Write};
 use std::path::Path;
 
 use cap_std::fs::Dir;
@@ -37,8 +37,15 @@ impl Manifest {
     }
 
     fn write(&self, folder: &Dir) -> io::Result<()> {
-        folder.write(MANIFEST, serde_json::to_vec(self)?)
+        let draft = format!("{MANIFEST}.tmp");
+        write_or_remove(folder, &draft, &serde_json::to_vec(self)?)?;
+        folder.rename(draft, folder, MANIFEST)
     }
+}
+
+/// Half a file, as a full disk leaves, would be taken for somebody's edit and stop the next export.
+fn write_or_remove(folder: &Dir, path: &str, bytes: &[u8]) -> io::Result<()> {
+    folder.create(path)?.write_all(bytes).inspect_err(|_| drop(folder.remove_file(path)))
 }
 
 /// Drops the files that an export into the project wrote, so that they do not come back as sources of the next.
@@ -103,7 +110,9 @@ pub(super) fn write(out: &Path, files: &Files) -> Result<(), Error> {
     for parent in changed.iter().map(|path| paths::parent(path)).collect::<BTreeSet<_>>() {
         folder.create_dir_all(parent).map_err(|error| fault(parent, error))?;
     }
-    changed.par_iter().try_for_each(|path| folder.write(path, &files[*path]).map_err(|error| fault(path, error)))?;
+    changed
+        .par_iter()
+        .try_for_each(|path| write_or_remove(folder, path, &files[*path]).map_err(|error| fault(path, error)))?;
     for (path, checksum) in old.files.iter().filter(|(path, _)| !files.contains_key(path)) {
         if found_at(folder, path).is_ok_and(|found| found == Some(*checksum)) {
             folder.remove_file(path).map_err(|error| fault(path, error))?;
