@@ -157,6 +157,9 @@ impl Replay {
         if is_new && is_doubtful && names::sets_brush(&declared.name) && is_refused(vm, declared.function, arguments) {
             return true;
         }
+        if self.is_pop_too_many(vm, &declared.name) {
+            return true;
+        }
         let call = asked.queued(vm, &mut self.anchor);
         self.follow_default_filter(vm, &call, is_new);
         if let Some(running) = self.running.last_mut() {
@@ -164,6 +167,14 @@ impl Replay {
         }
         self.engine.has_new_effects |= is_new;
         names::restyles(declared) && self.take_effect(vm, asked, is_new)
+    }
+
+    /// Counts `push` and `pop`. A unit may end what another began, if it did so before.
+    fn is_pop_too_many(&mut self, vm: &Vm, name: &str) -> bool {
+        self.engine.pushes += names::nesting(name);
+        let is_unmatched = self.engine.pushes < 0;
+        self.engine.pushes = self.engine.pushes.max(0);
+        is_unmatched && self.running.last().is_some_and(|running| running.playback.nesting(vm) >= 0)
     }
 
     /// A getter that comes after an effect which is only queued may have to be asked again.

@@ -49,6 +49,8 @@ pub struct Engine {
     pub retirements: Vec<(Val, Values)>,
     pub retired: FxHashSet<Val>,
     pub has_new_effects: bool,
+    /// How many calls of `push` have had no `pop` yet.
+    pub pushes: i32,
     pub watched: Vec<Watched>,
     /// Objects that this attempt has made.
     pub made: FxHashSet<Val>,

@@ -26,6 +26,11 @@ pub fn is_setter(name: &str) -> bool {
     name.contains(":set") || name.contains(".set")
 }
 
+/// How much deeper the stack of graphics states is after a call.
+pub fn nesting(name: &str) -> i32 {
+    i32::from(name == "love.graphics.push") - i32::from(name == "love.graphics.pop")
+}
+
 pub fn accumulates(name: &str) -> bool {
     ACCUMULATING.iter().any(|prefix| name.starts_with(prefix))
 }

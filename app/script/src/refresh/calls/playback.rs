@@ -139,6 +139,12 @@ impl Playback {
         self.old.as_ref().map(|facts| &facts.recording)
     }
 
+    /// How many more times the recording calls `push` than `pop`.
+    pub fn nesting(&self, vm: &Vm) -> i32 {
+        let calls = self.recording().into_iter().flat_map(|recording| &recording.calls);
+        calls.map(|call| names::nesting(&vm.tape.declared(call.function).name)).sum()
+    }
+
     /// Whether a change to this call means that its object must be made anew.
     pub fn builds_up(&self, vm: &Vm, name: &str, object: Val) -> bool {
         let has_made = |recording: &Recording| {

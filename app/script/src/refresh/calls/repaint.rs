@@ -131,7 +131,7 @@ pub fn calls_for(
     let (mut canvas, mut cleared, mut depth) = (Val::NIL, FxHashSet::default(), 0);
     for Stroke { call, is_new } in strokes {
         let (name, role) = (vm.tape.declared(call.id.0).name, role(vm, call.id.0));
-        depth += i32::from(name.ends_with(".push")) - i32::from(name.ends_with(".pop"));
+        depth += names::nesting(&name);
         if role == Role::Bind {
             canvas = object_of(call);
         }

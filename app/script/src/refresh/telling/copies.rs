@@ -20,8 +20,21 @@ impl Copies<'_> {
         table.is_table() && table != self.vm.heap.globals() && !self.timeline.state.is_born(table)
     }
 
+    /// Says where play holds an engine object that the text no longer makes.
+    pub fn of_object(&self, name: &str, old: Val) -> Option<String> {
+        let holder = self.names.name_of_object(old)?;
+        Some(format!("play still holds the old `{name}` in `{holder}`, until it sets that again"))
+    }
+
+    /// Says so if play has copied an edited number.
+    pub fn of_number(&self, name: &str, old: Val) -> Option<String> {
+        let message =
+            || format!("play has made objects with a copy of `{name}`, so the edit applies to the next ones made");
+        self.has_copy(name, old).then(message)
+    }
+
     /// Whether a table of play's has the old number under the same name, as after `self.speed = SPEED`.
-    pub fn has_copy(&self, name: &str, old: Val) -> bool {
+    fn has_copy(&self, name: &str, old: Val) -> bool {
         // Any table may happen to hold a zero or a one.
         if old.as_number().is_none_or(|number| number == 0.0 || number.abs() == 1.0) {
             return false;

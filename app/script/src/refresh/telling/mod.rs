@@ -59,25 +59,18 @@ impl Vm {
         // That an edit of many rows misses those which play has removed is no news.
         let landed: FxHashSet<(Val, Val)> =
             named.iter().filter(|named| named.2).map(|(edit, ..)| (edit.slot.key, edit.new)).collect();
-        let mut told = FxHashSet::default();
+        let mut retired: FxHashSet<Val> = replaced.iter().map(|pair| pair.0).collect();
         for (edit, name, is_in_effect) in named {
             let definer = timeline.state.value(edit.slot, END).map(|(position, _)| timeline.unit_at(position));
             let title = definer.map(|unit| timeline.units[unit].facts.title());
             let path = title.or(report.saved.first().map(String::as_str)).unwrap_or_default().to_owned();
-            let message = if !is_in_effect {
-                let message = format!(
+            let message = match is_in_effect {
+                false if landed.contains(&(edit.slot.key, edit.new)) => None,
+                false => Some(format!(
                     "play has replaced or removed what holds `{name}`, so the edit applies to the next one made"
-                );
-                (!landed.contains(&(edit.slot.key, edit.new))).then_some(message)
-            } else if edit.old.is_userdata() {
-                let holder = names.name_of_object(edit.old).filter(|_| replaced.iter().any(|pair| pair.0 == edit.old));
-                let holder = holder.filter(|_| told.insert(edit.old));
-                holder
-                    .map(|holder| format!("play still holds the old `{name}` in `{holder}`, until it sets that again"))
-            } else {
-                let message =
-                    format!("play has made objects with a copy of `{name}`, so the edit applies to the next ones made");
-                (is_tuning && !edit.new.is_nil() && copies.has_copy(&name, edit.old)).then_some(message)
+                )),
+                true if retired.remove(&edit.old) => copies.of_object(&name, edit.old),
+                true => (is_tuning && !edit.new.is_nil()).then(|| copies.of_number(&name, edit.old)).flatten(),
             };
             if let Some(message) = message {
                 let is_script = self.code.borrow().current.contains_key(path.as_str());
