@@ -107,7 +107,7 @@ impl Vm {
         let patched = Patcher::new(&self.heap, replay, attic).patch(&self.code.borrow(), differences);
         let made_again: FxHashSet<Val> = replay.twins.old_objects().filter(|object| object.is_function()).collect();
         let is_left =
-            |&object: &Val| object.can_be_marked() && (object.is_function() || replay.twins.older(object) == object);
+            |&object: &Val| object.can_be_marked() && (object.is_function() || replay.twins.survivor(object) == object);
         let (moment, mut objects) = (self.heap.anchor(), self.heap.objects().filter(is_left).collect::<Vec<_>>());
         let leftovers = replay.upgrade_all(self, &objects);
 

@@ -2,10 +2,24 @@
 
 use crate::luajit::{ObjectMap, Val};
 
-#[derive(Default)]
+const SIEVE_BITS: usize = 1 << 15;
+
 pub struct Twins {
     newer: ObjectMap<Val>,
     older: ObjectMap<Val>,
+    /// A bit for each value that may have a twin. The pass over the heap asks about all, and few have one.
+    sieve: Box<[u64; SIEVE_BITS / 64]>,
+}
+
+impl Default for Twins {
+    fn default() -> Self {
+        Self { newer: ObjectMap::default(), older: ObjectMap::default(), sieve: Box::new([0; SIEVE_BITS / 64]) }
+    }
+}
+
+fn word_and_bit(value: Val) -> (usize, u64) {
+    let place = (value.bits() >> 4) as usize % SIEVE_BITS;
+    (place / 64, 1 << (place % 64))
 }
 
 impl Twins {
@@ -27,6 +41,7 @@ impl Twins {
     pub fn insert(&mut self, new: Val, old: Val) {
         self.newer.insert(old, new);
         self.older.insert(new, old);
+        [new, old].map(word_and_bit).into_iter().for_each(|(word, bit)| self.sieve[word] |= bit);
     }
 
     /// Gives whether neither had a twin yet.
@@ -52,8 +67,13 @@ impl Twins {
     }
 
     /// Of two twins, the new function lives on, since it has the new code; of anything else, the old one.
-    #[inline]
+    #[inline(always)]
     pub fn survivor(&self, value: Val) -> Val {
+        let (word, bit) = word_and_bit(value);
+        if self.sieve[word] & bit == 0 { value } else { self.look_up_survivor(value) }
+    }
+
+    fn look_up_survivor(&self, value: Val) -> Val {
         if !value.is_function() {
             return self.older(value);
         }
