@@ -8,7 +8,7 @@ use std::{
 };
 
 use rayon::prelude::*;
-use source::{Checkpoint, Project, limits, paths};
+use source::{Checkpoint, Project, exported::not_exported, limits, paths};
 use zip::{CompressionMethod, ZipWriter, write::SimpleFileOptions};
 
 use crate::storage;
@@ -88,10 +88,11 @@ pub fn publish_with(project: &Project, folder: &Path, checkpoint: Checkpoint<'_>
 }
 
 fn pack(project: &Project, checkpoint: Checkpoint<'_>) -> io::Result<Vec<u8>> {
-    let (mut files, cut_short) = project.walk("");
+    let (files, cut_short) = project.walk("");
     if let Some(limit) = cut_short {
         return Err(io::Error::other(limit));
     }
+    let mut files = not_exported(project, files);
     files.retain(|path| !is_earlier_build(project, path));
     if files.iter().filter_map(|path| project.info(path)).map(|info| info.size).sum::<u64>() > limits::ARCHIVE_BYTES {
         let limit = limits::ARCHIVE_BYTES >> 30;

@@ -20,12 +20,18 @@ pub struct Cycle {
     pub at_load: bool,
 }
 
+impl Link {
+    fn can_close_cycle(&self, at_load: bool) -> bool {
+        self.from != self.to && (self.at_load || !at_load)
+    }
+}
+
 impl Graph {
     /// Those that close while loading come first.
     pub fn cycles(&self) -> Vec<Cycle> {
         let (mut cycles, mut listed) = (Vec::new(), FxHashSet::default());
         for at_load in [true, false] {
-            let counts = |link: &Link| link.from != link.to && (link.at_load || !at_load);
+            let counts = |link: &Link| link.can_close_cycle(at_load);
             let arcs = self.links.iter().filter(|link| counts(link)).map(|link| (link.from as u32, link.to as u32));
             let knots = kosaraju_scc(&DiGraph::<(), ()>::from_edges(arcs));
             for knot in knots.into_iter().filter(|knot| knot.len() > 1) {
@@ -41,6 +47,14 @@ impl Graph {
         }
         cycles.sort_by_key(|cycle| (!cycle.at_load, cycle.members[0]));
         cycles
+    }
+
+    /// Every link that holds a cycle together, beginning with its example.
+    pub fn links_of<'a>(&'a self, cycle: &'a Cycle) -> impl Iterator<Item = &'a Link> {
+        let is_inside =
+            |link: &&Link| link.can_close_cycle(cycle.at_load) && cycle.members.binary_search(&link.to).is_ok();
+        let inside = cycle.members.iter().flat_map(|&node| self.leaving(node)).filter(is_inside);
+        cycle.example.iter().chain(inside.filter(|link| !cycle.example.contains(link)))
     }
 
     /// A shortest chain by which one of two sets of nodes depends on the other, the first on the second if possible.

@@ -6,7 +6,6 @@ use std::sync::{Arc, LazyLock};
 use include_dir::{Dir, DirEntry, include_dir};
 use source::{Diagnostic, Index, Place, Project, limits, paths};
 
-use crate::export;
 use crate::links::Pictures;
 use crate::markdown::{self, NoLinks};
 use crate::page::{Origin, Page};
@@ -57,7 +56,9 @@ pub(crate) struct Shelf {
 
 impl Shelf {
     pub fn new(origin: Origin, project: Project, index: Arc<Index>) -> Self {
-        let markdown = export::not_exported(&project, index.paths().iter().filter(|path| paths::is_markdown(path)));
+        let markdown = index.paths().iter().filter(|path| paths::is_markdown(path)).collect();
+        // What an export wrote must not come back as a source of the next.
+        let markdown: Vec<&String> = source::exported::not_exported(&project, markdown);
         let (mut notes, mut unread) = (BTreeMap::new(), Vec::new());
         for &path in &markdown {
             let is_note = path.starts_with("docs/");

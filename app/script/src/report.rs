@@ -109,6 +109,16 @@ impl Report {
         self.outcome == Outcome::Applied
     }
 
+    /// Whether some of the edit is in effect: a value, a function, or a saved file of which nothing is left over.
+    pub fn took_effect(&self) -> bool {
+        let is_wholly_applied = |file: &FileRun| {
+            matches!(file.why, Why::Saved | Why::New) && self.unapplied.iter().all(|part| part.place.path != file.path)
+        };
+        // These two are called only when the game starts.
+        let is_live = |function: &FunctionEdit| !matches!(function.name.as_str(), "love.conf" | "love.run");
+        !self.edits.is_empty() || self.functions.iter().any(is_live) || self.files.iter().any(is_wholly_applied)
+    }
+
     /// A name for each of `files`: without `.lua`, and with only as many folders as tell it from the others.
     pub fn short_names(&self) -> impl Iterator<Item = &str> {
         fn endings(file: &FileRun) -> impl Iterator<Item = &str> {
@@ -175,8 +185,7 @@ impl fmt::Display for Report {
             }
             Outcome::Applied => {}
         }
-        let took_effect = !self.edits.is_empty() || !self.functions.is_empty();
-        let verb = match (self.unapplied.is_empty(), took_effect) {
+        let verb = match (self.unapplied.is_empty(), self.took_effect()) {
             (true, _) => "reloaded",
             (false, true) => "partly applied",
             (false, false) => "not applied",

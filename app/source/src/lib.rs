@@ -7,6 +7,7 @@ mod api;
 pub mod carts;
 mod check;
 mod diagnostic;
+pub mod exported;
 mod facts;
 mod file;
 mod index;
@@ -34,7 +35,7 @@ pub use model::edge::{CapabilityUse, Edge, EdgeKind, Unresolved, UnresolvedReaso
 pub use model::effect::{Effect, EffectOrigin, Item};
 pub use model::word::{Target, Use, Word, WordId, WordKind, links_in};
 pub use project::{Checkpoint, FileInfo, Project, ProjectError, ProjectKind};
-pub use query::{Completion, CompletionKind, Completions, Hover, Location, Problem, QuickFix, TextEdit};
+pub use query::{Completion, CompletionKind, Completions, Hover, Location, Mentions, Problem, QuickFix, TextEdit};
 pub use roles::FileRole;
 pub use syntax::encoding_fault;
 pub use watcher::{Change, WatchError, Watcher};

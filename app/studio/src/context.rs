@@ -34,6 +34,8 @@ pub enum Request {
         path: String,
         line: Option<u32>,
     },
+    /// As [`Self::OpenFile`], with the cursor on this name if the line has it.
+    OpenName(Place, String),
     /// Selects a file and opens its tab, but leaves the current tab in front.
     OpenBehind(String),
     Select(Selection),
@@ -79,6 +81,8 @@ pub struct Context {
     pub offers_keyboard: bool,
     /// A folder outside the project for what the studio keeps about it, such as recovered edits. It may not exist yet.
     pub state_dir: Option<PathBuf>,
+    /// Where exports are suggested to go. It may not exist yet.
+    pub work_dir: PathBuf,
     pub requests: Vec<Request>,
 }
 
@@ -101,6 +105,7 @@ impl Context {
             failure: None,
             offers_keyboard: false,
             state_dir: None,
+            work_dir: PathBuf::new(),
             requests: Vec::new(),
         }
     }
@@ -119,6 +124,10 @@ impl Context {
 
     pub fn open_place(&mut self, place: &Place) {
         self.request(Request::OpenFile { path: place.path.clone(), line: Some(place.line) });
+    }
+
+    pub fn open_name(&mut self, place: Place, name: impl Into<String>) {
+        self.request(Request::OpenName(place, name.into()));
     }
 
     pub fn notify(&mut self, tone: Tone, message: impl Into<String>) {

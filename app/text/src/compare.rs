@@ -38,18 +38,20 @@ pub fn compare(left: &str, right: &str) -> Vec<ComparedLine> {
     rows
 }
 
-/// `base` with the edits of both versions, unless they have edited the same line.
+/// `base` with the edits of both versions, unless they have edited the same line in different ways.
 pub fn merge(base: &Contents, mine: &Contents, theirs: &Contents) -> Option<Contents> {
     let old = base.rope.to_string();
     let edits = [mine, theirs].map(|version| Edit::between(&old, &version.rope.to_string(), PATIENCE));
     let lines =
         |(range, _): (Range<usize>, &str)| base.rope.byte_to_line(range.start)..=base.rope.byte_to_line(range.end);
+    let my_edits: HashSet<_> = edits[0].replacements().collect();
     let my_lines: HashSet<usize> = edits[0].replacements().flat_map(lines).collect();
-    if edits[1].replacements().flat_map(lines).any(|line| my_lines.contains(&line)) {
+    let only_theirs = || edits[1].replacements().filter(|edit| !my_edits.contains(edit));
+    if only_theirs().flat_map(lines).any(|line| my_lines.contains(&line)) {
         return None;
     }
     let mut merged = Contents { rope: base.rope.clone(), byte_order_mark: theirs.byte_order_mark };
-    Edit::new(edits.iter().flat_map(Edit::replacements).map(|(range, text)| (range, text.to_owned())))
+    Edit::new(edits[0].replacements().chain(only_theirs()).map(|(range, text)| (range, text.to_owned())))
         .apply(&mut merged.rope);
     Some(merged)
 }

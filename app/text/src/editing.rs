@@ -17,6 +17,8 @@ const REACH_BYTES: usize = 400;
 pub struct Editing<'a> {
     pub buffer: &'a mut Buffer,
     pub selections: &'a mut Selections,
+    /// Runs of lines, in order, that commands on whole lines take as one with the first.
+    pub folded: &'a [Range<usize>],
 }
 
 /// What one cursor does: `text` replaces `range`, and `select` counts from the start of `text`.

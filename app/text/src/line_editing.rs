@@ -92,15 +92,15 @@ impl Editing<'_> {
         self.commit(Edit::new(replacements), after, Grouping::Alone);
     }
 
-    /// The runs of lines that the cursors touch. A selection that stops at the start of a line leaves that one out.
+    /// The runs of lines that the cursors touch, with what is folded under them.
     pub(crate) fn line_blocks(&self) -> Vec<Range<usize>> {
         let rope = self.buffer.rope();
         let mut blocks: Vec<Range<usize>> = Vec::new();
-        for range in self.selections.all().iter().map(|selection| selection.range()) {
-            let first = rope.byte_to_line(range.start);
-            let end = rope.byte_to_line(range.end.saturating_sub(1).max(range.start)) + 1;
+        for (first, last) in self.selections.all().iter().map(|selection| selection.lines(rope).into_inner()) {
+            let fold = self.folded.binary_search_by_key(&last, |lines| lines.start);
+            let end = fold.map_or(last + 1, |at| self.folded[at].end);
             match blocks.last_mut() {
-                Some(last) if first <= last.end => last.end = end,
+                Some(last) if first <= last.end => last.end = end.max(last.end),
                 _ => blocks.push(first..end),
             }
         }

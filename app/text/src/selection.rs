@@ -1,6 +1,8 @@
 //! Cursors and what they select.
 
-use std::ops::Range;
+use std::ops::{Range, RangeInclusive};
+
+use ropey::Rope;
 
 use crate::{Bias, Edit};
 
@@ -24,6 +26,12 @@ impl Selection {
 
     pub fn range(self) -> Range<usize> {
         self.anchor.min(self.head)..self.anchor.max(self.head)
+    }
+
+    /// The lines that it touches. One that stops at the start of a line leaves that line out.
+    pub fn lines(self, rope: &Rope) -> RangeInclusive<usize> {
+        let Range { start, end } = self.range();
+        rope.byte_to_line(start)..=rope.byte_to_line(end.saturating_sub(1).max(start))
     }
 
     pub fn is_empty(self) -> bool {

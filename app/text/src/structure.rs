@@ -89,6 +89,18 @@ pub fn fold(rope: &Rope, line: usize) -> Option<Range<usize>> {
     Some(line + 1..last + 1)
 }
 
+/// Whether `line` does no more than end what `head` began: `else` neither ends a block nor begins one.
+/// Both may be commented out, so that the comment comes off the lines that it went on.
+pub fn ends_block(rope: &Rope, head: usize, line: usize, language: Language) -> bool {
+    if line >= rope.len_lines() || rope.depth(line) != rope.depth(head) {
+        return false;
+    }
+    let texts = [head, line].map(|line| rope.text(rope.line_range(line)));
+    let marker = language.line_comment().unwrap_or_default();
+    let [head, line] = texts.each_ref().map(|text| text.trim().trim_start_matches(marker).trim_start());
+    !closes_block(head, language) && closes_block(line, language) && left_open(line, language).is_none()
+}
+
 /// The line that heads the innermost block around `line`, which may be that line itself.
 pub fn block_head(rope: &Rope, line: usize) -> Option<usize> {
     if can_fold(rope, line) {

@@ -6,41 +6,24 @@ use std::path::Path;
 
 use cap_std::fs::Dir;
 use rayon::prelude::*;
-use serde::{Deserialize, Serialize};
-use source::{Project, paths};
+use source::exported::{self, MANIFEST, Manifest};
+use source::paths;
 
 use super::Files;
 use crate::Error;
 
-const MANIFEST: &str = ".cartwright-export.json";
-const VERSION: u32 = 1;
-
-/// What the last export wrote. A file that has been edited since no longer counts as ours.
-#[derive(Default, PartialEq, Serialize, Deserialize)]
-struct Manifest {
-    version: u32,
-    /// Each path with the checksum of its bytes. While an export is under way, a path has both the old and the new.
-    files: BTreeSet<(String, u32)>,
+/// An empty one if the folder has none; `None` if something else has its name.
+fn read_manifest(folder: &Dir) -> Option<Manifest> {
+    match found_at(folder, MANIFEST).ok()? {
+        Some(_) => Manifest::parse(&folder.read(MANIFEST).ok()?),
+        None => Some(Manifest::new([])),
+    }
 }
 
-impl Manifest {
-    fn parse(bytes: &[u8]) -> Option<Self> {
-        serde_json::from_slice(bytes).ok().filter(|manifest: &Self| manifest.version == VERSION)
-    }
-
-    /// An empty one if the folder has none; `None` if something else has its name.
-    fn read(folder: &Dir) -> Option<Self> {
-        match found_at(folder, MANIFEST).ok()? {
-            Some(_) => Self::parse(&folder.read(MANIFEST).ok()?),
-            None => Some(Self::default()),
-        }
-    }
-
-    fn write(&self, folder: &Dir) -> io::Result<()> {
-        let draft = format!("{MANIFEST}.tmp");
-        write_or_remove(folder, &draft, &serde_json::to_vec(self)?)?;
-        folder.rename(draft, folder, MANIFEST)
-    }
+fn write_manifest(folder: &Dir, manifest: &Manifest) -> io::Result<()> {
+    let draft = format!("{MANIFEST}.tmp");
+    write_or_remove(folder, &draft, &serde_json::to_vec(manifest)?)?;
+    folder.rename(draft, folder, MANIFEST)
 }
 
 /// Half a file, as a full disk leaves, would be taken for somebody's edit and stop the next export.
@@ -48,23 +31,10 @@ fn write_or_remove(folder: &Dir, path: &str, bytes: &[u8]) -> io::Result<()> {
     folder.create(path)?.write_all(bytes).inspect_err(|_| drop(folder.remove_file(path)))
 }
 
-/// Drops the files that an export into the project wrote, so that they do not come back as sources of the next.
-pub(crate) fn not_exported<'a>(project: &Project, files: impl Iterator<Item = &'a String>) -> Vec<&'a String> {
-    let mut files: Vec<_> = files.collect();
-    let folders: BTreeSet<&str> = files.iter().flat_map(|path| paths::upwards(paths::parent(path))).collect();
-    let mut written = BTreeSet::new();
-    for folder in folders {
-        let manifest = project.read(&paths::join(folder, MANIFEST)).ok().and_then(|bytes| Manifest::parse(&bytes));
-        written.extend(manifest.iter().flat_map(|manifest| &manifest.files).map(|(path, _)| paths::join(folder, path)));
-    }
-    files.retain(|path| !written.contains(*path));
-    files
-}
-
 /// The checksum of what is at `path`; `None` if nothing is. Only a plain file has one.
 fn found_at(folder: &Dir, path: &str) -> io::Result<Option<u32>> {
     match folder.symlink_metadata(path) {
-        Ok(found) if found.is_file() => Ok(Some(crc32fast::hash(&folder.read(path)?))),
+        Ok(found) if found.is_file() => Ok(Some(exported::checksum(&folder.read(path)?))),
         Ok(_) => Err(io::ErrorKind::AlreadyExists.into()),
         Err(error) if error.kind() == io::ErrorKind::NotFound => Ok(None),
         Err(error) => Err(error),
@@ -74,8 +44,8 @@ fn found_at(folder: &Dir, path: &str) -> io::Result<Option<u32>> {
 /// The next manifest and the files that must be written for it, or else the path of one that is in the way.
 fn plan<'a>(folder: &Dir, old: &Manifest, files: &'a Files) -> Result<(Manifest, Vec<&'a String>), &'a str> {
     let surveyed: Vec<_> =
-        files.par_iter().map(|(path, bytes)| (path, crc32fast::hash(bytes), found_at(folder, path))).collect();
-    let (mut new, mut changed) = (Manifest { version: VERSION, ..Manifest::default() }, Vec::new());
+        files.par_iter().map(|(path, bytes)| (path, exported::checksum(bytes), found_at(folder, path))).collect();
+    let (mut new, mut changed) = (Manifest::new([]), Vec::new());
     for (path, checksum, found) in surveyed {
         match found {
             Ok(Some(found)) if old.files.contains(&(path.clone(), found)) => {
@@ -101,12 +71,12 @@ pub(super) fn write(out: &Path, files: &Files) -> Result<(), Error> {
     };
     let opened = std::fs::create_dir_all(out).and_then(|()| Dir::open_ambient_dir(out, cap_std::ambient_authority()));
     let folder = &opened.map_err(|error| fault("", error))?;
-    let old = Manifest::read(folder).ok_or_else(|| in_the_way(MANIFEST))?;
+    let old = read_manifest(folder).ok_or_else(|| in_the_way(MANIFEST))?;
     let (new, changed) = plan(folder, &old, files).map_err(in_the_way)?;
 
     // Listed before they are written, so that an export that is cut short can be repeated.
-    let both = Manifest { version: VERSION, files: old.files.union(&new.files).cloned().collect() };
-    both.write(folder).map_err(|error| fault(MANIFEST, error))?;
+    let both = Manifest::new(old.files.union(&new.files).cloned());
+    write_manifest(folder, &both).map_err(|error| fault(MANIFEST, error))?;
     for parent in changed.iter().map(|path| paths::parent(path)).collect::<BTreeSet<_>>() {
         folder.create_dir_all(parent).map_err(|error| fault(parent, error))?;
     }
@@ -120,5 +90,5 @@ pub(super) fn write(out: &Path, files: &Files) -> Result<(), Error> {
             let _ = paths::upwards(paths::parent(path)).try_for_each(|parent| folder.remove_dir(parent));
         }
     }
-    if both == new { Ok(()) } else { new.write(folder).map_err(|error| fault(MANIFEST, error)) }
+    if both == new { Ok(()) } else { write_manifest(folder, &new).map_err(|error| fault(MANIFEST, error)) }
 }

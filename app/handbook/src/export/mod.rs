@@ -20,7 +20,6 @@ use source::{Checkpoint, Index, on_workers, paths};
 use crate::page::{Block, Link, Origin, PageId};
 use crate::shelf::BUILT_IN;
 use crate::{Error, Handbook};
-pub(crate) use folder::not_exported;
 
 const ESCAPED_IN_PATHS: &AsciiSet = &NON_ALPHANUMERIC.remove(b'/').remove(b'.').remove(b'-').remove(b'_').remove(b'~');
 const ESCAPED_IN_ANCHORS: &AsciiSet = &ESCAPED_IN_PATHS.remove(b':');

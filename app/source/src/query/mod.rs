@@ -16,6 +16,14 @@ pub struct Location {
     pub span: Range<usize>,
 }
 
+/// Where a name is mentioned, in the order of the files.
+#[derive(Debug, Clone, Default, PartialEq, Eq)]
+pub struct Mentions {
+    pub certain: Vec<Location>,
+    /// Only the name matches, as the class of a value cannot be told.
+    pub possible: Vec<Location>,
+}
+
 /// A diagnostic with the bytes to underline.
 #[derive(Debug, Clone, PartialEq, Eq)]
 pub struct Problem {

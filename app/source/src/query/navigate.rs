@@ -1,6 +1,6 @@
 //! What is under the cursor: its description, its definition and its uses.
 
-use super::{Hover, Location};
+use super::{Hover, Location, Mentions};
 use crate::facts::{ENV, Reference, Term};
 use crate::index::{Entity, LoadTarget, Meanings, Member};
 use crate::syntax::Span;
@@ -134,9 +134,7 @@ impl Index {
             Some(Location { place: crate::Place::new(path, 1), span: 0..0 })
         };
         match self.subject(path, offset)?.1 {
-            Subject::Word(Target::Project(id)) => {
-                Some(Location { place: self.word(id).place.clone(), span: self.word(id).name_span.clone() })
-            }
+            Subject::Word(Target::Project(id)) => Some(self.name_of(id)),
             Subject::Variable(file, span) => Some(location(sources.file(file), span)),
             Subject::Path(path) => start_of(&path),
             Subject::Port(Port { origin: Some(Origin::File(path) | Origin::Module(path)), .. }) => start_of(path),
@@ -148,9 +146,30 @@ impl Index {
         }
     }
 
+    /// The functions that the call at `offset` may reach, if it is made on a value whose class cannot be told.
+    /// Those of a class that is named like the value come first.
+    pub fn possible_definitions(&self, path: &str, offset: usize) -> Vec<Location> {
+        let Some(number) = self.file_number(path) else { return Vec::new() };
+        let (here, facts) = (Meanings::new(&self.linked, number), &self.linked.sources.file(number).facts);
+        let Some(call) = facts.reference_at(offset) else { return Vec::new() };
+        let Term::Field(value, _) = facts.term(call.term) else { return Vec::new() };
+        let is_namesake = |id: &WordId| {
+            self.word(*id)
+                .owner()
+                .zip(facts.last_name(value))
+                .is_some_and(|(class, name)| class.eq_ignore_ascii_case(name))
+        };
+        let (likely, others): (Vec<_>, Vec<_>) = here.candidates(call).iter().copied().partition(is_namesake);
+        likely.into_iter().chain(others).map(|id| self.name_of(id)).collect()
+    }
+
+    fn name_of(&self, id: WordId) -> Location {
+        Location { place: self.word(id).place.clone(), span: self.word(id).name_span.clone() }
+    }
+
     /// Every mention of the word, global or local at `offset`, its definition included.
-    pub fn uses_at(&self, path: &str, offset: usize) -> Vec<Location> {
-        let (linked, Some(number)) = (&self.linked, self.file_number(path)) else { return Vec::new() };
+    pub fn uses_at(&self, path: &str, offset: usize) -> Mentions {
+        let (linked, Some(number)) = (&self.linked, self.file_number(path)) else { return Mentions::default() };
         let (here, facts) = (Meanings::new(linked, number), &linked.sources.file(number).facts);
         let reference = facts.reference_at(offset);
         let target = match self.subject(path, offset) {
@@ -161,21 +180,34 @@ impl Index {
         let member = term.and_then(|term| here.of(term).member);
         let global =
             term.filter(|term| matches!(facts.term(*term), Term::Field(ENV, _))).and_then(|term| facts.last_name(term));
-        let is_shared = target.is_some() || member.is_some() || global.is_some();
+        let meant = match &target {
+            Some(Target::Project(id)) => std::slice::from_ref(id),
+            _ => reference.map_or(&[][..], |reference| here.candidates(reference)),
+        };
+        let is_shared = target.is_some() || member.is_some() || global.is_some() || !meant.is_empty();
 
-        let mut found = Vec::new();
+        let mut found = Mentions::default();
         for (other, file) in linked.sources.numbered().filter(|(other, _)| is_shared || *other == number) {
             let meanings = Meanings::new(linked, other);
-            let is_same = |reference: &&Reference| {
+            let is_same = |reference: &Reference| {
                 let is_global = || matches!(file.facts.term(reference.term), Term::Field(ENV, _));
-                let may_call = |id| meanings.candidates(reference).binary_search(&id).is_ok();
                 (other == number && Some(reference.term) == term && facts.term(reference.term) != Term::Unknown)
                     || (global.is_some() && is_global() && file.facts.last_name(reference.term) == global)
                     || (member.is_some() && meanings.of(reference.term).member == member)
                     || (target.is_some() && meanings.target(reference) == target)
-                    || matches!(target, Some(Target::Project(id)) if may_call(id))
             };
-            found.extend(file.facts.references.iter().filter(is_same).map(|reference| location(file, reference.span)));
+            let may_be_same = |reference: &Reference| {
+                let is_meant = |target| matches!(target, Target::Project(id) if meant.binary_search(&id).is_ok());
+                meant.first().is_some_and(|id| meanings.candidates(reference).binary_search(id).is_ok())
+                    || (meant.len() > 1 && meanings.target(reference).is_some_and(is_meant))
+            };
+            for reference in &file.facts.references {
+                if is_same(reference) {
+                    found.certain.push(location(file, reference.span));
+                } else if may_be_same(reference) {
+                    found.possible.push(location(file, reference.span));
+                }
+            }
         }
         found
     }

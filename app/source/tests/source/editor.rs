@@ -1,6 +1,6 @@
 //! The editor's questions. `$` marks the cursor.
 
-use cartwright_source::{Change, Index, TextEdit};
+use cartwright_source::{Change, Index, Location, Mentions, TextEdit};
 
 use crate::{assert_lines, index};
 
@@ -55,7 +55,7 @@ fn hover_and_definition_follow_the_wiring() {
     assert_eq!((hover.title.as_str(), hover.doc.as_str()), ("fire ( x -- shot )", "Fires."));
     assert_eq!(index.definition(SHIP, offset).unwrap().place.to_string(), "app/world/gun.lua:4");
     assert_lines(
-        index.uses_at(SHIP, offset).iter().map(|found| &found.place),
+        index.uses_at(SHIP, offset).certain.iter().map(|found| &found.place),
         "app/main.lua:3\napp/world/gun.lua:4\napp/world/gun.lua:5\napp/world/gun.lua:5\napp/world/ship.lua:1",
     );
 
@@ -70,7 +70,23 @@ fn hover_and_definition_follow_the_wiring() {
 #[test]
 fn a_local_is_told_from_another_of_its_name() {
     let (index, offset) = at("app/x.lua", "local n = 1\ndo local n = n\nprint(n$) end\nprint(n)");
-    assert_lines(index.uses_at("app/x.lua", offset).iter().map(|found| found.place.line), "2\n3");
+    assert_lines(index.uses_at("app/x.lua", offset).certain.iter().map(|found| found.place.line), "2\n3");
+}
+
+#[test]
+fn a_call_on_an_unknown_class_may_mean_any_method_of_its_name() {
+    let text = "function hit(dog) dog:hurt() end\nCat, Dog = {}, {}\nfunction Cat:hurt() end\nfunction Dog:hurt() end\nCat:hurt()";
+    let index = index(&format!("@write main.lua\n{text}"));
+    let lines = |found: Vec<Location>| Vec::from_iter(found.iter().map(|found| found.place.line));
+    let (unknown, cat) = (text.find("hurt").unwrap(), text.rfind("hurt").unwrap());
+    assert_eq!(lines(index.possible_definitions("main.lua", unknown)), [4, 3]);
+    assert_eq!(index.possible_definitions("main.lua", cat), []);
+    let uses = |offset| {
+        let Mentions { certain, possible } = index.uses_at("main.lua", offset);
+        (lines(certain), lines(possible))
+    };
+    assert_eq!(uses(cat), (vec![3, 5], vec![1]));
+    assert_eq!(uses(unknown), (vec![1], vec![3, 4, 5]));
 }
 
 #[test]

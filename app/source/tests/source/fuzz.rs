@@ -34,7 +34,8 @@ fn with(text: &[u8]) -> Index {
 
 fn ask_everything(text: &[u8], offset: usize) {
     let index = with(text);
-    let locations = index.definition(PATH, offset).into_iter().chain(index.uses_at(PATH, offset));
+    let (uses, namesakes) = (index.uses_at(PATH, offset), index.possible_definitions(PATH, offset));
+    let locations = index.definition(PATH, offset).into_iter().chain([uses.certain, uses.possible, namesakes].concat());
     let edits = index.rename_edits("app/world/a.lua", "app/world/b.lua").into_iter();
     let spans = (index.problems(PATH).into_iter().map(|problem| problem.span))
         .chain(index.file(PATH).unwrap().words.iter().map(|word| word.span.clone()))

@@ -36,10 +36,7 @@ impl EditorView {
             Command::AddCursorAbove => self.add_cursor(document.buffer.rope(), -1),
             Command::AddCursorBelow => self.add_cursor(document.buffer.rope(), 1),
             Command::ToggleComment => self.edit_lines(desk, |editing| editing.toggle_comment()),
-            Command::MoveLineUp | Command::MoveLineDown => {
-                self.unfold_around_cursors(document.buffer.rope());
-                self.edit(document, |editing| editing.move_lines(command == Command::MoveLineDown));
-            }
+            Command::MoveLineUp | Command::MoveLineDown => self.move_lines(document, command == Command::MoveLineDown),
             Command::DuplicateLine => self.edit(document, |editing| editing.duplicate_lines()),
             Command::DeleteLine => self.edit(document, |editing| editing.delete_lines()),
             Command::ToggleFold => self.refold(desk, move |folds, rope| {
@@ -107,11 +104,20 @@ impl EditorView {
         });
     }
 
-    /// So that no line is moved into a fold, or away from one that it heads, unseen.
-    fn unfold_around_cursors(&mut self, rope: &Rope) {
-        for range in self.selections.all().iter().map(|selection| selection.range()) {
-            let (first, last) = (rope.byte_to_line(range.start), rope.byte_to_line(range.end));
-            [first.saturating_sub(1), last + 1, last + 2].into_iter().for_each(|line| self.folds.expose(rope, line));
+    /// A fold at a cursor goes along. Those next to it open, so that no line is moved into one unseen.
+    fn move_lines(&mut self, document: &mut Document, down: bool) {
+        let (rope, before) = (document.buffer.rope(), document.version());
+        let carried = self.folds.at_cursors(&document.buffer, &self.selections);
+        for (first, last) in self.selections.all().iter().map(|selection| selection.lines(rope).into_inner()) {
+            let below = carried.iter().find(|fold| fold.start == last).map_or(last + 1, |fold| fold.end);
+            [first.saturating_sub(1), below + 1].into_iter().for_each(|line| self.folds.expose(rope, line));
+        }
+        self.edit(document, |editing| editing.move_lines(down));
+        for fold in carried.iter().filter(|_| document.version() != before) {
+            let head = if down { fold.start + 1 } else { fold.start - 1 };
+            if self.folds.hidden_under(head).is_none() {
+                self.folds.toggle(document.buffer.rope(), head);
+            }
         }
     }
 

@@ -45,9 +45,10 @@ impl EditorView {
         }
         let (before, language) = (desk.document.buffer.contents().clone(), desk.document.buffer.language());
         let mut selections = self.selections.clone();
+        let folded = self.folds.at_cursors(&desk.document.buffer, &selections);
         let rehearse = move |_: &Rope| {
             let mut copy = Buffer::new(before.clone(), language);
-            change(&mut Editing { buffer: &mut copy, selections: &mut selections });
+            change(&mut Editing { buffer: &mut copy, selections: &mut selections, folded: &folded });
             Some(Patch::new(before, copy.edits_since(0)?.next()?.clone()))
         };
         self.work_out(desk, rehearse, |view, patch, desk| {

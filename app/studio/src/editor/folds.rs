@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use text::{Bias, Edit, Lines, Rope, structure};
+use text::{Bias, Buffer, Edit, Lines, Rope, Selections, structure};
 
 #[derive(Clone, Default)]
 pub(super) struct Folds {
@@ -76,6 +76,17 @@ impl Folds {
     pub fn hidden_under(&self, line: usize) -> Option<usize> {
         let found = self.hidden.binary_search_by_key(&(line + 1), |(lines, _)| lines.start).ok()?;
         Some(self.hidden[found].0.len())
+    }
+
+    /// The folds on whose heads a selection ends, each from its head to the `end` or bracket that closes it.
+    pub fn at_cursors(&self, buffer: &Buffer, selections: &Selections) -> Vec<Range<usize>> {
+        let cursors = if self.hidden.is_empty() { &[] } else { selections.all() };
+        let folded = cursors.iter().filter_map(|selection| {
+            let head = *selection.lines(buffer.rope()).end();
+            let below = head + 1 + self.hidden_under(head)?;
+            Some(head..below + usize::from(structure::ends_block(buffer.rope(), head, below, buffer.language())))
+        });
+        folded.collect()
     }
 
     /// `line`, or the head of the fold that hides it.

@@ -44,6 +44,8 @@ pub(super) struct Hits {
     pub files: Vec<(String, usize)>,
     /// Files that may be text, and could not be searched.
     pub skipped: Vec<String>,
+    /// How many of the last `files` hold guesses. A file can be among these as well as before them.
+    guessed_files: usize,
     /// A position in `files`, and a hit, or none for the file's heading.
     rows: Vec<(usize, Option<Hit>)>,
 }
@@ -67,9 +69,19 @@ impl Hits {
         self.count += more.count;
     }
 
+    /// Lists after these the places where only the name matches.
+    pub fn with_guesses(mut self, guesses: Self) -> Self {
+        self.guessed_files = guesses.files.len();
+        self.append(guesses);
+        self
+    }
+
     pub fn summary(&self) -> String {
         let cut = if self.rows.len() < self.count + self.files.len() { "; only the first are listed" } else { "" };
-        format!("{} in {}{cut}", self.count, counted(self.files.len(), "file"))
+        let (certain, guessed) = self.files.split_at(self.files.len() - self.guessed_files);
+        let guesses: usize = guessed.iter().map(|(_, count)| count).sum();
+        let more = if guesses > 0 { format!(", and perhaps {guesses} more") } else { String::new() };
+        format!("{} in {}{more}{cut}", self.count - guesses, counted(certain.len(), "file"))
     }
 
     pub fn caveat(&self) -> Option<String> {
@@ -83,10 +95,12 @@ impl Hits {
             ScrollArea::vertical().auto_shrink(false).show_rows(ui, ROW_HEIGHT, self.rows.len(), |ui, visible| {
                 for (file, hit) in &self.rows[visible] {
                     let (path, count) = &self.files[*file];
+                    let is_guess = file + self.guessed_files >= self.files.len();
                     match hit {
-                        Some(hit) => hit.ui(ui, path, cx),
+                        Some(hit) => hit.ui(ui, path, is_guess, cx),
                         None => {
-                            let row = Row::new(ui.id().with(path), path).icon(file_icon(path));
+                            let row = Row::new(ui.id().with((path, is_guess)), path).icon(file_icon(path));
+                            let row = row.detail(if is_guess { "only the name matches" } else { "" });
                             if row.badge(count.to_string(), Theme::of(ui).text_muted).show(ui).clicked() {
                                 cx.open_file(path);
                             }
@@ -99,10 +113,10 @@ impl Hits {
 }
 
 impl Hit {
-    fn ui(&self, ui: &mut Ui, path: &str, cx: &mut Context) {
+    fn ui(&self, ui: &mut Ui, path: &str, is_guess: bool, cx: &mut Context) {
         let (theme, number) = (Theme::of(ui), format!("{:>4}", self.line));
-        let row =
-            Row::new(ui.id().with((path, self.offset)), &number).code().color(theme.text_faint).show_with_room(ui);
+        let row = Row::new(ui.id().with((path, self.offset)), &number).code().color(theme.text_faint);
+        let row = if is_guess { row.badge("perhaps", theme.text_muted) } else { row }.show_with_room(ui);
         let place = Place::new(path, self.line);
         row.response.widget_info(|| WidgetInfo::labeled(WidgetType::Link, true, &place));
         let mut job = LayoutJob { wrap: TextWrapping::truncate_at_width(row.free.width()), ..LayoutJob::default() };
@@ -114,7 +128,7 @@ impl Hit {
         let galley = ui.painter().layout_job(job);
         ui.painter().galley(pos2(row.free.left(), row.free.center().y - galley.size().y / 2.0), galley, theme.text);
         if row.response.clicked() {
-            cx.open_place(&place);
+            cx.open_name(place, &self.parts[1]);
         }
     }
 }

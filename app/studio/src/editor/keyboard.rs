@@ -24,7 +24,9 @@ impl EditorView {
                 }),
                 Event::Key { key, pressed: true, modifiers, .. } => self.press(key, modifiers, is_mac, desk),
                 Event::Copy | Event::Cut => {
-                    let editing = Editing { buffer: &mut desk.document.buffer, selections: &mut self.selections };
+                    let folded = &self.folds.at_cursors(&desk.document.buffer, &self.selections);
+                    let editing =
+                        Editing { buffer: &mut desk.document.buffer, selections: &mut self.selections, folded };
                     let text = editing.copy();
                     *desk.copied_lines = editing.selects_nothing().then(|| text.clone());
                     ui.ctx().copy_text(text);
@@ -112,7 +114,7 @@ impl EditorView {
         if self.cancel_tuning(desk.document) {
         } else if self.selections.all().len() > 1 {
             self.select(primary);
-        } else if !self.find.close() && !self.navigation.close_uses() {
+        } else if !self.find.close() && !self.navigation.close_list() {
             self.selections = Selection::caret(primary.head).into();
         }
     }

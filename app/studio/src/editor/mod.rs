@@ -22,6 +22,7 @@ mod navigation;
 mod notices;
 mod paint;
 mod patching;
+mod path_filter;
 mod pointer;
 mod project_search;
 mod recovery;

@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use eframe::egui::{self, Align, Frame, Layout, Panel, Ui};
-use source::{Hover, Index, Location, QuickFix, Target};
+use source::{Hover, Index, Location, Mentions, QuickFix, Target};
 use text::{Edit, Lines, Selection};
 
 use super::EditorView;
@@ -23,9 +23,11 @@ pub(super) enum Question {
 }
 
 enum Answer {
-    Definition(Location),
+    /// With the name that stands there.
+    Definition(Location, String),
     EngineWord(String),
-    Uses(Hits),
+    /// With the words that lead to the name in its title.
+    List(&'static str, Hits),
     QuickFix(QuickFix),
     Nothing(&'static str),
 }
@@ -35,13 +37,13 @@ pub(super) struct Navigation {
     /// Waits for an index that knows the text as it is. Any further edit drops it.
     asked: Option<(Question, Version, usize)>,
     answering: Option<Task<Answer>>,
-    uses: Option<(String, Hits)>,
+    list: Option<(String, Hits)>,
 }
 
 impl Navigation {
-    /// Returns whether the list of uses was open.
-    pub fn close_uses(&mut self) -> bool {
-        self.uses.take().is_some()
+    /// Returns whether the list of uses or definitions was open.
+    pub fn close_list(&mut self) -> bool {
+        self.list.take().is_some()
     }
 }
 
@@ -67,14 +69,16 @@ impl EditorView {
         navigation.asked = None;
         let rope = desk.document.buffer.rope();
         match answer {
-            Ok(Answer::Definition(found)) if found.place.path == desk.document.path => {
+            Ok(Answer::Definition(found, _)) if found.place.path == desk.document.path => {
                 self.jump_to(Selection::new(rope.snap(found.span.start), rope.snap(found.span.end)));
             }
-            Ok(Answer::Definition(found)) => desk.cx.open_place(&found.place),
+            Ok(Answer::Definition(found, name)) => desk.cx.open_name(found.place, name),
             Ok(Answer::EngineWord(name)) => {
                 desk.cx.request(Request::ShowInHandbook(crate::Selection { path: None, word: Some(name) }));
             }
-            Ok(Answer::Uses(hits)) => navigation.uses = Some((rope.text(rope.word_at(position)).into_owned(), hits)),
+            Ok(Answer::List(lead, hits)) => {
+                navigation.list = Some((format!("{lead} {}:", rope.text(rope.word_at(position))), hits));
+            }
             Ok(Answer::QuickFix(QuickFix { edit, .. })) => {
                 let text = desk.document.buffer.style().adapt(&edit.text);
                 self.edit(desk.document, |editing| editing.apply(Edit::replace(edit.span, text)));
@@ -84,22 +88,22 @@ impl EditorView {
         }
     }
 
-    pub(super) fn uses_panel(&mut self, ui: &mut Ui, desk: &mut Desk) {
-        let Some((name, hits)) = &self.navigation.uses else { return };
+    pub(super) fn list_panel(&mut self, ui: &mut Ui, desk: &mut Desk) {
+        let Some((title, hits)) = &self.navigation.list else { return };
         let panel = Panel::bottom(self.id.with("uses")).frame(Frame::new().fill(Theme::of(ui).panel)).resizable(true);
         let shown = panel.default_size(180.0).max_size(ui.available_height() * 0.6).show(ui, |ui| {
             let is_closed = widgets::toolbar(ui, |ui| {
                 ui.add_space(GAP / 2.0);
-                ui.label(format!("Uses of {name}:"));
+                ui.label(title);
                 ui.weak(hits.summary());
-                let close = |ui: &mut Ui| widgets::icon_button(ui, icon::X, "Close the list of uses").clicked();
+                let close = |ui: &mut Ui| widgets::icon_button(ui, icon::X, "Close the list").clicked();
                 ui.with_layout(Layout::right_to_left(Align::Center), close).inner
             });
             hits.ui(ui, desk.cx);
             is_closed
         });
         if shown.inner {
-            self.navigation.close_uses();
+            self.navigation.close_list();
         }
     }
 }
@@ -107,23 +111,41 @@ impl EditorView {
 impl Question {
     fn answer(self, index: &Index, path: &str, position: usize) -> Answer {
         match self {
-            Self::Definition => match (index.definition(path, position), index.hover(path, position)) {
-                (Some(found), _) => Answer::Definition(found),
-                (_, Some(Hover { target: Some(Target::Engine(word)), .. })) => Answer::EngineWord(word.name.clone()),
-                _ => Answer::Nothing("Neither this project nor the engine defines that."),
-            },
+            Self::Definition => definition(index, path, position),
             Self::QuickFix => index.quick_fix(path, position).map_or(
                 Answer::Nothing("Put the cursor on a function whose stack comment is missing or wrong."),
                 Answer::QuickFix,
             ),
             Self::Uses => {
-                let mut hits = Hits::default();
-                for uses in index.uses_at(path, position).chunk_by(|a, b| a.place.path == b.place.path) {
-                    let Some(file) = index.file(&uses[0].place.path) else { continue };
-                    hits.add(&file.path, uses.iter(), |at| Hit::new(&file.bytes, at.place.line, at.span.clone()));
+                let Mentions { certain, possible } = index.uses_at(path, position);
+                if certain.is_empty() && possible.is_empty() {
+                    return Answer::Nothing("Put the cursor on a name first.");
                 }
-                if hits.count == 0 { Answer::Nothing("Put the cursor on a name first.") } else { Answer::Uses(hits) }
+                Answer::List("Uses of", listed(index, &certain).with_guesses(listed(index, &possible)))
             }
         }
     }
+}
+
+fn definition(index: &Index, path: &str, position: usize) -> Answer {
+    let certain = index.definition(path, position);
+    let found = certain.map_or_else(|| index.possible_definitions(path, position), |found| vec![found]);
+    match (&found[..], index.hover(path, position)) {
+        ([only], _) => {
+            let name = index.file(&only.place.path).and_then(|file| file.bytes.get(only.span.clone()));
+            Answer::Definition(only.clone(), String::from_utf8_lossy(name.unwrap_or_default()).into_owned())
+        }
+        ([], Some(Hover { target: Some(Target::Engine(word)), .. })) => Answer::EngineWord(word.name.clone()),
+        ([], _) => Answer::Nothing("Neither this project nor the engine defines that."),
+        (several, _) => Answer::List("The class cannot be told. Methods named", listed(index, several)),
+    }
+}
+
+fn listed(index: &Index, places: &[Location]) -> Hits {
+    let mut hits = Hits::default();
+    for in_file in places.chunk_by(|a, b| a.place.path == b.place.path) {
+        let Some(file) = index.file(&in_file[0].place.path) else { continue };
+        hits.add(&file.path, in_file.iter(), |at| Hit::new(&file.bytes, at.place.line, at.span.clone()));
+    }
+    hits
 }

@@ -67,7 +67,7 @@ impl Notices {
                 let to_disk = current.map_or_else(afresh, |comparison| comparison.to_disk.clone());
                 document.take(to_disk);
             }
-            let hint = "They are on different lines. Nothing is saved until you save.";
+            let hint = "They do not clash. Nothing is saved until you save.";
             if let Some(merged) = merged.filter(|_| primary_button(ui, "Keep both").on_hover_text(hint).clicked()) {
                 document.buffer.adopt(merged.clone());
                 document.agree_on(on_disk);

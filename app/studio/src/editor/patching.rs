@@ -54,6 +54,12 @@ impl Documents {
             document.buffer.patch(patch);
             if is_abreast {
                 document.agree_on(change.on_disk.after.clone());
+            } else if document.conflict.is_some()
+                && let Some(base) = change.onto(&document.saved).or_else(|| change.on_disk.onto(&document.saved))
+            {
+                // Both sides have the change, so it must not count as an edit of either.
+                document.agree_on(base.after);
+                document.conflict = Some(change.on_disk.after.clone());
             }
         }
     }

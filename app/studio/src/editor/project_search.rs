@@ -5,11 +5,13 @@ use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
 use eframe::egui::{self, Label, RichText, Ui};
 use rayon::prelude::*;
 use source::Project;
+use source::exported::not_exported;
 use text::{Query, Refusal, Search};
 
 use super::document::Version;
 use super::find::SearchForm;
 use super::hits::{Hit, Hits};
+use super::path_filter::PathFilter;
 use super::{Documents, Fault, FileError, read_text};
 use crate::progress::Progress;
 use crate::rewrite::{Replacement, Unsaved};
@@ -19,14 +21,15 @@ use crate::widgets::{self, icon};
 use crate::{Context, Request};
 
 const FIELD_WIDTH: f32 = 230.0;
-const ONE_ROW_WIDTH: f32 = 600.0;
+const ONE_ROW_WIDTH: f32 = 800.0;
 /// What the switches, the button and the count take of that row.
 const CONTROLS_WIDTH: f32 = 340.0;
+const TWO_ROWS_WIDTH: f32 = 400.0;
 /// Searched side by side. It bounds what is held of matches that will only be counted.
 const FILES_AT_ONCE: usize = 128;
 
-/// The query, the revision of the index, and the state of each open file.
-type Inputs = (Query, u64, Vec<Version>);
+/// The query, the paths, the revision of the index, and the state of each open file.
+type Inputs = (Query, String, u64, Vec<Version>);
 
 /// Dropping it stops the search.
 struct Running(Task<Hits>, Progress);
@@ -40,6 +43,8 @@ impl Drop for Running {
 #[derive(Default)]
 pub struct ProjectSearch {
     form: SearchForm,
+    /// The text of a [`PathFilter`].
+    paths: String,
     started_for: Option<Inputs>,
     running: Option<Running>,
     /// Those of an earlier query stay while the next runs, which avoids a flicker.
@@ -57,23 +62,28 @@ impl ProjectSearch {
     pub fn ui(&mut self, ui: &mut Ui, documents: &Documents, cx: &mut Context) {
         ui.spacing_mut().item_spacing.y = 0.0;
         // A panel that is wide is seldom tall, and needs its height for the results.
-        let is_wide = ui.available_width() > ONE_ROW_WIDTH;
-        let room = if is_wide {
-            (ui.available_width() - CONTROLS_WIDTH) / 2.0
-        } else {
-            ui.available_width() - 6.0 * ROW_HEIGHT
+        let full = ui.available_width();
+        let (rows, room) = match full {
+            ONE_ROW_WIDTH.. => (1, (full - CONTROLS_WIDTH) / 3.0),
+            TWO_ROWS_WIDTH.. => (2, (full - 5.0 * ROW_HEIGHT) / 2.0),
+            _ => (3, full - 6.0 * ROW_HEIGHT),
         };
         let width = room.min(FIELD_WIDTH);
         widgets::toolbar(ui, |ui| {
             self.form.query_ui(ui, "Find in project", width);
-            self.keep_current(ui.ctx(), documents, cx);
-            if is_wide {
+            if rows < 3 {
+                self.paths_field(ui, width);
+            }
+            if rows == 1 {
                 ui.add_space(PADDING);
-                self.replace_controls(ui, width, cx);
+                self.replace_controls(ui, width, documents, cx);
             }
         });
-        if !is_wide {
-            widgets::toolbar(ui, |ui| self.replace_controls(ui, width, cx));
+        if rows == 3 {
+            widgets::toolbar(ui, |ui| self.paths_field(ui, width));
+        }
+        if rows > 1 {
+            widgets::toolbar(ui, |ui| self.replace_controls(ui, width, documents, cx));
         }
         if let Some(caveat) = self.hits.as_ref().and_then(Hits::caveat) {
             let caveat = RichText::new(format!("{} {caveat}", Tone::Warning.icon())).color(Theme::of(ui).warning);
@@ -85,23 +95,28 @@ impl ProjectSearch {
             (Some(Err(_)), _) => widgets::toolbar(ui, |ui| self.form.fault_ui(ui)),
             (_, None) => {}
             (_, Some(hits)) if hits.count == 0 => {
-                widgets::empty_state(ui, glass, "No matches", "Check the spelling and the three switches.");
+                widgets::empty_state(ui, glass, "No matches", "Check the spelling, the three switches and the paths.");
             }
             (_, Some(hits)) => hits.ui(ui, cx),
         }
     }
 
+    fn paths_field(&mut self, ui: &mut Ui, width: f32) {
+        widgets::text_field(ui, &mut self.paths, "Paths: app/, !lib/", width)
+            .on_hover_text("Folders and files to search, such as app/ or *.lua. One after ! is left out.");
+    }
+
     /// Starts afresh whenever the query or the files change.
     fn keep_current(&mut self, ctx: &egui::Context, documents: &Documents, cx: &Context) {
         let versions = documents.open.values().map(|document| document.version()).collect();
-        let inputs = (self.form.query.clone(), cx.index_revision, versions);
+        let inputs = (self.form.query.clone(), self.paths.clone(), cx.index_revision, versions);
         if self.started_for.as_ref() != Some(&inputs) {
             self.started_for = Some(inputs);
             self.running = self.form.search().cloned().map(|search| {
                 let (project, unsaved, progress) =
                     (cx.project.clone(), documents.unsaved(), Progress::new("Searching"));
-                let reported = progress.clone();
-                Running(Task::spawn(ctx, move || find_all(&project, &unsaved, &search, &reported)), progress)
+                let (reported, paths) = (progress.clone(), self.paths.clone());
+                Running(Task::spawn(ctx, move || find_all(&project, &paths, &unsaved, &search, &reported)), progress)
             });
         }
         if let Some(std::task::Poll::Ready(hits)) = self.running.as_ref().map(|running| running.0.poll()) {
@@ -110,7 +125,8 @@ impl ProjectSearch {
         }
     }
 
-    fn replace_controls(&mut self, ui: &mut Ui, width: f32, cx: &mut Context) {
+    fn replace_controls(&mut self, ui: &mut Ui, width: f32, documents: &Documents, cx: &mut Context) {
+        self.keep_current(ui.ctx(), documents, cx);
         let hits = self.hits.as_ref().filter(|hits| hits.count > 0 && self.form.search().is_some());
         if cx.project.root().is_some() {
             self.form.replacement_ui(ui, "Replace in project with", width);
@@ -132,9 +148,16 @@ impl ProjectSearch {
     }
 }
 
-fn find_all(project: &Project, unsaved: &Unsaved, search: &Search, progress: &Progress) -> Result<Hits, String> {
-    let (mut paths, done) = (project.files(), AtomicUsize::new(0));
-    paths.retain(|path| !is_media(path));
+fn find_all(
+    project: &Project,
+    paths: &str,
+    unsaved: &Unsaved,
+    search: &Search,
+    progress: &Progress,
+) -> Result<Hits, String> {
+    let filter = PathFilter::new(paths).map_err(|error| error.to_string())?;
+    let paths = project.files().into_iter().filter(|path| !is_media(path) && filter.admits(path));
+    let (paths, done) = (not_exported(project, paths.collect()), AtomicUsize::new(0));
     let find_in = |path: &String| {
         let mut hits = Hits::default();
         progress.reach(done.fetch_add(1, Relaxed), paths.len()).map_err(|error| error.to_string())?;

@@ -3,7 +3,7 @@
 use std::task::Poll;
 
 use eframe::egui::{self, Frame, Id, Panel, Ui};
-use text::{Editing, Language, Lines, Refusal, Rope, Selection, Selections};
+use text::{Editing, Language, Lines, Query, Refusal, Rope, Selection, Selections};
 
 use super::analysis::Analysis;
 use super::completion::Completer;
@@ -42,7 +42,8 @@ pub struct EditorView {
     version: Option<Version>,
     /// Why the file could not be opened, at which revision of the index.
     refusal: Option<(FileError, u64)>,
-    wanted_line: Option<u32>,
+    /// A line, and the name on it, if any, for the cursor to go to.
+    wanted: Option<(u32, String)>,
     caret_line: Option<u32>,
     pub(super) wants_focus: bool,
     pub(super) has_focus: bool,
@@ -72,7 +73,7 @@ impl EditorView {
             selections: Selections::default(),
             version: None,
             refusal: None,
-            wanted_line: None,
+            wanted: None,
             caret_line: None,
             wants_focus: false,
             has_focus: false,
@@ -104,12 +105,22 @@ impl EditorView {
 
     /// The line of the cursor, counted from 1, once the view has been drawn.
     pub fn line(&self) -> Option<u32> {
-        self.wanted_line.or(self.caret_line)
+        self.wanted.as_ref().map(|(line, _)| *line).or(self.caret_line)
     }
 
     /// Puts the cursor on a line, counted from 1, and shows it.
     pub fn go_to_line(&mut self, line: u32) {
-        self.wanted_line = Some(line);
+        self.go_to_name(line, "");
+    }
+
+    /// As [`Self::go_to_line`], and onto `name` if the line has it.
+    pub fn go_to_name(&mut self, line: u32, name: &str) {
+        self.wanted = Some((line, name.to_owned()));
+    }
+
+    /// Whether the find bar is what moves the cursor.
+    pub fn is_finding(&self) -> bool {
+        self.find.search().is_some() && !self.has_focus
     }
 
     pub fn focus(&mut self) {
@@ -175,10 +186,10 @@ impl EditorView {
             self.jump_to(Selection::caret(desk.document.buffer.rope().snap(desk.document.last_caret)));
         }
         self.catch_up(desk.document);
-        if let Some(line) = self.wanted_line.take() {
+        if let Some((line, name)) = self.wanted.take() {
             let rope = desk.document.buffer.rope();
             let line = (line.saturating_sub(1) as usize).min(rope.len_lines() - 1);
-            self.jump_to(Selection::caret(rope.indentation(line).end));
+            self.jump_to(Selection::caret(place_on_line(rope, line, &name)));
         }
         self.finish_errand(desk);
         self.take_keys(ui, desk);
@@ -193,7 +204,7 @@ impl EditorView {
         self.find_bar(ui, desk);
         let strip = Panel::bottom(self.id.with("status")).frame(Frame::NONE).resizable(false);
         strip.show_separator_line(false).show(ui, |ui| self.status_strip(ui, desk));
-        self.uses_panel(ui, desk);
+        self.list_panel(ui, desk);
         self.markdown_preview(ui, desk);
         self.canvas(ui, desk);
     }
@@ -223,7 +234,8 @@ impl EditorView {
             self.notices.was_refused = true;
             return;
         }
-        change(&mut Editing { buffer: &mut document.buffer, selections: &mut self.selections });
+        let folded = &self.folds.at_cursors(&document.buffer, &self.selections);
+        change(&mut Editing { buffer: &mut document.buffer, selections: &mut self.selections, folded });
         self.follow(document, false);
         self.scroll.reveal = Some(Reveal::Nearby);
     }
@@ -264,4 +276,13 @@ impl EditorView {
         self.selections = selection.into();
         self.scroll.reveal = Some(Reveal::Centred);
     }
+}
+
+/// Where `name` first stands as a word of its own, or else where the line's text starts.
+fn place_on_line(rope: &Rope, line: usize, name: &str) -> usize {
+    let start = rope.indentation(line).end;
+    let query = Query { pattern: name.to_owned(), is_regex: false, match_case: true, whole_words: true };
+    let search = (!name.is_empty()).then(|| query.compile().ok()).flatten();
+    let found = search.and_then(|search| search.matches(&rope.text(start..rope.line_range(line).end)).next());
+    start + found.map_or(0, |found| found.start)
 }

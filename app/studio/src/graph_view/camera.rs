@@ -56,6 +56,12 @@ impl Camera {
         self.pan(about - self.transform * anchor);
     }
 
+    /// Fills the canvas with a part of the picture.
+    pub fn show(&mut self, area: Rect) {
+        self.transform.scaling = ((self.size - MARGINS) / area.size()).min_elem().clamp(*ZOOMS.start(), LARGEST_FIT);
+        self.pan((self.size / 2.0).to_pos2() - self.transform * area.center());
+    }
+
     /// Keeps the middle where it is. Returns whether the size has changed.
     pub fn resize(&mut self, size: Vec2) -> bool {
         let growth = size - std::mem::replace(&mut self.size, size);

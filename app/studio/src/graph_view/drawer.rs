@@ -1,9 +1,9 @@
 //! The lists under the graph: the selection's edges, cycles, files that nothing loads, unresolved loads, and the what-if.
 
 use eframe::egui::{Button, Id, Popup, RichText, ScrollArea, Ui};
-use graph::{Fate, Key, Link};
-use source::UnresolvedReason;
+use graph::{Cycle, Fate, Graph, Key, Link};
 use source::wiring::CAPABILITIES;
+use source::{UnresolvedReason, paths};
 
 use super::GraphView;
 use super::emphasis::Trail;
@@ -58,6 +58,30 @@ pub(super) fn describe(link: &Link) -> String {
     format!("{}{when}{colon}{names}{rest}", link.kind.name())
 }
 
+/// The way round, with paths from the folder that holds all of its files; and what sort of cycle it is.
+fn describe_cycle(graph: &Graph, cycle: &Cycle) -> (String, String) {
+    let holds_all = |folder: &&str| cycle.members.iter().all(|&node| paths::is_within(graph.name(node), folder));
+    let folder = paths::upwards(graph.name(cycle.members[0])).find(holds_all).unwrap_or_default();
+    let round = cycle.members[..1].iter().chain(cycle.example.iter().map(|link| &link.to)).take(NAMES_SHOWN);
+    let names: Vec<_> =
+        round.map(|&node| paths::without_lua(&paths::relative(folder, graph.name(node))).to_owned()).collect();
+    let place = if folder.is_empty() { String::new() } else { format!(" in {folder}/") };
+    let when = if cycle.at_load { "while loading" } else { "through their functions" };
+    (names.join(" → "), format!("{} files{place} need each other {when}", cycle.members.len()))
+}
+
+fn link_id(link: &Link) -> Id {
+    Id::new(("link", link.from, link.line, link.to, describe(link)))
+}
+
+/// Ends a row with what the link is and its line, which a click opens.
+fn link_row(ui: &mut Ui, cx: &mut Context, graph: &Graph, link: &Link, row: Row) {
+    let line = format!("line {}", link.line);
+    if row.detail(&describe(link)).badge(line, Theme::of(ui).accent).show(ui).clicked() {
+        cx.open_place(&graph.place(link));
+    }
+}
+
 fn note(ui: &mut Ui, text: &str) {
     ui.horizontal_wrapped(|ui| {
         ui.add_space(PADDING);
@@ -92,7 +116,7 @@ impl GraphView {
         });
         match self.drawer.tab {
             Some(Tab::Edges) => self.edges(ui, cx, survey),
-            Some(Tab::Cycles) => self.cycles(ui, survey),
+            Some(Tab::Cycles) => self.cycles(ui, cx, survey),
             Some(Tab::Unloaded) => self.unloaded(ui, cx, survey),
             Some(Tab::Unresolved) => unresolved(ui, cx, survey),
             Some(Tab::WhatIf) => self.what_if(ui, cx, survey),
@@ -124,42 +148,52 @@ impl GraphView {
                 true => (icon::ARROW_LEFT, format!("used by {}", graph.name(link.from))),
                 false => (icon::ARROW_RIGHT, format!("uses {}", graph.name(link.to))),
             };
-            let detail = describe(link);
-            let row = Row::new(Id::new(("link", link.from, link.line, link.to, &detail)), &label).detail(&detail);
-            let row = row
-                .tinted_icon(arrow, lit_color(is_incoming(link), theme))
-                .badge(format!("line {}", link.line), theme.accent);
-            if row.show(ui).clicked() {
-                cx.open_place(&graph.place(link));
-            }
+            let row = Row::new(link_id(link), &label).tinted_icon(arrow, lit_color(is_incoming(link), theme));
+            link_row(ui, cx, graph, link, row);
         });
     }
 
-    fn cycles(&mut self, ui: &mut Ui, survey: &Survey) {
+    /// The chosen one is followed by its links: those of the way round that is drawn, then the others.
+    fn cycles(&mut self, ui: &mut Ui, cx: &mut Context, survey: &Survey) {
         if survey.cycles.is_empty() {
             return note(ui, "No file depends on itself through others.");
         }
-        let theme = Theme::of(ui);
-        list(ui, survey.cycles.len(), None, |ui, at| {
-            let cycle = &survey.cycles[at];
-            let round = cycle.members[..1].iter().chain(cycle.example.iter().map(|link| &link.to)).take(NAMES_SHOWN);
-            let label = round.map(|&node| source::paths::stem(survey.graph.name(node))).collect::<Vec<_>>().join(" → ");
-            let when = if cycle.at_load { "while loading" } else { "through their functions" };
-            let detail = format!("{} files need each other {when}", cycle.members.len());
-            let (glyph, color) = if cycle.at_load {
-                (Tone::Warning.icon(), theme.warning)
-            } else {
-                (icon::ARROWS_CLOCKWISE, theme.text_muted)
-            };
-            let (trail, first) = (Some(Trail::Cycle(at)), &survey.graph.nodes[cycle.members[0]].key);
-            let row =
-                Row::new(Id::new(("cycle", first, cycle.at_load)), &label).detail(&detail).tinted_icon(glyph, color);
-            if row.selected(self.attention.trail == trail).show(ui).clicked() {
-                cycle.example.iter().for_each(|link| self.open_folders_round(survey.graph.name(link.to)));
-                self.attention.trail = trail;
-                self.destination = Some(first.clone());
+        let (graph, theme) = (&survey.graph, Theme::of(ui));
+        let mut rows = Vec::new();
+        for (at, cycle) in survey.cycles.iter().enumerate() {
+            rows.push((at, None));
+            if self.attention.trail == Some(Trail::Cycle(at)) {
+                rows.extend(graph.links_of(cycle).map(|link| (at, Some(link))));
             }
+        }
+        list(ui, rows.len(), None, |ui, row| {
+            let (at, Some(link)) = rows[row] else { return self.cycle_row(ui, survey, rows[row].0) };
+            let label = format!("{} uses {}", graph.name(link.from), graph.name(link.to));
+            let color =
+                if survey.cycles[at].example.contains(link) { lit_color(false, theme) } else { theme.text_faint };
+            let row = Row::new(link_id(link), &label).caret(None).depth(1).tinted_icon(icon::ARROW_RIGHT, color);
+            link_row(ui, cx, graph, link, row);
         });
+    }
+
+    fn cycle_row(&mut self, ui: &mut Ui, survey: &Survey, at: usize) {
+        let (graph, cycle, theme) = (&survey.graph, &survey.cycles[at], Theme::of(ui));
+        let (label, detail) = describe_cycle(graph, cycle);
+        let (glyph, color) = if cycle.at_load {
+            (Tone::Warning.icon(), theme.warning)
+        } else {
+            (icon::ARROWS_CLOCKWISE, theme.text_muted)
+        };
+        let is_chosen = self.attention.trail == Some(Trail::Cycle(at));
+        let row = Row::new(Id::new(("cycle", graph.name(cycle.members[0]), cycle.at_load)), &label).detail(&detail);
+        if row.tinted_icon(glyph, color).caret(Some(is_chosen)).selected(is_chosen).show(ui).clicked() {
+            self.attention.pick(None, false);
+            if !is_chosen {
+                cycle.example.iter().for_each(|link| self.open_folders_round(graph.name(link.to)));
+                (self.attention.trail, self.question.view.focus) = (Some(Trail::Cycle(at)), None);
+                self.wants_trail_in_view = true;
+            }
+        }
     }
 
     fn unloaded(&mut self, ui: &mut Ui, cx: &mut Context, survey: &Survey) {

@@ -18,7 +18,7 @@ mod toolbar;
 use std::collections::{BTreeMap, HashSet};
 use std::sync::Arc;
 
-use eframe::egui::{Frame, Panel, Ui, Vec2};
+use eframe::egui::{Frame, Panel, Rect, Ui, Vec2};
 use graph::{Key, SeenLoad};
 use source::paths;
 
@@ -45,6 +45,8 @@ pub struct GraphView {
     selection: Option<String>,
     /// Where to look once the picture that was asked for has come.
     destination: Option<Key>,
+    /// As `destination`, for the whole of the trail.
+    wants_trail_in_view: bool,
     /// What the context menu is about.
     menu_target: Option<Key>,
     /// The search field is not there until the first picture is.
@@ -134,6 +136,11 @@ impl GraphView {
         }
         if survey.question == self.question {
             self.camera.settle(rect, &survey, self.destination.take().as_ref());
+            if std::mem::take(&mut self.wants_trail_in_view) {
+                let links = self.attention.trail_links(&survey).unwrap_or_default();
+                let shapes = links.iter().filter_map(|link| survey.picture.shape_of(link.to));
+                shapes.map(|shape| survey.rect_of(shape)).reduce(Rect::union).inspect(|area| self.camera.show(*area));
+            }
         }
         let drawn = (self.attention.clone(), self.camera.transform);
         self.canvas.show(ui, rect, &survey, &self.attention, self.camera.transform);

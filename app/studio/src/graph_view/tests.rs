@@ -145,6 +145,45 @@ fn a_load_seen_in_play_joins_the_graph_but_a_deleted_one_goes() {
 }
 
 #[test]
+fn an_export_has_the_bytes_of_the_command_line_until_play_adds_an_edge() {
+    let mut panel = panel();
+    click(&mut panel, "world", 2, Modifiers::NONE);
+    let is_same = |panel: &Panel, format: graph::Format| {
+        let survey = survey(panel);
+        let written = format.write(&survey.graph, &survey.what_if, || survey.picture.clone());
+        written == graph::export(&panel.state().1.index, &[], format)
+    };
+    assert!(is_same(&panel, graph::Format::Json) && is_same(&panel, graph::Format::Dot));
+    panel.state_mut().0.set_seen_loads(vec![SeenLoad::new("app/main.lua", 1, "app/old/spare.lua", "import").unwrap()]);
+    settle(&mut panel);
+    assert!(!is_same(&panel, graph::Format::Json));
+}
+
+#[test]
+fn a_chosen_cycle_fills_the_view_and_lists_its_edges() {
+    let cx = context(&[
+        ("main.lua", "require 'lib.a.init'"),
+        ("lib/a/init.lua", "require 'lib.b.init'"),
+        ("lib/b/init.lua", "require 'lib.a.init'\nrequire 'lib.c'"),
+        ("lib/c.lua", "\n\nrequire 'lib.b.init'"),
+    ]);
+    let mut panel = harness(GraphView::default(), cx, GraphView::ui);
+    settle(&mut panel);
+    press(&mut panel, "Cycles 1");
+    panel.state_mut().0.camera.zoom(0.05, Pos2::ZERO);
+    panel.get_by_label_contains("a/init → b/init → a/init").click();
+    panel.run_steps(3);
+    settle(&mut panel);
+    assert!(panel.state().0.camera.transform.scaling > 0.8);
+    assert!(panel.get_by_label("Dependency graph").rect().contains(place_of(&panel, "a/init")));
+    assert_eq!(panel.query_all_by_label_contains(".lua uses ").count(), 4);
+    panel.get_by_label_contains("lib/c.lua uses lib/b/init.lua").click();
+    panel.run();
+    let request = panel.state().1.requests.last();
+    assert!(matches!(request, Some(Request::OpenFile { path, line: Some(3) }) if path == "lib/c.lua"));
+}
+
+#[test]
 fn a_refresh_lights_its_files_in_order_and_then_rests() {
     let mut panel = panel();
     panel.state_mut().0.show_refresh(vec!["app/world/tuning.lua".to_owned(), "app/world/sprite.lua".to_owned()]);

@@ -116,9 +116,13 @@ impl GraphView {
                 continue;
             };
             let name = format!("{}-graph.{}", cx.project.name(), format.name());
+            let folder = cx.work_dir.clone();
             self.exporting = Some(Task::spawn(ui.ctx(), move || {
-                let picked =
-                    crate::picker::pick(|dialog| dialog.set_title("Export the graph").set_file_name(name).save_file());
+                // If it cannot be made, the dialog starts elsewhere.
+                std::fs::create_dir_all(&folder).ok();
+                let picked = crate::picker::pick(|dialog| {
+                    dialog.set_title("Export the graph").set_directory(folder).set_file_name(name).save_file()
+                });
                 let missing = "There is no file dialog. Install zenity, or export with `cartwright graph`.";
                 let Some(path) = picked.map_err(|_| missing)? else { return Ok(None) };
                 let text = format.write(&survey.graph, &survey.what_if, || survey.picture.clone());

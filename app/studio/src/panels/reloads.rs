@@ -161,7 +161,7 @@ impl Reloads {
 
 #[cfg(test)]
 mod tests {
-    use console::Unapplied;
+    use console::{FileRun, FunctionChange, FunctionEdit, Unapplied, Why};
     use source::Place;
 
     use super::*;
@@ -192,5 +192,30 @@ mod tests {
         log.add_report(Report { outcome: Outcome::Applied, unapplied: vec![part], ..Report::default() }, false);
         assert_eq!(log.latest_tone(), Some(Tone::Warning));
         assert!(log.entries[0].lines[0].text.starts_with("Not applied") && log.needs_restart);
+    }
+
+    #[test]
+    fn a_save_of_which_another_file_ran_is_partly_applied_here_and_on_the_command_line() {
+        let part =
+            Unapplied { kind: UnappliedKind::NeedsRestart, place: Place::new("conf.lua", 1), message: String::new() };
+        for (saved, verb) in [(&["conf.lua"][..], "Not applied"), (&["conf.lua", "main.lua"], "Partly applied")] {
+            let files = saved.iter().map(|&path| FileRun { path: path.into(), why: Why::Saved }).collect();
+            let functions = vec![FunctionEdit {
+                name: "love.conf".into(),
+                place: part.place.clone(),
+                change: FunctionChange::Edited,
+            }];
+            let report = Report {
+                outcome: Outcome::Applied,
+                files,
+                functions,
+                unapplied: vec![part.clone()],
+                ..Report::default()
+            };
+            assert!(report.to_string().starts_with(&verb.to_lowercase()));
+            let mut log = Reloads::default();
+            log.add_report(report, false);
+            assert!(log.entries[0].lines[0].text.starts_with(verb));
+        }
     }
 }

@@ -98,8 +98,8 @@ fn headline(report: &Report, is_tuned: bool) -> Line {
             (Tone::Success, if is_tuned { "Tuned, not saved:" } else { "Reloaded" })
         }
         (true, _) => (Tone::Error, "Reloaded, with an error:"),
-        (false, 0) => (Tone::Warning, "Not applied:"),
-        (false, _) => (Tone::Warning, "Partly applied:"),
+        (false, _) if report.took_effect() => (Tone::Warning, "Partly applied:"),
+        (false, _) => (Tone::Warning, "Not applied:"),
     };
     let counted = |count: usize, what: &str| (count > 0).then(|| counted(count, what));
     let values = match &report.edits[..] {

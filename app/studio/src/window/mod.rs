@@ -145,7 +145,8 @@ impl Studio {
         let origin = Origin::of(&project);
         let state_dir = self.places.state.as_deref().map(|state| origin.state_dir(state));
         let trust = trust || console::storage::is_trusted(&project);
-        let workspace = Workspace::open(project, &self.egui, state_dir, self.settings.get(), trust);
+        let mut workspace = Workspace::open(project, &self.egui, state_dir, self.settings.get(), trust);
+        workspace.cx.work_dir.clone_from(&self.places.work);
         let recovered = workspace.documents.recovered();
         self.screen = Screen::Project(workspace.into());
         self.remember_project();

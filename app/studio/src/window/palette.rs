@@ -275,7 +275,7 @@ impl From<Candidate<'_>> for Found {
                 icon: word_icon(word),
                 label: word.signature(),
                 detail: word.place.to_string(),
-                request: Request::OpenFile { path: word.place.path.clone(), line: Some(word.place.line) },
+                request: Request::OpenName(word.place.clone(), word.short_name().to_owned()),
             },
         }
     }

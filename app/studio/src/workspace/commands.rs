@@ -67,13 +67,13 @@ impl Workspace {
                 self.layout = Layout::new(&Arrangement::standard(self.cx.project.entry().is_some(), self.open_paths()));
                 self.panels.views.clear();
                 self.place_cursors(cursors);
-                current.into_iter().for_each(|path| self.open_file(path, None));
+                current.into_iter().for_each(|path| self.open_file(path, None, ""));
             }
             Command::MaximiseTab if self.layout.is_maximised() => self.layout.maximise(None),
             Command::MaximiseTab => self.layout.current().into_iter().for_each(|id| self.layout.toggle_maximised(id)),
             Command::GoBack | Command::GoForward => {
                 if let Some(place) = self.trail.step(command == Command::GoBack) {
-                    self.open_file(place.path, Some(place.line));
+                    self.open_file(place.path, Some(place.line), "");
                 }
             }
             Command::ShowModules => self.type_in(&Pane::Modules),

@@ -182,7 +182,8 @@ impl Workspace {
     /// Carries out a request, or hands back one that is for the window.
     pub fn carry_out(&mut self, request: Request) -> Option<Request> {
         match request {
-            Request::OpenFile { path, line } => self.open_file(path, line),
+            Request::OpenFile { path, line } => self.open_file(path, line, ""),
+            Request::OpenName(place, name) => self.open_file(place.path, Some(place.line), &name),
             Request::OpenBehind(path) => {
                 let front = self.layout.current();
                 self.layout.show(&Pane::File(path.clone()));
@@ -214,14 +215,14 @@ impl Workspace {
         None
     }
 
-    fn open_file(&mut self, path: String, line: Option<u32>) {
+    fn open_file(&mut self, path: String, line: Option<u32>, name: &str) {
         if self.cx.project.is_dir(&path) {
             self.cx.selection = Selection::file(path);
         } else if self.cx.project.is_file(&path) || self.documents.is_dirty(&path) {
             let id = self.layout.show(&Pane::File(path));
             self.enter(id);
             if let Some((editor, line)) = self.editor().zip(line) {
-                editor.go_to_line(line);
+                editor.go_to_name(line, name);
             }
         } else {
             self.cx.notify(crate::theme::Tone::Info, format!("{path} is not a file of this project."));

@@ -88,7 +88,7 @@ impl Workspace {
         if let Some(View::Editor(editor)) = self.current_view()
             && let Some(line) = editor.line()
         {
-            self.trail.note(Place::new(editor.path(), line));
+            self.trail.note(Place::new(editor.path(), line), editor.is_finding());
         }
     }
 }

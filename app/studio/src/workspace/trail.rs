@@ -13,13 +13,19 @@ pub struct Trail {
     back: Vec<Place>,
     here: Option<Place>,
     forward: Vec<Place>,
+    /// A find has left the place where it began, and the matches on its way are no places to go back to.
+    is_passing: bool,
 }
 
 impl Trail {
     /// Call it with the cursor's place after each frame.
-    pub fn note(&mut self, now: Place) {
-        let is_far = |left: &Place| left.path != now.path || left.line.abs_diff(now.line) >= JUMP_LINES;
-        if let Some(left) = self.here.take().filter(is_far) {
+    pub fn note(&mut self, now: Place, is_finding: bool) {
+        self.is_passing &= is_finding;
+        let least = if is_finding { 1 } else { JUMP_LINES };
+        let is_jump =
+            |left: &Place| left.path != now.path || (!self.is_passing && left.line.abs_diff(now.line) >= least);
+        if let Some(left) = self.here.take().filter(is_jump) {
+            self.is_passing = is_finding && left.path == now.path;
             self.back.drain(..self.back.len().saturating_sub(MOST_PLACES - 1));
             self.back.push(left);
             self.forward.clear();

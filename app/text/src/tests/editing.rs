@@ -78,7 +78,7 @@ fn line_commands() {
 #[test]
 fn undo_takes_back_a_word_at_a_time() {
     let (mut buffer, mut selections) = parse("|");
-    keys("local speed\nx⌫⌫")(&mut Editing { buffer: &mut buffer, selections: &mut selections });
+    keys("local speed\nx⌫⌫")(&mut Editing { buffer: &mut buffer, selections: &mut selections, folded: &[] });
     let steps: Vec<_> = std::iter::from_fn(|| buffer.undo().map(|_| buffer.rope().to_string())).collect();
     assert_eq!(steps, ["local speed\nx", "local speed", "local", ""]);
 }

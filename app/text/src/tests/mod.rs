@@ -29,7 +29,7 @@ fn parse(marked: &str) -> (Buffer, Selections) {
 #[track_caller]
 fn check(before: &str, act: impl FnOnce(&mut Editing), after: &str) {
     let (mut buffer, mut selections) = parse(before);
-    act(&mut Editing { buffer: &mut buffer, selections: &mut selections });
+    act(&mut Editing { buffer: &mut buffer, selections: &mut selections, folded: &[] });
     let mut shown = buffer.rope().to_string();
     for range in selections.all().iter().rev().map(|selection| selection.range()) {
         let marked = if range.is_empty() { "|".to_owned() } else { format!("«{}»", &shown[range.clone()]) };

@@ -101,7 +101,7 @@ proptest! {
         let (mut buffer, mut selections) = (buffer(&start, Language::Lua), Selections::default());
         for (action, number, piece) in actions {
             let (rope, motion) = (buffer.rope().clone(), MOTIONS[number % MOTIONS.len()]);
-            let mut editing = Editing { buffer: &mut buffer, selections: &mut selections };
+            let mut editing = Editing { buffer: &mut buffer, selections: &mut selections, folded: &[] };
             match action {
                 0 | 1 => *editing.selections = editing.selections.with(Selection::caret(rope.snap(number))),
                 2 | 3 => *editing.selections = editing.selections.map(|old| old.moved(&rope, motion, action == 2)),

@@ -202,6 +202,32 @@ fn a_line_is_not_moved_into_a_fold_unseen() {
 }
 
 #[test]
+fn commands_on_whole_lines_take_the_fold_and_its_end() {
+    use Command::*;
+    let text = "do\n  inner()\nend\na()\nb()";
+    for (before, commands, after) in [
+        (text, &[DeleteLine][..], "a()\nb()"),
+        (text, &[DuplicateLine], "do\n  inner()\nend\ndo\n  inner()\nend\na()\nb()"),
+        (text, &[ToggleComment], "-- do\n--   inner()\n-- end\na()\nb()"),
+        (text, &[ToggleComment, ToggleComment], text),
+        (text, &[MoveLineUp, MoveLineDown, MoveLineDown, MoveLineDown, MoveLineUp], "a()\ndo\n  inner()\nend\nb()"),
+        ("t = {\r\n  1,\r\n}\r\nb()", &[DeleteLine], "b()"),
+        ("if a then\n  b()\nelse\nend", &[DeleteLine], "else\nend"),
+        ("else\n  b()\nend", &[DeleteLine], "end"),
+    ] {
+        let mut rig = Rig::new(before);
+        rig.run(ToggleFold);
+        commands.iter().for_each(|&command| rig.run(command));
+        assert_eq!(rig.text(), after, "{commands:?}");
+    }
+    let mut rig = Rig::new(text);
+    rig.run(ToggleFold);
+    rig.send(Event::Cut);
+    assert_eq!(rig.text(), "a()\nb()");
+    assert_eq!(rig.documents().copied_lines.as_deref(), Some("do\n  inner()\nend\n"));
+}
+
+#[test]
 fn very_many_lines_are_indented_as_one_undo_step() {
     let text = "a line of some data\n".repeat(12_000);
     let mut rig = Rig::with_files(&[("big.csv", &text)]);

@@ -68,10 +68,29 @@ fn definition_and_uses() {
     rig.click(rig.at("mmo)"), CMD);
     rig.wait_for("Line 2, column 11");
     rig.click(rig.at("hoot"), CMD);
-    rig.wait_until(|rig| matches!(rig.requests(), [Request::OpenFile { path, line: Some(2) }] if path == "gun.lua"));
+    rig.wait_until(
+        |rig| matches!(rig.requests(), [Request::OpenName(place, name)] if place.line == 2 && name == "shoot"),
+    );
     rig.run(Command::FindUses);
     rig.wait_for("2 in 2 files");
     assert!(rig.harness.query_by_label("main.lua:3").is_some());
+}
+
+#[test]
+fn a_method_of_an_unknown_class_leads_to_its_namesakes_and_is_a_guess_among_their_uses() {
+    let pets = "Cat, Dog = {}, {}\nfunction Cat:hurt() end\nfunction Dog:hurt() end\nfunction Dog:play() end";
+    let main = "function hit(it)\n  it:hurt(1)\n  it:play()\nend\nCat:hurt(2)";
+    let mut rig = Rig::with_files(&[(MAIN, main), ("pets.lua", pets)]);
+    rig.click(rig.at("urt(1"), CMD);
+    rig.wait_for("Methods named hurt");
+    assert!(rig.shows("Cat:hurt() end") && rig.shows("Dog:hurt() end"));
+    rig.click(rig.at("lay()"), CMD);
+    rig.wait_until(|rig| matches!(rig.requests(), [Request::OpenName(place, _)] if place.to_string() == "pets.lua:4"));
+    rig.click(rig.at("urt(2"), Modifiers::NONE);
+    rig.run(Command::FindUses);
+    rig.wait_for("2 in 2 files, and perhaps 1 more");
+    let top = |label| rig.harness.get_by_label(label).rect().top();
+    assert!(top("pets.lua:2") < top("main.lua:2") && rig.shows("only the name matches"));
 }
 
 #[test]

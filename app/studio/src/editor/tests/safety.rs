@@ -4,6 +4,7 @@ use std::fs;
 use std::process::{Command as Process, Stdio};
 
 use super::*;
+use crate::rewrite::{Replacement, Rewrite};
 
 #[test]
 fn a_save_keeps_every_byte_that_was_not_edited() {
@@ -188,6 +189,18 @@ fn edits_on_different_lines_can_both_be_kept() {
 }
 
 #[test]
+fn an_edit_that_both_sides_have_is_kept_once() {
+    let mut rig = Rig::new("a\nb\nc\n");
+    rig.type_text("1");
+    rig.press(Key::ArrowDown);
+    rig.type_text("2");
+    rig.change_on_disk(MAIN, "a\nb2\nc3\n");
+    rig.wait_for("Keep both");
+    rig.click_label("Keep both");
+    assert_eq!(rig.text(), "1a\nb2\nc3\n");
+}
+
+#[test]
 fn what_two_studios_left_of_one_file_is_offered_in_turn() {
     let folder = tempfile::tempdir().unwrap();
     write(&folder.path().join("game"), MAIN, "");
@@ -222,4 +235,25 @@ fn typing_while_a_save_is_on_its_way_stays_unsaved_and_is_no_conflict() {
     rig.wait_for_the_disk();
     assert!(rig.documents().is_dirty(MAIN) && !rig.documents().has_conflict(MAIN));
     assert_eq!((rig.text().as_str(), rig.on_disk(MAIN)), ("ab", b"a".to_vec()));
+}
+
+#[test]
+fn both_can_still_be_kept_after_a_replacement_next_to_an_edit() {
+    let mut rig = Rig::new("gone\nspeed\nb\nc\n");
+    rig.run(Command::DeleteLine);
+    rig.change_on_disk(MAIN, "gone\nspeed\nb\nc3\n");
+    rig.wait_for("Keep both");
+    rig.with_context(|documents, cx| {
+        let search = text::Query { pattern: "speed".into(), ..Default::default() }.compile().unwrap();
+        let replacement = Replacement { search, with: "pace".into(), paths: vec![MAIN.into()], count: 1 };
+        let (unsaved, go_on) = (documents.unsaved(), &|_, _| Ok(()));
+        let rewrite = Rewrite::of_replacement(&replacement, &cx.project, &unsaved, go_on).unwrap();
+        documents.take_in(&rewrite.write(&cx.project, &unsaved, go_on).unwrap().0);
+        documents.changed_on_disk(&replacement.paths);
+    });
+    rig.wait_for_the_disk();
+    rig.wait_for("Keep both");
+    rig.click_label("Keep both");
+    assert!(rig.save());
+    assert_eq!(rig.on_disk(MAIN), b"pace\nb\nc3\n");
 }

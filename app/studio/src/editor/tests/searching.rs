@@ -43,7 +43,7 @@ fn the_project_is_searched_with_unsaved_text() {
     rig.panes().search.insert(ProjectSearch::default()).focus(Some("speed".into()));
     rig.wait_for("2 in 2 files");
     rig.click_label("lib/other.lua:2");
-    assert!(matches!(rig.requests(), [Request::OpenFile { path, line: Some(2) }] if path == "lib/other.lua"));
+    assert!(matches!(rig.requests(), [Request::OpenName(place, _)] if place.to_string() == "lib/other.lua:2"));
 }
 
 #[test]
@@ -76,4 +76,20 @@ fn a_click_on_replace_all_outlasts_a_search_that_starts_again() {
     rig.harness.get_by_label("Replace all…").click_accesskit();
     rig.change_on_disk("other.lua", "speed");
     rig.wait_until(|rig| matches!(rig.requests(), [Request::Replace(replacement)] if replacement.count == 2));
+}
+
+#[test]
+fn replace_all_keeps_to_the_paths_and_out_of_an_exported_handbook() {
+    let mut rig =
+        Rig::with_files(&[(MAIN, "function speed() end"), ("lib/a.lua", "speed()"), ("site/mine.txt", "speed")]);
+    let (project, index) = rig.with_context(|_, cx| (cx.project.clone(), cx.index.clone()));
+    let export = handbook::Export { format: handbook::Format::Html, listings: true };
+    handbook::Handbook::new(project, index).export(&rig.root.join("site"), export).unwrap();
+    rig.panes().search.insert(ProjectSearch::default()).focus(Some("speed".into()));
+    rig.wait_for("3 in 3 files");
+    rig.click_label("Paths: app/, !lib/");
+    rig.type_text("!lib/");
+    rig.wait_for("2 in 2 files");
+    rig.click_label("Replace all…");
+    rig.wait_until(|rig| matches!(rig.requests(), [Request::Replace(all)] if all.paths == [MAIN, "site/mine.txt"]));
 }

@@ -192,6 +192,26 @@ fn going_back_retraces_a_jump() {
 }
 
 #[test]
+fn a_word_is_entered_at_its_name_and_going_back_skips_what_a_find_passed() {
+    let gap = "\n".repeat(20);
+    let mut user = User::opens(&format!("@write a.lua\nlocal function fun() end\nx = 1{gap}xy = 2{gap}xyz = 3\n"));
+    user.finds("#fun");
+    user.sees("Line 1, column 16");
+    user.runs(Command::Find);
+    ["x", "y", "z"].into_iter().for_each(|letter| user.types(letter));
+    user.presses(Key::Escape);
+    user.sees("Line 42,");
+    user.runs(Command::GoBack);
+    assert!(user.can_see("Line 1,"));
+}
+
+#[test]
+fn panels_suggest_the_same_folder_for_exports_as_the_window() {
+    let user = User::opens(LIBRARY);
+    assert_eq!(user.workspace().cx.work_dir, user.window.state().places.work);
+}
+
+#[test]
 fn maximised_tabs_hide_the_rest_until_that_is_asked_for() {
     let mut user = with_unsaved_edit();
     let arrangement = user.workspace().arrangement();
