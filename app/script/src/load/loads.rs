@@ -13,6 +13,7 @@ use super::journal::Journal;
 use super::{Event, Facts, UnitKind, order};
 use crate::luajit::{Anchor, Slot, Val};
 use crate::refresh::{Replay, Timeline};
+use crate::text::SiteId;
 use crate::vm::Vm;
 
 /// Lua's stack holds a little more than this many loaders inside each other.
@@ -44,6 +45,11 @@ pub struct OpenUnit {
 }
 
 impl Loads {
+    /// Whether loading called a function.
+    pub fn has_run(&self, site: SiteId) -> bool {
+        self.history.iter().any(|event| matches!(event, Event::Exit(facts) if facts.ran.contains(&site)))
+    }
+
     pub fn recorded_facts(&mut self) -> Option<&mut Facts> {
         self.open.last_mut().filter(|_| self.journal.is_some()).map(|unit| &mut unit.facts)
     }

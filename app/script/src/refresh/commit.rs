@@ -14,6 +14,7 @@ use super::replay::Fate;
 use super::telling::function_edits;
 use super::{Replay, Revision};
 use crate::load::Event;
+use crate::load::dice::Places;
 use crate::luajit::{Survey, Val};
 use crate::vm::Vm;
 use crate::{Outcome, Report, SeenEdge};
@@ -23,6 +24,7 @@ pub struct Before {
     pub history: Vec<Event>,
     pub run_counts: FxHashMap<(u8, Rc<str>), u32>,
     pub edges: BTreeSet<SeenEdge>,
+    pub dice: Places,
 }
 
 impl Vm {
@@ -33,6 +35,7 @@ impl Vm {
                 (before.history, before.run_counts, Some(replay.old.clone()));
         }
         self.edges.replace(before.edges);
+        self.places_of_dice().replace(before.dice);
         replay.engine.dice.put_back(self, false);
         // A body is in its world from the moment that it is made. It may have gone with another already.
         for (destroy, arguments) in replay.engine.made.iter().filter_map(|&object| method_call(self, object, "destroy"))
@@ -62,7 +65,7 @@ impl Vm {
         replay.engine.retirements.extend(filters);
         replay.engine.dice.put_back(self, true);
         let differences = replay.reconcile(self);
-        report.edits.extend(replay.losses(self));
+        report.edits.extend(replay.losses(self, &differences.shared));
         let (mut patched, leftovers, objects) = self.land(&mut replay, differences);
         let (twins, mut engine, files, notices, _kept) = replay.into_remains();
         let rename = |value: Val| twins.survivor(value);
@@ -73,6 +76,7 @@ impl Vm {
         report.add_files(files, revisions);
         report.functions.extend(revisions.iter().flat_map(function_edits));
         report.unapplied.append(&mut engine.unapplied);
+        report.unapplied.append(&mut patched.unapplied);
         let survey = Survey::new(&self.heap, objects);
         report.unapplied.extend(leftovers.report(self, is_saved, &survey));
         patched.edits.retain(|edit| self.is_worth_telling(edit, is_saved));
@@ -104,7 +108,7 @@ impl Vm {
     /// Also gives the heap's objects that are left.
     fn land(&self, replay: &mut Replay, differences: Differences) -> (Patched, Leftovers, Vec<Val>) {
         let attic = &mut self.carried.borrow_mut().attic;
-        let patched = Patcher::new(&self.heap, replay, attic).patch(&self.code.borrow(), differences);
+        let patched = Patcher::new(self, replay, attic).patch(differences);
         let made_again: FxHashSet<Val> = replay.twins.old_objects().filter(|object| object.is_function()).collect();
         let is_left =
             |&object: &Val| object.can_be_marked() && (object.is_function() || replay.twins.survivor(object) == object);

@@ -182,7 +182,7 @@ impl Vm {
             let failure = self.carry_out(sequel, &[], report).err();
             report.aftermath = report.aftermath.take().or(failure);
         }
-        revisions.iter().zip(&locals).for_each(|(revision, before)| self.follow_scopes(revision, before));
+        revisions.iter().zip(&locals).for_each(|(revision, before)| self.follow_scopes(revision, before, report));
         renamed.iter().for_each(|name| self.rename_played(name, report));
         self.follow_constructors(revisions, report);
         let failure = self.run_hooks().err();
@@ -232,6 +232,7 @@ impl Vm {
             history: std::mem::take(&mut loads.history),
             run_counts: std::mem::take(&mut loads.run_counts),
             edges: self.edges.take(),
+            dice: self.places_of_dice().borrow().clone(),
         }
     }
 }

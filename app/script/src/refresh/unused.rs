@@ -6,7 +6,6 @@ use source::{Diagnostic, Place, paths};
 
 use super::Revision;
 use crate::code::Chunk;
-use crate::load::Event;
 use crate::vm::Vm;
 use crate::{Failure, SeenEdge};
 
@@ -39,8 +38,7 @@ impl Vm {
     }
 
     pub fn is_loaded(&self, chunk: &Chunk) -> bool {
-        let (loads, top_level) = (self.loads.borrow(), chunk.outline.sites[0].id);
-        loads.history.iter().any(|event| matches!(event, Event::Exit(facts) if facts.ran.contains(&top_level)))
+        self.loads.borrow().has_run(chunk.outline.sites[0].id)
     }
 
     /// Whether each line that loaded a file has been edited.

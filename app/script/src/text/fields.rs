@@ -1,66 +1,41 @@
-//! Finds the names that an edit has changed, and the fields that a constructor sets.
+//! Finds the fields that a constructor sets.
 
-use std::collections::BTreeMap;
+use std::borrow::Cow;
 use std::ops::Range;
 
 use emmylua_parser::LuaTokenKind as Kind;
 
 use super::literal::continues;
 use super::rewrite::starts_arguments;
-use super::{Outline, Tokens, Usage, hash_of};
-
-/// A save that drops or adds more names than this is no renaming.
-const MOST_COMPARED: usize = 32;
+use super::{Outline, Tokens};
 
 /// A field that a constructor always sets.
 pub struct Assignment<'a> {
-    pub name: &'a [u8],
+    pub name: Cow<'a, str>,
     pub offset: usize,
     /// The text of the value, if that is the same for each object.
     pub constant: Option<&'a [u8]>,
 }
 
-#[derive(Clone, Copy, PartialEq, Eq)]
-pub enum NameKind {
-    Field,
-    Variable,
-}
-
-/// The old and the new token of each name that is set and used, and that the new text uses alike under another.
-pub fn renamed(old: &Outline, new: &Outline, kind: NameKind) -> Vec<(usize, usize)> {
-    let (old, new, [dot, assign]) = (&old.words, &new.words, [&b"."[..], b"="].map(hash_of));
-    // Each name of this kind, with a place where it stands.
-    let names = |words: &[u64]| -> BTreeMap<u64, usize> {
-        let is_of_kind = |&index: &usize| match index > 0 && words[index - 1] == dot {
-            true => kind == NameKind::Field,
-            false => kind == NameKind::Variable && words.get(index + 1) == Some(&assign),
-        };
-        (0..words.len()).filter(is_of_kind).map(|index| (words[index], index)).collect()
-    };
-    let (old_names, new_names) = (names(old), names(new));
-    let gone = old_names.iter().filter(|(word, _)| !new_names.contains_key(word)).take(MOST_COMPARED);
-    let gone = gone.filter(|(word, _)| old.windows(2).any(|pair| pair == [**word, assign]));
-    let mut gone: Vec<_> = gone.map(|(&word, &place)| (place, Usage::of_word(old, word))).collect();
-    let added = new_names.iter().filter(|(word, _)| !gone.is_empty() && !old_names.contains_key(word));
-    let added: Vec<_> = added.take(MOST_COMPARED).filter(|(word, _)| !old.contains(word)).collect();
-    let pair = |(&word, &place): (&u64, &usize)| {
-        let usage = Usage::of_word(new, word);
-        let best = (0..gone.len()).max_by_key(|&index| gone[index].1.likeness(&usage))?;
-        (gone[best].1.likeness(&usage) >= Usage::ALIKE).then(|| (gone.swap_remove(best).0, place))
-    };
-    added.into_iter().filter_map(pair).collect()
-}
-
-/// What a constructor sets in `self` or in the table that it returns, in that table's braces too.
+/// What a constructor sets in the table that it returns, in that table's braces too, or else in `self`.
 pub fn own_fields<'a>(tokens: &Tokens<'a>, outline: &Outline, site: usize) -> Vec<Assignment<'a>> {
-    let start = outline.sites[site].tokens.start;
-    let returned = tokens
-        .level(start)
-        .find(|&index| tokens.kind(index) == Kind::TkReturn)
-        .map(|index| tokens.bytes(if tokens.bytes(index + 1) == b"setmetatable" { index + 3 } else { index + 1 }));
+    let own = &outline.sites[site];
+    let start = own.tokens.start;
+    let last_return = tokens.level(start).find(|&index| tokens.kind(index) == Kind::TkReturn);
+    let result =
+        last_return.map(|index| if tokens.bytes(index + 1) == b"setmetatable" { index + 3 } else { index + 1 });
+    let is_table = |&index: &usize| match tokens.kind(index) {
+        Kind::TkName => matches!(tokens.kind(index + 1), Kind::TkEnd | Kind::TkComma | Kind::TkSemicolon),
+        kind => kind == Kind::TkLeftBrace,
+    };
+    let object = result.filter(is_table).map_or(&b"self"[..], |index| tokens.bytes(index));
+    // `World:create` may well make something other than a world.
+    if object != b"self" && own.word() != "new" && !outline.mentions(site, own.owner().as_bytes()) {
+        return Vec::new();
+    }
     let is_object = |index: usize| {
         tokens.kind(index) == Kind::TkName
-            && (tokens.bytes(index) == b"self" || Some(tokens.bytes(index)) == returned)
+            && tokens.bytes(index) == object
             && !matches!(tokens.kind_before(index), Kind::TkComma | Kind::TkDot)
     };
     let mut names = Vec::new();
@@ -78,15 +53,24 @@ pub fn own_fields<'a>(tokens: &Tokens<'a>, outline: &Outline, site: usize) -> Ve
         names.extend(tokens.level(braces + 1).filter(|_| tokens.kind(braces) == Kind::TkLeftBrace));
     }
     names.retain(|&name| tokens.kind(name) == Kind::TkName && tokens.kind(name + 1) == Kind::TkAssign);
+    let word = |index: usize| String::from_utf8_lossy(tokens.bytes(index));
+    let is_steady = |name: usize, value: &Range<usize>| {
+        let is_variable = tokens.kind(value.end - 1) == Kind::TkName && outline.adds_to(&word(value.end - 1));
+        let may_be_skipped =
+            (start..name).any(|index| tokens.kind(index) == Kind::TkReturn && Some(index) != last_return);
+        !is_variable && !may_be_skipped && outline.times_set(site, &word(name)) == 1
+    };
     let assignment = |name: usize| Assignment {
-        name: tokens.bytes(name),
+        name: word(name),
         offset: tokens.range(name).start,
-        constant: constant_at(tokens, name + 2, start).map(|range| &tokens.text[range]),
+        constant: constant_at(tokens, name + 2, start)
+            .filter(|value| is_steady(name, value))
+            .map(|value| &tokens.text[tokens.range(value.start).start..tokens.range(value.end - 1).end]),
     };
     names.into_iter().map(assignment).collect()
 }
 
-/// A whole expression that is a literal, a table of them, or a name from outside the function that begins at `start`.
+/// The tokens of an expression, if it is a literal, a table of them, or a name from outside the function at `start`.
 fn constant_at(tokens: &Tokens<'_>, first: usize, start: usize) -> Option<Range<usize>> {
     let operand = first + usize::from(tokens.kind(first) == Kind::TkMinus);
     let mut last = tokens.partner(operand);
@@ -107,5 +91,5 @@ fn constant_at(tokens: &Tokens<'_>, first: usize, start: usize) -> Option<Range<
                 kind => kind == Kind::TkName && tokens.kind(index + 1) == Kind::TkAssign,
             })
     };
-    (is_constant && !continues(tokens, last + 1)).then(|| tokens.range(first).start..tokens.range(last).end)
+    (is_constant && !continues(tokens, last + 1)).then_some(first..last + 1)
 }

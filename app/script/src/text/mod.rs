@@ -3,16 +3,19 @@
 mod fields;
 mod literal;
 mod pairing;
+mod phrases;
 mod rewrite;
 mod sites;
 mod tokens;
+mod usage;
 
-pub use fields::{Assignment, NameKind, own_fields, renamed};
+pub use fields::{Assignment, own_fields};
 pub use literal::{first_mention, literals_named};
 pub use pairing::SiteIds;
 pub use rewrite::{Captures, GUARD, LOADERS, Rewrite, Rewritten, rewrite};
-pub use sites::{Outline, Site, SiteId, Usage};
+pub use sites::{Outline, Site, SiteId};
 pub use tokens::Tokens;
+pub use usage::{NameKind, Usage, renamed};
 
 use std::hash::{BuildHasher, Hash};
 use std::time::{Duration, Instant};

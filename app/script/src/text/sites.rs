@@ -9,6 +9,9 @@ use super::{Tokens, hash_of, pairing};
 /// Names a site through all versions of its file. Zero is for code that no file holds.
 pub type SiteId = u32;
 
+/// What the common libraries call the function that sets an object up.
+const CONSTRUCTORS: [&str; 6] = ["new", "init", "initialize", "create", "constructor", "enter"];
+
 pub struct Site {
     pub id: SiteId,
     pub parent: usize,
@@ -28,33 +31,6 @@ pub struct Outline {
     pub(super) words: Vec<u64>,
 }
 
-/// What stands around the mentions of a variable, by which it is known under another name.
-#[derive(Default)]
-pub struct Usage(Vec<u64>);
-
-impl Usage {
-    /// The likeness that makes two names one variable.
-    pub const ALIKE: usize = 70;
-
-    fn around(words: &[u64], mentions: impl Iterator<Item = usize>) -> Self {
-        const REACH: [isize; 6] = [-3, -2, -1, 1, 2, 3];
-        let near =
-            |index: usize, offset| words.get(index.checked_add_signed(offset)?).filter(|&&word| word != words[index]);
-        Self(mentions.flat_map(|index| REACH.map(|offset| hash_of((offset, near(index, offset))))).collect())
-    }
-
-    /// That of a word which stands in more than one place, whatever it means there.
-    pub(super) fn of_word(words: &[u64], word: u64) -> Self {
-        let mentions = (0..words.len()).filter(|&index| words[index] == word);
-        if mentions.clone().count() > 1 { Self::around(words, mentions) } else { Self::default() }
-    }
-
-    /// A percentage; nothing for a variable that is never used.
-    pub fn likeness(&self, other: &Self) -> usize {
-        if self.0.is_empty() { 0 } else { pairing::likeness(&self.0, &other.0) }
-    }
-}
-
 impl Site {
     fn new(parent: usize, name: String, tokens: Range<usize>) -> Self {
         Self { id: 0, parent, children: Vec::new(), name, hash: 0, own_hash: 0, tokens }
@@ -68,6 +44,10 @@ impl Site {
     /// What comes before that: the class of a method.
     pub fn owner(&self) -> &str {
         self.name.rsplit_once(['.', ':']).map_or("", |(owner, _)| owner)
+    }
+
+    pub fn is_constructor(&self) -> bool {
+        CONSTRUCTORS.contains(&self.word())
     }
 
     pub fn title(&self) -> &str {
@@ -113,41 +93,6 @@ impl Outline {
     /// The percentage of tokens that two files share.
     pub fn likeness(&self, other: &Self) -> usize {
         pairing::likeness(&self.words, &other.words)
-    }
-
-    /// How a variable is used: the tokens around each mention but the first, which defines it.
-    pub fn usage(&self, name: &[u8]) -> Usage {
-        let [name, dot, colon] = [name, b".", b":"].map(hash_of);
-        let is_field = |index: usize| index > 0 && [dot, colon].contains(&self.words[index - 1]);
-        let mentions = (0..self.words.len()).filter(|&index| self.words[index] == name && !is_field(index));
-        Usage::around(&self.words, mentions.skip(1))
-    }
-
-    /// Whether the file has this word as a name, or as a string.
-    pub fn has_word(&self, word: &str) -> bool {
-        let spellings = ["", "\"", "'"].map(|quote| hash_of(format!("{quote}{word}{quote}").as_bytes()));
-        self.words.iter().any(|word| spellings.contains(word))
-    }
-
-    /// Whether the file sets a variable of this name, other than by declaring it.
-    pub fn assigns(&self, name: &str) -> bool {
-        let [not_before, [name, assign, comma]] =
-            [[".", "local", "{"], [name, "=", ","]].map(|words| words.map(|word| hash_of(word.as_bytes())));
-        self.words
-            .windows(3)
-            .any(|words| words[1] == name && [assign, comma].contains(&words[2]) && !not_before.contains(&words[0]))
-    }
-
-    /// Whether the file gives a field this very token.
-    pub fn sets_field(&self, name: &str, value: &str) -> bool {
-        let [starts, phrase] =
-            [["{", ",", "."], [name, "=", value]].map(|words| words.map(|word| hash_of(word.as_bytes())));
-        self.words.windows(4).any(|words| words[1..] == phrase && starts.contains(&words[0]))
-    }
-
-    /// Whether this name occurs in the text of a site.
-    pub fn mentions(&self, site: usize, name: &[u8]) -> bool {
-        self.words[self.sites[site].tokens.clone()].contains(&hash_of(name))
     }
 }
 

@@ -99,6 +99,11 @@ fn values() {
 }
 
 #[test]
+fn guesses() {
+    check(include_str!("cases/guesses.cases"));
+}
+
+#[test]
 fn code() {
     check(include_str!("cases/code.cases"));
 }

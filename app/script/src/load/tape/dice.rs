@@ -1,6 +1,8 @@
 //! Loading keeps a place of its own in each sequence of random numbers. So a roll that an edit adds goes on from
 //! loading's last, as after a fresh start, and takes nothing from play.
 
+use std::cell::RefCell;
+
 use rustc_hash::FxHashMap;
 
 use crate::luajit::{Val, Values};
@@ -73,6 +75,10 @@ impl Generator {
 }
 
 impl Vm {
+    pub fn places_of_dice(&self) -> &RefCell<Places> {
+        &self.tape.shared.dice
+    }
+
     /// Call it when an outermost unit has ended, while its recording still holds the generators that it used.
     pub fn note_places_of_dice(&self) {
         let mut places = self.tape.shared.dice.take();

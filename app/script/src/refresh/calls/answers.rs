@@ -4,7 +4,7 @@ use smallvec::smallvec;
 
 use super::getters::{MOST_WATCHED, Recorded, Watched, is_steady};
 use super::repaint::Stroke;
-use super::{Made, Queued, is_destroyed, is_refused, names};
+use super::{Made, Queued, is_destroyed, is_doubtful, is_refused, names};
 use crate::load::dice::{Generator, is_roll, is_seed};
 use crate::load::{Call, Declared, Facts, Line};
 use crate::luajit::{Anchor, Val, Values};
@@ -153,8 +153,11 @@ impl Replay {
     fn take_stroke(&mut self, vm: &Vm, asked: Asked<'_>, is_new: bool) -> bool {
         let Asked { declared, arguments, .. } = asked;
         // A misspelt mode or variable is left to raise its error at its line, which refuses the refresh.
-        let is_doubtful = arguments.is_empty() || arguments.iter().any(|value| value.is_string() || value.is_nil());
-        if is_new && is_doubtful && names::sets_brush(&declared.name) && is_refused(vm, declared.function, arguments) {
+        if is_new
+            && is_doubtful(arguments)
+            && names::sets_brush(&declared.name)
+            && is_refused(vm, declared.function, arguments)
+        {
             return true;
         }
         if self.is_pop_too_many(vm, &declared.name) {

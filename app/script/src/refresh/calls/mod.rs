@@ -129,6 +129,11 @@ pub fn follow_font(vm: &Vm, replaced: &[(Val, Val)]) {
     }
 }
 
+/// Whether a call has a word that may be misspelt, or a nil from a variable that is.
+pub fn is_doubtful(arguments: &[Val]) -> bool {
+    arguments.is_empty() || arguments.iter().any(|value| value.is_string() || value.is_nil())
+}
+
 /// Whether the graphics state refuses a setting. It is left as it was.
 pub fn is_refused(vm: &Vm, setter: Val, arguments: &[Val]) -> bool {
     let [Some(push), Some(pop)] = ["love.graphics.push", "love.graphics.pop"].map(|name| vm.tape.function(name)) else {

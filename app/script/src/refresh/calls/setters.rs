@@ -2,7 +2,8 @@
 
 use source::Place;
 
-use super::Queued;
+use super::names::{NEW_BODY, NEW_WORLD};
+use super::{Queued, is_doubtful};
 use crate::Failure;
 use crate::luajit::{Val, Values};
 use crate::vm::Vm;
@@ -11,27 +12,38 @@ use crate::vm::Vm;
 const MOST_TRIED: usize = 500;
 /// The window would flicker, drawing state is tried when it is set, and the others cannot fail or be read back.
 const NOT_TRIED: [&str; 5] = ["love.window.", "love.graphics.", "love.mouse.", "UserData", "Callbacks"];
-/// These lose a body's motion or a system's particles, which setting them back does not restore.
-const TRIED_LAST: [&str; 2] = ["Body:setType", "ParticleSystem:setBufferSize"];
 
 impl Vm {
-    /// Makes each call that a getter can take back, and then takes them all back.
+    /// Only doubtful calls are tried, since setting a number and setting it back may cost a body its speed, or a
+    /// system its particles.
     pub fn try_setters(&self, queue: &[Queued]) -> Result<(), Failure> {
-        let (mut undos, mut kept) = (Vec::new(), self.heap.anchor());
-        let mut calls: Vec<&Queued> = queue.iter().take(MOST_TRIED).collect();
-        calls.sort_by_key(|call| TRIED_LAST.contains(&&*self.tape.declared(call.id.0).name));
-        let outcome = calls.into_iter().try_for_each(|call| {
-            let setter = self.tape.declared(call.id.0);
-            let Some(undo) = self.undo_of(&setter.name, &call.arguments) else { return Ok(()) };
-            undo.iter().for_each(|&value| kept.keep(&self.heap, value));
-            undos.push((setter.function, undo));
+        queue.iter().filter(|call| is_doubtful(&call.arguments)).take(MOST_TRIED).try_for_each(|call| {
             let place = Place::new(&*call.line.path, call.line.number);
-            self.call(setter.function, &call.arguments)
-                .map(drop)
-                .map_err(|failure| Failure::new(failure.message, Some(place)))
-        });
-        undos.iter().rev().for_each(|(setter, arguments)| _ = self.call(*setter, arguments));
-        outcome
+            self.try_setter(call).map_err(|failure| Failure::new(failure.message, Some(place)))
+        })
+    }
+
+    fn try_setter(&self, call: &Queued) -> Result<(), Failure> {
+        let setter = self.tape.declared(call.id.0);
+        let Some(undo) = self.undo_of(&setter.name, &call.arguments) else { return Ok(()) };
+        if setter.name.starts_with("Body:") {
+            return self.try_on_spare_body(setter.function, &call.arguments[1..]).unwrap_or(Ok(()));
+        }
+        let _kept = self.heap.anchored(undo.iter().copied());
+        self.call(setter.function, &call.arguments)?;
+        _ = self.call(setter.function, &undo);
+        Ok(())
+    }
+
+    /// A change of type would end a live body's motion and contacts.
+    fn try_on_spare_body(&self, setter: Val, arguments: &[Val]) -> Option<Result<(), Failure>> {
+        let call = |name: &str, arguments: &[Val]| self.call(self.tape.function(name)?, arguments).ok();
+        let world = self.heap.anchored(call(NEW_WORLD, &[])?);
+        let arguments: Values =
+            call(NEW_BODY, &[world.first()])?.into_iter().chain(arguments.iter().copied()).collect();
+        let outcome = self.call(setter, &arguments).map(drop);
+        call("World:destroy", &[world.first()]);
+        Some(outcome)
     }
 
     /// The arguments with which a setter would leave things as they are.

@@ -24,6 +24,8 @@ pub struct Differences {
     pub changes: Vec<Change>,
     /// Objects that a file which starts afresh has made again. They are not compared.
     pub reset: Vec<Val>,
+    /// Tables that the text no longer makes, and that stay for the entries that play has put in them.
+    pub shared: FxHashSet<Val>,
     /// How many values play had changed and the edit has not.
     pub kept: usize,
 }

@@ -4,6 +4,7 @@ pub mod attic;
 pub mod closures;
 mod counters;
 mod differences;
+mod ids;
 mod lists;
 mod on_demand;
 mod relocations;
@@ -16,7 +17,7 @@ pub use self::differences::Differences;
 use self::lists::Step;
 use super::matching::renames::Move;
 use super::{END, Replay};
-use crate::code::Code;
+use crate::Unapplied;
 use crate::load::{Pairs, lookup};
 use crate::luajit::{Heap, Slot, Val};
 use crate::vm::Vm;
@@ -36,10 +37,12 @@ pub struct Patched {
     pub kept: usize,
     /// Memory from the FFI that the new text fills differently. Play may hold addresses in it, so it stays.
     pub unpatched: Vec<Val>,
+    pub unapplied: Vec<Unapplied>,
 }
 
 pub struct Patcher<'a> {
     heap: &'a Heap,
+    vm: &'a Vm,
     replay: &'a Replay,
     attic: &'a mut Attic,
     patched: Patched,
@@ -57,6 +60,7 @@ impl Replay {
             differences = self.differences(vm);
         }
         leave_played_aliases(&vm.heap, &mut differences.changes);
+        differences.shared = self.leave_shared_tables(&vm.heap, &mut differences.changes);
         differences
     }
 
@@ -82,11 +86,11 @@ fn leave_played_aliases(heap: &Heap, changes: &mut Vec<Change>) {
 }
 
 impl<'a> Patcher<'a> {
-    pub fn new(heap: &'a Heap, replay: &'a Replay, attic: &'a mut Attic) -> Self {
-        Self { heap, replay, attic, patched: Patched::default() }
+    pub fn new(vm: &'a Vm, replay: &'a Replay, attic: &'a mut Attic) -> Self {
+        Self { heap: &vm.heap, vm, replay, attic, patched: Patched::default() }
     }
 
-    pub fn patch(mut self, code: &Code, Differences { mut changes, reset, kept }: Differences) -> Patched {
+    pub fn patch(mut self, Differences { mut changes, reset, kept, shared }: Differences) -> Patched {
         let replay = self.replay;
         self.patched.kept = kept;
         let moves = replay.moves.iter().filter(|&&step| replay.reset_segments.is_empty() && replay.is_move_due(step));
@@ -99,8 +103,8 @@ impl<'a> Patcher<'a> {
                 self.patched.unpatched.push(object);
             }
         }
-        self.share_with_play(&mut changes);
-        self.renumber(code, &mut changes);
+        self.share_with_play(&shared, &changes);
+        self.renumber(&mut changes);
         let tallies = self.take_tallies(&mut changes);
         changes.chunk_by(|a, b| a.slot.object == b.slot.object).for_each(|changes| self.apply(changes));
         self.recount(tallies);
@@ -111,9 +115,13 @@ impl<'a> Patcher<'a> {
 
     fn carry_over(&mut self, Move { from, to }: Move, played: Val) {
         let to = Slot::new(self.replay.twins.older(to.object), to.key);
-        self.patched.kept += usize::from(self.heap.get(to) != played);
-        self.heap.set(to, played);
         self.patched.edits.retain(|edit| edit.slot != from && edit.slot != to);
+        // That the value has moved is a guess, so the log shows it.
+        if self.heap.get(to) != played {
+            self.patched.kept += 1;
+            self.patched.edits.push(Edit { slot: to, old: Val::NIL, new: played, overwrote: None });
+            self.heap.set(to, played);
+        }
     }
 
     /// Takes all the changes of one object.

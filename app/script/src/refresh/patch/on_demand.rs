@@ -1,6 +1,9 @@
 //! A table that is made on demand belongs to loading and play alike, whichever needed it first: the listeners of an
 //! event, say, or a cell of a grid. An edit adds and removes its own entries, and leaves play's.
 
+use rustc_hash::FxHashSet;
+
+use super::counters::{number, whole};
 use super::{Change, Patcher};
 use crate::load::{is_entry, lookup};
 use crate::luajit::{Heap, Slot, Val};
@@ -40,47 +43,72 @@ impl Replay {
             }
         }
     }
-}
 
-impl Patcher<'_> {
-    pub fn share_with_play(&mut self, changes: &mut Vec<Change>) {
-        let (replay, mut entries) = (self.replay, Vec::new());
+    /// Drops the changes that would remove a table in which both loading and play have entries. Gives those tables.
+    pub fn leave_shared_tables(&self, heap: &Heap, changes: &mut Vec<Change>) -> FxHashSet<Val> {
+        let loaded = |table: Val| self.old.state.contents(table, END);
+        let has_loaded_entries = |&table: &Val| loaded(table).iter().any(|pair| is_entry(pair.0));
+        let has_played_entries = |&table: &Val| {
+            let loaded = loaded(table);
+            table.slots().into_iter().any(|(key, live)| is_entry(key) && lookup(&loaded, key) != live)
+        };
+        let mut shared = FxHashSet::default();
         changes.retain(|change| {
-            let is_let_go = change.new.is_nil() && replay.is_gone(change.old) && replay.is_on_demand(change);
-            let is_shared =
-                is_let_go && change.slot.object != self.heap.globals() && change.live(self.heap) == change.old;
-            let tables = if is_shared { self.with_inner_tables(change.old, SHARED_DEPTH) } else { Vec::new() };
-            let stays = tables.iter().any(|&table| self.has_played_entries(table));
-            entries.extend(tables.into_iter().filter(|_| stays));
+            let is_let_go = change.new.is_nil() && self.is_gone(change.old) && self.is_on_demand(change);
+            if !is_let_go || change.slot.object == heap.globals() || change.live(heap) != change.old {
+                return true;
+            }
+            let tables = self.with_inner_tables(change.old, SHARED_DEPTH);
+            let stays = tables.iter().any(has_loaded_entries) && tables.iter().any(has_played_entries);
+            shared.extend(tables.into_iter().filter(|_| stays));
             !stays
         });
-        entries.into_iter().for_each(|table| self.remove_loaded_entries(table));
-        changes.iter().filter(|change| change.old.is_nil() && is_entry(change.slot.key)).for_each(|change| {
-            self.put_back(change.slot.object);
-        });
+        shared
     }
 
     fn with_inner_tables(&self, table: Val, depth: usize) -> Vec<Val> {
-        let loaded = self.replay.old.state.contents(table, END);
-        let inner =
-            loaded.iter().filter(|&&(key, inner)| key.is_string() && inner.is_table() && self.replay.is_gone(inner));
+        let loaded = self.old.state.contents(table, END);
+        let inner = loaded.iter().filter(|&&(key, inner)| key.is_string() && inner.is_table() && self.is_gone(inner));
         inner.filter(|_| depth > 1).flat_map(|pair| self.with_inner_tables(pair.1, depth - 1)).chain([table]).collect()
     }
+}
 
-    fn has_played_entries(&self, table: Val) -> bool {
-        let loaded = self.replay.old.state.contents(table, END);
-        table.slots().into_iter().any(|(key, live)| is_entry(key) && lookup(&loaded, key) != live)
+impl Patcher<'_> {
+    pub fn share_with_play(&self, shared: &FxHashSet<Val>, changes: &[Change]) {
+        for &table in shared {
+            self.remove_loaded_entries(table);
+            self.discount_loaded_entries(table);
+        }
+        let added = changes.iter().filter(|change| change.old.is_nil() && is_entry(change.slot.key));
+        added.for_each(|change| self.put_back(change.slot.object));
     }
 
+    /// The rows of a list close up; other entries stay under their keys.
     fn remove_loaded_entries(&self, table: Val) {
         let loaded = self.replay.old.state.contents(table, END);
-        let is_loaded = |row: &Val| loaded.iter().any(|pair| pair.0.as_index().is_some() && pair.1 == *row);
-        let rows: Vec<Val> = self.heap.items(table).filter(|row| !is_loaded(row)).collect();
+        let length = (1..).take_while(|&index| !lookup(&loaded, Val::index(index)).is_nil()).count();
+        let is_row = |key: Val| key.as_index().is_some_and(|index| index <= length);
+        let mut rows: Vec<Val> = self.heap.items(table).collect();
+        for &(_, row) in loaded.iter().filter(|pair| is_row(pair.0)) {
+            if let Some(place) = rows.iter().position(|&live| live == row) {
+                rows.remove(place);
+            }
+        }
         self.heap.set_items(table, &rows);
-        loaded
-            .iter()
-            .filter(|pair| pair.0.is_object())
-            .for_each(|pair| self.heap.set(Slot::new(table, pair.0), Val::NIL));
+        let keyed = loaded.iter().filter(|pair| is_entry(pair.0) && !is_row(pair.0));
+        keyed.for_each(|&(key, _)| self.heap.set(Slot::new(table, key), Val::NIL));
+    }
+
+    /// What loading had counted in such a table goes with its entries.
+    fn discount_loaded_entries(&self, table: Val) {
+        for &(key, loaded) in self.replay.old.state.contents(table, END).iter() {
+            let slot = Slot::new(table, key);
+            if let Some((loaded, live)) = whole(loaded).zip(whole(self.heap.get(slot)))
+                && self.counted_at(slot).is_some()
+            {
+                self.heap.set(slot, number((live - loaded).max(0)));
+            }
+        }
     }
 
     /// Play may have thrown away such a table. It is needed again, for the new entry alone.

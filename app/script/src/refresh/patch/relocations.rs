@@ -67,33 +67,48 @@ impl Replay {
                 by_name.entry(named.name).and_modify(|group| group.1.push(named));
             }
         }
-        let mut tables = Vec::new();
+        let mut pairs = Vec::new();
         for (removed, added) in by_name.values_mut() {
             // A table may be reached in several ways.
             for named in [&mut *removed, &mut *added] {
                 named.sort_unstable_by_key(|named| named.slot);
                 named.dedup_by_key(|named| named.slot);
             }
-            for (from, to) in self.pair_up(removed, added) {
-                tables.push((to.value, from.value));
-                self.moves.push(Move { from: from.slot, to: to.slot });
-            }
+            pairs.extend(self.pair_up(removed, added));
         }
+        // A table that is gone was taken apart only if most of its fields turn up elsewhere.
+        let is_taken_apart = |table: Val| {
+            let fields = self.old.state.contents(table, END).iter().filter(|pair| !pair.1.is_function()).count();
+            2 * pairs.iter().filter(|(from, _)| from.slot.object == table).count() > fields
+        };
+        let mut moved = pairs.clone();
+        moved.retain(|(from, _)| !from.is_inner || is_taken_apart(from.slot.object));
+        self.moves.extend(moved.iter().map(|(from, to)| Move { from: from.slot, to: to.slot }));
+        let tables = moved.iter().map(|(from, to)| (to.value, from.value)).collect();
         self.settle(vm, &[], tables, Moment::at(END));
     }
 
     /// A table that holds just what it did is the same under another key, as when a kind of enemy gets a new name.
+    /// That says nothing if its neighbours hold the same too, as one `{ done = false }` among many does.
     pub fn follow_renamed_tables(&mut self, vm: &Vm, changes: &[Change]) {
         let mut pairs = Vec::new();
         for changes in changes.chunk_by(|a, b| a.slot.object == b.slot.object) {
             let named = || changes.iter().filter(|change| change.slot.key.is_string());
             let removed: Vec<_> = named().filter(|change| change.new.is_nil() && change.old.is_table()).collect();
             let added: Vec<_> = named().filter(|change| change.old.is_nil() && change.new.is_table()).collect();
-            if let ([from], [to]) = (&removed[..], &added[..]) {
+            if let ([from], [to]) = (&removed[..], &added[..])
+                && !self.has_equal_neighbour(from)
+            {
                 pairs.push((to.new, from.old));
             }
         }
         self.settle_lookalikes(vm, pairs);
+    }
+
+    fn has_equal_neighbour(&self, &Change { slot, old, .. }: &Change) -> bool {
+        let contents = |table: Val| self.old.state.contents(table, END);
+        let own = contents(old);
+        contents(slot.object).iter().any(|&(_, other)| other.is_table() && other != old && contents(other) == own)
     }
 
     /// The only ones of their name, or else those of a renamed field in each of several tables.

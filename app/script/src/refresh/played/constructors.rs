@@ -1,87 +1,105 @@
 //! Takes an edit of a constructor to the objects that play has made, so that its new methods find what they need.
 
-use std::rc::Rc;
-
-use rustc_hash::FxHashMap;
 use source::Place;
 
+use super::instances::counted;
 use crate::code::Chunk;
-use crate::luajit::{Anchor, Val};
+use crate::luajit::Val;
+use crate::refresh::Revision;
 use crate::refresh::telling::names::describe;
-use crate::refresh::{Revision, Timeline};
-use crate::text::{self, Assignment, Site, Tokens, line_at};
+use crate::text::{self, Assignment, Tokens, line_at};
 use crate::vm::Vm;
 use crate::{Report, Unapplied, UnappliedKind, ValueEdit};
 
-/// What the common libraries call the function that sets an object up.
-const CONSTRUCTORS: [&str; 6] = ["new", "init", "initialize", "create", "constructor", SCENE_CONSTRUCTOR];
-/// This one is often called on the very table that has it.
-const SCENE_CONSTRUCTOR: &str = "enter";
-const DEEPEST_INHERITANCE: usize = 16;
-
 impl Vm {
     pub fn follow_constructors(&self, revisions: &[Revision], report: &mut Report) {
-        for Revision { old, new } in revisions {
-            let sites = new.outline.sites.iter().enumerate().filter(|(_, site)| CONSTRUCTORS.contains(&site.word()));
-            for (index, site) in sites {
-                if let Some(before) =
-                    old.site_with(site.id).filter(|&was| old.outline.sites[was].own_hash != site.own_hash)
-                {
-                    self.follow_constructor((old, before), (new, index), report);
+        for revision @ Revision { old, new } in revisions {
+            for (index, site) in new.outline.sites.iter().enumerate().filter(|(_, site)| site.is_constructor()) {
+                let is_edited = |&former: &usize| old.outline.sites[former].own_hash != site.own_hash;
+                if let Some(former) = old.site_with(site.id).filter(is_edited) {
+                    self.follow_constructor(revision, former, index, report);
                 }
             }
         }
     }
 
-    fn follow_constructor(&self, old: (&Chunk, usize), (chunk, index): (&Chunk, usize), report: &mut Report) {
-        let (Some(old_tokens), Some(tokens)) = (Tokens::read(&old.0.text), Tokens::read(&chunk.text)) else { return };
-        let (before, site) = (text::own_fields(&old_tokens, &old.0.outline, old.1), &chunk.outline.sites[index]);
-        let former = |field: &Assignment<'_>| before.iter().find(|former| former.name == field.name);
-        let mut fields = text::own_fields(&tokens, &chunk.outline, index);
-        fields
-            .retain(|field| before.iter().all(|former| (former.name, former.constant) != (field.name, field.constant)));
-        let Some(timeline) = self.timeline().filter(|_| !fields.is_empty()) else { return };
-        let (objects, _kept) = self.made_in_play_by(chunk, site, &timeline);
-        for field in fields.iter().filter(|_| !objects.is_empty()) {
-            let (name, line) = (String::from_utf8_lossy(field.name), line_at(&chunk.text, field.offset));
-            let problem = match former(field) {
-                Some(former) => self.count_holders(&objects, former, &chunk.path).map(|count| {
-                    format!(
-                        "play has made {} with the old `{name}`, so the edit applies to the next ones made",
-                        counted(count)
-                    )
-                }),
-                None if old.0.outline.mentions(old.1, field.name) => None,
-                None => self.add_field(&objects, field, &chunk.path, report).map(|count| {
-                    format!(
-                        "play has made {} without `{name}`. Set it there in the console, or restart",
-                        counted(count)
-                    )
-                }),
-            };
-            let place = Place::new(&*chunk.path, line);
-            report.unapplied.extend(problem.map(|message| Unapplied { kind: UnappliedKind::Stale, place, message }));
+    fn follow_constructor(&self, Revision { old, new }: &Revision, old_site: usize, site: usize, report: &mut Report) {
+        let (Some(old_tokens), Some(tokens)) = (Tokens::read(&old.text), Tokens::read(&new.text)) else { return };
+        let before = text::own_fields(&old_tokens, &old.outline, old_site);
+        let after = text::own_fields(&tokens, &new.outline, site);
+        let is_added = |field: &&Assignment<'_>| old.outline.times_set(old_site, &field.name) == 0;
+        let is_outdated = |former: &&Assignment<'_>| {
+            let is_kept = after.iter().any(|field| field.name == former.name && field.constant == former.constant);
+            former.constant.is_some() && !is_kept
+        };
+        let (added, outdated): (Vec<_>, Vec<_>) =
+            (after.iter().filter(is_added).collect(), before.iter().filter(is_outdated).collect());
+        let Some(timeline) = self.timeline().filter(|_| !added.is_empty() || !outdated.is_empty()) else { return };
+        let constructor = &new.outline.sites[site];
+        let mut made = self.made_in_play_by(new, constructor, &timeline);
+        // A scene that has been entered shows it.
+        let has = |object, field: &Assignment<'_>| !self.heap.field(object, &field.name).is_nil();
+        made.retain(|&object| {
+            !timeline.state.is_born(object) || before.is_empty() || before.iter().any(|field| has(object, field))
+        });
+        let _kept = self.heap.anchored(made.iter().copied());
+        let objects_for = |name: &str| -> Vec<Val> {
+            made.iter().copied().filter(|&object| self.decides(constructor, name, object)).collect()
+        };
+        let stale = |name: &str, message: String| {
+            let field = after.iter().find(|field| field.name == name);
+            let line = field.map_or(new.place_of(site).line, |field| line_at(&new.text, field.offset));
+            Unapplied { kind: UnappliedKind::Stale, place: Place::new(&*new.path, line), message }
+        };
+        for former in outdated {
+            let name = &*former.name;
+            if let Some(holders) = self.count_holders(&objects_for(name), former, &new.path).map(counted) {
+                let message =
+                    format!("play has made {holders} with the old `{name}`, so the edit applies to the next ones made");
+                report.unapplied.push(stale(name, message));
+            }
         }
+        for field in added {
+            let name = &*field.name;
+            let constant = field.constant.filter(|_| !self.may_have_cleared(old, name));
+            if let Some(lacking) = self.add_field(&objects_for(name), name, constant, &new.path, report).map(counted) {
+                let message =
+                    format!("play has made {lacking} without `{name}`. Set it there in the console, or restart");
+                report.unapplied.push(stale(name, message));
+            }
+        }
+    }
+
+    /// Whether the code that play ran sets a field to nil, so that an object may lack it on purpose.
+    fn may_have_cleared(&self, old: &Chunk, name: &str) -> bool {
+        let code = self.code.borrow();
+        old.outline.clears(name)
+            || code.current.values().any(|chunk| chunk.path != old.path && chunk.outline.clears(name))
     }
 
     /// How many objects still have the constant that a constructor used to set, if any do.
     fn count_holders(&self, objects: &[Val], former: &Assignment<'_>, path: &str) -> Option<usize> {
-        let (name, constant) = (String::from_utf8_lossy(former.name), std::str::from_utf8(former.constant?).ok()?);
+        let (name, constant) = (&former.name, std::str::from_utf8(former.constant?).ok()?);
         let answers = self.for_each_object(objects, &format!("return self.{name} == {constant}"), path);
         Some(answers.iter().filter(|answer| answer.as_deref() == Some("true")).count()).filter(|&count| count > 0)
     }
 
-    /// Sets a constant in the objects that lack its field. Of any other value, gives how many do.
-    fn add_field(&self, objects: &[Val], field: &Assignment<'_>, path: &str, report: &mut Report) -> Option<usize> {
-        let name = String::from_utf8_lossy(field.name);
-        let set = field
-            .constant
-            .map(|constant| format!("self.{name} = {}", String::from_utf8_lossy(constant)))
-            .unwrap_or_default();
-        let answers =
-            self.for_each_object(objects, &format!("if self.{name} == nil then {set} return self.{name} end"), path);
-        let (lacking, given): (Vec<String>, Vec<String>) =
-            answers.into_iter().flatten().partition(|value| value == "nil");
+    /// Sets a constant in the objects that lack its field. Gives how many are left without it, if any are.
+    fn add_field(
+        &self,
+        objects: &[Val],
+        name: &str,
+        constant: Option<&[u8]>,
+        path: &str,
+        report: &mut Report,
+    ) -> Option<usize> {
+        let value = String::from_utf8_lossy(constant.unwrap_or(b"nil"));
+        let code = format!(
+            "if self.{name} == nil then self.{name} = {value} return self.{name} \
+             elseif rawget(self, '{name}') == nil and self.{name} ~= {value} then return nil end"
+        );
+        let answers = self.for_each_object(objects, &code, path).into_iter().flatten();
+        let (lacking, given): (Vec<String>, Vec<String>) = answers.partition(|value| value == "nil");
         if let Some(new) = given.first().cloned() {
             let name = format!("{name} of {}", counted(given.len()));
             report.edits.push(ValueEdit { name, path: path.into(), old: describe(Val::NIL), new, overwrote: None });
@@ -102,50 +120,4 @@ impl Vm {
         };
         objects.iter().map(run).collect()
     }
-
-    /// The objects that a constructor may have set up in play, and an anchor that keeps them.
-    fn made_in_play_by(&self, chunk: &Chunk, site: &Site, timeline: &Timeline) -> (Vec<Val>, Anchor) {
-        let is_it = |method: Val| self.code.borrow().id_of(method) == Some(site.id);
-        // A derived class has a constructor of its own, but is known by the other methods.
-        let is_of_class = |method: Val| {
-            let is_sibling = |(file, other): (&Rc<Chunk>, usize)| {
-                file.path == chunk.path && file.outline.sites[other].owner() == site.owner()
-            };
-            is_it(method) || !site.owner().is_empty() && self.code.borrow().site_of(method).is_some_and(is_sibling)
-        };
-        let (tables, mut is_instance) = (self.game_tables(), self.instance_test(is_of_class));
-        let mut objects: Vec<Val> =
-            tables.iter().copied().filter(|&table| !timeline.state.is_born(table) && is_instance(table)).collect();
-        if objects.is_empty() && site.word() == SCENE_CONSTRUCTOR {
-            let has_run_in_load = timeline.units.iter().any(|unit| unit.facts.ran.contains(&site.id));
-            objects.extend(
-                tables.iter().filter(|&&table| !has_run_in_load && is_it(self.heap.field(table, SCENE_CONSTRUCTOR))),
-            );
-        }
-        let kept = self.heap.anchored(objects.iter().copied());
-        (objects, kept)
-    }
-
-    /// Tells whether a table inherits a method that `is_wanted`.
-    pub fn instance_test(&self, is_wanted: impl Fn(Val) -> bool) -> impl FnMut(Val) -> bool {
-        let mut known: FxHashMap<Val, bool> = FxHashMap::default();
-        move |table| {
-            let has_it =
-                |class: Val| class.slots().into_iter().any(|(_, method)| method.is_function() && is_wanted(method));
-            *known.entry(table.metatable()).or_insert_with(|| self.lineage(table).skip(1).any(has_it))
-        }
-    }
-
-    /// A table, and those that it inherits from. Behind an `__index` function, that is taken to be the metatable.
-    fn lineage(&self, table: Val) -> impl Iterator<Item = Val> {
-        let parent = |table: &Val| {
-            let metatable = Some(table.metatable()).filter(|metatable| metatable.is_table())?;
-            Some(self.heap.field(metatable, "__index")).filter(|index| index.is_table()).or(Some(metatable))
-        };
-        std::iter::successors(Some(table), parent).take(DEEPEST_INHERITANCE)
-    }
-}
-
-pub fn counted(objects: usize) -> String {
-    if objects == 1 { "1 object".into() } else { format!("{objects} objects") }
 }

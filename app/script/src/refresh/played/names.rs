@@ -1,6 +1,6 @@
 //! Gives a field or global that play has set the new name that an edit has given it, or its new place as a local.
 
-use super::constructors::counted;
+use super::instances::counted;
 use crate::luajit::{Anchor, Slot, Val};
 use crate::refresh::{END, Revision, Timeline};
 use crate::text::{self, NameKind, Tokens};
@@ -12,6 +12,8 @@ pub struct Renamed {
     pub kind: NameKind,
     pub old: String,
     pub new: String,
+    /// Whether a constructor in the file set it.
+    is_constructed: bool,
 }
 
 /// The locals of a saved file before its refresh.
@@ -28,11 +30,14 @@ pub fn renamed_in(Revision { old, new }: &Revision) -> Vec<Renamed> {
     let tokens = found.first().and_then(|_| Tokens::read(&old.text).zip(Tokens::read(&new.text)));
     let Some((old_tokens, new_tokens)) = tokens else { return Vec::new() };
     let word = |tokens: &Tokens<'_>, index| String::from_utf8_lossy(tokens.bytes(index)).into_owned();
+    let constructors = (0..old.outline.sites.len()).filter(|&site| old.outline.sites[site].is_constructor());
+    let constructed: Vec<_> = constructors.flat_map(|site| text::own_fields(&old_tokens, &old.outline, site)).collect();
     let renamed = |(kind, (was, is))| Renamed {
         path: new.path.to_string(),
         kind,
         old: word(&old_tokens, was),
         new: word(&new_tokens, is),
+        is_constructed: constructed.iter().any(|field| field.name == word(&old_tokens, was)),
     };
     found.into_iter().map(renamed).collect()
 }
@@ -42,8 +47,8 @@ fn is_loaded(timeline: &Timeline, slot: Slot) -> bool {
 }
 
 impl Vm {
-    /// A name that other files still use is renamed only in the instances of this file's classes.
-    pub fn rename_played(&self, Renamed { path, kind, old, new }: &Renamed, report: &mut Report) {
+    /// A name that other files still use is renamed only in the instances that this file's constructors gave it.
+    pub fn rename_played(&self, Renamed { path, kind, old, new, is_constructed }: &Renamed, report: &mut Report) {
         let (code, heap) = (self.code.borrow(), &self.heap);
         let Some(timeline) = self.timeline() else { return };
         let is_gone = code.current.values().all(|chunk| !chunk.outline.has_word(old));
@@ -62,7 +67,7 @@ impl Vm {
             }
             NameKind::Variable => (!files.given_globals.contains(old)).then(|| heap.globals()).into_iter().collect(),
         };
-        tables.retain(|table| is_due(table) && (is_gone || is_instance(*table)));
+        tables.retain(|table| is_due(table) && (is_gone || *is_constructed && is_instance(*table)));
         for &table in &tables {
             heap.set(Slot::new(table, to), heap.get(Slot::new(table, from)));
             heap.set(Slot::new(table, from), Val::NIL);
@@ -94,19 +99,28 @@ impl Vm {
     }
 
     /// Carries over what play had set, where a global that loading leaves empty has become a local, or the reverse.
-    pub fn follow_scopes(&self, Revision { old, new }: &Revision, former: &FormerLocals) {
+    pub fn follow_scopes(&self, Revision { old, new }: &Revision, former: &FormerLocals, report: &mut Report) {
         let Some(timeline) = self.timeline() else { return };
-        let (heap, now) = (&self.heap, self.locals_of(&timeline, &new.path));
-        let slots = |&(name, cell): &(Val, Val)| (Slot::new(heap.globals(), name), Slot::new(cell, Val::CONTENT));
-        let added = now.iter().filter(|(name, _)| !former.names.contains(name) && old.sets_global(*name));
-        let removed = former
-            .left_empty
-            .iter()
-            .filter(|(name, _)| now.iter().all(|local| local.0 != *name) && new.sets_global(*name));
-        for (from, to) in added.map(slots).chain(removed.map(slots).map(|(global, local)| (local, global))) {
-            if heap.get(to).is_nil() && !is_loaded(&timeline, from) {
-                heap.set(to, heap.get(from));
+        let (heap, code, now) = (&self.heap, self.code.borrow(), self.locals_of(&timeline, &new.path));
+        let slots = |name: Val, cell: Val| (Slot::new(heap.globals(), name), Slot::new(cell, Val::CONTENT));
+        for &(name, cell) in now.iter().filter(|(name, _)| !former.names.contains(name) && old.sets_global(*name)) {
+            let (global, local) = slots(name, cell);
+            if !is_loaded(&timeline, global) && !is_loaded(&timeline, local) && !heap.get(global).is_nil() {
+                heap.set(local, heap.get(global));
+                let is_given = self.files.borrow().given_globals.contains(&*name.text());
+                if !is_given && !code.current.values().any(|chunk| chunk.sets_global(name)) {
+                    heap.set(global, Val::NIL);
+                }
                 heap.flush_compiled_code();
+            }
+        }
+        let is_global_now = |name: Val| now.iter().all(|local| local.0 != name) && new.sets_global(name);
+        for &(name, cell) in former.left_empty.iter().filter(|local| is_global_now(local.0)) {
+            let (global, local) = slots(name, cell);
+            if heap.get(global).is_nil() {
+                heap.set(global, heap.get(local));
+                // It was taken for lost when its local went.
+                report.edits.retain(|edit| edit.name != name.text() || edit.path != *new.path);
             }
         }
     }

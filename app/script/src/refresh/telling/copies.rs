@@ -85,13 +85,14 @@ impl Copies<'_> {
         table.slots().iter().filter(|pair| pair.0.as_index().is_some()).count() == self.vm.heap.items(table).count()
     }
 
-    /// Adds a row, or removes one if it is there.
+    /// Removes a row if it is there, or adds one to a list that play has made of the edited one's rows.
     fn edit_rows(&self, list: Val, edit: &Edit) -> bool {
         let mut rows: Vec<Val> = self.vm.heap.items(list).collect();
+        let is_filtered = self.vm.heap.items(edit.slot.object).any(|row| rows.contains(&row));
         let place = edit.slot.key.as_index().map_or(0, |index| index - 1).min(rows.len());
         match rows.iter().position(|&row| row == edit.old) {
             Some(place) => _ = rows.remove(place),
-            None if edit.old.is_nil() => rows.insert(place, edit.new),
+            None if edit.old.is_nil() && is_filtered => rows.insert(place, edit.new),
             None => return false,
         }
         self.vm.heap.set_items(list, &rows);

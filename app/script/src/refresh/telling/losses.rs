@@ -15,7 +15,7 @@ const MOST_LOSSES: usize = 100;
 
 impl Replay {
     /// Call it before the edit lands, while the old history still names them.
-    pub fn losses(&self, vm: &Vm) -> Vec<ValueEdit> {
+    pub fn losses(&self, vm: &Vm, shared: &FxHashSet<Val>) -> Vec<ValueEdit> {
         let old = &self.old;
         let not_kept = (0..old.units.len()).filter(|&number| self.fates[number] != Fate::Kept);
         let born = not_kept.flat_map(|number| {
@@ -23,7 +23,9 @@ impl Replay {
         });
         let is_moved = |slot: Slot| self.moves.iter().any(|&step| step.from == slot && self.is_move_due(step));
         let lost: Vec<_> = born
-            .filter(|&(_, object)| self.twins.newer(object) == object && object.is_container())
+            .filter(|&(_, object)| {
+                self.twins.newer(object) == object && object.is_container() && !shared.contains(&object)
+            })
             .flat_map(|(number, object)| self.played_slots(object).map(move |played| (number, played)))
             .filter(|(_, (slot, ..))| !is_moved(*slot))
             .take(MOST_LOSSES)

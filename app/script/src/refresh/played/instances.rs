@@ -1,0 +1,72 @@
+//! Finds the objects that play has made of a class.
+
+use std::rc::Rc;
+
+use rustc_hash::FxHashMap;
+
+use crate::code::Chunk;
+use crate::luajit::Val;
+use crate::refresh::Timeline;
+use crate::text::Site;
+use crate::vm::Vm;
+
+/// This constructor is often called on the very table that has it.
+const SCENE_CONSTRUCTOR: &str = "enter";
+const DEEPEST_INHERITANCE: usize = 16;
+
+impl Vm {
+    /// The objects that a constructor may have set up in play.
+    pub(super) fn made_in_play_by(&self, chunk: &Chunk, site: &Site, timeline: &Timeline) -> Vec<Val> {
+        let code = self.code.borrow();
+        let is_it = |method: Val| code.id_of(method) == Some(site.id);
+        // A derived class has a constructor of its own, but is known by the other methods.
+        let is_sibling = |(file, other): (&Rc<Chunk>, usize)| {
+            !site.owner().is_empty() && file.path == chunk.path && file.outline.sites[other].owner() == site.owner()
+        };
+        let mut is_instance =
+            self.instance_test(|method| is_it(method) || code.site_of(method).is_some_and(is_sibling));
+        let is_class = |table: Val| !self.heap.field(table, "__index").is_nil();
+        let tables = self.game_tables();
+        let mut objects = tables.clone();
+        objects.retain(|&table| !timeline.state.is_born(table) && is_instance(table) && !is_class(table));
+        if objects.is_empty() && site.word() == SCENE_CONSTRUCTOR && !self.loads.borrow().has_run(site.id) {
+            objects.extend(tables.iter().filter(|&&table| is_it(self.heap.field(table, SCENE_CONSTRUCTOR))));
+        }
+        objects
+    }
+
+    /// Whether a constructor has the last word on a field of an object: each that overrides it calls it, and does not
+    /// set that field itself.
+    pub(super) fn decides(&self, site: &Site, field: &str, object: Val) -> bool {
+        let code = self.code.borrow();
+        let methods = self.lineage(object).filter_map(|class| code.site_of(self.heap.field(class, site.word())));
+        let mut overrides = methods.take_while(|(chunk, index)| chunk.outline.sites[*index].id != site.id);
+        overrides.all(|(chunk, index)| {
+            let mentions = |name: &&str| chunk.outline.mentions(index, name.as_bytes());
+            [site.word(), site.owner(), "super"].iter().any(mentions) && chunk.outline.times_set(index, field) == 0
+        })
+    }
+
+    /// Tells whether a table inherits a method that `is_wanted`.
+    pub fn instance_test(&self, is_wanted: impl Fn(Val) -> bool) -> impl FnMut(Val) -> bool {
+        let mut known: FxHashMap<Val, bool> = FxHashMap::default();
+        move |table| {
+            let has_it =
+                |class: Val| class.slots().into_iter().any(|(_, method)| method.is_function() && is_wanted(method));
+            *known.entry(table.metatable()).or_insert_with(|| self.lineage(table).skip(1).any(has_it))
+        }
+    }
+
+    /// A table, and those that it inherits from. Behind an `__index` function, that is taken to be the metatable.
+    fn lineage(&self, table: Val) -> impl Iterator<Item = Val> {
+        let parent = |table: &Val| {
+            let metatable = Some(table.metatable()).filter(|metatable| metatable.is_table())?;
+            Some(self.heap.field(metatable, "__index")).filter(|index| index.is_table()).or(Some(metatable))
+        };
+        std::iter::successors(Some(table), parent).take(DEEPEST_INHERITANCE)
+    }
+}
+
+pub fn counted(objects: usize) -> String {
+    if objects == 1 { "1 object".into() } else { format!("{objects} objects") }
+}
