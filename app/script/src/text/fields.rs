@@ -19,55 +19,80 @@ pub struct Assignment<'a> {
 
 /// What a constructor sets in the table that it returns, in that table's braces too, or else in `self`.
 pub fn own_fields<'a>(tokens: &Tokens<'a>, outline: &Outline, site: usize) -> Vec<Assignment<'a>> {
-    let own = &outline.sites[site];
-    let start = own.tokens.start;
-    let last_return = tokens.level(start).find(|&index| tokens.kind(index) == Kind::TkReturn);
-    let result =
-        last_return.map(|index| if tokens.bytes(index + 1) == b"setmetatable" { index + 3 } else { index + 1 });
-    let is_table = |&index: &usize| match tokens.kind(index) {
-        Kind::TkName => matches!(tokens.kind(index + 1), Kind::TkEnd | Kind::TkComma | Kind::TkSemicolon),
-        kind => kind == Kind::TkLeftBrace,
-    };
-    let object = result.filter(is_table).map_or(&b"self"[..], |index| tokens.bytes(index));
+    let (own, start) = (&outline.sites[site], outline.sites[site].tokens.start);
+    let object = returned_table(tokens, start).map_or(&b"self"[..], |index| tokens.bytes(index));
     // `World:create` may well make something other than a world.
     if object != b"self" && own.word() != "new" && !outline.mentions(site, own.owner().as_bytes()) {
         return Vec::new();
     }
-    let is_object = |index: usize| {
-        tokens.kind(index) == Kind::TkName
-            && tokens.bytes(index) == object
-            && !matches!(tokens.kind_before(index), Kind::TkComma | Kind::TkDot)
-    };
-    let mut names = Vec::new();
-    for index in tokens.level(start) {
-        let value = match tokens.kind(index + 1) {
-            Kind::TkDot if is_object(index) => {
-                names.push(index + 2);
-                continue;
-            }
-            Kind::TkAssign if is_object(index) => index + 2,
-            _ if tokens.kind(index) == Kind::TkReturn => index + 1,
-            _ => continue,
-        };
-        let braces = if tokens.bytes(value) == b"setmetatable" { value + 2 } else { value };
-        names.extend(tokens.level(braces + 1).filter(|_| tokens.kind(braces) == Kind::TkLeftBrace));
-    }
-    names.retain(|&name| tokens.kind(name) == Kind::TkName && tokens.kind(name + 1) == Kind::TkAssign);
     let word = |index: usize| String::from_utf8_lossy(tokens.bytes(index));
+    let is_early_return = |&index: &usize| {
+        tokens.kind(index) == Kind::TkReturn && tokens.enclosing(index).is_some_and(|block| block > start)
+    };
+    let early_return = own.tokens.clone().find(is_early_return);
     let is_steady = |name: usize, value: &Range<usize>| {
         let is_variable = tokens.kind(value.end - 1) == Kind::TkName && outline.adds_to(&word(value.end - 1));
-        let may_be_skipped =
-            (start..name).any(|index| tokens.kind(index) == Kind::TkReturn && Some(index) != last_return);
-        !is_variable && !may_be_skipped && outline.times_set(site, &word(name)) == 1
+        let is_set_again = outline.times_set(site, &word(name)) > usize::from(tokens.kind(name + 1) == Kind::TkAssign);
+        !is_variable && !is_set_again && early_return.is_none_or(|exit| name < exit)
     };
-    let assignment = |name: usize| Assignment {
+    let assignment = |(name, value): Target| Assignment {
         name: word(name),
         offset: tokens.range(name).start,
-        constant: constant_at(tokens, name + 2, start)
+        constant: value
+            .and_then(|value| constant_at(tokens, value, start))
             .filter(|value| is_steady(name, value))
             .map(|value| &tokens.text[tokens.range(value.start).start..tokens.range(value.end - 1).end]),
     };
-    names.into_iter().map(assignment).collect()
+    tokens.level(start).flat_map(|index| targets_at(tokens, index, object)).map(assignment).collect()
+}
+
+/// The token of a field's name, and the first of its value if that is plain to see.
+type Target = (usize, Option<usize>);
+
+fn past_setmetatable(tokens: &Tokens<'_>, index: usize) -> usize {
+    if tokens.bytes(index) == b"setmetatable" { index + 2 } else { index }
+}
+
+/// The name or the opening brace of the table that the function at `start` returns in the end.
+fn returned_table(tokens: &Tokens<'_>, start: usize) -> Option<usize> {
+    let result =
+        past_setmetatable(tokens, tokens.level(start).find(|&index| tokens.kind(index) == Kind::TkReturn)? + 1);
+    let is_table = match tokens.kind(result) {
+        Kind::TkName => matches!(tokens.kind(result + 1), Kind::TkEnd | Kind::TkComma | Kind::TkSemicolon),
+        kind => kind == Kind::TkLeftBrace,
+    };
+    is_table.then_some(result)
+}
+
+/// The fields of `object` that a statement which begins at `first` sets.
+fn targets_at(tokens: &Tokens<'_>, first: usize, object: &[u8]) -> Vec<Target> {
+    let is_object = |index: usize| tokens.kind(index) == Kind::TkName && tokens.bytes(index) == object;
+    if tokens.kind(first) == Kind::TkReturn {
+        return targets_in_braces(tokens, first + 1);
+    } else if !is_object(first) || matches!(tokens.kind_before(first), Kind::TkComma | Kind::TkDot) {
+        return Vec::new();
+    } else if tokens.kind(first + 1) == Kind::TkAssign {
+        return targets_in_braces(tokens, first + 2);
+    }
+    // As in `self.x, self.y = x, 0`.
+    let next = |&name: &usize| (tokens.kind(name + 1) == Kind::TkComma && is_object(name + 2)).then_some(name + 4);
+    let names: Vec<usize> = std::iter::successors(Some(first + 2), next).collect();
+    let assign = names[names.len() - 1] + 1;
+    if tokens.kind(assign) != Kind::TkAssign || names.iter().any(|&name| tokens.kind_before(name) != Kind::TkDot) {
+        return Vec::new();
+    }
+    let mut values = std::iter::successors(Some(assign + 1), |&value| {
+        let last = tokens.partner(value + usize::from(tokens.kind(value) == Kind::TkMinus));
+        (tokens.kind(last + 1) == Kind::TkComma).then_some(last + 2)
+    });
+    names.into_iter().map(|name| (name, values.next())).collect()
+}
+
+fn targets_in_braces(tokens: &Tokens<'_>, value: usize) -> Vec<Target> {
+    let brace = past_setmetatable(tokens, value);
+    let inside = tokens.level(brace + 1).take_while(|_| tokens.kind(brace) == Kind::TkLeftBrace);
+    let names = inside.filter(|&name| tokens.kind(name) == Kind::TkName && tokens.kind(name + 1) == Kind::TkAssign);
+    names.map(|name| (name, Some(name + 2))).collect()
 }
 
 /// The tokens of an expression, if it is a literal, a table of them, or a name from outside the function at `start`.

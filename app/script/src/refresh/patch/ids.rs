@@ -49,15 +49,7 @@ impl Patcher<'_> {
         added.iter_mut().for_each(|(slot, _)| slot.object = replay.twins.older(slot.object));
         let removed = ids(&replay.old.state, |table| replay.is_dropped(table));
         let Some(key) = added.iter().chain(&removed).next().map(|(slot, _)| slot.key) else { return };
-        let literals: FxHashSet<u64> = self
-            .vm
-            .code
-            .borrow()
-            .versions
-            .iter()
-            .flat_map(|chunk| chunk.outline.values_of_field(&key.text()))
-            .collect();
-        let is_written_out = |id: i64| literals.contains(&hash_of(id.to_string().as_bytes()));
+        let is_written_out = self.literal_test(key);
         if added.last().into_iter().chain(removed.last()).any(|&(_, id)| is_written_out(id)) {
             return;
         }
@@ -87,6 +79,14 @@ impl Patcher<'_> {
         added.iter().zip(first..).for_each(|(&(slot, _), id)| self.heap.set(slot, number(id)));
         self.set_count(counter, counter.live + added.len() as i64);
         self.file_by_id(changes, key, first);
+    }
+
+    /// Tells whether some file gives this field a number in so many digits, which no counter has a hand in.
+    fn literal_test(&self, key: Val) -> impl Fn(i64) -> bool + use<> {
+        let (code, name) = (self.vm.code.borrow(), key.text());
+        let literals: FxHashSet<u64> =
+            code.versions.iter().flat_map(|chunk| chunk.outline.values_of_field(&name)).collect();
+        move |id| literals.contains(&hash_of(id.to_string().as_bytes()))
     }
 
     /// Whether only the new text makes a table. It may be one that an earlier edit removed.

@@ -27,7 +27,9 @@ impl Vm {
         let (Some(old_tokens), Some(tokens)) = (Tokens::read(&old.text), Tokens::read(&new.text)) else { return };
         let before = text::own_fields(&old_tokens, &old.outline, old_site);
         let after = text::own_fields(&tokens, &new.outline, site);
-        let is_added = |field: &&Assignment<'_>| old.outline.times_set(old_site, &field.name) == 0;
+        let is_added = |field: &&Assignment<'_>| {
+            before.iter().all(|former| former.name != field.name) && old.outline.times_set(old_site, &field.name) == 0
+        };
         let is_outdated = |former: &&Assignment<'_>| {
             let is_kept = after.iter().any(|field| field.name == former.name && field.constant == former.constant);
             former.constant.is_some() && !is_kept
@@ -36,12 +38,7 @@ impl Vm {
             (after.iter().filter(is_added).collect(), before.iter().filter(is_outdated).collect());
         let Some(timeline) = self.timeline().filter(|_| !added.is_empty() || !outdated.is_empty()) else { return };
         let constructor = &new.outline.sites[site];
-        let mut made = self.made_in_play_by(new, constructor, &timeline);
-        // A scene that has been entered shows it.
-        let has = |object, field: &Assignment<'_>| !self.heap.field(object, &field.name).is_nil();
-        made.retain(|&object| {
-            !timeline.state.is_born(object) || before.is_empty() || before.iter().any(|field| has(object, field))
-        });
+        let made = self.made_in_play_by(new, constructor, &before, &timeline);
         let _kept = self.heap.anchored(made.iter().copied());
         let objects_for = |name: &str| -> Vec<Val> {
             made.iter().copied().filter(|&object| self.decides(constructor, name, object)).collect()

@@ -7,7 +7,7 @@ use rustc_hash::FxHashMap;
 use crate::code::Chunk;
 use crate::luajit::Val;
 use crate::refresh::Timeline;
-use crate::text::Site;
+use crate::text::{Assignment, Site};
 use crate::vm::Vm;
 
 /// This constructor is often called on the very table that has it.
@@ -15,8 +15,14 @@ const SCENE_CONSTRUCTOR: &str = "enter";
 const DEEPEST_INHERITANCE: usize = 16;
 
 impl Vm {
-    /// The objects that a constructor may have set up in play.
-    pub(super) fn made_in_play_by(&self, chunk: &Chunk, site: &Site, timeline: &Timeline) -> Vec<Val> {
+    /// The objects that a constructor, which set these fields, may have set up in play.
+    pub(super) fn made_in_play_by(
+        &self,
+        chunk: &Chunk,
+        site: &Site,
+        fields: &[Assignment<'_>],
+        timeline: &Timeline,
+    ) -> Vec<Val> {
         let code = self.code.borrow();
         let is_it = |method: Val| code.id_of(method) == Some(site.id);
         // A derived class has a constructor of its own, but is known by the other methods.
@@ -30,7 +36,10 @@ impl Vm {
         let mut objects = tables.clone();
         objects.retain(|&table| !timeline.state.is_born(table) && is_instance(table) && !is_class(table));
         if objects.is_empty() && site.word() == SCENE_CONSTRUCTOR && !self.loads.borrow().has_run(site.id) {
-            objects.extend(tables.iter().filter(|&&table| is_it(self.heap.field(table, SCENE_CONSTRUCTOR))));
+            let has = |scene: Val, name: &str| !self.heap.field(scene, name).is_nil();
+            let was_entered = |&scene: &Val| fields.is_empty() || fields.iter().any(|field| has(scene, &field.name));
+            let scenes = tables.into_iter().filter(|&table| is_it(self.heap.field(table, SCENE_CONSTRUCTOR)));
+            objects.extend(scenes.filter(was_entered));
         }
         objects
     }
