@@ -51,6 +51,10 @@ impl Call {
 }
 
 impl Recording {
+    pub fn size_in_bytes(&self) -> usize {
+        size_of_val(&*self.calls) + size_of_val(&*self.values) + size_of_val(&*self.recoils) + size_of_val(&*self.reads)
+    }
+
     /// A line, and those that led to it.
     pub fn trail(&self, line: u32) -> impl Iterator<Item = &Line> {
         std::iter::successors(Some(&self.lines[line as usize]), |line| {

@@ -86,6 +86,15 @@ fn memory_is_limited_and_the_line_is_found() {
 }
 
 #[test]
+fn the_record_of_an_endless_load_is_limited() {
+    let files = [("main.lua".into(), "\nwhile true do math.random() end".into())];
+    let game = Game::boot(files.into(), Options { memory_limit_bytes: 4 << 20, ..Options::default() });
+    let failure = game.failure.unwrap();
+    assert!(failure.message.contains("more often than hot reload can remember"), "{failure}");
+    assert_eq!(failure.place, Some(Place::new("main.lua", 2)));
+}
+
+#[test]
 fn endless_recursion_is_an_error_with_a_short_traceback() {
     let failure = game_updating("local function down() down() end down()", Options::default()).frame().unwrap_err();
     assert!(failure.message.contains("stack overflow") && failure.traceback.len() <= 30, "{failure}");

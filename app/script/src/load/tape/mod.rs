@@ -17,6 +17,9 @@ use crate::luajit::{Heap, Slot, Thread, Val, Values};
 use crate::refresh::Answer;
 use crate::vm::{Vm, argument};
 
+const TOO_MANY_CALLS: &str = "loading has called the engine more often than hot reload can remember. \
+                              If this loop is meant to be so long, move it into `update`";
+
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum TapeKind {
     /// Never recorded.
@@ -224,6 +227,11 @@ pub(super) fn record(vm: &Vm, thread: Thread, call: &[Val]) -> Result<Values, Va
     else {
         return vm.call_off_tape(thread, function, arguments);
     };
+    // The record is outside Lua's heap, and an endless loop would grow it until the system ended the studio.
+    let recorded_bytes = vm.loads.borrow().open.last().map_or(0, |unit| unit.facts.recording.size_in_bytes());
+    if recorded_bytes > vm.options.memory_limit_bytes {
+        return Err(vm.error(thread, TOO_MANY_CALLS));
+    }
     let compared = if declared.kind == TapeKind::Say { &arguments[..arguments.len().min(1)] } else { arguments };
     let hash = vm.hash_arguments(compared);
     let user_data = vm.follow_user_data(&declared.name, arguments);
