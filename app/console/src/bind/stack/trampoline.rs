@@ -2,7 +2,6 @@
 
 use std::{
     ffi::c_int,
-    mem::ManuallyDrop,
     panic::{AssertUnwindSafe, catch_unwind},
     ptr::with_exposed_provenance,
 };
@@ -48,10 +47,12 @@ unsafe extern "C-unwind" fn trampoline(state: *mut lua_State) -> c_int {
     let pushed = catch_unwind(AssertUnwindSafe(|| {
         // A plain result is read where it was written: moving it takes as long as the rest of a short call. The spare
         // slots that a C function starts with hold it, so pushing it cannot raise.
-        let result = ManuallyDrop::new((function.binding)(&call));
+        let result = (function.binding)(&call);
         let pushed = result.as_ref().ok().filter(|_| stack.top() == count).and_then(|plain| stack.push_plain(plain));
-        if pushed.is_none() {
-            unpushed = Some(ManuallyDrop::into_inner(result));
+        match pushed {
+            // A plain result owns nothing.
+            Some(_) => std::mem::forget(result),
+            None => unpushed = Some(result),
         }
         pushed
     }));
