@@ -100,10 +100,7 @@ impl Host {
             self.script().iter().for_each(|script| script.tape().note_followed(path));
             let mut followers = self.followers.borrow_mut();
             let objects = followers.entry(path.clone()).or_default();
-            if objects.len() == objects.capacity() {
-                objects.retain(|object| object.strong_count() > 0);
-            }
-            objects.push(Rc::<T>::downgrade(object));
+            push_pruning(objects, Rc::<T>::downgrade(object), |object| object.strong_count() > 0);
         }
     }
 
@@ -119,4 +116,14 @@ impl Host {
         let objects: Vec<_> = self.followers.borrow().get(path)?.iter().filter_map(Weak::upgrade).collect();
         (!objects.is_empty()).then(|| objects.iter().try_for_each(|object| object.reload(self, bytes)))
     }
+}
+
+/// Pushes onto a list from which the dead are dropped whenever it would have to grow.
+pub fn push_pruning<T>(list: &mut Vec<T>, item: T, is_alive: impl FnMut(&T) -> bool) {
+    if list.len() == list.capacity() {
+        list.retain(is_alive);
+        let living = list.len();
+        list.reserve(living);
+    }
+    list.push(item);
 }

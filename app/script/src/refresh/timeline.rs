@@ -155,6 +155,11 @@ impl State {
         Some(Birth { position: *position, order: *order, slots: effects.slots(slots) })
     }
 
+    /// Whether loading leaves a value in a slot.
+    pub fn defines(&self, slot: Slot) -> bool {
+        self.value(slot, END).is_some_and(|found| !found.1.is_nil())
+    }
+
     /// The slot for which a table was made, if it was made on demand.
     pub fn demanded_at(&self, table: Val) -> Option<Slot> {
         let demanded = &self.segments[self.born.get(table)?.0 as usize].1.demanded;

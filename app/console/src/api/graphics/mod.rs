@@ -20,7 +20,7 @@ use engine::{
     math::Transform,
 };
 pub use texture::Quad;
-use upkeep::{Growing, follow, push_pruning};
+use upkeep::{Growing, follow};
 
 use crate::bind::{Api, Arg, Call, Error, Out, Result, Table, fail};
 

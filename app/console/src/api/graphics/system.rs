@@ -10,10 +10,10 @@ use engine::{
     pixels::{ImageData, PixelFormat},
 };
 
-use super::{graphics, push_pruning};
+use super::graphics;
 use crate::{
     bind::{Api, Call, Out, Result, out},
-    host::Host,
+    host::{Host, push_pruning},
 };
 
 const DEFAULT_BLOOM_THRESHOLD: f32 = 0.7;
@@ -46,12 +46,14 @@ struct Census {
 }
 
 pub fn counted_texture(host: &Host, texture: Rc<Texture>) -> Rc<Texture> {
-    push_pruning(&host.state::<Census>().textures, Rc::downgrade(&texture), |texture| texture.strong_count() > 0);
+    push_pruning(&mut host.state::<Census>().textures.borrow_mut(), Rc::downgrade(&texture), |texture| {
+        texture.strong_count() > 0
+    });
     texture
 }
 
 pub fn counted_font(host: &Host, font: Rc<Font>) -> Rc<Font> {
-    push_pruning(&host.state::<Census>().fonts, Rc::downgrade(&font), |font| font.strong_count() > 0);
+    push_pruning(&mut host.state::<Census>().fonts.borrow_mut(), Rc::downgrade(&font), |font| font.strong_count() > 0);
     font
 }
 

@@ -8,19 +8,8 @@ use std::{
 
 use crate::{
     bind::{Object, Result},
-    host::{FileContent, Host},
+    host::{FileContent, Host, push_pruning},
 };
-
-/// Pushes onto a list from which the dead are dropped whenever it would have to grow.
-pub fn push_pruning<T>(list: &RefCell<Vec<T>>, item: T, is_alive: impl FnMut(&T) -> bool) {
-    let mut list = list.borrow_mut();
-    if list.len() == list.capacity() {
-        list.retain(is_alive);
-        let living = list.len();
-        list.reserve(living);
-    }
-    list.push(item);
-}
 
 /// Hands a saved file to one object, which knows too little of how it was made to read the file itself.
 struct Follower {
@@ -53,7 +42,8 @@ pub fn follow<T: 'static>(
         Box::new(move |host: &Host, bytes: &[u8]| weak.upgrade().map_or(Ok(()), |object| reload(&object, host, bytes)));
     let follower = Rc::new(Follower { object, reload });
     host.follow(file, &follower);
-    push_pruning(&host.state::<RefCell<Vec<Rc<Follower>>>>(), follower, |follower| follower.object.strong_count() > 0);
+    let followers = host.state::<RefCell<Vec<Rc<Follower>>>>();
+    push_pruning(&mut followers.borrow_mut(), follower, |follower| follower.object.strong_count() > 0);
 }
 
 /// An object that grows after Lua has got it, with its share of the game's memory limit.

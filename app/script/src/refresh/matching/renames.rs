@@ -32,10 +32,6 @@ impl Variable {
     }
 }
 
-fn is_defined(state: &State, slot: Slot) -> bool {
-    state.value(slot, END).is_some_and(|found| !found.1.is_nil())
-}
-
 /// `own` and `other` are each a history and the unit's facts in it.
 fn only_in(own: (&State, &Facts), other: (&State, &Facts), globals: Val, mut names: Vec<Val>) -> Vec<Variable> {
     names.sort_unstable();
@@ -44,7 +40,7 @@ fn only_in(own: (&State, &Facts), other: (&State, &Facts), globals: Val, mut nam
     let cell = |&name: &Val| Some((name, Slot::new(own.0.value(Slot::new(own.1.scope, name), END)?.1, Val::CONTENT)));
     let locals = own.1.locals.iter().filter(|name| !other.1.locals.contains(name)).filter_map(cell);
     let variable = |(name, slot)| Some(Variable { name, slot, value: own.0.value(slot, END)?.1 });
-    let variables = globals.filter(|&(_, slot)| !is_defined(other.0, slot)).chain(locals).filter_map(variable);
+    let variables = globals.filter(|&(_, slot)| !other.0.defines(slot)).chain(locals).filter_map(variable);
     variables.filter(|variable| !variable.value.is_nil() && !variable.value.is_function()).collect()
 }
 
@@ -143,7 +139,7 @@ impl Replay {
     /// Whether the two histories have ended as a move needs.
     pub fn is_move_due(&self, Move { from, to }: Move) -> bool {
         let (old, new) = (self.old.state.value(from, END), self.new.value(to, END));
-        let is_gone = from.object.is_cell() || !is_defined(&self.new, from);
+        let is_gone = from.object.is_cell() || !self.new.defines(from);
         is_gone && old.zip(new).is_some_and(|(old, new)| old.1 == self.twins.older(new.1))
     }
 

@@ -2,7 +2,7 @@
 
 use super::instances::counted;
 use crate::luajit::{Anchor, Slot, Val};
-use crate::refresh::{END, Revision, Timeline};
+use crate::refresh::{Revision, Timeline};
 use crate::text::{self, NameKind, Tokens};
 use crate::vm::Vm;
 use crate::{Report, ValueEdit};
@@ -42,10 +42,6 @@ pub fn renamed_in(Revision { old, new }: &Revision) -> Vec<Renamed> {
     found.into_iter().map(renamed).collect()
 }
 
-fn is_loaded(timeline: &Timeline, slot: Slot) -> bool {
-    timeline.state.value(slot, END).is_some_and(|found| !found.1.is_nil())
-}
-
 impl Vm {
     /// A name that other files still use is renamed only in the instances that this file's constructors gave it.
     pub fn rename_played(&self, Renamed { path, kind, old, new, is_constructed }: &Renamed, report: &mut Report) {
@@ -57,7 +53,7 @@ impl Vm {
         let [from, to] = [old, new].map(|name| heap.string(name));
         let is_due = |&table: &Val| {
             let value = heap.get(Slot::new(table, from));
-            let is_played = !value.is_nil() && !is_loaded(&timeline, Slot::new(table, from));
+            let is_played = !value.is_nil() && !timeline.state.defines(Slot::new(table, from));
             is_played && heap.get(Slot::new(table, to)).is_nil()
         };
         let files = self.files.borrow();
@@ -94,7 +90,7 @@ impl Vm {
             locals.iter().map(|local| local.0).collect(),
             self.heap.anchored(locals.iter().flat_map(|local| [local.0, local.1])),
         );
-        locals.retain(|local| !is_loaded(timeline, Slot::new(local.1, Val::CONTENT)));
+        locals.retain(|local| !timeline.state.defines(Slot::new(local.1, Val::CONTENT)));
         FormerLocals { names, left_empty: locals, _kept }
     }
 
@@ -105,7 +101,7 @@ impl Vm {
         let slots = |name: Val, cell: Val| (Slot::new(heap.globals(), name), Slot::new(cell, Val::CONTENT));
         for &(name, cell) in now.iter().filter(|(name, _)| !former.names.contains(name) && old.sets_global(*name)) {
             let (global, local) = slots(name, cell);
-            if !is_loaded(&timeline, global) && !is_loaded(&timeline, local) && !heap.get(global).is_nil() {
+            if !timeline.state.defines(global) && !timeline.state.defines(local) && !heap.get(global).is_nil() {
                 heap.set(local, heap.get(global));
                 let is_given = self.files.borrow().given_globals.contains(&*name.text());
                 if !is_given && !code.current.values().any(|chunk| chunk.sets_global(name)) {
